@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.18)
+project(jfrview VERSION 0.1.0 LANGUAGES CXX)
+
+option(JFRVIEW_TESTS "Build the unit tests" OFF)
+option(JFRVIEW_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-ffunction-sections -fdata-sections)
+
+include(cmake/Dependencies.cmake)
+include(cmake/EmbedViews.cmake)
+
+add_library(jfrview_settings INTERFACE)
+target_include_directories(jfrview_settings INTERFACE src)
+target_compile_definitions(jfrview_settings INTERFACE JFRVIEW_VERSION="${PROJECT_VERSION}")
+target_compile_options(jfrview_settings INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${JFRVIEW_WERROR}>:-Werror>)
+target_link_libraries(jfrview_settings INTERFACE
+  absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::statusor
+  absl::strings absl::time jfrview_fmt Threads::Threads)
+
+# One static library per folder of src/, linked only to the layer below it.
+function(add_layer name below)
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(jfrview_${name} STATIC ${sources})
+  target_link_libraries(jfrview_${name} PUBLIC ${below})
+endfunction()
+
+add_layer(base jfrview_settings)
+add_layer(parser jfrview_base)
+add_layer(query jfrview_parser)
+add_layer(views jfrview_query)
+add_layer(cli jfrview_views)
+add_layer(agent jfrview_views)
+embed_views(jfrview_views src/views/definitions)
+target_link_libraries(jfrview_agent PUBLIC jfrview_jvmti ${CMAKE_DL_LIBS})
+
+set(self_contained -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
+
+add_executable(jfrview src/cli/main.cpp)
+target_link_libraries(jfrview PRIVATE jfrview_cli)
+target_link_options(jfrview PRIVATE ${self_contained})
+
+# nodelete: the JVM keeps pointers into the agent even after it has asked to unload it.
+add_library(agent MODULE src/agent/main.cpp)
+set_target_properties(agent PROPERTIES OUTPUT_NAME jfrview)
+target_link_libraries(agent PRIVATE jfrview_agent)
+target_link_options(agent PRIVATE ${self_contained}
+  LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${PROJECT_SOURCE_DIR}/src/agent/exports.map)
+
+if(JFRVIEW_TESTS)
+  add_subdirectory(tests)
+endif()

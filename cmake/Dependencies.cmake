@@ -1,0 +1,39 @@
+find_package(Threads REQUIRED)
+
+# Unpacks a pinned source archive once, and sets `result` to its folder.
+function(fetch_source name result)
+  execute_process(
+    COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-source ${name}
+    OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "Cannot get the source of ${name}; see the message above")
+  endif()
+  set(${result} ${folder} PARENT_SCOPE)
+endfunction()
+
+# Distributions' static Abseil is not position-independent, so the agent cannot link it.
+fetch_source(abseil abseil_source)
+set(ABSL_PROPAGATE_CXX_STD ON)
+set(ABSL_USE_SYSTEM_INCLUDES ON CACHE BOOL "" FORCE)
+add_subdirectory(${abseil_source} abseil EXCLUDE_FROM_ALL)
+
+# Distributions ship fmt as a shared library only, and header-only it triples the compile time.
+fetch_source(fmtlib fmt_source)
+add_library(jfrview_fmt STATIC ${fmt_source}/src/format.cc)
+target_include_directories(jfrview_fmt SYSTEM PUBLIC ${fmt_source}/include)
+
+# Any JDK's headers serve: the agent uses nothing newer than JDK 8's JNI and JVMTI.
+find_program(JAVAC javac)
+if(JAVAC)
+  get_filename_component(javac_folder ${JAVAC} REALPATH)
+  get_filename_component(javac_folder ${javac_folder} DIRECTORY)
+endif()
+file(GLOB installed_jdks /usr/lib/jvm/*/include)
+find_path(JVMTI_INCLUDE_DIR jvmti.h
+  HINTS $ENV{JAVA_HOME}/include ${javac_folder}/../include ${installed_jdks})
+if(NOT JVMTI_INCLUDE_DIR)
+  message(FATAL_ERROR "jvmti.h is missing: install a JDK, or set JAVA_HOME")
+endif()
+add_library(jfrview_jvmti INTERFACE)
+target_include_directories(jfrview_jvmti SYSTEM INTERFACE
+  ${JVMTI_INCLUDE_DIR} ${JVMTI_INCLUDE_DIR}/linux)

@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Shared by the scripts. Source it; it sets $root (the checkout) and $cache (downloads).
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${JFRVIEW_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/jfrview}
+export root cache
+
+die() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# Installs Debian packages. On other systems, or without the right to, says what is missing.
+install_packages() {
+  [ $# -gt 0 ] || return 0
+  has apt-get || die "install your system's equivalents of these Debian packages: $*"
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if [ "$(id -u)" -ne 0 ]; then
+    has sudo || die "run this as root first: apt-get install $*"
+    as_root=(sudo "${as_root[@]}")
+  fi
+  echo "Installing $*" >&2
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the old package lists" >&2
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
+# need COMMAND:PACKAGE...: installs the packages whose commands are not on the PATH.
+need() {
+  local pair missing=()
+  for pair in "$@"; do
+    has "${pair%%:*}" || missing+=("${pair#*:}")
+  done
+  install_packages "${missing[@]}"
+}
+
+# Prints the home of the JDK in JAVA_HOME or on the PATH; fails if there is none.
+default_jdk() {
+  if [ -x "${JAVA_HOME:-}/bin/javac" ] && [ -n "${JAVA_HOME:-}" ]; then
+    echo "$JAVA_HOME"
+  else
+    has javac && dirname "$(dirname "$(readlink -f "$(command -v javac)")")"
+  fi
+}
+
+# need_python MODULE:PACKAGE...: sets $python to an interpreter that has all the modules.
+need_python() {
+  local modules=("${@%%:*}") attempt
+  for attempt in first second; do
+    for python in python3 /usr/bin/python3; do
+      "$python" -c "import $(IFS=,; echo "${modules[*]}")" 2>/dev/null && return
+    done
+    [ "$attempt" = second ] || install_packages "${@#*:}"
+  done
+  die "no python3 here can import: ${modules[*]}"
+}

@@ -1,0 +1,79 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include <absl/cleanup/cleanup.h>
+
+namespace jfrview {
+namespace {
+
+Status OpenFailure(const std::string& path) {
+  const bool absent = errno == ENOENT;
+  const std::string message = fmt::format("cannot open {}: {}", path, LastSystemError());
+  return absent ? absl::NotFoundError(message) : DataError("{}", message);
+}
+
+}  // namespace
+
+std::string LastSystemError() { return std::generic_category().message(errno); }
+
+StatusOr<File> File::Open(const std::string& path) {
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  UniqueFd fd(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat info{};
+  if (!fd || fstat(fd.get(), &info) != 0) return OpenFailure(path);
+  if (S_ISDIR(info.st_mode)) return DataError("{} is a directory, not a file", path);
+  if (!S_ISREG(info.st_mode)) return DataError("{} is not a regular file", path);
+  File file;
+  file.fd_ = std::move(fd);
+  return file;
+}
+
+Status File::ReadAt(uint64_t offset, std::span<uint8_t> into) const {
+  while (!into.empty()) {
+    const ssize_t count = pread(fd_.get(), into.data(), into.size(), static_cast<off_t>(offset));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) return DataError("cannot read at byte {}: {}", offset, LastSystemError());
+    if (count == 0) return DataError("the file ends early, at byte {}", offset);
+    into = into.subspan(count);
+    offset += count;
+  }
+  return OkStatus();
+}
+
+uint64_t File::CurrentSize() const {
+  struct stat info{};
+  return fstat(fd_.get(), &info) == 0 ? info.st_size : 0;
+}
+
+StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path));
+  const uint64_t size = file.CurrentSize();
+  if (size > max_bytes) return DataError("{} is larger than {} bytes", path, max_bytes);
+  std::string text(size, '\0');
+  const Status read = file.ReadAt(0, {reinterpret_cast<uint8_t*>(text.data()), text.size()});
+  if (!read.ok()) return DataError("{}: {}", path, read.message());
+  return text;
+}
+
+StatusOr<std::vector<std::string>> ListDirectory(const std::string& path) {
+  DIR* directory = opendir(path.c_str());
+  if (directory == nullptr) return OpenFailure(path);
+  const absl::Cleanup closer = [directory] { closedir(directory); };
+  std::vector<std::string> names;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
+  while (const dirent* entry = readdir(directory)) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+}  // namespace jfrview

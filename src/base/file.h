@@ -1,0 +1,38 @@
+// Reading files and directories. Never maps a file: one that somebody truncates would kill the
+// process with SIGBUS.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "base/unique_fd.h"
+
+namespace jfrview {
+
+// An open regular file. It stays readable after its name is deleted. Threads may share it.
+class File {
+ public:
+  // NotFound if there is no such file; DataError for any other cause.
+  static StatusOr<File> Open(const std::string& path);
+
+  // Fills `into` wholly, or fails.
+  Status ReadAt(uint64_t offset, std::span<uint8_t> into) const;
+  // Asks the system each time, since a live chunk grows.
+  uint64_t CurrentSize() const;
+
+ private:
+  UniqueFd fd_;
+};
+
+StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes);
+
+// The names in a directory, sorted, without "." and "..". NotFound if it does not exist.
+StatusOr<std::vector<std::string>> ListDirectory(const std::string& path);
+
+// The system's text for the current errno.
+std::string LastSystemError();
+
+}  // namespace jfrview

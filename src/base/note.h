@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace jfrview {
+
+// Something that the reader of an answer must know to trust it.
+struct Note {
+  // Stable, for scripts: "damaged", "gap", "maxsize", ...
+  std::string code;
+  std::string message;
+
+  friend bool operator==(const Note&, const Note&) = default;
+};
+
+using Notes = std::vector<Note>;
+
+}  // namespace jfrview

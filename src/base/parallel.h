@@ -1,0 +1,45 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <mutex>
+#include <optional>
+
+#include <absl/functional/function_ref.h>
+
+#include "base/status.h"
+
+namespace jfrview {
+
+// Shares numbered tasks among threads, and has their last steps run one at a time, in order. A
+// thread waits for its turn, so no more results exist at once than there are threads.
+class InOrder {
+ public:
+  explicit InOrder(size_t tasks) : tasks_(tasks) {}
+
+  // Runs `worker` on this thread and up to `threads` - 1 more; fewer if the system refuses them.
+  // A worker loops over Next and Finish. Returns the first failure; a worker's exception is
+  // thrown on this thread.
+  Status Run(int threads, absl::FunctionRef<void()> worker);
+
+  // Empty when all are handed out, or one has failed.
+  std::optional<size_t> Next();
+  void Finish(size_t task, absl::FunctionRef<Status()> last_step);
+
+ private:
+  void RunWorker(absl::FunctionRef<void()> worker);
+
+  const size_t tasks_;
+  std::mutex mutex_;
+  std::condition_variable turn_changed_;
+  size_t next_ = 0;
+  size_t turn_ = 0;
+  Status status_;
+  std::exception_ptr thrown_;
+};
+
+// The processors that this process may run on.
+int UsableProcessors();
+
+}  // namespace jfrview

@@ -1,0 +1,39 @@
+// Unicode text. Strings are UTF-8 throughout, and valid once they have left the parser.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace jfrview {
+
+bool IsAscii(std::string_view text);
+
+// Collects UTF-16 units or whole code points as UTF-8. Joins surrogate pairs; a lone surrogate
+// becomes U+FFFD.
+class Utf8Builder {
+ public:
+  void Add(char32_t code);
+  std::string Finish() &&;
+
+ private:
+  void Encode(char32_t code);
+
+  std::string text_;
+  char32_t high_surrogate_ = 0;
+};
+
+// Valid UTF-8 from any bytes. Understands the JVM's modified UTF-8; the rest becomes U+FFFD.
+std::string RepairUtf8(std::string_view bytes);
+
+// Text that is safe on one line of a terminal: tabs and line ends become spaces, and other control
+// characters, those that reorder text included, become escapes such as \u001B.
+std::string Printable(std::string_view text);
+
+// The length in UTF-16 units, by which the JDK lays out its tables.
+size_t TextWidth(std::string_view text);
+// The longest start, or end, of `text` whose width is at most `width`.
+std::string_view Head(std::string_view text, size_t width);
+std::string_view Tail(std::string_view text, size_t width);
+
+}  // namespace jfrview

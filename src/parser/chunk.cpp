@@ -1,0 +1,26 @@
+#include "parser/chunk.h"
+
+#include "parser/strings.h"
+
+namespace jfrview {
+
+std::optional<std::string> Chunk::PooledString(uint64_t key) {
+  const Type* type = metadata_.FindType("java.lang.String");
+  if (auto in = type != nullptr ? pools_.Find(*type, key) : std::nullopt) {
+    StoredString stored = ReadString(*in);
+    auto* text = std::get_if<std::string>(&stored);
+    return text != nullptr ? std::optional(std::move(*text)) : std::nullopt;
+  }
+  std::optional<std::string> text = fallback_ ? fallback_(key) : std::nullopt;
+  if (!text) ++damage_.unresolved_constants;
+  return text;
+}
+
+void Chunk::ReportUnreadableTail(size_t left) {
+  damage_.losses.push_back(fmt::format(
+      "the record at byte {} has an impossible size, so the events in the last {} bytes "
+      "are left out",
+      bytes_.size() - left, left));
+}
+
+}  // namespace jfrview

@@ -1,0 +1,99 @@
+#include "parser/chunk_header.h"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include <absl/time/clock.h>
+
+#include "base/saturating.h"
+#include "parser/byte_reader.h"
+
+namespace jfrview {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr size_t kStateOffset = 64;
+constexpr uint8_t kBeingRewritten = 255;
+constexpr int kSnapshotAttempts = 50;
+constexpr absl::Duration kSnapshotPause = absl::Microseconds(200);
+
+Status CheckMagic(std::span<const uint8_t> bytes) {
+  const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  if (start.starts_with("FLR\0"sv)) return OkStatus();
+  constexpr std::pair<std::string_view, std::string_view> kPackers[] = {
+      {"\x1F\x8B", "gzip"},
+      {"PK\x03\x04", "zip"},
+      {"\x04\x22\x4D\x18", "LZ4"},
+      {"\x28\xB5\x2F\xFD", "zstd"}};
+  for (const auto& [magic, name] : kPackers) {
+    if (start.starts_with(magic)) return DataError("it is {} data; unpack it first", name);
+  }
+  return DataError("it is not a JFR recording");
+}
+
+}  // namespace
+
+StatusOr<ChunkHeader> ChunkHeader::Parse(std::span<const uint8_t> bytes) {
+  RETURN_IF_ERROR(CheckMagic(bytes));
+  ByteReader in(bytes);
+  in.Take(4);
+  ChunkHeader header;
+  header.major = static_cast<int>(in.BigEndian(2));
+  header.minor = static_cast<int>(in.BigEndian(2));
+  header.size = in.BigEndian(8);
+  header.last_checkpoint_offset = in.BigEndian(8);
+  header.metadata_offset = in.BigEndian(8);
+  header.start = static_cast<int64_t>(in.BigEndian(8));
+  const auto duration = static_cast<int64_t>(in.BigEndian(8));
+  header.end = SaturatingAdd(header.start, std::max<int64_t>(duration, 0));
+  header.start_ticks = static_cast<int64_t>(in.BigEndian(8));
+  header.ticks_per_nano = static_cast<double>(static_cast<int64_t>(in.BigEndian(8))) / 1e9;
+  header.finished = in.Byte() == 0;
+  in.Take(3);
+  if (!in.ok()) return DataError("it ends inside a chunk header");
+  if (header.major != 1 && header.major != 2) {
+    return DataError("it has JFR format {}.{}{}, and only 1.0 to 2.1 can be read", header.major,
+                     header.minor, header.major == 0 ? " (Oracle JDK 7 and 8)" : "");
+  }
+  return header;
+}
+
+StatusOr<ChunkHeader> ChunkHeader::Snapshot(const File& file, uint64_t offset) {
+  const uint64_t file_size = file.CurrentSize();
+  const size_t length = std::min<uint64_t>(kSize, file_size - std::min(offset, file_size));
+  std::array<uint8_t, kSize> first{};
+  std::array<uint8_t, kSize> second{};
+  for (int attempt = 1;; ++attempt) {
+    // One read can be torn and still show a normal state, so two must agree.
+    RETURN_IF_ERROR(file.ReadAt(offset, std::span(first).first(length)));
+    RETURN_IF_ERROR(file.ReadAt(offset, std::span(second).first(length)));
+    // A JVM that was killed during a flush leaves the mark behind for good.
+    const bool settled = first[kStateOffset] != kBeingRewritten || attempt == kSnapshotAttempts;
+    if (first == second && settled) return Parse(std::span(first).first(length));
+    if (attempt == kSnapshotAttempts) return DataError("its header keeps changing");
+    absl::SleepFor(kSnapshotPause);
+  }
+}
+
+Status ChunkHeader::Validate() const {
+  const auto inside = [this](uint64_t offset) { return offset >= kSize && offset < size; };
+  if (!inside(metadata_offset) ||
+      !(last_checkpoint_offset == 0 || inside(last_checkpoint_offset))) {
+    return DataError("its header points outside the chunk");
+  }
+  if (ticks_per_nano <= 0) return DataError("its header has no clock frequency");
+  return OkStatus();
+}
+
+// The JDK divides by this double and truncates; doing the same gives the same digits.
+int64_t ChunkHeader::TicksToNanos(int64_t ticks) const {
+  return SaturatingCast(static_cast<double>(ticks) / ticks_per_nano);
+}
+
+int64_t ChunkHeader::TicksToTime(int64_t ticks) const {
+  return SaturatingAdd(start, TicksToNanos(SaturatingSubtract(ticks, start_ticks)));
+}
+
+}  // namespace jfrview

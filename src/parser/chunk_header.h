@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/file.h"
+#include "base/status.h"
+
+namespace jfrview {
+
+// The fixed start of a chunk. Offsets count from the chunk's first byte; times are nanoseconds
+// since 1970.
+struct ChunkHeader {
+  static constexpr size_t kSize = 68;
+
+  // A DataError names what the bytes are instead: compressed, an old format, no recording.
+  static StatusOr<ChunkHeader> Parse(std::span<const uint8_t> bytes);
+  // A consistent copy of the header at `offset`, even while a JVM rewrites it. The bytes below the
+  // size that it gives never change.
+  static StatusOr<ChunkHeader> Snapshot(const File& file, uint64_t offset);
+
+  // False until the writer's first flush: nothing in the chunk can be decoded yet.
+  bool has_data() const { return metadata_offset != 0; }
+  // Checks the size, the offsets and the clock of a header that has data.
+  Status Validate() const;
+
+  int64_t TicksToNanos(int64_t ticks) const;
+  int64_t TicksToTime(int64_t ticks) const;
+
+  int major = 0;
+  int minor = 0;
+  uint64_t size = 0;
+  uint64_t last_checkpoint_offset = 0;
+  uint64_t metadata_offset = 0;
+  int64_t start = 0;
+  int64_t end = 0;
+  int64_t start_ticks = 0;
+  double ticks_per_nano = 0;
+  bool finished = false;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace jfrview {
+
+// What could not be read in one chunk. Reading goes on around it.
+struct Damage {
+  // Each says what is lost, and where in the chunk.
+  std::vector<std::string> losses;
+  // Events that are shorter than their type.
+  uint64_t short_events = 0;
+  // Lookups of keys that the chunk uses but does not define. Healthy files have a few.
+  uint64_t unresolved_constants = 0;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,116 @@
+#include "parser/datum.h"
+
+#include <bit>
+
+#include "parser/layout.h"
+#include "parser/strings.h"
+
+namespace jfrview {
+
+Datum::Datum(Chunk& chunk, const Field& field, ByteReader in)
+    : chunk_(&chunk), field_(&field), in_(in), array_(field.array) {
+  if (!array_ && (field.pooled || field.type->is_wrapper)) *this = Single(chunk, field, in);
+}
+
+Datum Datum::Single(Chunk& chunk, const Field& field, ByteReader in) {
+  Datum datum;
+  for (const Field* at = &field;; at = &at->type->fields.front()) {
+    if (at->pooled) {
+      datum.key_ = in.Varint();
+      const std::optional<ByteReader> constant = chunk.pools().Find(*at->type, datum.key_);
+      if (!constant) {
+        if (datum.key_ != 0) ++chunk.damage().unresolved_constants;
+        return {};
+      }
+      in = *constant;
+    }
+    if (!at->type->is_wrapper) {
+      datum.chunk_ = &chunk;
+      datum.field_ = at;
+      datum.in_ = in;
+      return datum;
+    }
+  }
+}
+
+Datum Datum::Member(const Field& member) const {
+  if (is_null() || array_) return {};
+  ByteReader in = in_;
+  for (const Field& field : type().fields) {
+    if (&field == &member) return {*chunk_, field, in};
+    Skip(field.layout, in);
+  }
+  return {};
+}
+
+Datum Datum::Member(std::string_view name) const {
+  const Field* member = is_null() ? nullptr : type().FindField(name);
+  return member == nullptr ? Datum() : Member(*member);
+}
+
+Datum::Elements Datum::elements() const {
+  Elements elements;
+  if (array_) {
+    elements.chunk_ = chunk_;
+    elements.field_ = field_;
+    elements.in_ = in_;
+    elements.left_ = elements.in_.Count();
+  }
+  return elements;
+}
+
+Datum Datum::Elements::Next() {
+  if (left_ == 0) return {};
+  --left_;
+  // Skipping late spares the commonest caller, who wants only the top frame.
+  if (std::exchange(started_, true)) {
+    if (field_->pooled) {
+      in_.SkipVarints(1);
+    } else {
+      Skip(field_->type->layout, in_);
+    }
+  }
+  return Single(*chunk_, *field_, in_);
+}
+
+int64_t Datum::Integer() const {
+  if (is_null() || array_) return 0;
+  ByteReader in = in_;
+  switch (type().encoding) {
+    case Encoding::kBoolean:
+      return in.Byte() != 0 ? 1 : 0;
+    case Encoding::kByte:
+      return static_cast<int8_t>(in.Byte());
+    case Encoding::kChar:
+      return static_cast<uint16_t>(in.Varint());
+    case Encoding::kShort:
+      return static_cast<int16_t>(in.Varint());
+    case Encoding::kInt:
+      return static_cast<int32_t>(in.Varint());
+    case Encoding::kLong:
+      return static_cast<int64_t>(in.Varint());
+    default:
+      return 0;
+  }
+}
+
+double Datum::Real() const {
+  if (is_null() || array_) return 0;
+  ByteReader in = in_;
+  if (type().encoding == Encoding::kFloat) {
+    return std::bit_cast<float>(static_cast<uint32_t>(in.BigEndian(4)));
+  }
+  return type().encoding == Encoding::kDouble ? std::bit_cast<double>(in.BigEndian(8)) : 0;
+}
+
+std::optional<std::string> Datum::String() const {
+  if (is_null() || array_ || type().encoding != Encoding::kString) return std::nullopt;
+  ByteReader in = in_;
+  StoredString stored = ReadString(in);
+  if (auto* text = std::get_if<std::string>(&stored)) return std::move(*text);
+  if (const auto* pooled = std::get_if<StringKey>(&stored))
+    return chunk_->PooledString(pooled->key);
+  return std::nullopt;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "parser/byte_reader.h"
+#include "parser/chunk.h"
+#include "parser/types.h"
+
+namespace jfrview {
+
+// A value in a chunk, not yet decoded. Pool keys are already followed and wrappers opened. It is
+// cheap to copy and valid as long as its Chunk. Asking a null for anything gives null, or zero.
+class Datum {
+ public:
+  class Elements;
+
+  Datum() = default;
+  // The value of `field` that starts at `in`.
+  Datum(Chunk& chunk, const Field& field, ByteReader in);
+
+  bool is_null() const { return field_ == nullptr; }
+  bool is_array() const { return array_; }
+  // For an array, the type of its elements. Not for a null.
+  const Type& type() const { return *field_->type; }
+  // The key, if the value came from a constant pool; otherwise 0.
+  uint64_t key() const { return key_; }
+  // Equal for two references to one constant.
+  const uint8_t* address() const { return in_.position(); }
+
+  // `member` must be a field of type().
+  Datum Member(const Field& member) const;
+  // Null if type() has no such field.
+  Datum Member(std::string_view name) const;
+  Elements elements() const;
+
+  // A boolean, char or integer, narrowed to its declared width and sign-extended.
+  int64_t Integer() const;
+  // A float or double.
+  double Real() const;
+  // Empty if null or no string.
+  std::optional<std::string> String() const;
+
+ private:
+  static Datum Single(Chunk& chunk, const Field& field, ByteReader in);
+
+  Chunk* chunk_ = nullptr;
+  const Field* field_ = nullptr;
+  ByteReader in_;
+  uint64_t key_ = 0;
+  bool array_ = false;
+};
+
+// Steps through an array.
+class Datum::Elements {
+ public:
+  uint64_t left() const { return left_; }
+  // Null once none are left.
+  Datum Next();
+
+ private:
+  friend class Datum;
+
+  Chunk* chunk_ = nullptr;
+  const Field* field_ = nullptr;
+  ByteReader in_;
+  uint64_t left_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace jfrview

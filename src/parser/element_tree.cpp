@@ -1,0 +1,56 @@
+#include "parser/element_tree.h"
+
+#include "parser/strings.h"
+
+namespace jfrview {
+namespace {
+
+constexpr int kMaxDepth = 16;
+
+}  // namespace
+
+std::string_view ElementTree::Element::Attribute(std::string_view key) const {
+  for (const auto& [attribute, value] : attributes) {
+    if (attribute == key) return value;
+  }
+  return {};
+}
+
+StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
+  ElementTree tree;
+  for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) {
+    StoredString stored = ReadString(in);
+    auto* text = std::get_if<std::string>(&stored);
+    tree.strings_.push_back(text != nullptr ? std::move(*text) : "");
+  }
+  // Elements hold spans of this vector, so it must never move. An attribute takes two bytes.
+  tree.attributes_.reserve(in.left() / 2);
+  tree.ReadElement(in, 1, tree.root_);
+  if (!in.ok()) return DataError("its metadata is damaged");
+  return tree;
+}
+
+std::string_view ElementTree::ReadName(ByteReader& in) const {
+  const uint64_t index = in.Varint();
+  if (index < strings_.size()) return strings_[index];
+  in.Fail();
+  return {};
+}
+
+void ElementTree::ReadElement(ByteReader& in, int depth, Element& element) {
+  if (depth > kMaxDepth) in.Fail();
+  element.name = ReadName(in);
+  const size_t first = attributes_.size();
+  for (uint64_t left = in.Count(); left > 0; --left) {
+    const std::string_view key = ReadName(in);
+    const std::string_view value = ReadName(in);
+    if (!in.ok()) return;
+    attributes_.emplace_back(key, value);
+  }
+  element.attributes = std::span(attributes_).subspan(first);
+  for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) {
+    ReadElement(in, depth + 1, element.children.emplace_back());
+  }
+}
+
+}  // namespace jfrview

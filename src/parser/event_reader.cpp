@@ -1,0 +1,51 @@
+#include "parser/event_reader.h"
+
+#include <algorithm>
+
+#include "base/saturating.h"
+#include "parser/layout.h"
+
+namespace jfrview {
+
+EventReader::EventReader(Chunk& chunk, const Type& type)
+    : chunk_(chunk),
+      type_(type),
+      start_time_(NeedTicks("startTime")),
+      duration_(NeedTicks("duration")) {}
+
+// Writers differ in where they put these fields, and many types have no duration.
+const Field* EventReader::NeedTicks(std::string_view name) {
+  const Field* field = type_.FindField(name);
+  if (field == nullptr || field->pooled || field->array) return nullptr;
+  const bool in_ticks = field->measure == Measure::kTimestampTicks ||
+                        field->measure == Measure::kTimespanTicks ||
+                        field->measure == Measure::kNone;
+  if (field->type->encoding != Encoding::kLong || !in_ticks) return nullptr;
+  Need(*field);
+  return field;
+}
+
+void EventReader::Need(const Field& field) {
+  starts_.resize(std::max(starts_.size(), IndexOf(field) + 1));
+}
+
+bool EventReader::Load(ByteReader payload) {
+  for (size_t i = 0; i < starts_.size(); ++i) {
+    starts_[i] = payload;
+    Skip(type_.fields[i].layout, payload);
+  }
+  if (!payload.ok()) ++chunk_.damage().short_events;
+  return payload.ok();
+}
+
+int64_t EventReader::EndTime() const {
+  if (start_time_ == nullptr) return chunk_.header().start;
+  auto ticks = static_cast<int64_t>(StartOf(*start_time_).Varint());
+  if (duration_ != nullptr) {
+    const auto duration = static_cast<int64_t>(StartOf(*duration_).Varint());
+    ticks = SaturatingAdd(ticks, std::max<int64_t>(duration, 0));
+  }
+  return chunk_.header().TicksToTime(ticks);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "base/status.h"
+#include "parser/element_tree.h"
+#include "parser/types.h"
+
+namespace jfrview {
+
+// The types of one chunk. No id or layout is fixed: they differ between JDKs, writers and runs.
+// Immutable, so chunks and threads may share it.
+class Metadata {
+ public:
+  // `bytes` is the metadata record from its string table on.
+  static StatusOr<std::shared_ptr<const Metadata>> Parse(std::span<const uint8_t> bytes);
+
+  Metadata() = default;
+  Metadata(const Metadata&) = delete;
+  Metadata& operator=(const Metadata&) = delete;
+
+  // In the order of their declaration.
+  std::span<const Type> types() const { return types_; }
+
+  // Both give null if there is no such type.
+  const Type* FindType(uint64_t id) const {
+    if (id < by_small_id_.size()) return by_small_id_[id];
+    const auto found = by_large_id_.find(id);
+    return found == by_large_id_.end() ? nullptr : found->second;
+  }
+  const Type* FindType(std::string_view name) const;
+
+ private:
+  using Element = ElementTree::Element;
+
+  Status Declare(const Element& element, Type& type);
+  Status Define(const Element& element, Type& type) const;
+  Status DefineField(const Element& element, const Type& owner, Field& field) const;
+  const Type* ReferencedType(const Element& element) const;
+  const Element* FindAnnotation(const Element& element, std::string_view name) const;
+  Measure MeasureOf(const Element& field) const;
+
+  std::vector<Type> types_;
+  std::vector<const Type*> by_small_id_;
+  absl::flat_hash_map<uint64_t, const Type*> by_large_id_;
+  absl::flat_hash_map<std::string_view, const Type*> by_name_;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,103 @@
+#include "parser/scan.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+
+namespace jfrview {
+namespace {
+
+constexpr size_t kMaxDamageNotes = 10;
+
+}  // namespace
+
+Scan::Scan(const Recording& recording, Window window, Budget& budget, int threads)
+    : recording_(recording),
+      window_(std::move(window)),
+      budget_(budget),
+      threads_(threads),
+      loader_(recording.chunks, budget),
+      notes_(recording.notes) {}
+
+Status Scan::Prepare() {
+  std::vector<size_t> wanted = std::exchange(window_.chunks, {});
+  const bool empty_window = wanted.empty();
+  if (empty_window && !recording_.chunks.empty()) wanted = {recording_.chunks.size() - 1};
+  Status failure = DataError("there is no data");
+  for (const size_t index : wanted) {
+    const StatusOr<const Metadata*> metadata = loader_.LoadMetadata(index);
+    if (!metadata.ok()) {
+      RETURN_IF_ERROR(LeaveOut(index, metadata.status()));
+      failure = DataError("cannot read {}: {}", recording_.chunks[index].Describe(),
+                          metadata.status().message());
+      continue;
+    }
+    if (!empty_window) window_.chunks.push_back(index);
+    if (std::find(metadata_.begin(), metadata_.end(), *metadata) == metadata_.end()) {
+      metadata_.push_back(*metadata);
+    }
+  }
+  return metadata_.empty() ? failure : OkStatus();
+}
+
+Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
+  InOrder order(window_.chunks.size());
+  return order.Run(threads_, [&] {
+    PageBuffer buffer(budget_);
+    while (const std::optional<size_t> task = order.Next()) {
+      const size_t index = window_.chunks[*task];
+      Outcome outcome = Decode(index, buffer, decode);
+      order.Finish(*task, [&] { return Finish(index, std::move(outcome)); });
+    }
+  });
+}
+
+Scan::Outcome Scan::Decode(size_t index, PageBuffer& buffer,
+                           absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
+  const StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Load(index, buffer);
+  if (!chunk.ok()) return {chunk.status(), {}};
+  StatusOr<Merge> merge = decode(**chunk);
+  return {std::move(merge), std::move((*chunk)->damage())};
+}
+
+Status Scan::Finish(size_t index, Outcome outcome) {
+  if (!outcome.merge.ok()) return LeaveOut(index, outcome.merge.status());
+  Damage& damage = outcome.damage;
+  if (damage.short_events != 0) {
+    damage.losses.push_back(fmt::format("{} events are shorter than their type, and are left out",
+                                        damage.short_events));
+  }
+  for (const std::string& loss : damage.losses) {
+    notes_.push_back(
+        {"damaged", fmt::format("In {}, {}.", recording_.chunks[index].Describe(), loss)});
+  }
+  unresolved_constants_ |= damage.unresolved_constants != 0;
+  return (*std::move(outcome.merge))();
+}
+
+// Passes on any failure that is not the chunk's own, such as a spent budget.
+Status Scan::LeaveOut(size_t index, const Status& cause) {
+  const bool deleted = absl::IsNotFound(cause);
+  if (!deleted && !IsDataError(cause)) return cause;
+  notes_.push_back(
+      {"damaged", fmt::format("{} is left out: {}.", recording_.chunks[index].Describe(),
+                              deleted ? "it was just deleted" : cause.message())});
+  return OkStatus();
+}
+
+Notes Scan::notes() const {
+  Notes notes = notes_;
+  if (notes.size() > kMaxDamageNotes) {
+    const size_t more = notes.size() - kMaxDamageNotes;
+    notes.resize(kMaxDamageNotes);
+    notes.push_back({"damaged", fmt::format("The data is damaged in {} more places.", more)});
+  }
+  if (unresolved_constants_) {
+    notes.push_back({"unresolved",
+                     "The recording refers to some threads, stack traces or names that it does not "
+                     "define. They show as N/A; their events are counted."});
+  }
+  return notes;
+}
+
+}  // namespace jfrview

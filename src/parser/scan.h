@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <absl/functional/any_invocable.h>
+#include <absl/functional/function_ref.h>
+
+#include "base/budget.h"
+#include "base/note.h"
+#include "parser/chunk.h"
+#include "parser/chunk_loader.h"
+#include "parser/recording.h"
+#include "parser/window.h"
+
+namespace jfrview {
+
+// One request's reading of a window of a recording. Damage costs only the damaged part, and is
+// reported in notes().
+class Scan {
+ public:
+  // Adds one chunk's result to the whole.
+  using Merge = absl::AnyInvocable<Status() &&>;
+
+  // Borrows the recording and the budget.
+  Scan(const Recording& recording, Window window, Budget& budget, int threads);
+
+  // Reads the metadata. Must come first. Fails if no chunk is readable.
+  Status Prepare();
+
+  // The distinct metadata in the window, oldest first. For an empty window it is that of the newest
+  // chunk, so that names can still be checked.
+  std::span<const Metadata* const> metadata() const { return metadata_; }
+
+  // Calls `decode` for each chunk, on up to `threads` threads at once, and runs the merges that it
+  // returns one at a time, oldest chunk first. So the result does not depend on the threads.
+  Status Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
+
+  const Window& window() const { return window_; }
+  const Budget& budget() const { return budget_; }
+  Notes notes() const;
+
+ private:
+  struct Outcome {
+    StatusOr<Merge> merge;
+    Damage damage;
+  };
+
+  Outcome Decode(size_t index, PageBuffer& buffer,
+                 absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
+  Status Finish(size_t index, Outcome outcome);
+  Status LeaveOut(size_t index, const Status& cause);
+
+  const Recording& recording_;
+  Window window_;
+  Budget& budget_;
+  int threads_;
+  ChunkLoader loader_;
+  std::vector<const Metadata*> metadata_;
+  Notes notes_;
+  bool unresolved_constants_ = false;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,70 @@
+#include "parser/strings.h"
+
+#include "base/text.h"
+
+namespace jfrview {
+namespace {
+
+enum Tag : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 };
+
+std::string_view AsChars(std::span<const uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::string ReadUtf16(ByteReader& in) {
+  const uint64_t units = in.Count();
+  if (IsAscii(AsChars(in.rest().first(units)))) return std::string(AsChars(in.Take(units)));
+  Utf8Builder builder;
+  for (uint64_t i = 0; i < units; ++i) builder.Add(static_cast<char16_t>(in.Varint()));
+  return std::move(builder).Finish();
+}
+
+std::string ReadLatin1(ByteReader& in) {
+  Utf8Builder builder;
+  for (const uint8_t byte : in.Take(in.Varint())) builder.Add(byte);
+  return std::move(builder).Finish();
+}
+
+}  // namespace
+
+StoredString ReadString(ByteReader& in) {
+  switch (in.Byte()) {
+    case kNull:
+      return {};
+    case kEmpty:
+      return std::string();
+    case kPooled:
+      return StringKey{in.Varint()};
+    case kUtf8:
+      return RepairUtf8(AsChars(in.Take(in.Varint())));
+    case kUtf16:
+      return ReadUtf16(in);
+    case kLatin1:
+      return ReadLatin1(in);
+    default:
+      in.Fail();
+      return {};
+  }
+}
+
+void SkipString(ByteReader& in) {
+  switch (in.Byte()) {
+    case kNull:
+    case kEmpty:
+      break;
+    case kPooled:
+      in.SkipVarints(1);
+      break;
+    case kUtf8:
+    case kLatin1:
+      in.Take(in.Varint());
+      break;
+    case kUtf16:
+      in.SkipVarints(in.Count());
+      break;
+    default:
+      in.Fail();
+  }
+}
+
+}  // namespace jfrview

@@ -1,0 +1,124 @@
+#include "parser/varint_skip.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#include <bit>
+#include <cstring>
+
+namespace jfrview {
+namespace {
+
+// A varint ends at each byte without the top bit, so counting those bytes skips varints. The
+// exception is a ninth byte, which ends its varint even with the top bit set. Blocks overlap by
+// eight bytes, so that any such run of nine shows whole in one of them.
+constexpr int kBlock = 64;
+constexpr int kStride = kBlock - 8;
+constexpr uint64_t kStrideBits = (uint64_t{1} << kStride) - 1;
+
+const uint8_t* SkipBytewise(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  for (; count > 0; --count) {
+    for (int length = 1;; ++length) {
+      if (at == end) return nullptr;
+      if (*at++ < 0x80 || length == 9) break;
+    }
+  }
+  return at;
+}
+
+// Has bit i set if bits i to i+8 all are.
+inline uint64_t RunsOfNine(uint64_t bits) {
+  uint64_t runs = bits & bits >> 1;
+  runs &= runs >> 2;
+  runs &= runs >> 4;
+  return runs & bits >> 8;
+}
+
+// `Block` gives the top bits of 64 bytes, and the place of the n-th set bit.
+template <typename Block>
+[[gnu::always_inline]] inline const uint8_t* SkipByBlocks(const uint8_t* const start,
+                                                          const uint8_t* end, uint64_t count) {
+  if (count == 0) return start;
+  const uint8_t* at = start;
+  for (; end - at >= kBlock; at += kStride) {
+    const uint64_t continued = Block::TopBits(at);
+    const uint64_t runs = RunsOfNine(continued);
+    const uint64_t ends = ~continued & kStrideBits;
+    const auto found = static_cast<uint64_t>(std::popcount(ends));
+    if (found >= count) {
+      const int last = Block::NthSetBit(ends, count - 1);
+      if (std::countr_zero(runs) > last) return at + last + 1;
+      break;
+    }
+    if (runs != 0) break;
+    count -= found;
+  }
+  // Back to the start of the varint that the block began in.
+  while (at > start && at[-1] >= 0x80) --at;
+  return SkipBytewise(at, end, count);
+}
+
+struct PortableBlock {
+  static uint64_t TopBits(const uint8_t* at) {
+    static_assert(std::endian::native == std::endian::little);
+    uint64_t bits = 0;
+    for (int i = 0; i < kBlock; i += 8) {
+      uint64_t word = 0;
+      std::memcpy(&word, at + i, sizeof word);
+      // The multiplication gathers the eight top bits in the highest byte.
+      bits |= ((word & 0x8080808080808080) * 0x0002040810204081 >> 56) << i;
+    }
+    return bits;
+  }
+  static int NthSetBit(uint64_t bits, uint64_t n) {
+    for (; n > 0; --n) bits &= bits - 1;
+    return std::countr_zero(bits);
+  }
+};
+
+const uint8_t* SkipPortably(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  return SkipByBlocks<PortableBlock>(at, end, count);
+}
+
+#if defined(__x86_64__)
+#define JFRVIEW_AVX2 [[gnu::target("avx2,bmi,bmi2,popcnt")]]
+
+// NOLINTBEGIN(portability-simd-intrinsics)
+struct Avx2Block {
+  JFRVIEW_AVX2 static uint64_t TopBits(const uint8_t* at) {
+    const auto* halves = reinterpret_cast<const __m256i*>(at);
+    const auto low = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(halves)));
+    const auto high = static_cast<uint32_t>(_mm256_movemask_epi8(_mm256_loadu_si256(halves + 1)));
+    return uint64_t{high} << 32 | low;
+  }
+  JFRVIEW_AVX2 static int NthSetBit(uint64_t bits, uint64_t n) {
+    return std::countr_zero(_pdep_u64(uint64_t{1} << n, bits));
+  }
+};
+// NOLINTEND(portability-simd-intrinsics)
+
+JFRVIEW_AVX2 const uint8_t* SkipWithAvx2(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  return SkipByBlocks<Avx2Block>(at, end, count);
+}
+#endif
+
+}  // namespace
+
+std::span<const NamedSkipper> AvailableSkippers() {
+  static constexpr NamedSkipper kAll[] = {
+      {"bytewise", SkipBytewise},
+      {"portable", SkipPortably},
+#if defined(__x86_64__)
+      {"avx2", SkipWithAvx2},
+#endif
+  };
+#if defined(__x86_64__)
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) {
+    return std::span(kAll).first(2);
+  }
+#endif
+  return kAll;
+}
+
+}  // namespace jfrview
