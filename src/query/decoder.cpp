@@ -1,0 +1,241 @@
+#include "query/decoder.h"
+
+#include <cmath>
+
+#include <absl/strings/str_cat.h>
+
+#include "base/saturating.h"
+#include "base/text.h"
+#include "query/java_names.h"
+
+namespace jfrview {
+namespace {
+
+// By the end of the name, since JDK 9 and 10 have com.oracle.jfr.types where others have jdk.types.
+std::optional<Kind> KindOfStruct(std::string_view name) {
+  constexpr std::pair<std::string_view, Kind> kKinds[] = {
+      {"java.lang.Thread", Kind::kThread},     {".types.ThreadGroup", Kind::kThreadGroup},
+      {"java.lang.Class", Kind::kClass},       {".types.ClassLoader", Kind::kClassLoader},
+      {".types.Method", Kind::kMethod},        {".types.StackFrame", Kind::kMethod},
+      {".types.StackTrace", Kind::kStackTrace}};
+  for (const auto& [ending, kind] : kKinds) {
+    if (name.ends_with(ending)) return kind;
+  }
+  return std::nullopt;
+}
+
+ValueType TypeOfNumber(Measure measure) {
+  switch (measure) {
+    case Measure::kNone:
+      return {Kind::kNumber};
+    case Measure::kTimestampTicks:
+    case Measure::kTimestampMillis:
+      return {Kind::kTimestamp};
+    case Measure::kBytes:
+      return {Kind::kNumber, Unit::kBytes};
+    case Measure::kBytesPerSecond:
+      return {Kind::kNumber, Unit::kBytesPerSecond};
+    case Measure::kBits:
+      return {Kind::kNumber, Unit::kBits};
+    case Measure::kBitsPerSecond:
+      return {Kind::kNumber, Unit::kBitsPerSecond};
+    case Measure::kHertz:
+      return {Kind::kNumber, Unit::kHertz};
+    case Measure::kFraction:
+      return {Kind::kNumber, Unit::kFraction};
+    case Measure::kAddress:
+      return {Kind::kNumber, Unit::kAddress};
+    default:
+      return {Kind::kDuration};
+  }
+}
+
+std::optional<ValueType> TypeOfSingle(const Field& field) {
+  const Type& type = field.ValueType();
+  switch (type.encoding) {
+    case Encoding::kStruct: {
+      const std::optional<Kind> kind = KindOfStruct(type.name);
+      return kind ? std::optional(ValueType{*kind}) : std::nullopt;
+    }
+    case Encoding::kBoolean:
+      return ValueType{Kind::kBoolean};
+    case Encoding::kChar:
+      return ValueType{Kind::kChar};
+    case Encoding::kString:
+      return ValueType{Kind::kText};
+    default:
+      return TypeOfNumber(field.measure);
+  }
+}
+
+// 0 if the measure is no time in fixed units.
+int64_t NanosPerUnit(Measure measure) {
+  switch (measure) {
+    case Measure::kTimespanNanos:
+      return 1;
+    case Measure::kTimespanMicros:
+      return 1'000;
+    case Measure::kTimespanMillis:
+    case Measure::kTimestampMillis:
+      return 1'000'000;
+    case Measure::kTimespanSeconds:
+      return 1'000'000'000;
+    default:
+      return 0;
+  }
+}
+
+uint64_t ZeroExtended(int64_t number, Encoding encoding) {
+  if (encoding == Encoding::kByte) return static_cast<uint8_t>(number);
+  if (encoding == Encoding::kShort) return static_cast<uint16_t>(number);
+  return encoding == Encoding::kInt ? static_cast<uint32_t>(number) : static_cast<uint64_t>(number);
+}
+
+Value DecodeChar(const Datum& datum) {
+  Utf8Builder builder;
+  builder.Add(static_cast<char32_t>(datum.Integer()));
+  return Value::Text(std::move(builder).Finish());
+}
+
+// Keyed without its name, so that a thread that is renamed stays one.
+Value DecodeThread(const Datum& thread) {
+  const bool is_java = thread.Member("javaThreadId").Integer() > 0;
+  return Value::Named(thread.Member(is_java ? "javaName" : "osName").String().value_or(""), "",
+                      absl::StrCat(thread.key(), " ", thread.Member("osThreadId").Integer()));
+}
+
+// Pool keys of classes and loaders last as long as the JVM, and tell apart those of one name.
+Value NamedClass(const std::optional<std::string>& stored_name, uint64_t key) {
+  if (!stored_name) return {};
+  std::string name = JavaClassName(*stored_name);
+  std::string brief(WithoutPackage(name));
+  std::string identity = absl::StrCat(key, " ", name);
+  return Value::Named(std::move(name), std::move(brief), std::move(identity));
+}
+
+Value TextOrNull(std::optional<std::string> text) {
+  return text ? Value::Text(*std::move(text)) : Value();
+}
+
+}  // namespace
+
+std::optional<ValueType> TypeOf(const Field& field) {
+  const std::optional<ValueType> single = TypeOfSingle(field);
+  if (!single || !field.array) return single;
+  return ValueType{Kind::kList, single->unit, single->kind};
+}
+
+Value Decoder::Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames) {
+  if (datum.is_null()) return {};
+  switch (type.kind) {
+    case Kind::kNull:
+      return {};
+    case Kind::kBoolean:
+      return Value::Boolean(datum.Integer() != 0);
+    case Kind::kNumber:
+    case Kind::kDuration:
+    case Kind::kTimestamp:
+      return DecodeNumber(datum, field);
+    case Kind::kChar:
+      return DecodeChar(datum);
+    case Kind::kList: {
+      std::vector<Value> items;
+      for (Datum::Elements elements = datum.elements(); elements.left() > 0;) {
+        items.push_back(Decode(elements.Next(), field, {type.item, type.unit}, max_frames));
+      }
+      return Value::List(std::move(items));
+    }
+    default:
+      return Remembered(datum, type.kind, max_frames);
+  }
+}
+
+Value Decoder::DecodeNumber(const Datum& datum, const Field& field) const {
+  const Encoding encoding = datum.type().encoding;
+  const int64_t nanos_per_unit = NanosPerUnit(field.measure);
+  const bool in_ticks =
+      field.measure == Measure::kTimespanTicks || field.measure == Measure::kTimestampTicks;
+  int64_t number = datum.Integer();
+  if (encoding == Encoding::kFloat || encoding == Encoding::kDouble) {
+    const double real = datum.Real();
+    if (std::isnan(real) || real == -HUGE_VAL) return {};
+    if (nanos_per_unit != 0) {
+      return Value::Integer(SaturatingCast(real * static_cast<double>(nanos_per_unit)));
+    }
+    if (!in_ticks) return Value::Real(real);
+    number = SaturatingCast(real);
+  }
+  // JFR's marks for "no value" and "forever" come before any scaling.
+  if (number == INT64_MIN || (encoding == Encoding::kInt && number == INT32_MIN)) return {};
+  if (nanos_per_unit != 0) return Value::Integer(SaturatingMultiply(number, nanos_per_unit));
+  if (field.measure == Measure::kTimestampTicks) {
+    return Value::Integer(chunk_.header().TicksToTime(number));
+  }
+  if (field.measure == Measure::kTimespanTicks) {
+    return Value::Integer(number == INT64_MAX ? kIndefinite : chunk_.header().TicksToNanos(number));
+  }
+  // In an unsigned amount, such as a memory limit, -1 is HotSpot's word for "none".
+  const bool is_signed = !field.is_unsigned || (field.measure != Measure::kNone && number == -1);
+  return is_signed ? Value::Integer(number) : Value::Unsigned(ZeroExtended(number, encoding));
+}
+
+Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {
+  if (datum.is_null()) return {};
+  if (datum.key() == 0) return DecodeObject(datum, kind, max_frames);
+  const size_t variant =
+      (kind == Kind::kStackTrace ? max_frames << 8 : 0) | static_cast<size_t>(kind);
+  const std::pair place(datum.address(), variant);
+  if (const auto known = constants_.find(place); known != constants_.end()) return known->second;
+  Value value = DecodeObject(datum, kind, max_frames);
+  constants_.emplace(place, value);
+  return value;
+}
+
+Value Decoder::DecodeObject(const Datum& datum, Kind kind, size_t max_frames) {
+  switch (kind) {
+    case Kind::kThread:
+      return DecodeThread(datum);
+    case Kind::kThreadGroup:
+      return TextOrNull(datum.Member("name").String());
+    case Kind::kClass:
+      return NamedClass(datum.Member("name").String(), datum.key());
+    case Kind::kClassLoader:
+      return NamedClass(datum.Member("type").Member("name").String(), datum.key());
+    case Kind::kMethod:
+      if (!datum.type().name.ends_with("Frame")) return DecodeMethod(datum);
+      if (const Datum method = datum.Member("method"); !method.is_null()) {
+        if (!method.type().name.ends_with("Frame")) return Remembered(method, kind);
+      }
+      return {};
+    case Kind::kStackTrace:
+      return DecodeStackTrace(datum, max_frames);
+    default:
+      return TextOrNull(datum.String());
+  }
+}
+
+Value Decoder::DecodeMethod(const Datum& method) {
+  const Datum owner = method.Member("type");
+  const std::optional<std::string> name = method.Member("name").String();
+  if (!name) return {};
+  const Value owner_name = Remembered(owner, Kind::kClass);
+  const std::string descriptor = method.Member("descriptor").String().value_or("");
+  const std::string parameters = ParameterList(descriptor);
+  const std::string qualified =
+      absl::StrCat(absl::string_view(owner_name.is_null() ? "N/A" : owner_name.text()), ".", *name);
+  return Value::Named(absl::StrCat(qualified, "(", parameters, ")"),
+                      parameters.empty() ? "" : absl::StrCat(qualified, "(...)"),
+                      absl::StrCat(owner.key(), " ", qualified, descriptor));
+}
+
+Value Decoder::DecodeStackTrace(const Datum& trace, size_t max_frames) {
+  Datum::Elements frames = trace.Member("frames").elements();
+  std::vector<Value> methods;
+  methods.reserve(std::min<size_t>(frames.left(), max_frames));
+  while (frames.left() > 0 && methods.size() < max_frames) {
+    methods.push_back(Remembered(frames.Next(), Kind::kMethod));
+  }
+  return methods.empty() ? Value() : Value::List(std::move(methods));
+}
+
+}  // namespace jfrview

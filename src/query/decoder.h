@@ -1,0 +1,43 @@
+// From a chunk's stored data to typed values.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "parser/chunk.h"
+#include "parser/datum.h"
+#include "query/value.h"
+
+namespace jfrview {
+
+// The type of a field's values. Empty for a structure that has no value as a whole, such as a heap
+// space; its own fields do.
+std::optional<ValueType> TypeOf(const Field& field);
+
+inline constexpr size_t kAllFrames = SIZE_MAX;
+
+// Decodes each constant of its chunk at most once.
+class Decoder {
+ public:
+  explicit Decoder(Chunk& chunk) : chunk_(chunk) {}
+
+  // `datum` is a value of `field`, whose TypeOf is `type`. A stack trace is cut to `max_frames`.
+  Value Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames);
+
+ private:
+  Value DecodeNumber(const Datum& datum, const Field& field) const;
+  Value Remembered(const Datum& datum, Kind kind, size_t max_frames = 0);
+  Value DecodeObject(const Datum& datum, Kind kind, size_t max_frames);
+  Value DecodeMethod(const Datum& method);
+  Value DecodeStackTrace(const Datum& trace, size_t max_frames);
+
+  Chunk& chunk_;
+  // By the place of the constant, and by its kind and frame limit.
+  absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
+};
+
+}  // namespace jfrview

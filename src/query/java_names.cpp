@@ -1,0 +1,69 @@
+#include "query/java_names.h"
+
+#include <algorithm>
+
+namespace jfrview {
+namespace {
+
+std::string_view PrimitiveName(std::string_view letter) {
+  constexpr std::string_view kLetters = "ZBCSIJFDV";
+  constexpr std::string_view kNames[] = {"boolean", "byte",  "char",   "short", "int",
+                                         "long",    "float", "double", "void"};
+  const size_t index = letter.empty() ? std::string_view::npos : kLetters.find(letter);
+  return index == std::string_view::npos ? letter : kNames[index];
+}
+
+// Takes one type off the front of a descriptor that is not empty, and appends its name.
+void TakeType(std::string_view& descriptor, bool with_package, std::string& out) {
+  const size_t dimensions = std::min(descriptor.find_first_not_of('['), descriptor.size());
+  descriptor.remove_prefix(dimensions);
+  if (descriptor.starts_with('L')) {
+    const size_t end = std::min(descriptor.find(';'), descriptor.size());
+    const std::string_view name = descriptor.substr(1, end - 1);
+    out += with_package ? name : WithoutPackage(name);
+    descriptor.remove_prefix(std::min(end + 1, descriptor.size()));
+  } else {
+    // One character, which is more than a byte if the descriptor is no real one.
+    size_t length = std::min<size_t>(1, descriptor.size());
+    while (length < descriptor.size() && (descriptor[length] & 0xC0) == 0x80) ++length;
+    out += PrimitiveName(descriptor.substr(0, length));
+    descriptor.remove_prefix(length);
+  }
+  for (size_t i = 0; i < dimensions; ++i) out += "[]";
+}
+
+}  // namespace
+
+std::string JavaClassName(std::string_view stored) {
+  std::string name;
+  const size_t element = stored.find_first_not_of('[');
+  // A native library can be called "[vdso]".
+  const bool is_array = element != 0 && element != std::string_view::npos &&
+                        (stored[element] == 'L' || element + 1 == stored.size());
+  if (is_array) {
+    TakeType(stored, true, name);
+  } else {
+    name = stored;
+  }
+  std::replace(name.begin(), name.end(), '/', '.');
+  return name;
+}
+
+std::string_view WithoutPackage(std::string_view class_name) {
+  size_t start = class_name.size();
+  while (start > 0 && class_name[start - 1] != '.' && class_name[start - 1] != '/') --start;
+  return class_name.substr(start);
+}
+
+std::string ParameterList(std::string_view descriptor) {
+  if (!descriptor.starts_with('(')) return "";
+  std::string_view rest = descriptor.substr(1, descriptor.rfind(')') - 1);
+  std::string list;
+  while (!rest.empty()) {
+    if (!list.empty()) list += ", ";
+    TakeType(rest, false, list);
+  }
+  return list;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,18 @@
+// The names of classes and methods as Java programmers write them, from the JVM's spelling.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jfrview {
+
+// "java/lang/String" is "java.lang.String"; "[[I" is "int[][]".
+std::string JavaClassName(std::string_view stored);
+
+// "java.util.Map$Entry" is "Map$Entry".
+std::string_view WithoutPackage(std::string_view class_name);
+
+// "([Ljava/lang/String;I)V" is "String[], int".
+std::string ParameterList(std::string_view descriptor);
+
+}  // namespace jfrview

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/status.h"
+#include "query/plan.h"
+#include "query/schema.h"
+#include "query/syntax.h"
+
+namespace jfrview {
+
+struct PlanOptions {
+  // An event type or field that the recording lacks gives a note and nulls instead of an error.
+  // Views want that: they are written for every JDK.
+  bool tolerate_missing = false;
+  // How much of a stack trace is decoded where it is only displayed.
+  size_t frames_shown = kAllFrames;
+};
+
+// The plan borrows the schema's metadata. Errors point into the query's text.
+StatusOr<Plan> MakePlan(const Select& select, const Schema& schema, const PlanOptions& options);
+
+}  // namespace jfrview

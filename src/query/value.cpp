@@ -1,0 +1,120 @@
+#include "query/value.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <absl/hash/hash.h>
+
+#include "base/saturating.h"
+
+namespace jfrview {
+
+struct Value::Object {
+  std::string text;
+  std::string brief;
+  std::string identity;
+  std::vector<Value> items;
+  size_t hash = 0;
+
+  std::string_view key() const { return identity.empty() ? text : identity; }
+};
+
+std::string_view Describe(ValueType type) {
+  constexpr std::string_view kKinds[] = {
+      "null",           "true or false", "a number",      "a duration",     "a time",
+      "a character",    "text",          "a thread",      "a thread group", "a class",
+      "a class loader", "a method",      "a stack trace", "a list"};
+  constexpr std::string_view kUnits[] = {
+      "a number",      "an amount of bytes", "bytes a second", "an amount of bits",
+      "bits a second", "a frequency",        "a percentage",   "an address"};
+  return type.kind == Kind::kNumber ? kUnits[static_cast<size_t>(type.unit)]
+                                    : kKinds[static_cast<size_t>(type.kind)];
+}
+
+Value Value::Unsigned(uint64_t value) {
+  return value > INT64_MAX ? Value(value) : Integer(static_cast<int64_t>(value));
+}
+
+Value Value::Real(double value) { return std::isnan(value) ? Value() : Value(value); }
+
+Value Value::Text(std::string text) { return Of({.text = std::move(text)}); }
+
+Value Value::Named(std::string text, std::string brief, std::string identity) {
+  return Of({.text = std::move(text), .brief = std::move(brief), .identity = std::move(identity)});
+}
+
+Value Value::List(std::vector<Value> items) { return Of({.items = std::move(items)}); }
+
+Value Value::Of(Object object) {
+  object.hash = absl::HashOf(object.key());
+  for (const Value& item : object.items) object.hash = absl::HashOf(object.hash, item.Hash());
+  return Value(ObjectRef(std::make_shared<Object>(std::move(object))));
+}
+
+const Value::Object* Value::object() const {
+  const auto* reference = std::get_if<ObjectRef>(&content_);
+  return reference != nullptr ? reference->get() : nullptr;
+}
+
+// A long double holds every 64-bit integer exactly.
+long double Value::Exact() const {
+  if (const auto* number = std::get_if<int64_t>(&content_)) return *number;
+  if (const auto* number = std::get_if<uint64_t>(&content_)) return *number;
+  if (const auto* number = std::get_if<double>(&content_)) return *number;
+  return 0;
+}
+
+int64_t Value::Truncated() const { return SaturatingCast(real()); }
+
+double Value::real() const { return static_cast<double>(Exact()); }
+
+std::string_view Value::text() const {
+  const Object* content = object();
+  if (content == nullptr) return {};
+  return content->items.empty() ? content->text : content->items.front().text();
+}
+
+std::string_view Value::brief() const {
+  const Object* content = object();
+  if (content == nullptr) return {};
+  if (!content->items.empty()) return content->items.front().brief();
+  return content->brief.empty() ? content->text : content->brief;
+}
+
+std::span<const Value> Value::items() const {
+  const Object* content = object();
+  return content != nullptr ? std::span<const Value>(content->items) : std::span<const Value>();
+}
+
+std::weak_ordering Compare(const Value& a, const Value& b) {
+  if (a.is_integer() && b.is_integer()) return a.integer() <=> b.integer();
+  if (a.is_null() || b.is_null()) return b.is_null() <=> a.is_null();
+  const Value::Object* left = a.object();
+  const Value::Object* right = b.object();
+  if (left == nullptr || right == nullptr) {
+    if (left != right) return (left != nullptr) <=> (right != nullptr);
+    if (a.Exact() == b.Exact()) return std::weak_ordering::equivalent;
+    return a.Exact() < b.Exact() ? std::weak_ordering::less : std::weak_ordering::greater;
+  }
+  if (left == right) return std::weak_ordering::equivalent;
+  if (left->items.empty() || right->items.empty()) return a.text() <=> b.text();
+  return std::lexicographical_compare_three_way(
+      left->items.begin(), left->items.end(), right->items.begin(), right->items.end(),
+      [](const Value& x, const Value& y) { return Compare(x, y); });
+}
+
+bool operator==(const Value& a, const Value& b) {
+  const Value::Object* left = a.object();
+  const Value::Object* right = b.object();
+  if (left == nullptr || right == nullptr) return Compare(a, b) == 0;
+  return left == right ||
+         (left->hash == right->hash && left->key() == right->key() && left->items == right->items);
+}
+
+size_t Value::Hash() const {
+  if (const Object* content = object()) return content->hash;
+  // By the double, since 1 and 1.0 are equal.
+  return is_null() ? 0 : absl::HashOf(is_integer() ? static_cast<double>(integer()) : real());
+}
+
+}  // namespace jfrview

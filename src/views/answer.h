@@ -1,0 +1,43 @@
+// The one route from a request to its answer, for the agent and the tool.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <absl/time/time.h>
+
+#include "base/budget.h"
+#include "base/note.h"
+#include "parser/recording.h"
+#include "views/catalog.h"
+#include "views/request.h"
+
+namespace jfrview {
+
+struct Source {
+  // Has at least one chunk.
+  Recording recording;
+  // The time, if a JVM is still writing the recording. maxage then counts back from it, and a
+  // request without a window gets the last 10 minutes, up to 32 MB.
+  std::optional<absl::Time> live_now;
+  absl::TimeZone zone;
+  int threads = 1;
+};
+
+struct Answer {
+  std::string text;
+  // Printable.
+  Notes notes;
+  // The span that the data covers, in nanoseconds since 1970; empty if the window has no data.
+  std::optional<std::pair<int64_t, int64_t>> span;
+};
+
+StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
+                               Budget& budget);
+
+// The message of a failure, made safe to print. It may have several lines.
+std::string PrintableMessage(const Status& status);
+
+}  // namespace jfrview

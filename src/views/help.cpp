@@ -1,0 +1,45 @@
+#include "views/help.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/text.h"
+
+namespace jfrview {
+namespace {
+
+using Entries = std::vector<std::pair<std::string, std::string>>;
+
+std::string List(std::string_view heading, const Entries& entries) {
+  size_t width = 0;
+  for (const auto& [name, description] : entries) width = std::max(width, name.size());
+  std::string text = fmt::format("{}:\n", heading);
+  for (const auto& [name, description] : entries) {
+    text += fmt::format("  {:{}}  {}\n", name, width, Printable(description));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string ListOptions(Frontend frontend) {
+  Entries entries;
+  for (const Option<Request>& option : RequestOptions(frontend)) {
+    const bool flag = option.value_hint.empty();
+    entries.emplace_back(frontend == Frontend::kJcmd
+                             ? fmt::format("{}={}", option.name, flag ? "true" : option.value_hint)
+                             : fmt::format("--{} {}", option.name, option.value_hint),
+                         option.description);
+  }
+  return List("Options", entries);
+}
+
+std::string ListViews(const Catalog& catalog) {
+  Entries entries;
+  for (const View& view : catalog.views()) entries.emplace_back(view.name, view.description);
+  entries.emplace_back("types", "The event types, and how many events each has");
+  entries.emplace_back("EVENT-TYPE", "Each event of a type, such as jdk.ThreadPark or ThreadPark");
+  return List("Views", entries);
+}
+
+}  // namespace jfrview

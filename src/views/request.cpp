@@ -1,0 +1,54 @@
+#include "views/request.h"
+
+#include <absl/strings/match.h>
+
+#include "base/quantity.h"
+
+namespace jfrview {
+namespace {
+
+constexpr int kMaxWidth = 100'000;
+constexpr int kMaxCellHeight = 100'000;
+
+// True for `yes`, false for `no`.
+StatusOr<bool> ParseEither(std::string_view text, std::string_view yes, std::string_view no) {
+  if (absl::EqualsIgnoreCase(text, yes)) return true;
+  if (absl::EqualsIgnoreCase(text, no)) return false;
+  return UsageError("expected {} or {}", yes, no);
+}
+
+}  // namespace
+
+std::vector<Option<Request>> RequestOptions(Frontend frontend) {
+  using Text = std::string_view;
+  std::vector<Option<Request>> options = {
+      {"maxage", "TIME", "How far back to look, such as 30s, 20m or 2h. 0 is no limit",
+       [](Request& request, Text text) { return Store(request.max_age, ParseTimespan(text)); }},
+      {"maxsize", "SIZE", "How much of the newest data to read, such as 100m. 0 is no limit",
+       [](Request& request, Text text) { return Store(request.max_size, ParseByteSize(text)); }},
+      {"width", "N", "The width of the table. By default it follows the content, up to 120",
+       [](Request& request, Text text) {
+         return Store(request.width, ParseInteger(text, 0, kMaxWidth));
+       }},
+      {"cell-height", "N", "Lines for each cell. A stack trace shows a frame on each",
+       [](Request& request, Text text) {
+         return Store(request.cell_height, ParseInteger(text, 0, kMaxCellHeight));
+       }},
+      {"truncate", "beginning|end", "Where to cut text that does not fit. By default at the end",
+       [](Request& request, Text text) {
+         return Store(request.truncate_beginning, ParseEither(text, "beginning", "end"));
+       }},
+      {"verbose", "", "Also show the columns' names, the query, and the time it took",
+       [](Request& request, Text text) { return Store(request.verbose, ParseBoolean(text)); }},
+  };
+  if (frontend == Frontend::kJcmd) {
+    options.push_back({"engine", "jfrview|jdk",
+                       "jdk has the JDK's own JFR.view answer, on JDK 21 and later",
+                       [](Request& request, Text text) {
+                         return Store(request.jdk_engine, ParseEither(text, "jdk", "jfrview"));
+                       }});
+  }
+  return options;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,34 @@
+// One request for a view, and the table of its options, for jcmd and the tool alike.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <absl/time/time.h>
+
+#include "base/option_table.h"
+
+namespace jfrview {
+
+struct Request {
+  // A view, `types`, or an event type.
+  std::string view;
+  // Zero is no limit.
+  std::optional<absl::Duration> max_age;
+  std::optional<uint64_t> max_size;
+  // Zero leaves the choice to the view.
+  int width = 0;
+  int cell_height = 0;
+  bool truncate_beginning = false;
+  bool verbose = false;
+  // Hands the request to the JDK's own JFR.view.
+  bool jdk_engine = false;
+};
+
+enum class Frontend : uint8_t { kJcmd, kTool };
+
+std::vector<Option<Request>> RequestOptions(Frontend frontend);
+
+}  // namespace jfrview

@@ -1,0 +1,158 @@
+#include "views/text_table.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "base/text.h"
+#include "views/column_widths.h"
+#include "views/value_format.h"
+
+namespace jfrview {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+constexpr std::string_view kEllipsis = "...";
+
+bool AlignsRight(ValueType type) {
+  return type.kind == Kind::kBoolean || type.kind == Kind::kDuration ||
+         (type.kind == Kind::kNumber && type.unit != Unit::kAddress);
+}
+
+class TableRenderer {
+ public:
+  TableRenderer(const Table& table, const TextStyle& style, const Budget& budget, std::string& out)
+      : table_(table), style_(style), budget_(budget), out_(out), cells_(table.columns.size()) {}
+
+  Status Render(std::string_view title) {
+    ASSIGN_OR_RETURN(const std::vector<ColumnDemand> demands, Demands());
+    widths_ = ColumnWidths(demands, style_.width);
+    if (widths_.empty()) {
+      return UsageError("{} columns need a width of at least {}. Ask for one with the option width",
+                        demands.size(), 2 * demands.size());
+    }
+    const size_t total = std::accumulate(widths_.begin(), widths_.end(), size_t{0});
+    if (!title.empty()) {
+      const std::string text = Printable(title) + (table_.experimental ? " (Experimental)" : "");
+      out_ += '\n';
+      out_.append((total - std::min(total, TextWidth(text))) / 2, ' ');
+      out_ += text + "\n";
+    }
+    out_ += '\n';
+    RenderHeader([&](size_t i) { return Heading(i); });
+    if (style_.verbose) RenderHeader([&](size_t i) { return VerboseHeading(i); });
+    RenderHeader([&](size_t i) { return std::string(Area(i), '-'); });
+    for (size_t row = 0; row < table_.shown; ++row) {
+      // The text may be about to move to a buffer of twice the size.
+      if (row % 64 == 0) RETURN_IF_ERROR(budget_.Check(out_.size()));
+      for (size_t i = 0; i < cells_.size(); ++i) FillCell(i, table_.rows[row][i]);
+      RenderCells();
+    }
+    return OkStatus();
+  }
+
+ private:
+  size_t Area(size_t column) const { return widths_[column] - 1; }
+  ValueType TypeOf(size_t column) const { return table_.columns[column].type; }
+  std::string Heading(size_t column) const { return Printable(table_.columns[column].label); }
+  std::string VerboseHeading(size_t column) const {
+    return "(" + Printable(table_.columns[column].name) + ")";
+  }
+
+  StatusOr<std::vector<ColumnDemand>> Demands() const {
+    std::vector<ColumnDemand> demands;
+    for (size_t i = 0; i < table_.columns.size(); ++i) {
+      size_t longest =
+          std::max(TextWidth(Heading(i)), style_.verbose ? TextWidth(VerboseHeading(i)) : 0);
+      for (size_t row = 0; row < table_.rows.size(); ++row) {
+        RETURN_IF_ERROR(budget_.CheckSometimes(row));
+        longest =
+            std::max(longest, TextWidth(FormatValue(table_.rows[row][i], TypeOf(i), style_.zone)));
+      }
+      demands.push_back({longest + 1, TypeOf(i).is_textual() && TypeOf(i).kind != Kind::kChar});
+    }
+    return demands;
+  }
+
+  std::string Cut(std::string text, size_t room) const {
+    if (TextWidth(text) <= room) return text;
+    if (room < kEllipsis.size()) return ".";
+    room -= kEllipsis.size();
+    return style_.truncate_beginning ? fmt::format("{}{}", kEllipsis, Tail(text, room))
+                                     : fmt::format("{}{}", Head(text, room), kEllipsis);
+  }
+
+  std::string Fit(const Value& value, ValueType type, size_t room) const {
+    std::string text = FormatValue(value, type, style_.zone);
+    return TextWidth(text) <= room ? text : Cut(FormatBriefly(value, type, style_.zone), room);
+  }
+
+  std::string Aligned(size_t column, std::string text) const {
+    if (AlignsRight(TypeOf(column))) text.insert(0, Area(column) - TextWidth(text), ' ');
+    return text;
+  }
+
+  void FillCell(size_t column, const Value& value) {
+    Lines& lines = cells_[column];
+    lines.clear();
+    const ValueType type = TypeOf(column);
+    const size_t area = Area(column);
+    const auto height = static_cast<size_t>(style_.cell_height);
+    if (height > 1 && !value.items().empty()) {
+      const ValueType item_type{type.kind == Kind::kList ? type.item : Kind::kMethod, type.unit};
+      for (const Value& item : value.items().first(std::min(height, value.items().size()))) {
+        lines.push_back(Fit(item, item_type, area));
+      }
+      return;
+    }
+    std::string text = Fit(value, type, area * height);
+    if (TextWidth(text) <= area) {
+      lines.push_back(Aligned(column, std::move(text)));
+      return;
+    }
+    for (std::string_view rest = text; !rest.empty();) {
+      // A character of two units goes whole into a column of one.
+      const std::string_view line = Head(rest, Head(rest, area).empty() ? 2 : area);
+      lines.emplace_back(line);
+      rest.remove_prefix(line.size());
+    }
+  }
+
+  template <typename TextOfColumn>
+  void RenderHeader(const TextOfColumn& text_of) {
+    for (size_t i = 0; i < cells_.size(); ++i) cells_[i] = {Aligned(i, Cut(text_of(i), Area(i)))};
+    RenderCells();
+  }
+
+  void RenderCells() {
+    size_t height = 0;
+    for (const Lines& lines : cells_) height = std::max(height, lines.size());
+    for (size_t line = 0; line < height; ++line) {
+      for (size_t i = 0; i < cells_.size(); ++i) {
+        const std::string_view text =
+            line < cells_[i].size() ? cells_[i][line] : std::string_view();
+        out_ += text;
+        out_.append(Area(i) - std::min(Area(i), TextWidth(text)), ' ');
+        out_ += i + 1 < cells_.size() ? ' ' : '\n';
+      }
+    }
+  }
+
+  const Table& table_;
+  const TextStyle& style_;
+  const Budget& budget_;
+  std::string& out_;
+  std::vector<size_t> widths_;
+  // The row being rendered.
+  std::vector<Lines> cells_;
+};
+
+}  // namespace
+
+Status RenderTextTable(const Table& table, std::string_view title, const TextStyle& style,
+                       const Budget& budget, std::string& out) {
+  return TableRenderer(table, style, budget, out).Render(title);
+}
+
+}  // namespace jfrview

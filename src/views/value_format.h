@@ -1,0 +1,22 @@
+// Values as text, digit for digit as JDK 25's `jfr view` shows them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include <absl/time/time.h>
+
+#include "query/value.h"
+
+namespace jfrview {
+
+// Safe to print on one line. A stack trace gives its top frame.
+std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone& zone);
+// For a narrow cell: a class without its package, a method without its parameters.
+std::string FormatBriefly(const Value& value, ValueType type, const absl::TimeZone& zone);
+
+std::string FormatDuration(int64_t nanos);
+std::string FormatClockTime(int64_t nanos_since_1970, const absl::TimeZone& zone);
+std::string FormatBytes(int64_t bytes);
+
+}  // namespace jfrview

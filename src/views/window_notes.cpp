@@ -1,0 +1,41 @@
+#include "views/window_notes.h"
+
+#include <algorithm>
+
+#include "base/saturating.h"
+#include "views/value_format.h"
+
+namespace jfrview {
+
+Notes WindowNotes(const Recording& recording, const WindowLimits& limits, const Window& window,
+                  const absl::TimeZone& zone) {
+  constexpr size_t kMaxGapsListed = 5;
+  const auto clock = [&](int64_t time) { return FormatClockTime(time, zone); };
+  Notes notes;
+  if (window.chunks.empty()) {
+    notes.push_back(
+        {"no-data",
+         fmt::format("There is no data from the last {}. The recording covers {} - {}.",
+                     FormatDuration(limits.max_age), clock(recording.chunks.front().header.start),
+                     clock(EndOfData(recording.chunks)))});
+  }
+  if (window.cut_by_size) {
+    notes.push_back({"maxsize", fmt::format("maxsize ({}) leaves out the data before {}. A larger "
+                                            "maxsize, or 0, reads further back.",
+                                            FormatBytes(static_cast<int64_t>(limits.max_size)),
+                                            clock(window.start))});
+  }
+  for (size_t i = 0; i < std::min(window.gaps.size(), kMaxGapsListed); ++i) {
+    const auto [from, to] = window.gaps[i];
+    notes.push_back(
+        {"gap", fmt::format("There is no data for {}, from {} to {}.",
+                            FormatDuration(SaturatingSubtract(to, from)), clock(from), clock(to))});
+  }
+  if (window.gaps.size() > kMaxGapsListed) {
+    notes.push_back(
+        {"gap", fmt::format("There are {} more gaps.", window.gaps.size() - kMaxGapsListed)});
+  }
+  return notes;
+}
+
+}  // namespace jfrview
