@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <absl/time/time.h>
+
+namespace jfrview {
+
+// Each rotation costs several safepoints, and pushes about 200 kB of history out of a recording.
+inline constexpr absl::Duration kShortestRotationPeriod = absl::Seconds(10);
+
+// docs/options.md describes each. For limits, zero is none.
+struct AgentOptions {
+  std::string settings = "default";
+  absl::Duration max_age = absl::Hours(1);
+  uint64_t max_size = 250 << 20;
+  std::string repository;
+  int stack_depth = 0;
+  bool record = true;
+  bool may_rotate = true;
+  absl::Duration rotation_period = absl::InfiniteDuration();
+  std::string views;
+  bool precise = true;
+  std::string keep;
+  uint64_t memory = 128 << 20;
+  absl::Duration timeout = absl::Seconds(30);
+  std::string log;
+};
+
+struct ParsedAgentOptions {
+  // A bad option keeps its default; the others count.
+  AgentOptions options;
+  std::vector<std::string> problems;
+};
+
+// `text` is key=value,key=value.
+ParsedAgentOptions ParseAgentOptions(std::string_view text);
+
+}  // namespace jfrview

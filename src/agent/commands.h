@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "agent/agent_options.h"
+#include "agent/recorder_thread.h"
+#include "agent/response.h"
+#include "views/catalog.h"
+#include "views/request.h"
+
+namespace jfrview {
+
+// The requests that the agent takes from HotSpot: JFR.view, help, and jcmd's question about the
+// protocol. Borrows its arguments.
+class Commands final : public Responder {
+ public:
+  Commands(int java_version, const AgentOptions& options, const Catalog& catalog,
+           RecorderThread& recorder)
+      : java_version_(java_version), options_(options), catalog_(catalog), recorder_(recorder) {}
+
+  bool Handles(std::string_view operation, std::string_view command) const override;
+  Response Respond(const AttachRequest& request) override;
+
+ private:
+  Response ProtocolVersion(const AttachRequest& request);
+  Response Help(const AttachRequest& request) const;
+  Response View(const AttachRequest& request) const;
+  std::string ViewHelp() const;
+  std::string RunView(const Request& request, const std::atomic<bool>& abandoned) const;
+
+  const int java_version_;
+  const AgentOptions& options_;
+  const Catalog& catalog_;
+  RecorderThread& recorder_;
+  // HotSpot's replies to getversion, without and with the argument "options".
+  std::map<bool, std::string> version_replies_;
+};
+
+// HotSpot's reply to `help`, with JFR.view in its place in the list.
+std::string WithViewCommandListed(std::string reply);
+
+}  // namespace jfrview

@@ -1,0 +1,149 @@
+#include "agent/java_calls.h"
+
+#include <memory>
+#include <span>
+
+#include <absl/cleanup/cleanup.h>
+
+#include "base/text.h"
+
+namespace jfrview {
+namespace {
+
+constexpr int kLocalReferences = 128;
+
+char ReturnType(const std::string& signature) { return signature[signature.find(')') + 1]; }
+
+// Empty if it throws.
+std::string TextOf(JNIEnv* jni, jobject object) {
+  jmethodID method =
+      jni->GetMethodID(jni->GetObjectClass(object), "toString", "()Ljava/lang/String;");
+  if (method == nullptr) return "";
+  auto* string = static_cast<jstring>(jni->CallObjectMethod(object, method));
+  if (jni->ExceptionCheck() != JNI_FALSE || string == nullptr) return "";
+  // One more, for the NUL that HotSpot adds.
+  std::string bytes(static_cast<size_t>(jni->GetStringUTFLength(string)) + 1, '\0');
+  jni->GetStringUTFRegion(string, 0, jni->GetStringLength(string), bytes.data());
+  bytes.pop_back();
+  return RepairUtf8(bytes);
+}
+
+}  // namespace
+
+JavaCalls::JavaCalls(JNIEnv* jni, jvmtiEnv* jvmti)
+    : jni_(jni), jvmti_(jvmti), has_frame_(jni->PushLocalFrame(kLocalReferences) == JNI_OK) {
+  Check();
+}
+
+JavaCalls::~JavaCalls() {
+  if (has_frame_) jni_->PopLocalFrame(nullptr);
+}
+
+bool JavaCalls::Check() {
+  if (jni_->ExceptionCheck() == JNI_FALSE) return status_.ok();
+  jthrowable thrown = jni_->ExceptionOccurred();
+  jni_->ExceptionClear();
+  // On a full heap, even describing the exception throws.
+  const absl::Cleanup clear = [this] { jni_->ExceptionClear(); };
+  const std::string text = TextOf(jni_, thrown);
+  status_.Update(
+      absl::UnavailableError(text.empty() ? "a Java exception, probably OutOfMemoryError" : text));
+  return false;
+}
+
+bool JavaCalls::Usable(const void* reference) {
+  if (Check() && reference == nullptr)
+    status_ = absl::UnavailableError("the JDK gave an unexpected null");
+  return status_.ok();
+}
+
+jclass JavaCalls::Class(const char* name) {
+  jclass type = status_.ok() ? jni_->FindClass(name) : nullptr;
+  return Usable(type) ? type : nullptr;
+}
+
+jobject JavaCalls::New(const char* class_name) {
+  jclass type = Class(class_name);
+  jmethodID constructor = type != nullptr ? jni_->GetMethodID(type, "<init>", "()V") : nullptr;
+  jobject object = Usable(constructor) ? jni_->NewObject(type, constructor) : nullptr;
+  return Usable(object) ? object : nullptr;
+}
+
+jobject JavaCalls::NewString(const std::string& text) {
+  jobject string = status_.ok() ? jni_->NewStringUTF(text.c_str()) : nullptr;
+  return Usable(string) ? string : nullptr;
+}
+
+std::string JavaCalls::SignatureOf(jclass type, const char* name) {
+  jint count = 0;
+  jmethodID* methods = nullptr;
+  if (!Usable(type) || jvmti_->GetClassMethods(type, &count, &methods) != JVMTI_ERROR_NONE)
+    return "";
+  const auto release = [this](void* memory) {
+    jvmti_->Deallocate(static_cast<unsigned char*>(memory));
+  };
+  const std::unique_ptr<void, decltype(release)> owner(static_cast<void*>(methods), release);
+  for (jmethodID method : std::span(methods, count)) {
+    char* method_name = nullptr;
+    char* signature = nullptr;
+    if (jvmti_->GetMethodName(method, &method_name, &signature, nullptr) != JVMTI_ERROR_NONE)
+      continue;
+    const std::unique_ptr<void, decltype(release)> owners[] = {{method_name, release},
+                                                               {signature, release}};
+    if (std::string_view(method_name) == name) return signature;
+  }
+  return "";
+}
+
+jvalue JavaCalls::Call(jobject object, const char* name, const std::string& signature,
+                       std::initializer_list<jvalue> arguments) {
+  jvalue result{.j = 0};
+  if (!Usable(object)) return result;
+  jmethodID method = jni_->GetMethodID(jni_->GetObjectClass(object), name, signature.c_str());
+  if (!Usable(method)) return result;
+  if (ReturnType(signature) == 'V') {
+    jni_->CallVoidMethodA(object, method, arguments.begin());
+  } else if (ReturnType(signature) == 'I') {
+    result.i = jni_->CallIntMethodA(object, method, arguments.begin());
+  } else {
+    result.l = jni_->CallObjectMethodA(object, method, arguments.begin());
+  }
+  return Check() ? result : jvalue{.j = 0};
+}
+
+jvalue JavaCalls::CallStatic(jclass type, const char* name, const std::string& signature) {
+  jvalue result{.j = 0};
+  jmethodID method =
+      Usable(type) ? jni_->GetStaticMethodID(type, name, signature.c_str()) : nullptr;
+  if (!Usable(method)) return result;
+  if (ReturnType(signature) == 'Z') {
+    result.z = jni_->CallStaticBooleanMethod(type, method);
+  } else {
+    result.l = jni_->CallStaticObjectMethod(type, method);
+  }
+  return Check() ? result : jvalue{.j = 0};
+}
+
+jobject JavaCalls::CallGetter(jobject object, const char* name) {
+  const std::string signature =
+      Usable(object) ? SignatureOf(jni_->GetObjectClass(object), name) : "";
+  if (!signature.starts_with("()L")) {
+    status_.Update(absl::UnavailableError(fmt::format("this JDK has no method {}()", name)));
+  }
+  return Call(object, name, signature).l;
+}
+
+jobject JavaCalls::ObjectField(jobject object, const char* name, const char* signature) {
+  jfieldID field =
+      Usable(object) ? jni_->GetFieldID(jni_->GetObjectClass(object), name, signature) : nullptr;
+  return Usable(field) ? jni_->GetObjectField(object, field) : nullptr;
+}
+
+std::string JavaCalls::ToString(jobject object) {
+  if (object == nullptr || !status_.ok()) return "";
+  std::string text = TextOf(jni_, object);
+  Check();
+  return text;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,82 @@
+#include "agent/live_view.h"
+
+#include <unistd.h>
+
+#include <absl/time/clock.h>
+
+#include "base/text.h"
+#include "parser/window.h"
+#include "views/answer.h"
+#include "views/value_format.h"
+
+namespace jfrview {
+namespace {
+
+using Freshness = LiveState::Freshness;
+
+// Why the newest events are not on disk.
+std::string ReasonForAge(const LiveState& state) {
+  switch (state.freshness) {
+    case Freshness::kFresh:
+      return "the newest chunk is missing from the repository";
+    case Freshness::kStarting:
+      return "the agent's recording is still starting";
+    case Freshness::kNotWriting:
+      return "no recording is running";
+    case Freshness::kRotatedRecently:
+      return fmt::format(
+          "this JDK must close a chunk to show it, which jfrview asks for at most every {}",
+          absl::FormatDuration(kShortestRotationPeriod));
+    case Freshness::kRotationForbidden:
+      return "this JDK must close a chunk to show it, which the agent option rotate=false forbids";
+    case Freshness::kNoAnswer:
+      break;
+  }
+  if (state.failure.ok()) return "the JVM does not answer a request for fresh data";
+  return fmt::format("the JVM failed to give fresh data ({})", Printable(state.failure.message()));
+}
+
+Status NoData(const LiveState& state, const Notes& notes) {
+  std::string message;
+  if (state.freshness == Freshness::kNotWriting) {
+    message = fmt::format(
+        "no recording is being written to disk. Start one with: jcmd {} JFR.start", getpid());
+    if (!state.start_failure.ok()) {
+      message += "\nThe agent could not start its own: " + Printable(state.start_failure.message());
+    }
+  } else {
+    message = "there is no data to read yet: " + ReasonForAge(state);
+  }
+  if (!notes.empty()) message += "\n" + notes.front().message;
+  return DataError("{}", message);
+}
+
+}  // namespace
+
+StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
+                                 const LiveState& state, Budget& budget) {
+  // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
+  constexpr absl::Duration kNormalAge = absl::Seconds(2);
+  const absl::Time now = absl::Now();
+  Source source{.live_now = now, .zone = state.zone ? *state.zone : absl::LocalTimeZone()};
+  ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
+  if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
+  ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
+
+  const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
+  if (state.freshness != Freshness::kFresh || age > kNormalAge) {
+    const int64_t nanos = std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0);
+    answer.notes.push_back({"stale", fmt::format("The newest data is {} old: {}.",
+                                                 FormatDuration(nanos), ReasonForAge(state))});
+  }
+  std::string& text = answer.text;
+  if (!answer.notes.empty()) text += '\n';
+  for (const Note& note : answer.notes) text += fmt::format("Note: {}\n", note.message);
+  if (answer.span) {
+    text += fmt::format("\nTimespan: {} - {}\n", FormatClockTime(answer.span->first, source.zone),
+                        FormatClockTime(answer.span->second, source.zone));
+  }
+  return std::move(text);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "agent/recorder_thread.h"
+#include "base/budget.h"
+#include "base/status.h"
+#include "views/catalog.h"
+#include "views/request.h"
+
+namespace jfrview {
+
+// The text of the reply to JFR.view: the table, the notes, and the span of the data. `state` has
+// just been refreshed.
+StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
+                                 const LiveState& state, Budget& budget);
+
+}  // namespace jfrview

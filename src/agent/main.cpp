@@ -1,0 +1,54 @@
+// What only the shared library has: its entry points, and its own operator new.
+#include <jvmti.h>
+#include <malloc.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "agent/agent.h"
+#include "agent/heap_meter.h"
+#include "agent/threads.h"
+
+namespace {
+
+bool Load(JavaVM* vm, const char* options, bool late) {
+  bool loaded = false;
+  jfrview::Guarded(
+      [&] { loaded = jfrview::LoadAgent(vm, options != nullptr ? options : "", late); });
+  return loaded;
+}
+
+void Count(void* block, int64_t sign) {
+  jfrview::agent_heap_bytes.fetch_add(sign * static_cast<int64_t>(malloc_usable_size(block)),
+                                      std::memory_order_relaxed);
+}
+
+}  // namespace
+
+// Any other result would keep the application from starting.
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
+  Load(vm, options, false);
+  return JNI_OK;
+}
+
+JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* /*reserved*/) {
+  return Load(vm, options, true) ? JNI_OK : JNI_ERR;
+}
+
+// For another copy of this library, of any version.
+extern "C" JNIEXPORT bool Agent_JfrviewIsLoaded() { return jfrview::IsAgentLoaded(); }
+
+// exports.map keeps these from replacing anybody else's.
+void* operator new(size_t size) {
+  void* block = std::malloc(size != 0 ? size : 1);
+  if (block == nullptr) throw std::bad_alloc();
+  Count(block, 1);
+  return block;
+}
+
+void operator delete(void* block) noexcept {
+  Count(block, -1);
+  std::free(block);
+}
+
+void operator delete(void* block, size_t /*size*/) noexcept { operator delete(block); }

@@ -1,0 +1,148 @@
+#include "agent/recorder_thread.h"
+
+#include <algorithm>
+
+#include <absl/strings/match.h>
+
+#include "agent/log.h"
+#include "agent/threads.h"
+#include "base/budget.h"
+#include "base/text.h"
+#include "parser/repository_search.h"
+
+namespace jfrview {
+namespace {
+
+using Freshness = LiveState::Freshness;
+
+constexpr absl::Duration kStartPatience = absl::Seconds(5);
+// A flush takes under 5 ms and a rotation under 100 ms, in a JVM that is well.
+constexpr absl::Duration kRefreshPatience = absl::Seconds(1);
+
+void AddNew(std::vector<std::string>& known, const std::vector<std::string>& found) {
+  for (const std::string& directory : found) {
+    if (std::find(known.begin(), known.end(), directory) == known.end()) known.push_back(directory);
+  }
+}
+
+}  // namespace
+
+void RecorderThread::Start() {
+  const Status started = StartThread("jfrview-java", ThreadKind::kJava, [this] { Run(); });
+  if (!started.ok()) FinishStart(started);
+}
+
+void RecorderThread::Stop() {
+  const std::lock_guard lock(mutex_);
+  stopping_ = true;
+  changed_.notify_all();
+}
+
+void RecorderThread::Run() {
+  char name[] = "jfrview";
+  JavaVMAttachArgs arguments{JNI_VERSION_1_8, name, nullptr};
+  JNIEnv* jni = nullptr;
+  if (vm_->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&jni), &arguments) != JNI_OK) {
+    FinishStart(absl::UnavailableError("the JVM refused the agent's thread"));
+    return;
+  }
+  const bool ended_well = Guarded([&] {
+    FlightRecorder recorder(jni, jvmti_, java_version_);
+    if (!recorder.availability().ok()) {
+      FinishStart(recorder.availability());
+      return;
+    }
+    const Status started = options_.record ? recorder.StartRecording(options_) : OkStatus();
+    // So that the directory is known even if the JVM is sick by the first request.
+    Update(recorder, false);
+    {
+      const std::lock_guard lock(mutex_);
+      serving_ = true;
+    }
+    FinishStart(started);
+    Serve(recorder);
+  });
+  if (!ended_well) FinishStart(absl::InternalError("the agent's Java thread failed"));
+  vm_->DetachCurrentThread();
+}
+
+void RecorderThread::FinishStart(const Status& status) {
+  std::unique_lock lock(mutex_);
+  starting_ = false;
+  state_.start_failure = status;
+  changed_.notify_all();
+  const bool expected = stopping_ || absl::StrContains(status.message(), "hutdown");
+  lock.unlock();
+  if (!status.ok() && !expected) Log("no recording was started: " + Printable(status.message()));
+}
+
+void RecorderThread::Serve(FlightRecorder& recorder) {
+  const absl::Duration period =
+      recorder.can_flush() ? absl::InfiniteDuration() : options_.rotation_period;
+  absl::Duration last_tick = Uptime();
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    const absl::Duration until_due = std::max(last_tick, last_rotation_) + period - Uptime();
+    if (asked_ == answered_ && until_due > absl::ZeroDuration()) {
+      changed_.wait_for(lock, absl::ToChronoNanoseconds(std::min(until_due, absl::Hours(24))));
+      continue;
+    }
+    if (until_due <= absl::ZeroDuration()) last_tick = Uptime();
+    const uint64_t asked = asked_;
+    lock.unlock();
+    Guarded([&] { Update(recorder, true); });
+    lock.lock();
+    answered_ = asked;
+    asked_at_ = Uptime();
+    changed_.notify_all();
+  }
+}
+
+void RecorderThread::Update(FlightRecorder& recorder, bool publish) {
+  Freshness freshness = Freshness::kFresh;
+  if (!recorder.can_flush() && !options_.may_rotate) {
+    freshness = Freshness::kRotationForbidden;
+  } else if (!recorder.can_flush() && Uptime() - last_rotation_ < kShortestRotationPeriod) {
+    freshness = Freshness::kRotatedRecently;
+  }
+  publish &= freshness == Freshness::kFresh;
+  const StatusOr<FlightRecorder::Survey> survey = recorder.Look(publish);
+  // A failed rotation may have cost its safepoints all the same.
+  if (publish && (!survey.ok() || survey->writing)) last_rotation_ = Uptime();
+
+  const std::lock_guard lock(mutex_);
+  state_.failure = survey.status();
+  if (!survey.ok()) {
+    state_.freshness = Freshness::kNoAnswer;
+    return;
+  }
+  state_.freshness = survey->writing ? freshness : Freshness::kNotWriting;
+  AddNew(state_.directories, survey->directories);
+  if (survey->zone) state_.zone = survey->zone;
+}
+
+LiveState RecorderThread::Refresh() {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, absl::ToChronoNanoseconds(kStartPatience), [this] { return !starting_; });
+  bool answered = false;
+  if (serving_) {
+    if (asked_ == answered_) asked_at_ = Uptime();
+    const uint64_t ticket = ++asked_;
+    changed_.notify_all();
+    // If an earlier request has waited in vain, this one need not wait as well.
+    answered =
+        changed_.wait_for(lock, absl::ToChronoNanoseconds(asked_at_ + kRefreshPatience - Uptime()),
+                          [&] { return answered_ >= ticket; });
+  }
+  LiveState state = state_;
+  if (!answered) {
+    state.failure = OkStatus();
+    state.freshness = starting_ ? Freshness::kStarting
+                                : (serving_ ? Freshness::kNoAnswer : Freshness::kNotWriting);
+  }
+  lock.unlock();
+  if (!answered || !state.failure.ok()) AddNew(state.directories, FindOwnRepositories());
+  return state;
+}
+
+}  // namespace jfrview

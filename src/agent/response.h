@@ -1,0 +1,44 @@
+// What the router asks of whoever answers the agent's own requests.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "agent/attach_protocol.h"
+
+namespace jfrview {
+
+// HotSpot answers `request` in place of the client's.
+struct Relay {
+  AttachRequest request;
+  // If set, it gets HotSpot's whole reply and gives the client's.
+  std::function<std::string(std::string)> rewrite;
+};
+
+// Makes the reply on the worker thread. `abandoned` turns true when the client leaves.
+using Work = std::function<std::string(const std::atomic<bool>& abandoned)>;
+
+// A string is the reply itself.
+using Response = std::variant<std::string, Relay, Work>;
+
+// Called on the router's thread, so neither call may wait.
+class Responder {
+ public:
+  // `command` is empty for an operation without arguments.
+  virtual bool Handles(std::string_view operation, std::string_view command) const = 0;
+  virtual Response Respond(const AttachRequest& request) = 0;
+
+ protected:
+  ~Responder() = default;
+};
+
+// Errors have status 0 too: jcmd flattens any other reply to one line.
+inline std::string TextReply(std::string text) { return std::move(text.insert(0, "0\n")); }
+inline std::string ErrorReply(std::string_view message) {
+  return TextReply("Error: " + std::string(message) + "\n");
+}
+
+}  // namespace jfrview

@@ -1,0 +1,52 @@
+// The agent's threads. None is ever joined, and what they use is never destroyed: they may still
+// run while the process exits.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "base/status.h"
+
+namespace jfrview {
+
+enum class ThreadKind : uint8_t {
+  // Blocks the application's signals, which are for the JVM's threads to handle.
+  kNative,
+  // Will attach to the JVM, and so keeps the signal mask that it inherits.
+  kJava,
+};
+
+// `name` has at most 15 characters.
+Status StartThread(const char* name, ThreadKind kind, std::function<void()> body);
+
+void LogCurrentException() noexcept;
+
+// Runs `body`. An exception is logged instead of reaching the JVM, and gives false.
+template <typename Body>
+bool Guarded(const Body& body) noexcept {
+  try {
+    body();
+    return true;
+  } catch (...) {
+    LogCurrentException();
+    return false;
+  }
+}
+
+// One thread that runs tasks in order.
+class Worker {
+ public:
+  Status Start(const char* name);
+  void Post(std::function<void()> task);
+
+ private:
+  std::function<void()> TakeTask();
+
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::deque<std::function<void()>> tasks_;
+};
+
+}  // namespace jfrview
