@@ -4,6 +4,7 @@
 
 #include <absl/time/clock.h>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "parser/window.h"
 #include "views/answer.h"
@@ -13,6 +14,9 @@ namespace jfrview {
 namespace {
 
 using Freshness = LiveState::Freshness;
+
+// Each holds a chunk in memory, and the processors are the application's.
+constexpr int kMaxThreads = 2;
 
 // Why the newest events are not on disk.
 std::string ReasonForAge(const LiveState& state) {
@@ -58,7 +62,9 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
   constexpr absl::Duration kNormalAge = absl::Seconds(2);
   const absl::Time now = absl::Now();
-  Source source{.live_now = now, .zone = state.zone ? *state.zone : absl::LocalTimeZone()};
+  Source source{.live_now = now,
+                .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
+                .threads = std::min(UsableProcessors(), kMaxThreads)};
   ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));

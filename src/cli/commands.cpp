@@ -26,8 +26,14 @@ Status Print(std::string_view text) {
 
 void PrintToStderr(const std::string& line) { std::fprintf(stderr, "%s\n", line.c_str()); }
 
-Status PrintHelp() {
-  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Builtin());
+StatusOr<Catalog> LoadCatalog(const Request& request) {
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Builtin());
+  if (!request.view_file.empty()) RETURN_IF_ERROR(catalog.AddFile(request.view_file));
+  return catalog;
+}
+
+Status PrintHelp(const Request& request = {}) {
+  ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
   return Print(
       fmt::format("jfrview shows JDK Flight Recorder data as tables.\n\n"
                   "Usage:\n"
@@ -43,12 +49,12 @@ Status PrintHelp() {
 
 Status ViewCommand(std::span<const std::string_view> words) {
   ASSIGN_OR_RETURN(Arguments arguments, ParseArguments(words));
-  if (arguments.help) return PrintHelp();
+  if (arguments.help) return PrintHelp(arguments.request);
   if (arguments.positional.size() != 2) {
     return UsageError("view takes a view and a file, as in: jfrview view hot-methods app.jfr");
   }
   arguments.request.view = arguments.positional[0];
-  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Builtin());
+  ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(arguments.request));
   Source source{.zone = absl::LocalTimeZone(),
                 .threads = std::min(UsableProcessors(), kMaxThreads)};
   ASSIGN_OR_RETURN(source.recording, OpenRecordingFile(arguments.positional[1]));

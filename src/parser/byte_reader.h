@@ -17,15 +17,12 @@ class ByteReader {
   explicit ByteReader(std::span<const uint8_t> bytes)
       : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
-  bool ok() const { return ok_; }
+  bool ok() const { return at_ != nullptr; }
   size_t left() const { return end_ - at_; }
   const uint8_t* position() const { return at_; }
   std::span<const uint8_t> rest() const { return {at_, end_}; }
 
-  void Fail() {
-    at_ = end_;
-    ok_ = false;
-  }
+  void Fail() { at_ = end_ = nullptr; }
 
   uint8_t Byte() {
     if (at_ != end_) return *at_++;
@@ -115,9 +112,9 @@ class ByteReader {
 
   void SkipManyVarints(uint64_t count);
 
+  // Both null after a failure. With no third member, a reader travels in two registers.
   const uint8_t* at_ = nullptr;
   const uint8_t* end_ = nullptr;
-  bool ok_ = true;
 };
 
 }  // namespace jfrview

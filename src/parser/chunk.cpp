@@ -6,8 +6,8 @@ namespace jfrview {
 
 std::optional<std::string> Chunk::PooledString(uint64_t key) {
   const Type* type = metadata_.FindType("java.lang.String");
-  if (auto in = type != nullptr ? pools_.Find(*type, key) : std::nullopt) {
-    StoredString stored = ReadString(*in);
+  if (ByteReader in = type != nullptr ? pools_.Find(*type, key) : ByteReader(); in.ok()) {
+    StoredString stored = ReadString(in);
     auto* text = std::get_if<std::string>(&stored);
     return text != nullptr ? std::optional(std::move(*text)) : std::nullopt;
   }

@@ -7,15 +7,28 @@
 
 namespace jfrview {
 
-std::optional<ByteReader> ConstantPools::Find(const Type& type, uint64_t key) {
-  Pool& pool = PoolOf(type);
-  if (pool.offsets.empty()) {
-    pool.offsets.reserve(pool.entries.size());
-    pool.offsets.insert(pool.entries.begin(), pool.entries.end());
-  }
-  const auto found = pool.offsets.find(key);
-  if (found == pool.offsets.end()) return std::nullopt;
+ByteReader ConstantPools::Find(const Type& type, uint64_t key) {
+  const auto& offsets = OffsetsOf(type);
+  const auto found = offsets.find(key);
+  if (found == offsets.end()) return {};
   return ByteReader(chunk_.subspan(found->second));
+}
+
+void ConstantPools::Prefetch(const Type& type, std::span<const uint64_t> keys) {
+  const auto& offsets = OffsetsOf(type);
+  for (const uint64_t key : keys) offsets.prefetch(key);
+  for (const uint64_t key : keys) {
+    const auto found = offsets.find(key);
+    if (found != offsets.end()) __builtin_prefetch(chunk_.data() + found->second);
+  }
+}
+
+const absl::flat_hash_map<uint64_t, uint64_t>& ConstantPools::OffsetsOf(const Type& type) {
+  if (!pools_.empty() && !pools_[type.index].offsets.empty()) return pools_[type.index].offsets;
+  Pool& pool = PoolOf(type);
+  pool.offsets.reserve(pool.entries.size());
+  pool.offsets.insert(pool.entries.begin(), pool.entries.end());
+  return pool.offsets;
 }
 
 ConstantPools::Pool& ConstantPools::PoolOf(const Type& type) {

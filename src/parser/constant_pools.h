@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -23,9 +22,13 @@ class ConstantPools {
                 Damage& damage)
       : chunk_(chunk), header_(header), metadata_(metadata), damage_(damage) {}
 
-  // A reader that starts at the value, which is known to be whole. Key 0 is an ordinary key: some
-  // pools define it. Of two definitions of a key, the earlier one counts.
-  std::optional<ByteReader> Find(const Type& type, uint64_t key);
+  // A reader that starts at the value, which is known to be whole; a failed one if there is none.
+  // Key 0 is an ordinary key: some pools define it. Of two definitions of a key, the earlier one
+  // counts.
+  ByteReader Find(const Type& type, uint64_t key);
+
+  // Starts fetching these constants into the processor's cache.
+  void Prefetch(const Type& type, std::span<const uint64_t> keys);
 
   // The keys and offsets of a pool, in the order of their definition.
   std::span<const std::pair<uint64_t, uint64_t>> Entries(const Type& type) {
@@ -39,6 +42,7 @@ class ConstantPools {
   };
 
   Pool& PoolOf(const Type& type);
+  const absl::flat_hash_map<uint64_t, uint64_t>& OffsetsOf(const Type& type);
   std::vector<ByteReader> FindCheckpoints();
   bool IndexCheckpoint(ByteReader in);
 

@@ -7,29 +7,23 @@
 
 namespace jfrview {
 
-Datum::Datum(Chunk& chunk, const Field& field, ByteReader in)
-    : chunk_(&chunk), field_(&field), in_(in), array_(field.array) {
-  if (!array_ && (field.pooled || field.type->is_wrapper)) *this = Single(chunk, field, in);
+Datum::Datum(Chunk& chunk, const Field& field, ByteReader in, bool array)
+    : chunk_(&chunk), field_(&field), in_(in), array_(array) {
+  if (!array && (field.pooled || field.type->is_wrapper)) Resolve();
 }
 
-Datum Datum::Single(Chunk& chunk, const Field& field, ByteReader in) {
-  Datum datum;
-  for (const Field* at = &field;; at = &at->type->fields.front()) {
-    if (at->pooled) {
-      datum.key_ = in.Varint();
-      const std::optional<ByteReader> constant = chunk.pools().Find(*at->type, datum.key_);
-      if (!constant) {
-        if (datum.key_ != 0) ++chunk.damage().unresolved_constants;
-        return {};
+void Datum::Resolve() {
+  for (;; field_ = &type().fields.front()) {
+    if (field_->pooled) {
+      key_ = in_.Varint();
+      in_ = chunk_->pools().Find(type(), key_);
+      if (!in_.ok()) {
+        if (key_ != 0) ++chunk_->damage().unresolved_constants;
+        *this = {};
+        return;
       }
-      in = *constant;
     }
-    if (!at->type->is_wrapper) {
-      datum.chunk_ = &chunk;
-      datum.field_ = at;
-      datum.in_ = in;
-      return datum;
-    }
+    if (!type().is_wrapper) return;
   }
 }
 
@@ -70,7 +64,7 @@ Datum Datum::Elements::Next() {
       Skip(field_->type->layout, in_);
     }
   }
-  return Single(*chunk_, *field_, in_);
+  return {*chunk_, *field_, in_, false};
 }
 
 int64_t Datum::Integer() const {

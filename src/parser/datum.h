@@ -19,7 +19,7 @@ class Datum {
 
   Datum() = default;
   // The value of `field` that starts at `in`.
-  Datum(Chunk& chunk, const Field& field, ByteReader in);
+  Datum(Chunk& chunk, const Field& field, ByteReader in) : Datum(chunk, field, in, field.array) {}
 
   bool is_null() const { return field_ == nullptr; }
   bool is_array() const { return array_; }
@@ -44,7 +44,8 @@ class Datum {
   std::optional<std::string> String() const;
 
  private:
-  static Datum Single(Chunk& chunk, const Field& field, ByteReader in);
+  Datum(Chunk& chunk, const Field& field, ByteReader in, bool array);
+  void Resolve();
 
   Chunk* chunk_ = nullptr;
   const Field* field_ = nullptr;

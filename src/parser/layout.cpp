@@ -99,7 +99,7 @@ Status CompileLayouts(std::span<Type> types) {
   return OkStatus();
 }
 
-void Skip(const Layout& layout, ByteReader& in) {
+void SkipAnyLayout(const Layout& layout, ByteReader& in) {
   for (const SkipStep& step : layout) {
     switch (step.action) {
       case Action::kVarints:

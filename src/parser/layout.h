@@ -13,7 +13,16 @@ namespace jfrview {
 // that nest or expand past the limits, so Skip and Field::ValueType always end.
 Status CompileLayouts(std::span<Type> types);
 
+void SkipAnyLayout(const Layout& layout, ByteReader& in);
+
 // Makes `in` fail if the value is not whole.
-void Skip(const Layout& layout, ByteReader& in);
+inline void Skip(const Layout& layout, ByteReader& in) {
+  // Nearly every field is one varint.
+  if (layout.size() == 1 && layout.front().action == SkipStep::Action::kVarints) {
+    in.SkipVarints(layout.front().count);
+  } else {
+    SkipAnyLayout(layout, in);
+  }
+}
 
 }  // namespace jfrview

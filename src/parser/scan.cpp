@@ -64,7 +64,7 @@ Status Scan::Finish(size_t index, Outcome outcome) {
   if (!outcome.merge.ok()) return LeaveOut(index, outcome.merge.status());
   Damage& damage = outcome.damage;
   if (damage.short_events != 0) {
-    damage.losses.push_back(fmt::format("{} events are shorter than their type, and are left out",
+    damage.losses.push_back(fmt::format("events that are shorter than their type are left out: {}",
                                         damage.short_events));
   }
   for (const std::string& loss : damage.losses) {

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <absl/strings/str_cat.h>
-
 #include "base/saturating.h"
 #include "base/text.h"
 #include "query/java_names.h"
@@ -97,20 +95,23 @@ Value DecodeChar(const Datum& datum) {
   return Value::Text(std::move(builder).Finish());
 }
 
+template <typename Number>
+std::string_view BytesOf(const Number& number) {
+  return {reinterpret_cast<const char*>(&number), sizeof number};
+}
+
 // Keyed without its name, so that a thread that is renamed stays one.
 Value DecodeThread(const Datum& thread) {
   const bool is_java = thread.Member("javaThreadId").Integer() > 0;
-  return Value::Named(thread.Member(is_java ? "javaName" : "osName").String().value_or(""), "",
-                      absl::StrCat(thread.key(), " ", thread.Member("osThreadId").Integer()));
+  return Value::Named({thread.Member(is_java ? "javaName" : "osName").String().value_or("")}, {},
+                      {BytesOf(thread.key()), BytesOf(thread.Member("osThreadId").Integer())});
 }
 
 // Pool keys of classes and loaders last as long as the JVM, and tell apart those of one name.
 Value NamedClass(const std::optional<std::string>& stored_name, uint64_t key) {
   if (!stored_name) return {};
-  std::string name = JavaClassName(*stored_name);
-  std::string brief(WithoutPackage(name));
-  std::string identity = absl::StrCat(key, " ", name);
-  return Value::Named(std::move(name), std::move(brief), std::move(identity));
+  const std::string name = JavaClassName(*stored_name);
+  return Value::Named({name}, {WithoutPackage(name)}, {BytesOf(key), name});
 }
 
 Value TextOrNull(std::optional<std::string> text) {
@@ -221,11 +222,10 @@ Value Decoder::DecodeMethod(const Datum& method) {
   const Value owner_name = Remembered(owner, Kind::kClass);
   const std::string descriptor = method.Member("descriptor").String().value_or("");
   const std::string parameters = ParameterList(descriptor);
-  const std::string qualified =
-      absl::StrCat(absl::string_view(owner_name.is_null() ? "N/A" : owner_name.text()), ".", *name);
-  return Value::Named(absl::StrCat(qualified, "(", parameters, ")"),
-                      parameters.empty() ? "" : absl::StrCat(qualified, "(...)"),
-                      absl::StrCat(owner.key(), " ", qualified, descriptor));
+  const std::string_view prefix = owner_name.is_null() ? "N/A" : owner_name.text();
+  return Value::Named({prefix, ".", *name, "(", parameters, ")"},
+                      {prefix, ".", *name, parameters.empty() ? "()" : "(...)"},
+                      {BytesOf(owner.key()), prefix, ".", *name, descriptor});
 }
 
 Value Decoder::DecodeStackTrace(const Datum& trace, size_t max_frames) {

@@ -1,10 +1,23 @@
 #include "query/event_sink.h"
 
 namespace jfrview {
+namespace {
+
+constexpr int kRecentKeyBits = 10;
+// Nearly every sample has a stack trace of its own, somewhere in megabytes of constants. Fetching
+// a batch at once overlaps the cache misses, which otherwise take most of the time.
+constexpr size_t kBatchSize = 32;
+
+}  // namespace
 
 EventSink::EventSink(const Plan& plan, const Type& type, Chunk& chunk, Decoder& decoder,
                      int64_t earliest, Partial& partial)
-    : plan_(plan), decoder_(decoder), partial_(partial), earliest_(earliest), event_(chunk, type) {
+    : plan_(plan),
+      chunk_(chunk),
+      decoder_(decoder),
+      partial_(partial),
+      earliest_(earliest),
+      event_(chunk, type) {
   for (const Plan::Input& input : plan.inputs) {
     std::optional<BoundPath>& path = paths_.emplace_back();
     StatusOr<BoundPath> bound = BoundPath::Bind(type, input.path);
@@ -12,36 +25,73 @@ EventSink::EventSink(const Plan& plan, const Type& type, Chunk& chunk, Decoder& 
     event_.Need(bound->root());
     path = *std::move(bound);
   }
-  if (plan.grouped) grouping_field_ = OnlyFieldOfKeys();
+  if (plan.grouped) ChooseGrouping();
 }
 
-const Field* EventSink::OnlyFieldOfKeys() const {
-  const Field* only = nullptr;
-  bool several = false;
+void EventSink::ChooseGrouping() {
+  const BoundPath* first = nullptr;
+  bool one_path = true;
+  bool one_field = true;
   for (const Expression& key : plan_.keys) {
     key.ForEachSlot([&](size_t slot) {
       const std::optional<BoundPath>& path = paths_[slot];
       if (!path) return;
-      several |= only != nullptr && only != &path->root();
-      only = &path->root();
+      if (first == nullptr) first = &*path;
+      one_path &= first == &*path;
+      one_field &= &first->root() == &path->root();
     });
   }
-  return only != nullptr && !several && only->pooled && !only->array ? only : nullptr;
+  if (first == nullptr || !one_field || !first->root().pooled || first->root().array) return;
+  grouping_field_ = &first->root();
+  if (one_path) grouping_path_ = first;
+  recent_keys_.resize(size_t{1} << kRecentKeyBits);
+}
+
+EventSink::KnownKey& EventSink::PlaceOf(uint64_t key) {
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  return recent_keys_[key * kGoldenRatio >> (64 - kRecentKeyBits)];
 }
 
 void EventSink::Add(ByteReader payload) {
   if (!event_.Load(payload)) return;
-  const int64_t time = event_.EndTime();
-  if (time < earliest_) return;
+  if (earliest_ != INT64_MIN && event_.EndTime() < earliest_) return;
+  const uint64_t key = grouping_field_ != nullptr ? event_.KeyOf(*grouping_field_) : 0;
+  if (grouping_field_ == nullptr || (waiting_.empty() && PlaceOf(key).key == key)) {
+    Process();
+    return;
+  }
+  waiting_.push_back(payload);
+  waiting_keys_.push_back(key);
+  if (waiting_.size() == kBatchSize) Flush();
+}
+
+void EventSink::Flush() {
+  if (waiting_.empty()) return;
+  chunk_.pools().Prefetch(*grouping_field_->type, waiting_keys_);
+  for (const ByteReader& payload : waiting_) {
+    event_.Load(payload);
+    Process();
+  }
+  waiting_.clear();
+  waiting_keys_.clear();
+}
+
+void EventSink::Process() {
   if (plan_.filter && !plan_.filter->Evaluate(*this).is_true()) return;
-  partial_.Accumulate(StoredRow(), *this, time);
+  partial_.Accumulate(StoredRow(), *this, event_.EndTime());
 }
 
 size_t EventSink::StoredRow() {
   if (grouping_field_ == nullptr) return partial_.RowFor(*this);
-  const auto [entry, is_new] = row_by_key_.try_emplace(event_.KeyOf(*grouping_field_));
+  const uint64_t key = event_.KeyOf(*grouping_field_);
+  KnownKey& known = PlaceOf(key);
+  if (known.key == key && known.row != SIZE_MAX) return known.row;
+  const Datum constant =
+      grouping_path_ != nullptr ? grouping_path_->Locate(event_) : event_.Get(*grouping_field_);
+  const auto [entry, is_new] = row_by_constant_.try_emplace(constant.address());
   if (is_new) entry->second = partial_.RowFor(*this);
-  return entry->second;
+  known = {key, entry->second};
+  return known.row;
 }
 
 Value EventSink::Get(size_t slot) {

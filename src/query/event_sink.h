@@ -22,22 +22,39 @@ class EventSink final : private Row {
             Partial& partial);
 
   void Add(ByteReader payload);
+  // Must follow the last Add.
+  void Flush();
 
  private:
+  struct KnownKey {
+    uint64_t key = 0;
+    size_t row = SIZE_MAX;
+  };
+
   Value Get(size_t slot) override;
-  const Field* OnlyFieldOfKeys() const;
+  void ChooseGrouping();
+  KnownKey& PlaceOf(uint64_t key);
+  void Process();
   size_t StoredRow();
 
   const Plan& plan_;
+  Chunk& chunk_;
   Decoder& decoder_;
   Partial& partial_;
   int64_t earliest_;
   EventReader event_;
   // By slot; empty where this chunk lacks the field.
   std::vector<std::optional<BoundPath>> paths_;
-  // If one pooled field decides the group, each of its keys is resolved once.
+
+  // Set if one pooled field decides the group. Events are then grouped by pool key: first by that
+  // field's, and failing that by the constant at the end of `grouping_path_`, if there is only one.
   const Field* grouping_field_ = nullptr;
-  absl::flat_hash_map<uint64_t, size_t> row_by_key_;
+  const BoundPath* grouping_path_ = nullptr;
+  std::vector<KnownKey> recent_keys_;
+  absl::flat_hash_map<const uint8_t*, size_t> row_by_constant_;
+  // Events that wait for their constants to reach the processor's cache.
+  std::vector<ByteReader> waiting_;
+  std::vector<uint64_t> waiting_keys_;
 };
 
 }  // namespace jfrview

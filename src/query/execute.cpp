@@ -25,6 +25,9 @@ StatusOr<Table> Execute(const Plan& plan, Scan& scan) {
     RETURN_IF_ERROR(chunk.ForEachEvent(scan.budget(), [&](const Type& type, ByteReader payload) {
       if (EventSink* sink = sinks[type.index].get()) sink->Add(payload);
     }));
+    for (const std::unique_ptr<EventSink>& sink : sinks) {
+      if (sink != nullptr) sink->Flush();
+    }
     return [&, partial = std::move(partial)] { return whole.Merge(*partial, scan.budget()); };
   };
   if (!plan.event_types.empty()) RETURN_IF_ERROR(scan.Run(decode));

@@ -1,5 +1,7 @@
 #include "query/functions.h"
 
+#include <algorithm>
+
 namespace jfrview {
 namespace {
 
@@ -89,6 +91,11 @@ constexpr Operator kOperators[] = {
 
 }  // namespace
 
+bool IsFunction(std::string_view name) {
+  return std::any_of(std::begin(kOperators), std::end(kOperators),
+                     [&](const Operator& one) { return one.name == name; });
+}
+
 StatusOr<Expression> MakeCall(std::string_view name, std::vector<Expression> arguments) {
   for (const Operator& candidate : kOperators) {
     if (candidate.name != name || arguments.empty()) continue;
@@ -97,7 +104,7 @@ StatusOr<Expression> MakeCall(std::string_view name, std::vector<Expression> arg
                       .function = candidate.function,
                       .arguments = std::move(arguments)};
   }
-  return absl::NotFoundError(fmt::format("there is no function {}", name));
+  return UsageError("{} needs an operand", name);
 }
 
 Expression MakeShare(Expression part, Expression whole) {

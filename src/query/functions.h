@@ -9,7 +9,9 @@
 
 namespace jfrview {
 
-// A call of `name`, with its types checked. NotFound if there is no such function.
+bool IsFunction(std::string_view name);
+
+// A call of `name`, with its types checked.
 StatusOr<Expression> MakeCall(std::string_view name, std::vector<Expression> arguments);
 
 // `part` as a fraction of `whole`.

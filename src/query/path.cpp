@@ -70,6 +70,11 @@ StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
                       }));
   }
   bound.type_ = type->kind == Kind::kList && !is_list ? ValueType{type->item, type->unit} : *type;
+  // A frame stands for its method, which is a constant and so is decoded only once.
+  const Field* method = owner->FindField("method");
+  if (bound.type_.kind == Kind::kMethod && method != nullptr && TypeOf(*method) == bound.type_) {
+    bound.steps_.push_back({Pick::kField, method});
+  }
   bound.names_event_type_ = event.name.ends_with("jdk.ActiveSetting") && path == Path{"id"};
   if (bound.names_event_type_) bound.type_ = {Kind::kText};
   return bound;
@@ -88,9 +93,14 @@ Datum BoundPath::Follow(const Datum& from, const Step& step) {
   return {};
 }
 
-Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
+Datum BoundPath::Locate(const EventReader& event) const {
   Datum datum = event.Get(root());
   for (const Step& step : std::span(steps_).subspan(1)) datum = Follow(datum, step);
+  return datum;
+}
+
+Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
+  const Datum datum = Locate(event);
   if (!names_event_type_) return decoder.Decode(datum, *steps_.back().field, type_, max_frames);
   const Type* named = event.metadata().FindType(static_cast<uint64_t>(datum.Integer()));
   if (named == nullptr) return {};

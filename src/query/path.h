@@ -27,6 +27,8 @@ class BoundPath {
   // The event's own field, where the path starts.
   const Field& root() const { return *steps_.front().field; }
 
+  // Follows the path without decoding its end.
+  Datum Locate(const EventReader& event) const;
   Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
 
  private:

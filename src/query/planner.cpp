@@ -83,8 +83,9 @@ class Planner {
           fmt::format("there is no event type '{}'{}", name, DidYouMean(name, schema_.Names())));
     }
     plan_.notes.push_back(
-        {"no-event-type", fmt::format("The recording has no event type {}{}.", name,
-                                      ": its JDK or writer does not provide it")});
+        {"no-event-type",
+         fmt::format("The recording has no event type {}: its JDK or writer does not provide it.",
+                     name)});
     return OkStatus();
   }
 
@@ -194,15 +195,18 @@ class Planner {
   }
 
   StatusOr<Expression> Call(const Term& term, StatusOr<Expression> (Planner::*plan)(const Term&)) {
+    if (!IsFunction(term.function)) {
+      std::vector<std::string_view> names = Aggregate::Names();
+      names.emplace_back("SHARE");
+      return At(term, UsageError("there is no function {}{}", term.function,
+                                 DidYouMean(term.function, names)));
+    }
     std::vector<Expression> arguments;
     for (const Term& argument : term.arguments) {
       ASSIGN_OR_RETURN(arguments.emplace_back(), (this->*plan)(argument));
     }
     StatusOr<Expression> call = MakeCall(term.function, std::move(arguments));
-    if (!absl::IsNotFound(call.status())) return call.ok() ? call : At(term, call.status());
-    std::vector<std::string_view> names = Aggregate::Names();
-    names.emplace_back("SHARE");
-    return At(term, UsageError("{}{}", call.status().message(), DidYouMean(term.function, names)));
+    return call.ok() ? call : At(term, call.status());
   }
 
   Status CheckOneArgument(const Term& term) const {

@@ -10,13 +10,22 @@
 namespace jfrview {
 
 struct Value::Object {
-  std::string text;
-  std::string brief;
-  std::string identity;
+  // The text, the brief text and the identity in one allocation.
+  std::string parts;
+  size_t text_size = 0;
+  size_t brief_size = 0;
   std::vector<Value> items;
   size_t hash = 0;
 
-  std::string_view key() const { return identity.empty() ? text : identity; }
+  std::string_view text() const { return {parts.data(), text_size}; }
+  std::string_view brief() const {
+    return brief_size == 0 ? text() : std::string_view(parts).substr(text_size, brief_size);
+  }
+  std::string_view key() const {
+    return parts.size() == text_size + brief_size
+               ? text()
+               : std::string_view(parts).substr(text_size + brief_size);
+  }
 };
 
 std::string_view Describe(ValueType type) {
@@ -37,10 +46,23 @@ Value Value::Unsigned(uint64_t value) {
 
 Value Value::Real(double value) { return std::isnan(value) ? Value() : Value(value); }
 
-Value Value::Text(std::string text) { return Of({.text = std::move(text)}); }
+Value Value::Text(std::string text) {
+  const size_t size = text.size();
+  return Of({.parts = std::move(text), .text_size = size});
+}
 
-Value Value::Named(std::string text, std::string brief, std::string identity) {
-  return Of({.text = std::move(text), .brief = std::move(brief), .identity = std::move(identity)});
+Value Value::Named(Pieces text, Pieces brief, Pieces identity) {
+  const auto size_of = [](Pieces pieces) {
+    size_t size = 0;
+    for (const std::string_view piece : pieces) size += piece.size();
+    return size;
+  };
+  Object object{.text_size = size_of(text), .brief_size = size_of(brief)};
+  object.parts.reserve(object.text_size + object.brief_size + size_of(identity));
+  for (const Pieces pieces : {text, brief, identity}) {
+    for (const std::string_view piece : pieces) object.parts += piece;
+  }
+  return Of(std::move(object));
 }
 
 Value Value::List(std::vector<Value> items) { return Of({.items = std::move(items)}); }
@@ -71,14 +93,14 @@ double Value::real() const { return static_cast<double>(Exact()); }
 std::string_view Value::text() const {
   const Object* content = object();
   if (content == nullptr) return {};
-  return content->items.empty() ? content->text : content->items.front().text();
+  return content->items.empty() ? content->text() : content->items.front().text();
 }
 
 std::string_view Value::brief() const {
   const Object* content = object();
   if (content == nullptr) return {};
   if (!content->items.empty()) return content->items.front().brief();
-  return content->brief.empty() ? content->text : content->brief;
+  return content->brief();
 }
 
 std::span<const Value> Value::items() const {

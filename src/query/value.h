@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -70,8 +71,9 @@ class Value {
   static Value Real(double value);
   static Value Text(std::string text);
   // A thread, class or method. Two with equal text are still two if their `identity` differs.
-  // `brief` is for narrow cells.
-  static Value Named(std::string text, std::string brief, std::string identity);
+  // `brief` is for narrow cells. Each of the three is given in pieces, to be joined.
+  using Pieces = std::initializer_list<std::string_view>;
+  static Value Named(Pieces text, Pieces brief, Pieces identity);
   // Shows as its first item where there is room for one only.
   static Value List(std::vector<Value> items);
 

@@ -47,6 +47,12 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
                        [](Request& request, Text text) {
                          return Store(request.jdk_engine, ParseEither(text, "jdk", "jfrview"));
                        }});
+  } else {
+    options.push_back(
+        {"views", "FILE", "A file with views of your own", [](Request& request, Text text) {
+           request.view_file = text;
+           return text.empty() ? UsageError("expected a file") : OkStatus();
+         }});
   }
   return options;
 }

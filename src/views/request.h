@@ -25,6 +25,8 @@ struct Request {
   bool verbose = false;
   // Hands the request to the JDK's own JFR.view.
   bool jdk_engine = false;
+  // The user's own views. Never through jcmd, whose clients must not choose what the JVM reads.
+  std::string view_file;
 };
 
 enum class Frontend : uint8_t { kJcmd, kTool };

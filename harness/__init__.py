@@ -1,0 +1,1 @@
+"""Finding JDKs, running JVMs and reading tables, for the tests and the benchmark."""

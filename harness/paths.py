@@ -1,0 +1,16 @@
+"""Where things are."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("JFRVIEW_BUILD", ROOT / "build"))
+TOOL = BUILD / "jfrview"
+AGENT = BUILD / "libjfrview.so"
+WORKLOADS = ROOT / "workloads"
+CACHE = Path(
+    os.environ.get("JFRVIEW_CACHE")
+    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "jfrview"
+)
+# Other projects' test data, which is not part of this one.
+PUBLIC_RECORDINGS = Path(os.environ.get("JFRVIEW_RECORDINGS", ROOT.parent / "shared/recordings"))

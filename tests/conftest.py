@@ -1,0 +1,64 @@
+import contextlib
+import itertools
+
+import pytest
+
+from harness.jdks import VERSIONS
+from harness.jvm import Jvm, agent_option
+from support.tools import require_jdk
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `jdk` runs on all five, or on those that @pytest.mark.jdks names."""
+    if "jdk" in metafunc.fixturenames:
+        marker = metafunc.definition.get_closest_marker("jdks")
+        # Tests that share a JVM or a recording stay in one process.
+        shares = {"puppet", "recording"} & set(metafunc.fixturenames)
+        cases = [
+            pytest.param(
+                version,
+                id=f"jdk{version}",
+                marks=[pytest.mark.xdist_group(f"{metafunc.module.__name__}{version}")]
+                if shares
+                else [],
+            )
+            for version in (marker.args if marker else VERSIONS)
+        ]
+        metafunc.parametrize("jdk", cases, indirect=True, scope="module")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "jdks(*versions): the JDKs that a test is for")
+
+
+@pytest.fixture(scope="module")
+def jdk(request):
+    return require_jdk(request.param)
+
+
+@pytest.fixture
+def launch(jdk, tmp_path):
+    """Starts JVMs that end with the test. `agent` is the agent's options, or None for no agent."""
+    numbers = itertools.count()
+    with contextlib.ExitStack() as stack:
+
+        def start(*options, agent="", recording=True, **settings):
+            folder = tmp_path / f"jvm{next(numbers)}"
+            folder.mkdir()
+            options = [*options] if agent is None else [agent_option(agent), *options]
+            jvm = stack.enter_context(Jvm(jdk, folder, options, **settings))
+            if agent is not None and recording:
+                jvm.await_recording()
+            return jvm
+
+        yield start
+
+
+@pytest.fixture(scope="module")
+def puppet(jdk, tmp_path_factory):
+    """One JVM with the agent, for the tests of a module that only ask it."""
+    with Jvm(jdk, tmp_path_factory.mktemp("puppet"), [agent_option(), "-Xcheck:jni"]) as jvm:
+        jvm.await_recording()
+        jvm.tell("tick 3 hello")
+        yield jvm
+        assert (jvm.stop(), jvm.stderr()) == (143, "")

@@ -1,0 +1,200 @@
+"""What JFR.view shows of a running JVM: the table, its window, and how fresh it is."""
+
+import datetime
+import re
+import time
+import zoneinfo
+
+import pytest
+
+from harness.jvm import wait_until
+from harness.tables import rows_of, with_ties_sorted
+from support.tools import oracle
+
+ALPHA, BETA = "Puppet.alpha(long)", "Puppet.beta(long)"
+
+
+def samples(reply):
+    return {row["Method"]: int(row["Samples"]) for row in rows_of(reply)}
+
+
+def tick_numbers(reply):
+    return [int(row["Number"].replace(",", "")) for row in rows_of(reply)]
+
+
+def chunk_files(jvm):
+    return sorted(path for path in jvm.folder.glob("**/20*/*.jfr") if path.stat().st_size > 0)
+
+
+def span_seconds(reply):
+    start, end = re.search(r"\nTimespan: (\S+) - (\S+)\n$", reply).groups()
+    parse = datetime.datetime.strptime
+    return (parse(end, "%H:%M:%S") - parse(start, "%H:%M:%S")).seconds
+
+
+def test_the_main_job_dumps_no_file(launch):
+    jvm = launch(program=["Busy", "100"])
+    time.sleep(2)
+    reply = jvm.jcmd("JFR.view", "hot-methods", "maxage=20m")
+    assert reply.split("\n")[1].strip() == "Java Methods that Execute the Most"
+    assert any(method.startswith("com.sun.tools.javac.") for method in samples(reply))
+    assert 1 <= span_seconds(reply) < 60
+    assert "Note:" not in reply
+    # The JVM's working and temporary directories hold nothing new but the repository's own chunks.
+    ours = {
+        path
+        for path in jvm.folder.rglob("*")
+        if path.is_file() and "busy" not in str(path.parent.name)
+    }
+    outside = {path.name for path in ours if not path.parent.name.endswith(f"_{jvm.pid}")}
+    assert outside == {"stderr.txt"}
+    assert all(
+        re.fullmatch(r"[\d_]+\.(jfr|part)", path.name) for path in ours if path.name not in outside
+    )
+    assert len(chunk_files(jvm)) == 1
+    assert (jvm.stop(), jvm.stderr(), jvm.process.stdout.read()) == (143, "", b"")
+
+
+def test_the_table_is_the_one_that_jdk_25_makes_from_a_dump(launch, tmp_path):
+    jvm = launch()
+    for task in ("alpha", "beta"):
+        jvm.tell(task)
+        time.sleep(1)
+    jvm.tell("idle")
+    # A stopped recording keeps its chunks, and gets no further samples.
+    jvm.ask("JFR.start name=holder settings=none disk=true duration=1s")
+    jvm.tell("alpha")
+    wait_until(lambda: "(stopped)" in jvm.ask("JFR.check name=holder"), "the holder has stopped")
+    jvm.ask("JFR.stop name=jfrview")
+    dump = tmp_path / "dump.jfr"
+    dump.write_bytes(b"".join(path.read_bytes() for path in chunk_files(jvm)))
+    table, _, notes = jvm.jcmd("JFR.view", "hot-methods").partition("\nNote: ")
+    assert ALPHA in samples(table)
+    assert with_ties_sorted(table, "Samples", 25) == with_ties_sorted(
+        oracle("hot-methods", dump), "Samples", 25
+    )
+    assert "no recording is running" in notes
+
+
+def test_maxage_cuts_inside_a_chunk(launch):
+    jvm = launch()
+    jvm.tell("alpha")
+    time.sleep(2)
+    jvm.tell("beta")
+    changed = time.monotonic()
+    time.sleep(2.5)
+    recent = jvm.ask("JFR.view hot-methods maxage=1500ms")
+    assert BETA in samples(recent)
+    assert ALPHA not in samples(recent)
+    assert span_seconds(recent) <= 2
+    assert len(chunk_files(jvm)) == 1
+    for window in (f"maxage={time.monotonic() - changed + 5:.0f}s", "maxage=0"):
+        assert {ALPHA, BETA} <= set(samples(jvm.jcmd("JFR.view", "hot-methods", window)))
+
+
+def test_a_window_over_several_chunks(launch):
+    jvm = launch()
+    for _ in range(3):
+        jvm.tell("tick 400 a text that is long enough to be pooled", "rotate", "rotate")
+    jvm.tell("tick 5 the last", "late")
+    reply = jvm.jcmd("JFR.view", "Tick", "maxage=1h", "width=150")
+    assert tick_numbers(reply) == list(range(1, 1206))
+    assert {row["Text"] for row in rows_of(reply)} == {
+        "a text that is long enough to be pooled",
+        "the last",
+    }
+    assert len(chunk_files(jvm)) >= 7
+    assert "latecomer" in jvm.ask("JFR.view test.Late")
+    assert " Tick (1205)" in jvm.ask("JFR.view types")
+
+    cut = jvm.ask("JFR.view Tick maxsize=1k")
+    assert tick_numbers(cut) == [1201, 1202, 1203, 1204, 1205]
+    assert "Note: maxsize (1.0 kB) leaves out the data before" in cut
+
+
+def test_a_deleted_chunk_is_named_as_a_gap(launch):
+    jvm = launch()
+    jvm.tell("tick 1 kept", "rotate")
+    before = chunk_files(jvm)
+    jvm.tell("tick 1 lost")
+    time.sleep(0.5)
+    jvm.tell("rotate", "tick 1 kept")
+    chunk_files(jvm)[1].unlink()
+    reply = jvm.ask("JFR.view Tick")
+    assert chunk_files(jvm)[0] == before[0]
+    assert tick_numbers(reply) == [1, 3]
+    assert "Note: There is no data for" in reply
+
+
+def test_a_repository_that_moves_twice_between_requests(launch):
+    jvm = launch()
+    jvm.tell("tick 1 first")
+    for place in ("second", "third"):
+        jvm.jcmd("JFR.configure", f"repositorypath={jvm.folder / place}")
+        jvm.tell(f"tick 1 {place}", "rotate", f"tick 1 {place}")
+    reply = jvm.jcmd("JFR.view", "Tick")
+    assert tick_numbers(reply) == [1, 2, 3, 4, 5]
+    assert len({path.parent for path in chunk_files(jvm)}) == 3
+
+
+@pytest.mark.jdks(17, 21, 25)
+def test_each_request_sees_the_events_just_before_it(launch):
+    jvm = launch()
+    for count in range(1, 21):
+        jvm.tell("tick 1 now")
+        assert len(rows_of(jvm.ask("JFR.view Tick"))) == count
+    assert len(chunk_files(jvm)) == 1
+
+
+@pytest.mark.jdks(8, 11)
+def test_rotation_comes_at_most_every_ten_seconds(launch):
+    jvm = launch()
+    jvm.tell("tick 1 a")
+    assert tick_numbers(jvm.ask("JFR.view Tick")) == [1]
+    rotated = time.monotonic()
+    jvm.tell("tick 1 b")
+    time.sleep(1)
+    stale = jvm.ask("JFR.view Tick")
+    assert tick_numbers(stale) == [1]
+    assert re.search(r"Note: The newest data is \d\.\d\d s old: .* at most every 10s", stale)
+    assert len(chunk_files(jvm)) == 1
+    time.sleep(rotated + 10.1 - time.monotonic())
+    fresh = jvm.ask("JFR.view Tick")
+    assert tick_numbers(fresh) == [1, 2]
+    assert "Note" not in fresh
+
+
+@pytest.mark.jdks(8, 11)
+def test_the_rotate_option(launch):
+    never, periodic = launch(agent="rotate=false"), launch(agent="rotate=10s")
+    assert "rotate=false forbids" in never.ask("JFR.view types")
+    assert chunk_files(never) == chunk_files(periodic) == []
+    wait_until(lambda: chunk_files(periodic), "it rotates by itself", seconds=15)
+    never.tell("tick 1 a", "rotate", "tick 1 b")
+    reply = never.ask("JFR.view Tick")
+    assert tick_numbers(reply) == [1]
+    assert "The newest data is" in reply
+
+
+def test_precise_blames_the_inlined_method(launch):
+    def share_of_culprit(options):
+        jvm = launch("-Xbatch", agent=options)
+        jvm.tell("inlined")
+        time.sleep(3)
+        counts = samples(jvm.ask("JFR.view hot-methods maxage=2s"))
+        jvm.stop()
+        culprit = counts.get("Puppet.culprit(long)", 0)
+        return culprit / (culprit + counts.get("Puppet.caller(long)", 0))
+
+    assert share_of_culprit("") > 0.7
+    assert share_of_culprit("precise=false") < 0.2
+
+
+@pytest.mark.jdks(8, 25)
+@pytest.mark.parametrize("zone", ["Asia/Kathmandu", "GMT-03:30"])
+def test_times_are_in_the_zone_of_the_jvm(launch, zone):
+    jvm = launch(f"-Duser.timezone={zone}")
+    end = re.search(r" - (\S+)\n$", jvm.ask("JFR.view types"))[1]
+    offset = datetime.timezone(-datetime.timedelta(hours=3, minutes=30))
+    now = datetime.datetime.now(offset if zone.startswith("GMT") else zoneinfo.ZoneInfo(zone))
+    assert end in [f"{now - datetime.timedelta(seconds=ago):%H:%M:%S}" for ago in range(10)]

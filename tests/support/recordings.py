@@ -1,0 +1,252 @@
+"""The synthetic recordings that the cases name. `python -m support.recordings NAME FILE` writes one."""
+
+import sys
+from pathlib import Path
+
+from support.chunks import (
+    DURATION,
+    MS,
+    NOON,
+    SECOND,
+    STACK,
+    START,
+    STRING,
+    THREAD,
+    Chunk,
+    Field,
+    Key,
+    annotated,
+    class_field,
+    java_class,
+    record,
+    stack,
+    thread,
+    utf8,
+    varint,
+)
+
+PARSE = "com.shop.Parser.parse(Ljava/lang/String;[[ILjava/util/Map$Entry;)V"
+HASH = "java.util.HashMap.hash(Ljava/lang/Object;)I"
+CHECKOUT = "com.shop.Cart.checkout"
+MAIN = "com.shop.Main.main([Ljava/lang/String;)V"
+WORKER, CASHIER = thread("worker", 1), thread("cashier", 2)
+
+
+def joined(*chunks):
+    return b"".join(map(bytes, chunks))
+
+
+def profile_chunk(**options):
+    chunk = Chunk(**options)
+    sampled = Field("sampledThread", "java.lang.Thread", "Thread", pooled=True)
+    chunk.event_type("jdk.ExecutionSample", "Method Profiling Sample", START, sampled, STACK)
+    return chunk
+
+
+def sample(chunk, count, trace, at=SECOND):
+    for _ in range(count):
+        chunk.add("jdk.ExecutionSample", startTime=at, sampledThread=WORKER, stackTrace=trace)
+    return chunk
+
+
+def shop_chunks():
+    """Three chunks of ten seconds. Each numbers its types differently."""
+    keys = {}
+    chunks = [
+        profile_chunk(start=NOON + 10 * i * SECOND, first_id=20 + 7 * i, keys=keys)
+        for i in range(3)
+    ]
+    weight = annotated("weight", DataAmount="BYTES")
+    for chunk in chunks:
+        chunk.event_type(
+            "jdk.JavaMonitorEnter", "Java Monitor Blocked", START, DURATION, THREAD, STACK
+        )
+        chunk.event_type(
+            "jdk.ObjectAllocationSample",
+            "Allocation",
+            START,
+            THREAD,
+            STACK,
+            class_field("objectClass"),
+            weight,
+        )
+    first, second, third = chunks
+    sample(first, 1200, stack(PARSE, MAIN))
+    sample(first, 30, stack(HASH, PARSE, MAIN))
+    sample(second, 50, stack(HASH, CHECKOUT, MAIN), at=2 * SECOND)
+    sample(second, 7, stack(CHECKOUT, MAIN), at=8 * SECOND)
+    sample(third, 2, stack(PARSE, CHECKOUT, MAIN))
+    for chunk, at, millis, who, trace in [
+        (first, 1, 10, WORKER, stack(CHECKOUT, MAIN)),
+        (second, 4, 2500, CASHIER, stack(CHECKOUT, MAIN)),
+        (second, 1, 25, WORKER, stack(HASH, PARSE, MAIN)),
+        (third, 3, 40, CASHIER, stack(CHECKOUT, MAIN)),
+    ]:
+        chunk.add(
+            "jdk.JavaMonitorEnter",
+            startTime=at * SECOND,
+            duration=millis * MS,
+            eventThread=who,
+            stackTrace=trace,
+        )
+    for chunk, size, name, trace in [
+        (first, 6000, "[B", stack("java.lang.String.<init>", PARSE, MAIN)),
+        (second, 1000, "[B", stack(CHECKOUT, MAIN)),
+        (second, 500, "[[Lcom.shop.Item;", stack(CHECKOUT, MAIN)),
+        (third, 2500, "java.util.HashMap$Node", stack(HASH, CHECKOUT, MAIN)),
+    ]:
+        chunk.add(
+            "jdk.ObjectAllocationSample",
+            startTime=SECOND,
+            eventThread=WORKER,
+            stackTrace=trace,
+            objectClass=java_class(name),
+            weight=size,
+        )
+    return chunks
+
+
+def shop():
+    return joined(*shop_chunks())
+
+
+def shop_without_middle():
+    return joined(*shop_chunks()[::2])
+
+
+def shop_cut_short():
+    return shop()[:-100]
+
+
+def shop_still_open():
+    *finished, last = shop_chunks()
+    last.state = 7
+    return joined(*finished, last) + b"events after the last flush"
+
+
+def shop_killed_in_flush():
+    *finished, last = shop_chunks()
+    last.state = 255
+    return joined(*finished, last)
+
+
+def record_of_size_zero():
+    chunk = sample(profile_chunk(), 3, stack(MAIN))
+    chunk.events.append(b"\0")
+    return joined(sample(chunk, 5, stack(MAIN)))
+
+
+def odd_events():
+    """One event is shorter than its type, and one has a type that is not declared."""
+    chunk = sample(profile_chunk(), 3, stack(MAIN))
+    chunk.events += [record(chunk.id_of("jdk.ExecutionSample"), varint(5)), record(999_999, b"abc")]
+    return joined(sample(chunk, 1, stack(MAIN)))
+
+
+def missing_constants():
+    chunk = sample(profile_chunk(), 5, stack(MAIN))
+    chunk.pools[STRING] = {}
+    for trace in (Key(77), None, stack()):
+        sample(chunk, 1, trace)
+    return joined(chunk)
+
+
+def two_loaders():
+    chunk = sample(profile_chunk(), 3, stack(CHECKOUT, loader="one"))
+    return joined(sample(chunk, 1, stack(CHECKOUT, loader="two")))
+
+
+def strings():
+    chunk = Chunk()
+    chunk.event_type("test.Text", "Text", START, Field("kind", STRING), Field("text", STRING))
+    chunk.define(STRING, 0, "key zero")
+    for kind, text in [
+        ("null", None),
+        ("empty", b"\1"),
+        ("pooled", Key(0)),
+        ("UTF-8", "grüße"),
+        ("UTF-16", b"\4\4" + b"".join(map(varint, [0xE9, 0xD83D, 0xDE00, 0xD83D]))),
+        ("Latin-1", b"\5\3\xe9t\xe9"),
+        ("modified", utf8(b"\xed\xa0\xbd\xed\xb8\x80 \xc0\x80")),
+        ("cut", utf8("世界".encode()[:-1])),
+        ("hostile", "\x1b[2J\x07\u202ea\tb\r\nc\x9b"),
+    ]:
+        chunk.add("test.Text", kind=kind, text=text)
+    return joined(chunk)
+
+
+def string_of_an_earlier_chunk():
+    chunks = [Chunk(start=NOON + 10 * i * SECOND, version=(2, 0)) for i in range(3)]
+    for chunk in chunks:
+        chunk.event_type("test.Text", "Text", START, Field("text", STRING))
+    chunks[0].define(STRING, 5, "defined two chunks ago")
+    chunks[2].add("test.Text", startTime=9 * SECOND, text=Key(5))
+    return joined(*chunks)
+
+
+def changing_types():
+    old, new = Chunk(), Chunk(start=NOON + 10 * SECOND)
+    old.event_type("app.Order", "Order", START, Field("id", "int"), Field("price"))
+    old.add("app.Order", id=1, price=100)
+    price = annotated("price", Timespan="SECONDS")
+    new.event_type("app.Order", "Order", Field("coupon", STRING), price, Field("id", "int"), START)
+    new.add("app.Order", id=2, coupon="SPRING", price=3)
+    new.event_type("other.Order", None, START)
+    return joined(old, new)
+
+
+def structures():
+    chunk = Chunk()
+    chunk.declare(
+        "test.Space",
+        [
+            annotated("start", "Start", MemoryAddress=True),
+            annotated("size", "Size", DataAmount="BYTES"),
+        ],
+    )
+    chunk.event_type(
+        "test.Heap",
+        "Heap",
+        START,
+        Field("space", "test.Space", "Space"),
+        Field("ages", "int", array=True),
+        annotated("big", Unsigned=True),
+        annotated("small", type="byte", Unsigned=True),
+        THREAD,
+        Experimental=True,
+    )
+    chunk.add(
+        "test.Heap",
+        space={"start": 0xABC, "size": 1280},
+        ages=[1, -2, 3000],
+        big=-1,
+        small=200,
+        eventThread=thread("gc", 9, java=False),
+    )
+    return joined(chunk)
+
+
+def type_within_itself():
+    chunk = profile_chunk()
+    chunk.declare("test.Loop", [Field("inner", "test.Loop")])
+    return joined(chunk)
+
+
+def empty_file():
+    return b""
+
+
+def text_file():
+    return b"This is no recording.\n" * 10
+
+
+def gzip_file():
+    return b"\x1f\x8b\x08" + bytes(100)
+
+
+def oracle_jdk_8():
+    return b"FLR\0\0\0\0\x09" + bytes(100)
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_bytes(globals()[sys.argv[1]]())

@@ -1,0 +1,131 @@
+// The whole route from a file to a table, on a sample recording and on damaged copies of it.
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <random>
+
+#include <catch_amalgamated.hpp>
+
+#include "agent/import_slot.h"
+#include "base/file.h"
+#include "query/sql_parser.h"
+#include "views/answer.h"
+
+namespace jfrview {
+namespace {
+
+class ScratchFile {
+ public:
+  explicit ScratchFile(std::string_view bytes) {
+    REQUIRE(write(fd_.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+  }
+  std::string path() const { return fmt::format("/proc/self/fd/{}", fd_.get()); }
+
+ private:
+  UniqueFd fd_{memfd_create("scratch", 0)};
+};
+
+std::string Sample() { return ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value(); }
+
+StatusOr<Answer> Ask(const std::string& view, const std::string& path, int threads = 1) {
+  static const Catalog catalog = Catalog::Builtin().value();
+  Source source{.threads = threads};
+  ASSIGN_OR_RETURN(source.recording, OpenRecordingFile(path));
+  Budget budget;
+  return AnswerRequest({.view = view, .cell_height = 3}, catalog, source, budget);
+}
+
+}  // namespace
+
+TEST_CASE("the answer does not depend on the number of threads") {
+  for (const char* view : {"hot-methods", "contention-by-site", "types", "ExecutionSample"}) {
+    const std::string alone = Ask(view, SAMPLE_RECORDING).value().text;
+    CHECK(std::count(alone.begin(), alone.end(), '\n') >= 4);
+    CHECK(Ask(view, SAMPLE_RECORDING, 3).value().text == alone);
+  }
+}
+
+TEST_CASE("a file cut inside a chunk never looks complete") {
+  const std::string whole = Sample();
+  const Recording recording = OpenRecordingFile(SAMPLE_RECORDING).value();
+  REQUIRE(recording.chunks.size() == 3);
+  const size_t second = recording.chunks[1].offset;
+  for (size_t size = 0; size < recording.chunks[2].offset; size += size % second < 100 ? 1 : 97) {
+    CAPTURE(size);
+    const StatusOr<Answer> answer = Ask("types", ScratchFile(whole.substr(0, size)).path());
+    REQUIRE(answer.ok() == (size >= second));
+    if (size > second) REQUIRE(answer.value().notes.at(0).code == "damaged");
+  }
+}
+
+TEST_CASE("random damage gives an answer or an error, and only printable text") {
+  const std::string whole =
+      Sample().substr(OpenRecordingFile(SAMPLE_RECORDING).value().chunks[1].offset);
+  std::mt19937_64 random(3);
+  int answers = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string bytes = whole;
+    for (int i = 0; i <= round % 8; ++i)
+      bytes[random() % bytes.size()] = static_cast<char>(random());
+    const char* view =
+        std::array{"hot-methods", "JavaMonitorEnter", "allocation-by-class"}[round % 3];
+    const StatusOr<Answer> answer = Ask(view, ScratchFile(bytes).path());
+    answers += static_cast<int>(answer.ok());
+    const std::string text = answer.ok() ? answer->text : PrintableMessage(answer.status());
+    CAPTURE(round);
+    REQUIRE_FALSE(text.empty());
+    REQUIRE(std::none_of(text.begin(), text.end(), [](uint8_t c) { return c < ' ' && c != '\n'; }));
+  }
+  CHECK(answers > 1000);
+}
+
+TEST_CASE("a header that is being rewritten is read again") {
+  // What successive reads see. Size and metadata offset are equal in a sound header.
+  struct Sight {
+    uint8_t size;
+    uint8_t metadata_offset;
+    uint8_t state;
+  };
+  static constexpr Sight kSights[] = {{2, 1, 255}, {2, 1, 255}, {2, 1, 3}, {2, 2, 3}, {4, 4, 4}};
+  static size_t reads = 0;
+  static const auto real_pread = reinterpret_cast<decltype(&pread)>(dlsym(RTLD_DEFAULT, "pread"));
+  const auto changing_pread = [](int fd, void* into, size_t size, off_t offset) {
+    const ssize_t length = real_pread(fd, into, size, offset);
+    const Sight& sight = kSights[std::min(reads++, std::size(kSights) - 1)];
+    auto* bytes = static_cast<uint8_t*>(into);
+    std::fill(bytes + 8, bytes + 32, 0);
+    bytes[15] = sight.size;
+    bytes[31] = sight.metadata_offset;
+    bytes[64] = sight.state;
+    return length;
+  };
+  const File file = File::Open(SAMPLE_RECORDING).value();
+  REQUIRE(RedirectImport(&reads, "pread", reinterpret_cast<void*>(+changing_pread)).ok());
+  const StatusOr<ChunkHeader> snapshot = ChunkHeader::Snapshot(file, 0);
+  REQUIRE(RedirectImport(&reads, "pread", reinterpret_cast<void*>(real_pread)).ok());
+  CHECK(snapshot.value().size == 4);
+  CHECK(snapshot.value().metadata_offset == 4);
+  CHECK_FALSE(snapshot.value().finished);
+}
+
+TEST_CASE("every built-in view is described") {
+  const Catalog catalog = Catalog::Builtin().value();
+  REQUIRE_FALSE(catalog.views().empty());
+  for (const View& view : catalog.views()) {
+    CAPTURE(view.name);
+    CHECK(view.title != view.name);
+    CHECK_FALSE(view.description.empty());
+  }
+}
+
+TEST_CASE("a query that is nested too deep is refused") {
+  for (const char* opening : {"(", "NOT ", "MAX("}) {
+    std::string text = "SELECT ";
+    for (int i = 0; i < 10'000; ++i) text += opening;
+    CHECK_THAT(std::string(ParseQuery(text).status().message()),
+               Catch::Matchers::ContainsSubstring("nested more than 64 deep"));
+  }
+}
+
+}  // namespace jfrview

@@ -1,0 +1,133 @@
+import java.io.*;
+import java.lang.management.ManagementFactory;
+import java.util.*;
+import javax.management.ObjectName;
+import jdk.jfr.*;
+
+/**
+ * Does what its standard input says, a command on each line, and answers "ok". Runs on JDK 8 and later.
+ *
+ * alpha, beta, inlined, idle: what the worker thread does from now on.
+ * tick N TEXT: commits N Tick events.
+ * values: commits Values events.
+ * late: commits an event of a class that was not loaded before.
+ * rotate: closes the current chunk.
+ * load PATH: loads an agent through JMX, not through the attach listener.
+ * exit N
+ */
+public class Puppet {
+    static volatile String task = "idle";
+    static volatile long sink;
+    static int ticks;
+
+    @Name("test.Tick") @Label("Tick") @StackTrace(false)
+    static class Tick extends Event {
+        @Label("Number") int number;
+        @Label("Text") String text;
+    }
+
+    @Name("test.Late")
+    static class Late extends Event {
+        String word = "latecomer";
+    }
+
+    @Name("test.Values") @Label("Every Kind of Value")
+    static class Values extends Event {
+        boolean aBoolean; byte aByte; char aChar; short aShort; int anInt; long aLong;
+        float aFloat; double aDouble; String aString; Thread aThread; Class<?> aClass;
+        @DataAmount long bytes;
+        @Percentage double fraction;
+        @Timespan(Timespan.MILLISECONDS) long millis;
+        @Timestamp long moment;
+    }
+
+    public static void main(String[] args) throws Exception {
+        Thread worker = new Thread(Puppet::work, "worker");
+        worker.setDaemon(true);
+        worker.start();
+        System.out.println("ready");
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+        for (String line; (line = in.readLine()) != null; System.out.println("ok")) obey(line.split(" ", 3));
+    }
+
+    static void obey(String[] words) throws Exception {
+        switch (words[0]) {
+            case "tick": for (int i = Integer.parseInt(words[1]); i > 0; i--) tick(words[2]); break;
+            case "values": values(); break;
+            case "late": new Late().commit(); break;
+            case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
+            case "load": load(words[1]); break;
+            case "exit": System.exit(Integer.parseInt(words[1])); break;
+            default: task = words[0];
+        }
+    }
+
+    static void tick(String text) {
+        Tick tick = new Tick();
+        tick.number = ++ticks;
+        tick.text = text;
+        tick.commit();
+    }
+
+    static void values() {
+        new Values().commit();
+        for (int sign : new int[] {1, -1}) {
+            Values v = new Values();
+            v.aBoolean = sign > 0;
+            v.aByte = (byte) (127 * sign);
+            v.aChar = sign > 0 ? 'x' : '\u00e9';
+            v.aShort = (short) (32767 * sign);
+            v.anInt = Integer.MAX_VALUE * sign;
+            v.aLong = Long.MAX_VALUE * sign;
+            v.aFloat = 1.5f * sign;
+            v.aDouble = 1234567.8915 * sign;
+            v.aString = sign > 0 ? "gr\u00fc\u00dfe \u4e16\u754c \ud83d\ude00" : "two\nlines";
+            v.aThread = Thread.currentThread();
+            v.aClass = sign > 0 ? int[][].class : Map.Entry[].class;
+            v.bytes = 1048575 * sign;
+            v.fraction = 0.49215 * sign;
+            v.millis = 59950 * sign;
+            v.moment = 1700000000000L;
+            v.commit();
+        }
+    }
+
+    static void load(String path) throws Exception {
+        ManagementFactory.getPlatformMBeanServer().invoke(
+            new ObjectName("com.sun.management:type=DiagnosticCommand"), "jvmtiAgentLoad",
+            new Object[] {new String[] {path}}, new String[] {String[].class.getName()});
+    }
+
+    static void work() {
+        while (true) {
+            switch (task) {
+                case "alpha": sink = alpha(sink); break;
+                case "beta": sink = beta(sink); break;
+                case "inlined": sink = caller(sink); break;
+                default: java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
+            }
+        }
+    }
+
+    static long alpha(long x) {
+        for (long i = 0; i < 100_000; i++) x = x * 6364136223846793005L + i;
+        return x;
+    }
+
+    static long beta(long x) {
+        for (long i = 0; i < 100_000; i++) x = x * 2862933555777941757L - i;
+        return x;
+    }
+
+    static long caller(long x) {
+        for (long i = 0; i < 10_000; i++) x = culprit(x + i);
+        return x;
+    }
+
+    // No loop and no call, so no safepoint: once it is inlined, nothing else marks its code.
+    static long culprit(long x) {
+        x ^= x << 13; x ^= x >>> 7; x *= 31; x ^= x << 17; x ^= x >>> 9; x *= 6364136223846793005L;
+        x ^= x << 11; x ^= x >>> 5; x *= 37; x ^= x << 19; x ^= x >>> 3; x *= 2862933555777941757L;
+        return x;
+    }
+}
