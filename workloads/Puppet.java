@@ -12,6 +12,7 @@ import jdk.jfr.*;
  * values: commits Values events.
  * late: commits an event of a class that was not loaded before.
  * rotate: closes the current chunk.
+ * hold: closes it too, and keeps all chunks so far from being deleted.
  * load PATH: loads an agent through JMX, not through the attach listener.
  * exit N
  */
@@ -56,6 +57,7 @@ public class Puppet {
             case "values": values(); break;
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
+            case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
             case "load": load(words[1]); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];
@@ -70,7 +72,9 @@ public class Puppet {
     }
 
     static void values() {
-        new Values().commit();
+        Values defaults = new Values();
+        defaults.aChar = '0';
+        defaults.commit();
         for (int sign : new int[] {1, -1}) {
             Values v = new Values();
             v.aBoolean = sign > 0;

@@ -29,6 +29,17 @@ Status MakeDirectories(const std::string& path) {
   return OkStatus();
 }
 
+// On JDK 8 and 11 the open chunk is a .part file beside `placeholder`. Closing it after a temp
+// cleaner has deleted it throws, and breaks every later dump.
+bool IsDeleted(const std::string& placeholder) {
+  const StatusOr<File> file = File::Open(placeholder);
+  if (file.ok() && file->CurrentSize() > 0) return false;
+  const auto names = ListDirectory(placeholder.substr(0, placeholder.rfind('/')));
+  if (!names.ok()) return absl::IsNotFound(names.status());
+  return std::none_of(names->begin(), names->end(),
+                      [](const std::string& name) { return name.ends_with(".part"); });
+}
+
 }  // namespace
 
 FlightRecorder::FlightRecorder(JNIEnv* jni, jvmtiEnv* jvmti, int java_version)
@@ -91,9 +102,13 @@ Status FlightRecorder::Configure(const AgentOptions& options) {
 
 Status FlightRecorder::StartRecording(const AgentOptions& options) {
   RETURN_IF_ERROR(Configure(options));
-  std::string command = fmt::format(
-      "JFR.start name=jfrview disk=true settings=\"{}\" maxage={}s maxsize={}", options.settings,
-      absl::ToInt64Seconds(absl::Ceil(options.max_age, absl::Seconds(1))), options.max_size);
+  std::string command = fmt::format("JFR.start name=jfrview disk=true settings=\"{}\" maxsize={}",
+                                    options.settings, options.max_size);
+  // JFR takes an age of zero literally, and would keep nothing.
+  if (options.max_age != absl::ZeroDuration()) {
+    command += fmt::format(" maxage={}s",
+                           absl::ToInt64Seconds(absl::Ceil(options.max_age, absl::Seconds(1))));
+  }
   if (!options.keep.empty()) {
     if (const Status made = MakeDirectories(options.keep); made.ok()) {
       command += fmt::format(" dumponexit=true filename=\"{}\"", options.keep);
@@ -120,15 +135,17 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look(bool publish) {
           .l,
       "internal", "Ljdk/jfr/internal/PlatformRecorder;");
   java.Synchronized(recorder, [&] {
-    survey.writing =
-        java.ObjectField(recorder, "currentChunk", "Ljdk/jfr/internal/RepositoryChunk;") != nullptr;
+    jobject chunk =
+        java.ObjectField(recorder, "currentChunk", "Ljdk/jfr/internal/RepositoryChunk;");
+    survey.writing = chunk != nullptr;
     if (survey.writing && publish && can_flush_) {
       java.Call(java.CallStatic(java.Class("jdk/jfr/internal/MetadataRepository"), "getInstance",
                                 "()Ljdk/jfr/internal/MetadataRepository;")
                     .l,
                 "flush", "()V");
     } else if (survey.writing && publish) {
-      java.Call(recorder, "rotateDisk", "()V");
+      survey.open_chunk_deleted = IsDeleted(java.ToString(java.CallGetter(chunk, "getFile")));
+      if (!survey.open_chunk_deleted) java.Call(recorder, "rotateDisk", "()V");
     }
     jobject repository = java.CallStatic(java.Class("jdk/jfr/internal/Repository"), "getRepository",
                                          "()Ljdk/jfr/internal/Repository;")

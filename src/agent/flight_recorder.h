@@ -34,6 +34,8 @@ class FlightRecorder {
   struct Survey {
     // Some recording is being written to disk.
     bool writing = false;
+    // So it was not closed.
+    bool open_chunk_deleted = false;
     // The current repository, and any other that has live chunks.
     std::vector<std::string> directories;
     std::optional<absl::TimeZone> zone;

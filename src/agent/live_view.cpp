@@ -33,6 +33,8 @@ std::string ReasonForAge(const LiveState& state) {
           absl::FormatDuration(kShortestRotationPeriod));
     case Freshness::kRotationForbidden:
       return "this JDK must close a chunk to show it, which the agent option rotate=false forbids";
+    case Freshness::kOpenChunkDeleted:
+      return "the open chunk was deleted from the repository, which this JDK cannot recover from";
     case Freshness::kNoAnswer:
       break;
   }
@@ -49,7 +51,7 @@ Status NoData(const LiveState& state, const Notes& notes) {
       message += "\nThe agent could not start its own: " + Printable(state.start_failure.message());
     }
   } else {
-    message = "there is no data to read yet: " + ReasonForAge(state);
+    message = "there is no data to read: " + ReasonForAge(state);
   }
   if (!notes.empty()) message += "\n" + notes.front().message;
   return DataError("{}", message);

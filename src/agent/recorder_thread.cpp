@@ -38,6 +38,11 @@ void RecorderThread::Stop() {
   changed_.notify_all();
 }
 
+bool RecorderThread::IsStopping() {
+  const std::lock_guard lock(mutex_);
+  return stopping_;
+}
+
 void RecorderThread::Run() {
   char name[] = "jfrview";
   JavaVMAttachArgs arguments{JNI_VERSION_1_8, name, nullptr};
@@ -52,9 +57,10 @@ void RecorderThread::Run() {
       FinishStart(recorder.availability());
       return;
     }
+    if (IsStopping()) return;
     const Status started = options_.record ? recorder.StartRecording(options_) : OkStatus();
     // So that the directory is known even if the JVM is sick by the first request.
-    Update(recorder, false);
+    if (!IsStopping()) Update(recorder, false);
     {
       const std::lock_guard lock(mutex_);
       serving_ = true;
@@ -71,7 +77,8 @@ void RecorderThread::FinishStart(const Status& status) {
   starting_ = false;
   state_.start_failure = status;
   changed_.notify_all();
-  const bool expected = stopping_ || absl::StrContains(status.message(), "hutdown");
+  // Once the shutdown hooks run, the recorder refuses to start, before the agent hears of the exit.
+  const bool expected = stopping_ || absl::StrContainsIgnoreCase(status.message(), "shutdown");
   lock.unlock();
   if (!status.ok() && !expected) Log("no recording was started: " + Printable(status.message()));
 }
@@ -108,7 +115,8 @@ void RecorderThread::Update(FlightRecorder& recorder, bool publish) {
   publish &= freshness == Freshness::kFresh;
   const StatusOr<FlightRecorder::Survey> survey = recorder.Look(publish);
   // A failed rotation may have cost its safepoints all the same.
-  if (publish && (!survey.ok() || survey->writing)) last_rotation_ = Uptime();
+  if (publish && (!survey.ok() || (survey->writing && !survey->open_chunk_deleted)))
+    last_rotation_ = Uptime();
 
   const std::lock_guard lock(mutex_);
   state_.failure = survey.status();
@@ -116,6 +124,7 @@ void RecorderThread::Update(FlightRecorder& recorder, bool publish) {
     state_.freshness = Freshness::kNoAnswer;
     return;
   }
+  if (survey->open_chunk_deleted) freshness = Freshness::kOpenChunkDeleted;
   state_.freshness = survey->writing ? freshness : Freshness::kNotWriting;
   AddNew(state_.directories, survey->directories);
   if (survey->zone) state_.zone = survey->zone;

@@ -28,6 +28,7 @@ struct LiveState {
     kNotWriting,
     kRotatedRecently,
     kRotationForbidden,
+    kOpenChunkDeleted,
     kNoAnswer,
   };
 
@@ -59,6 +60,7 @@ class RecorderThread {
   void Run();
   void Serve(FlightRecorder& recorder);
   void Update(FlightRecorder& recorder, bool publish);
+  bool IsStopping();
   void FinishStart(const Status& status);
 
   JavaVM* vm_;

@@ -37,9 +37,8 @@ class TableRenderer {
       const std::string text = Printable(title) + (table_.experimental ? " (Experimental)" : "");
       out_ += '\n';
       out_.append((total - std::min(total, TextWidth(text))) / 2, ' ');
-      out_ += text + "\n";
+      out_ += text + "\n\n";
     }
-    out_ += '\n';
     RenderHeader([&](size_t i) { return Heading(i); });
     if (style_.verbose) RenderHeader([&](size_t i) { return VerboseHeading(i); });
     RenderHeader([&](size_t i) { return std::string(Area(i), '-'); });
@@ -106,7 +105,13 @@ class TableRenderer {
       }
       return;
     }
-    std::string text = Fit(value, type, area * height);
+    Wrap(column, Fit(value, type, area * height));
+  }
+
+  void Wrap(size_t column, std::string text) {
+    Lines& lines = cells_[column];
+    lines.clear();
+    const size_t area = Area(column);
     if (TextWidth(text) <= area) {
       lines.push_back(Aligned(column, std::move(text)));
       return;
@@ -121,7 +126,8 @@ class TableRenderer {
 
   template <typename TextOfColumn>
   void RenderHeader(const TextOfColumn& text_of) {
-    for (size_t i = 0; i < cells_.size(); ++i) cells_[i] = {Aligned(i, Cut(text_of(i), Area(i)))};
+    for (size_t i = 0; i < cells_.size(); ++i)
+      Wrap(i, Cut(text_of(i), Area(i) * style_.cell_height));
     RenderCells();
   }
 

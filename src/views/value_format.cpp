@@ -14,14 +14,12 @@ namespace {
 
 constexpr std::string_view kMissing = "N/A";
 
-// Room for any double without an exponent.
-using DigitBuffer = std::array<char, 400>;
-
 // Java rounds half up on the shortest decimal form that reads back as the double. printf rounds
 // the exact binary value, and so gives 1.00 for 1.005.
 std::string RoundAsJava(double value, size_t decimals) {
   if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
-  DigitBuffer buffer;
+  // Room for any double without an exponent.
+  std::array<char, 400> buffer;
   std::string digits(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(),
                                                   std::abs(value), std::chars_format::fixed)
                                         .ptr);
@@ -52,18 +50,6 @@ std::string FormatPlainNumber(const Value& value) {
   if (value.is_huge()) return WithThousands(std::to_string(value.huge()));
   const double real = value.real();
   if (std::isinf(real)) return real > 0 ? "∞" : "-∞";
-  // Past 2^53 a double has no fraction, and Java pads its shortest digits with zeros.
-  if (std::abs(real) >= 0x1p53) {
-    DigitBuffer buffer;
-    std::string digits(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(),
-                                                    real, std::chars_format::scientific)
-                                          .ptr);
-    const size_t length = std::stoul(digits.substr(digits.find('e') + 1)) + (real < 0 ? 2 : 1);
-    digits.resize(digits.find('e'));
-    std::erase(digits, '.');
-    digits.resize(length, '0');
-    return WithThousands(std::move(digits));
-  }
   std::string digits = fmt::format("{:.3f}", real);
   digits.erase(digits.find_last_not_of('0') + 1);
   if (digits.ends_with('.')) digits.pop_back();

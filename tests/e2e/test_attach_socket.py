@@ -19,6 +19,7 @@ NOBODY = 65534
 # The JDK may lie in root's home, so the JVM keeps the right to read it.
 AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
 AS_NOBODY += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+AS_NOBODY += ["--securebits=+no_setuid_fixup"]
 CLIENT = """
 import os, socket, sys
 path, user, group = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])

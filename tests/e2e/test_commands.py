@@ -36,10 +36,9 @@ def test_layout_options(puppet):
     wide = puppet.jcmd("JFR.view", "width=150", "view=Tick", "verbose=true")
     assert 149 <= max(map(len, wide.split("\n"))) <= 152
     assert "(number)" in wide
-    assert "...me" in puppet.ask("JFR.view Tick width=42 truncate=beginning")
-    assert re.search(
-        r"^\d\d:\d\d .*\n:\d\d  ", puppet.ask("JFR.view Tick width=42 cell-height=2"), re.M
-    )
+    assert "...tion" in puppet.ask("JFR.view Tick width=42 truncate=beginning")
+    tall = puppet.ask("JFR.view Tick width=42 cell-height=2")
+    assert re.search(r"^\d\d:\d\d:\d .*\n\d  ", tall, re.M)
 
 
 def test_mistakes_are_named(puppet):

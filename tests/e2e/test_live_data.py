@@ -60,11 +60,8 @@ def test_the_table_is_the_one_that_jdk_25_makes_from_a_dump(launch, tmp_path):
     for task in ("alpha", "beta"):
         jvm.tell(task)
         time.sleep(1)
-    jvm.tell("idle")
-    # A stopped recording keeps its chunks, and gets no further samples.
-    jvm.ask("JFR.start name=holder settings=none disk=true duration=1s")
-    jvm.tell("alpha")
-    wait_until(lambda: "(stopped)" in jvm.ask("JFR.check name=holder"), "the holder has stopped")
+    # These chunks outlive the recording, so the data stands still.
+    jvm.tell("hold")
     jvm.ask("JFR.stop name=jfrview")
     dump = tmp_path / "dump.jfr"
     dump.write_bytes(b"".join(path.read_bytes() for path in chunk_files(jvm)))
@@ -174,6 +171,19 @@ def test_the_rotate_option(launch):
     reply = never.ask("JFR.view Tick")
     assert tick_numbers(reply) == [1]
     assert "The newest data is" in reply
+
+
+@pytest.mark.jdks(8, 11)
+def test_a_deleted_open_chunk_is_not_rotated(launch):
+    jvm = launch()
+    jvm.tell("tick 1 a", "rotate")
+    (part,) = jvm.folder.glob("20*/*.part")
+    part.unlink()
+    reply = jvm.ask("JFR.view Tick")
+    assert tick_numbers(reply) == [1]
+    assert "the open chunk was deleted" in reply
+    jvm.tell("idle")
+    assert jvm.unexpected_output == []
 
 
 def test_precise_blames_the_inlined_method(launch):

@@ -107,7 +107,7 @@ def test_options_reach_the_recorder(launch, tmp_path):
     repository, keep = tmp_path / "the repository", tmp_path / "kept" / "here"
     options = f"settings=profile,maxage=0,maxsize=0,stackdepth=2,repository={repository}"
     jvm = launch(agent=f"{options},views={views},keep={keep}")
-    jvm.tell("tick 4 a", "values")
+    jvm.tell("tick 4 a", "values", "rotate", "rotate", "rotate")
     assert rows_of(jvm.jcmd("JFR.view", "hot-methods")) == [{"total": "10"}]
     assert list(repository.glob("*/*.jfr"))
     assert "name=jfrview (running)" in jvm.ask("JFR.check")

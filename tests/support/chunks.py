@@ -189,7 +189,7 @@ class Chunk:
         if type_name == STRING:
             if isinstance(value, Key):
                 return b"\2" + varint(value.key)
-            return b"\0" if value is None else utf8(value.encode())
+            return {None: b"\0", "": b"\1"}.get(value) or utf8(value.encode())
         fields, _, attributes = self.types[type_name]
         if "simpleType" in attributes:
             value = {fields[0].name: value}

@@ -110,6 +110,21 @@ def shop():
     return joined(*shop_chunks())
 
 
+def shop_second_chunk():
+    return joined(shop_chunks()[1])
+
+
+def shop_with_a_hole():
+    first, second, third = map(bytes, shop_chunks())
+    return first + second[:500] + third
+
+
+def shop_open_in_the_middle():
+    first, second, third = shop_chunks()
+    second.state = 3
+    return joined(first, second, b"not flushed", third)
+
+
 def shop_without_middle():
     return joined(*shop_chunks()[::2])
 

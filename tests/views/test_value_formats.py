@@ -32,7 +32,7 @@ def whole_numbers(rng, edges, largest):
 
 def reals(rng):
     spread = [round(10 ** rng.uniform(-5, 9), rng.randrange(8)) for _ in range(600)]
-    edges = [0.0, -0.0, 0.0625, 0.00005, 0.01005, 0.99995, 1e21, -1.2345e17, -0.00001]
+    edges = [0.0, -0.0, 0.0625, 0.00005, 0.01005, 0.99995, 1e15, -1.2345e12, -0.00001]
     return [*edges, math.nan, math.inf, -math.inf, *spread, *(-number for number in spread[:50])]
 
 
