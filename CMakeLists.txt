@@ -16,6 +16,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-ffunction-sections -fdata-sections)
+# Copying a reader's two pointers as one vector stalls on the two stores just before it.
+add_compile_options(-fno-tree-slp-vectorize)
 
 include(cmake/Dependencies.cmake)
 include(cmake/EmbedViews.cmake)
@@ -29,12 +31,19 @@ target_link_libraries(jfrview_settings INTERFACE
   absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::statusor
   absl::strings absl::time jfrview_fmt Threads::Threads)
 
+# Reading the libraries' headers once for a folder, rather than for each file, takes the compiler
+# and clang-tidy a third of the time. File-local names must therefore be unique in their folder.
+function(compile_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # One static library per folder of src/, linked only to the layer below it.
 function(add_layer name below)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(jfrview_${name} STATIC ${sources})
   target_link_libraries(jfrview_${name} PUBLIC ${below})
+  compile_as_one(jfrview_${name})
 endfunction()
 
 add_layer(base jfrview_settings)

@@ -7,7 +7,6 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from harness.jdks import Jdk, find_jdk, run
@@ -43,8 +42,8 @@ class Race:
 
     def __str__(self) -> str:
         ours, theirs = (
-            f"{statistics.median(times) * 1e3:.0f} ms ({min(times) * 1e3:.0f}-{max(times) * 1e3:.0f})"
-            for times in (self.ours, self.theirs)
+            f"{statistics.median(millis):.0f} ms ({min(millis):.0f}-{max(millis):.0f})"
+            for millis in (self.ours, self.theirs)
         )
         return f"| {self.name} | {ours} | {theirs} | {self.ratio:.0f} | {self.target or ''} |"
 
@@ -64,7 +63,7 @@ def race(
             time.sleep(PAUSE_SECONDS)
             started = time.perf_counter()
             answers.append(contender())
-            times.append(time.perf_counter() - started)
+            times.append((time.perf_counter() - started) * 1000)
         if not rows_of(answers[0]) or not agree(*answers):
             sys.exit(f"{name}: the answers differ\n{answers[0]}\n{answers[1]}")
     return result
@@ -116,18 +115,19 @@ def race_live(jdk: Jdk) -> list[Race]:
             "the repository is full",
             seconds=600,
         )
-        return [
-            race(
-                f"hot-methods live in a busy JVM, {name}",
-                partial(ask, "JFR.view hot-methods"),
-                partial(ask, "JFR.view hot-methods engine=jdk"),
+
+        def race_through(way: str, ask: Callable[[str], str], target: int | None) -> Race:
+            return race(
+                f"hot-methods live in a busy JVM, {way}",
+                lambda: ask("JFR.view hot-methods"),
+                lambda: ask("JFR.view hot-methods engine=jdk"),
                 nearly_same_shares,
                 target,
             )
-            for name, ask, target in (
-                ("on the attach socket", jvm.ask, TARGET),
-                ("through jcmd", jvm.jcmd, None),
-            )
+
+        return [
+            race_through("on the attach socket", jvm.ask, TARGET),
+            race_through("through jcmd", jvm.jcmd, None),
         ]
 
 

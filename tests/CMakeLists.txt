@@ -13,5 +13,6 @@ add_custom_command(OUTPUT ${sample}
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources} ${sample})
+compile_as_one(unit_tests)
 target_compile_definitions(unit_tests PRIVATE SAMPLE_RECORDING="${sample}")
 target_link_libraries(unit_tests PRIVATE jfrview_agent catch2)

@@ -73,7 +73,7 @@ bool JvmHandlesQuit(JavaVM* vm) {
 // The signal asks for the listener only while this file exists and is the JVM's user's.
 StatusOr<std::string> CreateTriggerFile() {
   const std::string name = fmt::format(".attach_pid{}", getpid());
-  const std::string path = "/tmp/" + name;
+  std::string path = "/tmp/" + name;
   const UniqueFd file(
       open(path.c_str(), O_RDONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600));
   if (!file)

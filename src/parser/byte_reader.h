@@ -47,7 +47,7 @@ class ByteReader {
   }
 
   // Seven bits a byte, lowest first. Unlike in protobuf, a ninth byte gives all its eight bits.
-  uint64_t Varint() {
+  [[gnu::always_inline]] uint64_t Varint() {
     if (left() < 9) return VarintNearEnd();
     if (*at_ < 0x80) return *at_++;
     uint64_t word = PeekWord();
@@ -73,7 +73,7 @@ class ByteReader {
     return 0;
   }
 
-  void SkipVarints(uint64_t count) {
+  [[gnu::always_inline]] void SkipVarints(uint64_t count) {
     if (count > kShortRun) {
       SkipManyVarints(count);
       return;

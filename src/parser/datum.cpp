@@ -27,14 +27,19 @@ void Datum::Resolve() {
   }
 }
 
-Datum Datum::Member(const Field& member) const {
+ByteReader Datum::StartOf(const Field& member) const {
   if (is_null() || array_) return {};
   ByteReader in = in_;
   for (const Field& field : type().fields) {
-    if (&field == &member) return {*chunk_, field, in};
+    if (&field == &member) return in;
     Skip(field.layout, in);
   }
   return {};
+}
+
+Datum Datum::Member(const Field& member) const {
+  const ByteReader in = StartOf(member);
+  return in.ok() ? Datum(*chunk_, member, in) : Datum();
 }
 
 Datum Datum::Member(std::string_view name) const {

@@ -34,6 +34,8 @@ class Datum {
   Datum Member(const Field& member) const;
   // Null if type() has no such field.
   Datum Member(std::string_view name) const;
+  // The key in a pooled member, which is not looked up. 0 for a null.
+  uint64_t KeyOf(const Field& member) const { return StartOf(member).Varint(); }
   Elements elements() const;
 
   // A boolean, char or integer, narrowed to its declared width and sign-extended.
@@ -46,6 +48,7 @@ class Datum {
  private:
   Datum(Chunk& chunk, const Field& field, ByteReader in, bool array);
   void Resolve();
+  ByteReader StartOf(const Field& member) const;
 
   Chunk* chunk_ = nullptr;
   const Field* field_ = nullptr;

@@ -30,9 +30,11 @@ void EventReader::Need(const Field& field) {
 }
 
 bool EventReader::Load(ByteReader payload) {
-  for (size_t i = 0; i < starts_.size(); ++i) {
-    starts_[i] = payload;
-    Skip(type_.fields[i].layout, payload);
+  payload_ = payload.rest();
+  const Field* field = type_.fields.data();
+  for (size_t& start : starts_) {
+    start = payload_.size() - payload.left();
+    Skip(field++->layout, payload);
   }
   if (!payload.ok()) ++chunk_.damage().short_events;
   return payload.ok();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "parser/byte_reader.h"
@@ -31,12 +32,15 @@ class EventReader {
 
  private:
   size_t IndexOf(const Field& field) const { return &field - type_.fields.data(); }
-  ByteReader StartOf(const Field& field) const { return starts_[IndexOf(field)]; }
+  ByteReader StartOf(const Field& field) const {
+    return ByteReader(payload_.subspan(starts_[IndexOf(field)]));
+  }
   const Field* NeedTicks(std::string_view name);
 
   Chunk& chunk_;
   const Type& type_;
-  std::vector<ByteReader> starts_;
+  std::span<const uint8_t> payload_;
+  std::vector<size_t> starts_;
   const Field* start_time_;
   const Field* duration_;
 };

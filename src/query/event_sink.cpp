@@ -86,12 +86,18 @@ size_t EventSink::StoredRow() {
   const uint64_t key = event_.KeyOf(*grouping_field_);
   KnownKey& known = PlaceOf(key);
   if (known.key == key && known.row != SIZE_MAX) return known.row;
-  const Datum constant =
-      grouping_path_ != nullptr ? grouping_path_->Locate(event_) : event_.Get(*grouping_field_);
-  const auto [entry, is_new] = row_by_constant_.try_emplace(constant.address());
-  if (is_new) entry->second = partial_.RowFor(*this);
-  known = {key, entry->second};
-  return known.row;
+  const std::optional<uint64_t> deciding =
+      grouping_path_ != nullptr ? grouping_path_->LastKey(event_) : key;
+  size_t row = 0;
+  if (deciding) {
+    const auto [entry, is_new] = row_by_key_.try_emplace(*deciding);
+    if (is_new) entry->second = partial_.RowFor(*this);
+    row = entry->second;
+  } else {
+    row = partial_.RowFor(*this);
+  }
+  known = {key, row};
+  return row;
 }
 
 Value EventSink::Get(size_t slot) {

@@ -47,11 +47,11 @@ class EventSink final : private Row {
   std::vector<std::optional<BoundPath>> paths_;
 
   // Set if one pooled field decides the group. Events are then grouped by pool key: first by that
-  // field's, and failing that by the constant at the end of `grouping_path_`, if there is only one.
+  // field's, and failing that by the last key on `grouping_path_`, if there is only one.
   const Field* grouping_field_ = nullptr;
   const BoundPath* grouping_path_ = nullptr;
   std::vector<KnownKey> recent_keys_;
-  absl::flat_hash_map<const uint8_t*, size_t> row_by_constant_;
+  absl::flat_hash_map<uint64_t, size_t> row_by_key_;
   // Events that wait for their constants to reach the processor's cache.
   std::vector<ByteReader> waiting_;
   std::vector<uint64_t> waiting_keys_;

@@ -10,8 +10,6 @@
 namespace jfrview {
 namespace {
 
-using Kind = Token::Kind;
-
 bool IsNameCharacter(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$'; }
 
 size_t SkipSpaceAndComments(std::string_view text, size_t at) {
@@ -31,7 +29,7 @@ size_t SkipSpaceAndComments(std::string_view text, size_t at) {
 StatusOr<Token> ReadQuoted(const SourceText& source, size_t begin) {
   const std::string& text = source.text;
   const char quote = text[begin];
-  Token token{quote == '\'' ? Kind::kString : Kind::kQuotedName, "", begin, 0};
+  Token token{quote == '\'' ? Token::Kind::kString : Token::Kind::kQuotedName, "", begin, 0};
   for (size_t at = begin + 1; at < text.size(); ++at) {
     if (text[at] == quote && (++at == text.size() || text[at] != quote)) {
       token.end = at;
@@ -45,7 +43,7 @@ StatusOr<Token> ReadQuoted(const SourceText& source, size_t begin) {
 
 StatusOr<Token> ReadToken(const SourceText& source, size_t begin) {
   const std::string_view rest = std::string_view(source.text).substr(begin);
-  const auto token = [&](Kind kind, size_t length) {
+  const auto token = [&](Token::Kind kind, size_t length) {
     return Token{kind, std::string(rest.substr(0, length)), begin, begin + length};
   };
   if (rest.front() == '\'' || rest.front() == '"') return ReadQuoted(source, begin);
@@ -56,11 +54,11 @@ StatusOr<Token> ReadToken(const SourceText& source, size_t begin) {
            (IsNameCharacter(rest[length]) || (number && rest[length] == '.'))) {
       ++length;
     }
-    return token(number ? Kind::kNumber : Kind::kWord, length);
+    return token(number ? Token::Kind::kNumber : Token::Kind::kWord, length);
   }
   for (const std::string_view symbol :
        {"<=", ">=", "<>", "!=", "=", "<", ">", "(", ")", ",", ".", "*", "-", ";"}) {
-    if (rest.starts_with(symbol)) return token(Kind::kSymbol, symbol.size());
+    if (rest.starts_with(symbol)) return token(Token::Kind::kSymbol, symbol.size());
   }
   return source.ErrorAt(begin,
                         fmt::format("'{}' has no meaning here. Text goes in straight single quotes",
@@ -78,7 +76,7 @@ StatusOr<Tokens> Tokens::Of(std::shared_ptr<const SourceText> source) {
     tokens.tokens_.push_back(std::move(token));
   }
   const size_t end = tokens.tokens_.empty() ? 0 : tokens.tokens_.back().end;
-  tokens.tokens_.push_back({Kind::kEnd, "", end, end});
+  tokens.tokens_.push_back({Token::Kind::kEnd, "", end, end});
   tokens.source_ = std::move(source);
   return tokens;
 }
@@ -89,13 +87,13 @@ const Token& Tokens::Peek(size_t ahead) const {
 
 const Token& Tokens::Next() {
   const Token& token = Peek();
-  if (token.kind != Kind::kEnd) ++next_;
+  if (token.kind != Token::Kind::kEnd) ++next_;
   return token;
 }
 
 bool Tokens::At(std::string_view text, size_t ahead) const {
   const Token& token = Peek(ahead);
-  return (token.kind == Kind::kWord || token.kind == Kind::kSymbol) &&
+  return (token.kind == Token::Kind::kWord || token.kind == Token::Kind::kSymbol) &&
          absl::EqualsIgnoreCase(token.text, text);
 }
 
@@ -111,14 +109,15 @@ Status Tokens::Expect(std::string_view text) {
 }
 
 StatusOr<std::string> Tokens::ExpectString(std::string_view what) {
-  if (Peek().kind != Kind::kString) return Expected(fmt::format("{} in single quotes", what));
+  if (Peek().kind != Token::Kind::kString)
+    return Expected(fmt::format("{} in single quotes", what));
   return Next().text;
 }
 
 Status Tokens::Expected(std::string_view what) const {
   const Token& token = Peek();
   const std::string found =
-      token.kind == Kind::kEnd ? "the end" : fmt::format("'{}'", Head(token.text, 40));
+      token.kind == Token::Kind::kEnd ? "the end" : fmt::format("'{}'", Head(token.text, 40));
   return source_->ErrorAt(token.begin, fmt::format("expected {}, found {}", what, found));
 }
 

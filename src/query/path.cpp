@@ -93,14 +93,22 @@ Datum BoundPath::Follow(const Datum& from, const Step& step) {
   return {};
 }
 
-Datum BoundPath::Locate(const EventReader& event) const {
+Datum BoundPath::Walk(const EventReader& event, size_t steps) const {
   Datum datum = event.Get(root());
-  for (const Step& step : std::span(steps_).subspan(1)) datum = Follow(datum, step);
+  for (size_t i = 1; i < steps; ++i) datum = Follow(datum, steps_[i]);
   return datum;
 }
 
+std::optional<uint64_t> BoundPath::LastKey(const EventReader& event) const {
+  size_t last = steps_.size() - 1;
+  while (!steps_[last].field->pooled || steps_[last].field->array) --last;
+  if (last == 0) return event.KeyOf(root());
+  const Datum owner = Walk(event, last);
+  return owner.is_null() ? std::nullopt : std::optional(owner.KeyOf(*steps_[last].field));
+}
+
 Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
-  const Datum datum = Locate(event);
+  const Datum datum = Walk(event, steps_.size());
   if (!names_event_type_) return decoder.Decode(datum, *steps_.back().field, type_, max_frames);
   const Type* named = event.metadata().FindType(static_cast<uint64_t>(datum.Integer()));
   if (named == nullptr) return {};

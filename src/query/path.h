@@ -1,6 +1,7 @@
 // Dotted paths such as stackTrace.topFrame.method, from an event to a value.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,8 +28,9 @@ class BoundPath {
   // The event's own field, where the path starts.
   const Field& root() const { return *steps_.front().field; }
 
-  // Follows the path without decoding its end.
-  Datum Locate(const EventReader& event) const;
+  // For a path whose root is pooled: the last pool key on the way, which alone decides the value.
+  // Empty if the way ends before it.
+  std::optional<uint64_t> LastKey(const EventReader& event) const;
   Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
 
  private:
@@ -41,6 +43,8 @@ class BoundPath {
 
   static StatusOr<Step> BindStep(const Type& owner, std::string_view name);
   static Datum Follow(const Datum& from, const Step& step);
+
+  Datum Walk(const EventReader& event, size_t steps) const;
 
   std::vector<Step> steps_;
   ValueType type_;

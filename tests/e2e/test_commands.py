@@ -1,5 +1,6 @@
 """The words of JFR.view, and every other request, on one JVM per JDK."""
 
+import itertools
 import re
 
 import pytest
@@ -98,6 +99,6 @@ def test_the_agent_misuses_no_jni_call(puppet):
     output = puppet.unexpected_output
     assert [
         line
-        for line, after in zip(output, [*output[1:], ""])
+        for line, after in itertools.pairwise([*output, ""])
         if "WARNING" in line and not after.startswith("\tat ")
     ] == []

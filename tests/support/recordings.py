@@ -1,4 +1,4 @@
-"""The synthetic recordings that the cases name. `python -m support.recordings NAME FILE` writes one."""
+"""The recordings that the cases name. `python -m support.recordings NAME FILE` writes one."""
 
 import sys
 from pathlib import Path
