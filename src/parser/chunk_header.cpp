@@ -80,7 +80,7 @@ StatusOr<ChunkHeader> ChunkHeader::Snapshot(const File& file, uint64_t offset) {
 Status ChunkHeader::Validate() const {
   const auto inside = [this](uint64_t offset) { return offset >= kSize && offset < size; };
   if (!inside(metadata_offset) ||
-      !(last_checkpoint_offset == 0 || inside(last_checkpoint_offset))) {
+      (last_checkpoint_offset != 0 && !inside(last_checkpoint_offset))) {
     return DataError("its header points outside the chunk");
   }
   if (ticks_per_nano <= 0) return DataError("its header has no clock frequency");

@@ -57,8 +57,9 @@ uint64_t FindNextChunk(const File& file, uint64_t offset) {
 }
 
 void SortOldestFirst(std::vector<ChunkLocation>& chunks) {
-  std::stable_sort(chunks.begin(), chunks.end(),
-                   [](const auto& a, const auto& b) { return a.header.start < b.header.start; });
+  std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.header.start, a.path, a.offset) < std::tie(b.header.start, b.path, b.offset);
+  });
 }
 
 // A header alone is a chunk with nothing in it, which some writers leave.

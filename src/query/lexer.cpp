@@ -31,8 +31,10 @@ StatusOr<Token> ReadQuoted(const SourceText& source, size_t begin) {
   const char quote = text[begin];
   Token token{quote == '\'' ? Token::Kind::kString : Token::Kind::kQuotedName, "", begin, 0};
   for (size_t at = begin + 1; at < text.size(); ++at) {
-    if (text[at] == quote && (++at == text.size() || text[at] != quote)) {
-      token.end = at;
+    if (text[at] == quote && text[at + 1] == quote) {
+      ++at;
+    } else if (text[at] == quote) {
+      token.end = at + 1;
       token.text = RepairUtf8(token.text);
       return token;
     }
