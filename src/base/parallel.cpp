@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace jfrview {
 
 Status InOrder::Run(int threads, absl::FunctionRef<void()> worker) {
   const size_t wanted = std::min<size_t>(std::max(threads, 1), tasks_);
+  max_unfinished_ = 2 * wanted;
   {
     std::vector<std::jthread> helpers;
     helpers.reserve(wanted);
@@ -39,18 +41,25 @@ void InOrder::RunWorker(absl::FunctionRef<void()> worker) {
 }
 
 std::optional<size_t> InOrder::Next() {
-  const std::lock_guard lock(mutex_);
-  if (next_ == tasks_ || !status_.ok()) return std::nullopt;
-  return next_++;
+  std::unique_lock lock(mutex_);
+  const auto is_over = [this] { return next_ == tasks_ || !status_.ok(); };
+  turn_changed_.wait(lock, [&] { return is_over() || next_ - turn_ < max_unfinished_; });
+  return is_over() ? std::nullopt : std::optional(next_++);
 }
 
-void InOrder::Finish(size_t task, absl::FunctionRef<Status()> last_step) {
+// Whoever finds the step whose turn it is runs it, and any that were waiting for it.
+void InOrder::Finish(size_t task, absl::AnyInvocable<Status()> last_step) {
   std::unique_lock lock(mutex_);
-  turn_changed_.wait(lock, [&] { return turn_ == task || !status_.ok(); });
-  if (!status_.ok()) return;
-  status_ = last_step();
-  ++turn_;
-  turn_changed_.notify_all();
+  ready_.emplace(task, std::move(last_step));
+  while (status_.ok() && ready_.contains(turn_)) {
+    auto step = std::move(ready_.extract(turn_).mapped());
+    lock.unlock();
+    const Status status = std::exchange(step, nullptr)();
+    lock.lock();
+    status_.Update(status);
+    ++turn_;
+    turn_changed_.notify_all();
+  }
 }
 
 int UsableProcessors() {

@@ -3,9 +3,11 @@
 #include <condition_variable>
 #include <cstddef>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <optional>
 
+#include <absl/functional/any_invocable.h>
 #include <absl/functional/function_ref.h>
 
 #include "base/status.h"
@@ -13,7 +15,7 @@
 namespace jfrview {
 
 // Shares numbered tasks among threads, and has their last steps run one at a time, in order. A
-// thread waits for its turn, so no more results exist at once than there are threads.
+// thread may get a few tasks ahead of a slower one, which bounds the results that exist at once.
 class InOrder {
  public:
   explicit InOrder(size_t tasks) : tasks_(tasks) {}
@@ -25,7 +27,7 @@ class InOrder {
 
   // Empty when all are handed out, or one has failed.
   std::optional<size_t> Next();
-  void Finish(size_t task, absl::FunctionRef<Status()> last_step);
+  void Finish(size_t task, absl::AnyInvocable<Status()> last_step);
 
  private:
   void RunWorker(absl::FunctionRef<void()> worker);
@@ -35,6 +37,8 @@ class InOrder {
   std::condition_variable turn_changed_;
   size_t next_ = 0;
   size_t turn_ = 0;
+  size_t max_unfinished_ = 0;
+  std::map<size_t, absl::AnyInvocable<Status()>> ready_;
   Status status_;
   std::exception_ptr thrown_;
 };

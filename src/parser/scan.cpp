@@ -46,8 +46,9 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
     PageBuffer buffer(budget_);
     while (const std::optional<size_t> task = order.Next()) {
       const size_t index = window_.chunks[*task];
-      Outcome outcome = Decode(index, buffer, decode);
-      order.Finish(*task, [&] { return Finish(index, std::move(outcome)); });
+      order.Finish(*task, [this, index, outcome = Decode(index, buffer, decode)]() mutable {
+        return Finish(index, std::move(outcome));
+      });
     }
   });
 }

@@ -76,7 +76,7 @@ TEST_CASE("tasks finish in order, and stop at the first failure") {
   std::vector<size_t> finished;
   const Status status = order.Run(4, [&] {
     while (const std::optional<size_t> task = order.Next()) {
-      order.Finish(*task, [&] {
+      order.Finish(*task, [&finished, task] {
         finished.push_back(*task);
         return *task == 700 ? DataError("stop") : OkStatus();
       });
