@@ -27,6 +27,8 @@ target_include_directories(jfrview_settings INTERFACE src)
 target_compile_definitions(jfrview_settings INTERFACE JFRVIEW_VERSION="${PROJECT_VERSION}")
 target_compile_options(jfrview_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${JFRVIEW_WERROR}>:-Werror>)
+# GCC 12 wrongly reports this inside std::variant when it optimises a sort.
+target_compile_options(jfrview_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_libraries(jfrview_settings INTERFACE
   absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::statusor
   absl::strings absl::time jfrview_fmt Threads::Threads)

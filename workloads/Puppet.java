@@ -13,6 +13,7 @@ import jdk.jfr.*;
  * late: commits an event of a class that was not loaded before.
  * rotate: closes the current chunk.
  * hold: closes it too, and keeps all chunks so far from being deleted.
+ * leak: keeps 20 MB more, and collects, since only survivors count as leaks.
  * load PATH: loads an agent through JMX, not through the attach listener.
  * exit N
  */
@@ -20,6 +21,7 @@ public class Puppet {
     static volatile String task = "idle";
     static volatile long sink;
     static int ticks;
+    static final List<byte[]> leak = new ArrayList<>();
 
     @Name("test.Tick") @Label("Tick") @StackTrace(false)
     static class Tick extends Event {
@@ -58,6 +60,7 @@ public class Puppet {
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
             case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
+            case "leak": for (int i = 0; i < 2000; i++) leak.add(new byte[10_000]); System.gc(); break;
             case "load": load(words[1]); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];

@@ -4,6 +4,9 @@
 #include <vector>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+#include "agent/attach_protocol.h"
 
 namespace jfrview {
 namespace {
@@ -73,6 +76,35 @@ StatusOr<ViewCommand> ParseViewCommand(std::string_view line) {
   if (!command.request.jdk_engine) RETURN_IF_ERROR(first_problem);
   command.help |= command.request.view.empty();
   return command;
+}
+
+StatusOr<ViewCommand> ParseQueryCommand(std::string_view line) {
+  ViewCommand command;
+  OptionSetter options(RequestOptions(Frontend::kJcmd), command.request);
+  line = absl::StripAsciiWhitespace(line);
+  RETURN_IF_ERROR(TakeWord(line).status());
+  // No statement has '=' in its first word.
+  while (FirstWord(line = absl::StripLeadingAsciiWhitespace(line)).find('=') !=
+         std::string_view::npos) {
+    ASSIGN_OR_RETURN(const Word word, TakeWord(line));
+    RETURN_IF_ERROR(options.Set(word.key.value_or(word.value), word.value));
+  }
+  if (command.request.jdk_engine)
+    return UsageError("engine=jdk is for JFR.view; the JDK has no JFR.query");
+  if (line.size() >= 2 && line.front() == '"' && line.back() == '"')
+    line = line.substr(1, line.size() - 2);
+  command.help = line.empty() || line == "-h" || line == "-help" || line == "--help";
+  command.request.query = line;
+  return command;
+}
+
+bool AsksForJson(std::string_view line) {
+  while (!(line = absl::StripLeadingAsciiWhitespace(line)).empty()) {
+    const StatusOr<Word> word = TakeWord(line);
+    if (!word.ok()) break;
+    if (word->key == "format") return absl::EqualsIgnoreCase(word->value, "json");
+  }
+  return false;
 }
 
 }  // namespace jfrview

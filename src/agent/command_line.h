@@ -1,4 +1,4 @@
-// The words after JFR.view on a jcmd line.
+// The words after JFR.view or JFR.query on a jcmd line.
 #pragma once
 
 #include <string>
@@ -20,5 +20,12 @@ struct ViewCommand {
 // `line` starts with the command's name. Options are key=value, in any order; quotes of either kind
 // keep spaces in a value. With engine=jdk, the other words are the JDK's to judge.
 StatusOr<ViewCommand> ParseViewCommand(std::string_view line);
+
+// Known options come first. The rest of the line is the SQL, less one pair of double quotes around
+// it.
+StatusOr<ViewCommand> ParseQueryCommand(std::string_view line);
+
+// Whether a line, which may be wrong in other ways, asks for JSON.
+bool AsksForJson(std::string_view line);
 
 }  // namespace jfrview

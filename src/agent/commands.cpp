@@ -1,5 +1,6 @@
 #include "agent/commands.h"
 
+#include <algorithm>
 #include <vector>
 
 #include <absl/strings/ascii.h>
@@ -10,19 +11,27 @@
 #include "agent/heap_meter.h"
 #include "agent/live_view.h"
 #include "views/answer.h"
+#include "views/data_formats.h"
 #include "views/help.h"
 
 namespace jfrview {
 namespace {
 
 constexpr std::string_view kViewCommand = "JFR.view";
+constexpr std::string_view kQueryCommand = "JFR.query";
 constexpr int kFirstJdkWithViews = 21;
+
+std::string FailureReply(const Status& status, bool as_json) {
+  if (!as_json) return ErrorReply(PrintableMessage(status));
+  return TextReply(fmt::format("{{\"error\": {}}}\n", JsonString(status.message())));
+}
 
 }  // namespace
 
 bool Commands::Handles(std::string_view operation, std::string_view command) const {
   return operation == "getversion" ||
-         (operation == "jcmd" && (command == kViewCommand || command == "help"));
+         (operation == "jcmd" &&
+          (command == kViewCommand || command == kQueryCommand || command == "help"));
 }
 
 Response Commands::Respond(const AttachRequest& request) {
@@ -47,26 +56,44 @@ Response Commands::ProtocolVersion(const AttachRequest& request) {
 Response Commands::Help(const AttachRequest& request) const {
   const std::vector<std::string_view> words =
       absl::StrSplit(request.first_argument(), absl::ByAsciiWhitespace(), absl::SkipEmpty());
-  if (words.size() == 2 && words[1] == kViewCommand) return TextReply(ViewHelp());
-  return Relay{request, words.size() == 1 ? WithViewCommandListed : nullptr};
+  if (words.size() == 2 && (words[1] == kViewCommand || words[1] == kQueryCommand))
+    return TextReply(HelpFor(words[1]));
+  return Relay{request, words.size() == 1 ? WithOurCommandsListed : nullptr};
 }
 
-std::string WithViewCommandListed(std::string reply) {
+std::string WithOurCommandsListed(std::string reply) {
   std::vector<std::string_view> lines = absl::StrSplit(reply, '\n');
   // After the status and a heading come the commands, sorted, and then an empty line.
   constexpr size_t kFirstCommand = 2;
   if (lines.size() <= kFirstCommand || lines.front() != "0") return reply;
-  auto place = lines.begin() + kFirstCommand;
-  auto after_jfr = lines.end();
-  for (; place != lines.end() && !place->empty(); ++place) {
-    if (*place == kViewCommand) return reply;
-    if (place->starts_with("JFR.")) after_jfr = place + 1;
+  for (const std::string_view command : {kQueryCommand, kViewCommand}) {
+    const auto end = std::find(lines.begin() + kFirstCommand, lines.end(), "");
+    if (std::find(lines.begin(), end, command) != end) continue;
+    auto place = end;
+    for (auto line = lines.begin(); line != end; ++line) {
+      if (line->starts_with("JFR.") && *line < command) place = line + 1;
+    }
+    lines.insert(place, command);
   }
-  lines.insert(after_jfr != lines.end() ? after_jfr : place, kViewCommand);
   return absl::StrJoin(lines, "\n");
 }
 
-std::string Commands::ViewHelp() const {
+std::string Commands::HelpFor(std::string_view command) const {
+  if (command == kQueryCommand) {
+    return fmt::format(
+        "JFR.query\n"
+        "Runs SQL over what the flight recorder has recorded. Answered by jfrview " JFRVIEW_VERSION
+        ".\n\n"
+        "Syntax: JFR.query [OPTION=VALUE]... SQL\n"
+        "Write the SQL on one line, in double quotes so that the shell keeps its single ones.\n\n"
+        "{}\n"
+        "Examples:\n"
+        "  jcmd PID JFR.query SHOW EVENTS\n"
+        "  jcmd PID JFR.query SHOW FIELDS SocketRead\n"
+        "  jcmd PID JFR.query maxage=1h \"SELECT host, P99(duration) FROM SocketRead GROUP BY "
+        "host\"\n",
+        ListOptions(Frontend::kJcmd));
+  }
   return fmt::format(
       "JFR.view\n"
       "Shows what the flight recorder has recorded, as a table. Answered by "
@@ -77,13 +104,16 @@ std::string Commands::ViewHelp() const {
       "{}\n{}\n"
       "Examples:\n"
       "  jcmd PID JFR.view hot-methods maxage=20m\n"
-      "  jcmd PID JFR.view contention-by-site cell-height=5 width=160\n",
+      "  jcmd PID JFR.view gc format=json limit=10\n",
       ListOptions(Frontend::kJcmd), ListViews(catalog_));
 }
 
 Response Commands::View(const AttachRequest& request) const {
-  StatusOr<ViewCommand> command = ParseViewCommand(request.first_argument());
-  if (!command.ok()) return ErrorReply(PrintableMessage(command.status()));
+  const std::string_view line = request.first_argument();
+  const std::string_view name = FirstWord(line);
+  StatusOr<ViewCommand> command =
+      name == kQueryCommand ? ParseQueryCommand(line) : ParseViewCommand(line);
+  if (!command.ok()) return FailureReply(command.status(), AsksForJson(line));
   if (command->request.jdk_engine) {
     if (java_version_ < kFirstJdkWithViews) {
       return ErrorReply(
@@ -94,7 +124,7 @@ Response Commands::View(const AttachRequest& request) const {
     relay.request.arguments.front() = command->line_for_jdk;
     return relay;
   }
-  if (command->help) return TextReply(ViewHelp());
+  if (command->help) return TextReply(HelpFor(name));
   return Work([this, view = std::move(command->request)](const std::atomic<bool>& abandoned) {
     return RunView(view, abandoned);
   });
@@ -107,8 +137,10 @@ std::string Commands::RunView(const Request& request, const std::atomic<bool>& a
        .memory = options_.memory == 0 ? UINT64_MAX : options_.memory,
        .heap_in_use = [before = agent_heap_bytes.load()] { return agent_heap_bytes - before; },
        .abandoned = [&abandoned] { return abandoned.load(); }});
-  StatusOr<std::string> text = AnswerLive(request, catalog_, recorder_.Refresh(), budget);
-  return text.ok() ? TextReply(*std::move(text)) : ErrorReply(PrintableMessage(text.status()));
+  const LiveState state = recorder_.Refresh(PreparationFor(request, catalog_));
+  StatusOr<std::string> text = AnswerLive(request, catalog_, state, budget);
+  return text.ok() ? TextReply(*std::move(text))
+                   : FailureReply(text.status(), request.format == Format::kJson);
 }
 
 }  // namespace jfrview

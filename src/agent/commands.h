@@ -12,8 +12,8 @@
 
 namespace jfrview {
 
-// The requests that the agent takes from HotSpot: JFR.view, help, and jcmd's question about the
-// protocol. Borrows its arguments.
+// The requests that the agent takes from HotSpot: JFR.view, JFR.query, help, and jcmd's question
+// about the protocol. Borrows its arguments.
 class Commands final : public Responder {
  public:
   Commands(int java_version, const AgentOptions& options, const Catalog& catalog,
@@ -27,7 +27,7 @@ class Commands final : public Responder {
   Response ProtocolVersion(const AttachRequest& request);
   Response Help(const AttachRequest& request) const;
   Response View(const AttachRequest& request) const;
-  std::string ViewHelp() const;
+  std::string HelpFor(std::string_view command) const;
   std::string RunView(const Request& request, const std::atomic<bool>& abandoned) const;
 
   const int java_version_;
@@ -38,7 +38,7 @@ class Commands final : public Responder {
   std::map<bool, std::string> version_replies_;
 };
 
-// HotSpot's reply to `help`, with JFR.view in its place in the list.
-std::string WithViewCommandListed(std::string reply);
+// HotSpot's reply to `help`, with the agent's commands in the list.
+std::string WithOurCommandsListed(std::string reply);
 
 }  // namespace jfrview

@@ -40,6 +40,16 @@ bool IsDeleted(const std::string& placeholder) {
                       [](const std::string& name) { return name.ends_with(".part"); });
 }
 
+// Without the paths to their roots, which would walk the whole heap.
+void EmitOldObjects(JavaCalls& java, jobject recorder) {
+  jobject without_paths = java.CallStatic(java.Class("java/lang/Boolean"), "valueOf",
+                                          "(Z)Ljava/lang/Boolean;", {{.z = JNI_FALSE}})
+                              .l;
+  java.CallStatic(java.Class("jdk/jfr/internal/OldObjectSample"), "emit",
+                  "(Ljava/util/List;Ljava/lang/Boolean;)V",
+                  {{.l = java.CallGetter(recorder, "getRecordings")}, {.l = without_paths}});
+}
+
 }  // namespace
 
 FlightRecorder::FlightRecorder(JNIEnv* jni, jvmtiEnv* jvmti, int java_version)
@@ -123,7 +133,7 @@ Status FlightRecorder::StartRecording(const AgentOptions& options) {
 
 // These are internals of jdk.jfr, alike from 8 to 25. The public way, a snapshot, also emits
 // old-object samples, and walks the whole heap if any recording has path-to-gc-roots.
-StatusOr<FlightRecorder::Survey> FlightRecorder::Look(bool publish) {
+StatusOr<FlightRecorder::Survey> FlightRecorder::Look(Publish publish, bool emit_old_objects) {
   Survey survey;
   JavaCalls java(jni_, jvmti_);
   if (!IsInitialized(java)) {
@@ -138,13 +148,15 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look(bool publish) {
     jobject chunk =
         java.ObjectField(recorder, "currentChunk", "Ljdk/jfr/internal/RepositoryChunk;");
     survey.writing = chunk != nullptr;
-    if (survey.writing && publish && can_flush_) {
+    if (survey.writing && emit_old_objects) EmitOldObjects(java, recorder);
+    if (survey.writing && publish == Publish::kFlush) {
       java.Call(java.CallStatic(java.Class("jdk/jfr/internal/MetadataRepository"), "getInstance",
                                 "()Ljdk/jfr/internal/MetadataRepository;")
                     .l,
                 "flush", "()V");
-    } else if (survey.writing && publish) {
-      survey.open_chunk_deleted = IsDeleted(java.ToString(java.CallGetter(chunk, "getFile")));
+    } else if (survey.writing && publish == Publish::kRotate) {
+      survey.open_chunk_deleted =
+          !can_flush_ && IsDeleted(java.ToString(java.CallGetter(chunk, "getFile")));
       if (!survey.open_chunk_deleted) java.Call(recorder, "rotateDisk", "()V");
     }
     jobject repository = java.CallStatic(java.Class("jdk/jfr/internal/Repository"), "getRepository",

@@ -40,9 +40,10 @@ class FlightRecorder {
     std::vector<std::string> directories;
     std::optional<absl::TimeZone> zone;
   };
-  // With `publish`, first makes all events so far readable, by a flush or a rotation. Never starts
-  // the recorder, and never makes a recording that is kept in memory write to disk.
-  StatusOr<Survey> Look(bool publish);
+  // How the events so far are made readable.
+  enum class Publish : uint8_t { kNothing, kFlush, kRotate };
+  // Never starts the recorder, and never makes a recording that is kept in memory write to disk.
+  StatusOr<Survey> Look(Publish publish, bool emit_old_objects);
 
  private:
   bool IsInitialized(JavaCalls& java) const;

@@ -111,15 +111,18 @@ jvalue JavaCalls::Call(jobject object, const char* name, const std::string& sign
   return Check() ? result : jvalue{.j = 0};
 }
 
-jvalue JavaCalls::CallStatic(jclass type, const char* name, const std::string& signature) {
+jvalue JavaCalls::CallStatic(jclass type, const char* name, const std::string& signature,
+                             std::initializer_list<jvalue> arguments) {
   jvalue result{.j = 0};
   jmethodID method =
       Usable(type) ? jni_->GetStaticMethodID(type, name, signature.c_str()) : nullptr;
   if (!Usable(method)) return result;
-  if (ReturnType(signature) == 'Z') {
-    result.z = jni_->CallStaticBooleanMethod(type, method);
+  if (ReturnType(signature) == 'V') {
+    jni_->CallStaticVoidMethodA(type, method, arguments.begin());
+  } else if (ReturnType(signature) == 'Z') {
+    result.z = jni_->CallStaticBooleanMethodA(type, method, arguments.begin());
   } else {
-    result.l = jni_->CallStaticObjectMethod(type, method);
+    result.l = jni_->CallStaticObjectMethodA(type, method, arguments.begin());
   }
   return Check() ? result : jvalue{.j = 0};
 }

@@ -34,7 +34,8 @@ class JavaCalls {
   // The signature's return type says which member of the result is set.
   jvalue Call(jobject object, const char* name, const std::string& signature,
               std::initializer_list<jvalue> arguments = {});
-  jvalue CallStatic(jclass type, const char* name, const std::string& signature);
+  jvalue CallStatic(jclass type, const char* name, const std::string& signature,
+                    std::initializer_list<jvalue> arguments = {});
   // A method of the object's own class that takes nothing, and gives an object of whatever type.
   jobject CallGetter(jobject object, const char* name);
   jobject ObjectField(jobject object, const char* name, const char* signature);

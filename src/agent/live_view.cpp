@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "parser/window.h"
 #include "views/answer.h"
+#include "views/data_formats.h"
 #include "views/value_format.h"
 
 namespace jfrview {
@@ -69,17 +70,25 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
                 .threads = std::min(UsableProcessors(), kMaxThreads)};
   ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
-  ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
 
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
   if (state.freshness != Freshness::kFresh || age > kNormalAge) {
     const int64_t nanos = std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0);
-    answer.notes.push_back({"stale", fmt::format("The newest data is {} old: {}.",
+    source.notes.push_back({"stale", fmt::format("The newest data is {} old: {}.",
                                                  FormatDuration(nanos), ReasonForAge(state))});
   }
+  ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
+  if (request.format == Format::kJson || request.format == Format::kCsv) return std::move(text);
+  const bool is_text = request.format == Format::kText;
+  // The shell and jcmd have both had their way with its quotes and spaces.
+  if (request.query && is_text)
+    text.insert(0, fmt::format("Query: {}\n\n", Printable(*request.query)));
   if (!answer.notes.empty()) text += '\n';
-  for (const Note& note : answer.notes) text += fmt::format("Note: {}\n", note.message);
+  for (const Note& note : answer.notes) {
+    text += fmt::format("{}Note: {}\n", is_text ? "" : "- ",
+                        is_text ? note.message : MarkdownText(note.message));
+  }
   if (answer.span) {
     text += fmt::format("\nTimespan: {} - {}\n", FormatClockTime(answer.span->first, source.zone),
                         FormatClockTime(answer.span->second, source.zone));

@@ -60,7 +60,7 @@ void RecorderThread::Run() {
     if (IsStopping()) return;
     const Status started = options_.record ? recorder.StartRecording(options_) : OkStatus();
     // So that the directory is known even if the JVM is sick by the first request.
-    if (!IsStopping()) Update(recorder, false);
+    if (!IsStopping()) Update(recorder, std::nullopt);
     {
       const std::lock_guard lock(mutex_);
       serving_ = true;
@@ -96,8 +96,9 @@ void RecorderThread::Serve(FlightRecorder& recorder) {
     }
     if (until_due <= absl::ZeroDuration()) last_tick = Uptime();
     const uint64_t asked = asked_;
+    const Preparation preparation = std::exchange(wanted_, {});
     lock.unlock();
-    Guarded([&] { Update(recorder, true); });
+    Guarded([&] { Update(recorder, preparation); });
     lock.lock();
     answered_ = asked;
     asked_at_ = Uptime();
@@ -105,17 +106,24 @@ void RecorderThread::Serve(FlightRecorder& recorder) {
   }
 }
 
-void RecorderThread::Update(FlightRecorder& recorder, bool publish) {
+void RecorderThread::Update(FlightRecorder& recorder, std::optional<Preparation> preparation) {
+  using Publish = FlightRecorder::Publish;
+  const bool may_rotate =
+      options_.may_rotate && Uptime() - last_rotation_ >= kShortestRotationPeriod;
   Freshness freshness = Freshness::kFresh;
-  if (!recorder.can_flush() && !options_.may_rotate) {
-    freshness = Freshness::kRotationForbidden;
-  } else if (!recorder.can_flush() && Uptime() - last_rotation_ < kShortestRotationPeriod) {
-    freshness = Freshness::kRotatedRecently;
+  if (!recorder.can_flush() && !may_rotate) {
+    freshness = options_.may_rotate ? Freshness::kRotatedRecently : Freshness::kRotationForbidden;
   }
-  publish &= freshness == Freshness::kFresh;
-  const StatusOr<FlightRecorder::Survey> survey = recorder.Look(publish);
+  Publish publish = Publish::kNothing;
+  if (preparation && freshness == Freshness::kFresh) {
+    const bool rotates = !recorder.can_flush() || (preparation->close_chunk && may_rotate);
+    publish = rotates ? Publish::kRotate : Publish::kFlush;
+  }
+  const StatusOr<FlightRecorder::Survey> survey =
+      recorder.Look(publish, publish != Publish::kNothing && preparation->emit_old_objects);
   // A failed rotation may have cost its safepoints all the same.
-  if (publish && (!survey.ok() || (survey->writing && !survey->open_chunk_deleted)))
+  if (publish == Publish::kRotate &&
+      (!survey.ok() || (survey->writing && !survey->open_chunk_deleted)))
     last_rotation_ = Uptime();
 
   const std::lock_guard lock(mutex_);
@@ -130,12 +138,14 @@ void RecorderThread::Update(FlightRecorder& recorder, bool publish) {
   if (survey->zone) state_.zone = survey->zone;
 }
 
-LiveState RecorderThread::Refresh() {
+LiveState RecorderThread::Refresh(Preparation preparation) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, absl::ToChronoNanoseconds(kStartPatience), [this] { return !starting_; });
   bool answered = false;
   if (serving_) {
     if (asked_ == answered_) asked_at_ = Uptime();
+    wanted_.close_chunk |= preparation.close_chunk;
+    wanted_.emit_old_objects |= preparation.emit_old_objects;
     const uint64_t ticket = ++asked_;
     changed_.notify_all();
     // If an earlier request has waited in vain, this one need not wait as well.

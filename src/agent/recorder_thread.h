@@ -15,6 +15,7 @@
 #include "agent/agent_options.h"
 #include "agent/flight_recorder.h"
 #include "base/status.h"
+#include "views/answer.h"
 
 namespace jfrview {
 
@@ -51,7 +52,7 @@ class RecorderThread {
   void Start();
 
   // Asks for fresh data and waits briefly. Whatever the JVM does, it returns what is known.
-  LiveState Refresh();
+  LiveState Refresh(Preparation preparation);
 
   // The JVM is exiting: no new call into Java begins.
   void Stop();
@@ -59,7 +60,8 @@ class RecorderThread {
  private:
   void Run();
   void Serve(FlightRecorder& recorder);
-  void Update(FlightRecorder& recorder, bool publish);
+  // With no `preparation`, it only looks.
+  void Update(FlightRecorder& recorder, std::optional<Preparation> preparation);
   bool IsStopping();
   void FinishStart(const Status& status);
 
@@ -76,6 +78,7 @@ class RecorderThread {
   bool starting_ = true;
   bool serving_ = false;
   bool stopping_ = false;
+  Preparation wanted_;
   uint64_t asked_ = 0;
   uint64_t answered_ = 0;
   // When the oldest request that is not answered was made.

@@ -8,7 +8,8 @@ StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words) {
   bool options_ended = false;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
-    if (options_ended || !word.starts_with('-') || word == "-") {
+    if (options_ended || !word.starts_with('-') || word == "-" ||
+        word.find('\n') != std::string_view::npos) {
       arguments.positional.emplace_back(word);
     } else if (word == "--") {
       options_ended = true;

@@ -34,26 +34,31 @@ StatusOr<Catalog> LoadCatalog(const Request& request) {
 
 Status PrintHelp(const Request& request = {}) {
   ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
-  return Print(
-      fmt::format("jfrview shows JDK Flight Recorder data as tables.\n\n"
-                  "Usage:\n"
-                  "  jfrview view [OPTION]... VIEW FILE\n"
-                  "  jfrview help\n"
-                  "  jfrview --version\n\n"
-                  "{}\n{}\n"
-                  "Examples:\n"
-                  "  jfrview view hot-methods app.jfr\n"
-                  "  jfrview view --maxage 5m --cell-height 5 contention-by-site app.jfr\n",
-                  ListOptions(Frontend::kTool), ListViews(catalog)));
+  return Print(fmt::format(
+      "jfrview shows JDK Flight Recorder data as tables.\n\n"
+      "Usage:\n"
+      "  jfrview view [OPTION]... VIEW FILE\n"
+      "  jfrview query [OPTION]... SQL FILE\n"
+      "  jfrview help\n"
+      "  jfrview --version\n\n"
+      "{}\n{}\n"
+      "Examples:\n"
+      "  jfrview view hot-methods app.jfr\n"
+      "  jfrview view --maxage 5m --format json gc app.jfr\n"
+      "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' app.jfr\n",
+      ListOptions(Frontend::kTool), ListViews(catalog)));
 }
 
-Status ViewCommand(std::span<const std::string_view> words) {
+Status AnswerCommand(bool is_query, std::span<const std::string_view> words) {
   ASSIGN_OR_RETURN(Arguments arguments, ParseArguments(words));
   if (arguments.help) return PrintHelp(arguments.request);
   if (arguments.positional.size() != 2) {
+    if (is_query)
+      return UsageError(
+          "query takes SQL in quotes and a file, as in: jfrview query 'SHOW EVENTS' app.jfr");
     return UsageError("view takes a view and a file, as in: jfrview view hot-methods app.jfr");
   }
-  arguments.request.view = arguments.positional[0];
+  (is_query ? arguments.request.query.emplace() : arguments.request.view) = arguments.positional[0];
   ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(arguments.request));
   Source source{.zone = absl::LocalTimeZone(),
                 .threads = std::min(UsableProcessors(), kMaxThreads)};
@@ -70,10 +75,11 @@ Status Dispatch(std::span<const std::string_view> words) {
   if (words.empty())
     return UsageError("a command is missing, as in: jfrview view hot-methods app.jfr");
   const std::string_view command = words.front();
-  if (command == "view") return ViewCommand(words.subspan(1));
+  if (command == "view" || command == "query")
+    return AnswerCommand(command == "query", words.subspan(1));
   if (command == "help" || command == "--help" || command == "-h") return PrintHelp();
   if (command == "--version") return Print("jfrview " JFRVIEW_VERSION "\n");
-  constexpr std::string_view kCommands[] = {"view", "help", "--version"};
+  constexpr std::string_view kCommands[] = {"view", "query", "help", "--version"};
   return UsageError("unknown command '{}'{}", command, DidYouMean(command, kCommands));
 }
 

@@ -1,6 +1,10 @@
 #include "query/aggregate.h"
 
 #include <algorithm>
+#include <cmath>
+
+#include "query/arithmetic.h"
+#include "query/statistics.h"
 
 namespace jfrview {
 namespace {
@@ -9,26 +13,59 @@ using Function = Aggregate::Function;
 
 struct Spelling {
   std::string_view name;
+  Function function;
   std::string_view label_prefix;
+  double fraction = 0;
 };
 
-// In the order of Function.
-constexpr Spelling kSpellings[] = {{"COUNT", ""},    {"SUM", "Total "}, {"AVG", "Avg. "},
-                                   {"MIN", "Min. "}, {"MAX", "Max. "},  {"FIRST", ""},
-                                   {"LAST", ""}};
+constexpr Spelling kSpellings[] = {
+    {"COUNT", Function::kCount, ""},
+    {"SUM", Function::kSum, "Total "},
+    {"AVG", Function::kAverage, "Avg. "},
+    {"MIN", Function::kMin, "Min. "},
+    {"MAX", Function::kMax, "Max. "},
+    {"FIRST", Function::kFirst, ""},
+    {"LAST", Function::kLast, ""},
+    {"DIFF", Function::kDifference, "Difference "},
+    {"MEDIAN", Function::kPercentile, "Median ", 0.5},
+    {"P90", Function::kPercentile, "P90 ", 0.9},
+    {"P95", Function::kPercentile, "P95 ", 0.95},
+    {"P99", Function::kPercentile, "P99 ", 0.99},
+    {"P999", Function::kPercentile, "P99.9 ", 0.999},
+    {"PERCENTILE", Function::kPercentile, "Percentile of "},
+    {"STDDEV", Function::kDeviation, "Std. Dev. "},
+    {"LIST", Function::kList, ""},
+};
+
+const Spelling* FindSpelling(std::string_view name) {
+  const auto* found = std::find_if(std::begin(kSpellings), std::end(kSpellings),
+                                   [&](const Spelling& one) { return one.name == name; });
+  return found == std::end(kSpellings) ? nullptr : found;
+}
 
 bool Sums(Function function) {
   return function == Function::kSum || function == Function::kAverage;
 }
 
+// Empty if the function does not take the type.
+std::optional<ValueType> AggregateType(Function function, ValueType given) {
+  if (function == Function::kCount) return ValueType{Kind::kNumber};
+  if (function == Function::kDifference) return ArithmeticType('-', given, given);
+  if (function == Function::kList) {
+    return given.kind == Kind::kList
+               ? std::nullopt
+               : std::optional(ValueType{Kind::kList, given.unit, given.kind});
+  }
+  const bool is_amount =
+      given.kind == Kind::kNumber || given.kind == Kind::kDuration || given.kind == Kind::kNull;
+  const bool needs_amount =
+      Sums(function) || function == Function::kPercentile || function == Function::kDeviation;
+  return needs_amount && !is_amount ? std::nullopt : std::optional(given);
+}
+
 }  // namespace
 
-std::optional<Function> Aggregate::Named(std::string_view name) {
-  for (size_t i = 0; i < std::size(kSpellings); ++i) {
-    if (kSpellings[i].name == name) return static_cast<Function>(i);
-  }
-  return std::nullopt;
-}
+bool Aggregate::IsName(std::string_view name) { return FindSpelling(name) != nullptr; }
 
 std::vector<std::string_view> Aggregate::Names() {
   std::vector<std::string_view> names;
@@ -36,26 +73,59 @@ std::vector<std::string_view> Aggregate::Names() {
   return names;
 }
 
-StatusOr<Aggregate> Aggregate::Of(Function function, Expression argument) {
-  const ValueType given = argument.type;
-  const bool addable =
-      given.kind == Kind::kNumber || given.kind == Kind::kDuration || given.kind == Kind::kNull;
-  if (Sums(function) && !addable) {
-    return UsageError("{} needs a number or a duration, not {}",
-                      kSpellings[static_cast<size_t>(function)].name, Describe(given));
+std::string Aggregate::Label(std::string_view name, std::string_view argument_label) {
+  return name == "COUNT" ? "Count"
+                         : fmt::format("{}{}", FindSpelling(name)->label_prefix, argument_label);
+}
+
+StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression> arguments) {
+  const Spelling& spelling = *FindSpelling(name);
+  Aggregate aggregate{.function = spelling.function, .fraction = spelling.fraction};
+  if (name == "PERCENTILE") {
+    const Value percent = arguments.size() == 2 ? arguments[1].constant : Value();
+    if (percent.is_null() || percent.is_object() || percent.real() < 0 || percent.real() > 100) {
+      return UsageError("PERCENTILE takes a value and a number from 0 to 100");
+    }
+    aggregate.fraction = percent.real() / 100;
+  } else if (arguments.size() != 1) {
+    return UsageError("{} takes one argument", name);
   }
-  const ValueType type = function == Function::kCount ? ValueType{Kind::kNumber} : given;
-  return Aggregate{function, std::move(argument), type};
+  aggregate.argument = std::move(arguments.front());
+  const std::optional<ValueType> type = AggregateType(aggregate.function, aggregate.argument.type);
+  if (!type) return UsageError("{} cannot take {}", name, Describe(aggregate.argument.type));
+  aggregate.type = *type;
+  return aggregate;
 }
 
-std::string Aggregate::Label(std::string_view argument_label) const {
-  if (function == Function::kCount) return "Count";
-  return fmt::format("{}{}", kSpellings[static_cast<size_t>(function)].label_prefix,
-                     argument_label);
-}
-
-void Accumulator::Add(const Aggregate& aggregate, Value value, int64_t time) {
+void Accumulator::Add(const Aggregate& aggregate, Row& row, int64_t time) {
+  // Spares decoding a value that cannot be the first.
+  if (aggregate.function == Function::kFirst && !chosen_.is_null() && time >= time_) return;
+  if (aggregate.filter && !aggregate.filter->Evaluate(row).is_true()) return;
+  Value value = aggregate.argument.Evaluate(row);
   if (value.is_null()) return;
+  if (aggregate.distinct || aggregate.function >= Function::kDifference) {
+    Keep(aggregate, {time, std::move(value)});
+  } else {
+    Fold(aggregate, std::move(value), time);
+  }
+}
+
+void Accumulator::Keep(const Aggregate& aggregate, Kept&& kept) {
+  if (collection_ == nullptr) collection_ = std::make_unique<Collection>();
+  std::vector<Kept>& values = collection_->values;
+  if (aggregate.distinct) {
+    const auto [place, is_new] = collection_->places.try_emplace(kept.value, values.size());
+    if (!is_new) {
+      int64_t& time = values[place->second].time;
+      time = aggregate.function == Function::kLast ? std::max(time, kept.time)
+                                                   : std::min(time, kept.time);
+      return;
+    }
+  }
+  values.push_back(std::move(kept));
+}
+
+void Accumulator::Fold(const Aggregate& aggregate, Value&& value, int64_t time) {
   ++count_;
   if (aggregate.function == Function::kCount) return;
   if (!Sums(aggregate.function)) {
@@ -82,6 +152,9 @@ void Accumulator::Choose(Function function, Value&& value, int64_t time) {
 }
 
 void Accumulator::Merge(const Aggregate& aggregate, Accumulator&& later) {
+  if (later.collection_ != nullptr) {
+    for (Kept& kept : later.collection_->values) Keep(aggregate, std::move(kept));
+  }
   whole_sum_ += later.whole_sum_;
   real_sum_ += later.real_sum_;
   count_ += later.count_;
@@ -91,6 +164,44 @@ void Accumulator::Merge(const Aggregate& aggregate, Accumulator&& later) {
 }
 
 Value Accumulator::Result(const Aggregate& aggregate) const {
+  if (collection_ != nullptr) return Collected(aggregate);
+  return Folded(aggregate);
+}
+
+Value Accumulator::Collected(const Aggregate& aggregate) const {
+  const std::vector<Kept>& kept = collection_->values;
+  if (aggregate.function < Function::kDifference) {
+    Accumulator plain;
+    for (const Kept& one : kept) plain.Fold(aggregate, Value(one.value), one.time);
+    return plain.Folded(aggregate);
+  }
+  std::vector<const Kept*> order;
+  order.reserve(kept.size());
+  for (const Kept& one : kept) order.push_back(&one);
+  if (aggregate.function == Function::kDifference || aggregate.function == Function::kList) {
+    std::sort(order.begin(), order.end(), [](const Kept* a, const Kept* b) {
+      return std::pair(a->time, a) < std::pair(b->time, b);
+    });
+  }
+  std::vector<Value> values;
+  values.reserve(kept.size());
+  for (const Kept* one : order) values.push_back(one->value);
+  const ValueType type = aggregate.argument.type;
+  switch (aggregate.function) {
+    case Function::kPercentile:
+      return Percentile(values, aggregate.fraction, type);
+    case Function::kDeviation:
+      return StandardDeviation(values, type);
+    case Function::kDifference:
+      // One sample says nothing about a change.
+      return values.size() < 2 ? Value()
+                               : Calculate('-', values.back(), type, values.front(), type);
+    default:
+      return Value::List(std::move(values));
+  }
+}
+
+Value Accumulator::Folded(const Aggregate& aggregate) const {
   if (aggregate.function == Function::kCount) return Value::Integer(count_);
   if (!Sums(aggregate.function)) return chosen_;
   if (count_ == 0) return {};

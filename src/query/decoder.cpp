@@ -5,6 +5,7 @@
 #include "base/saturating.h"
 #include "base/text.h"
 #include "query/java_names.h"
+#include "query/secrets.h"
 
 namespace jfrview {
 namespace {
@@ -100,18 +101,36 @@ std::string_view BytesOf(const Number& number) {
   return {reinterpret_cast<const char*>(&number), sizeof number};
 }
 
+std::optional<std::string> StringOf(const Datum& datum, bool mask_secrets) {
+  std::optional<std::string> text = datum.String();
+  if (text && mask_secrets) MaskSecrets(*text);
+  return text;
+}
+
 // Keyed without its name, so that a thread that is renamed stays one.
-Value DecodeThread(const Datum& thread) {
-  const bool is_java = thread.Member("javaThreadId").Integer() > 0;
-  return Value::Named({thread.Member(is_java ? "javaName" : "osName").String().value_or("")}, {},
-                      {BytesOf(thread.key()), BytesOf(thread.Member("osThreadId").Integer())});
+Value DecodeThread(const Datum& thread, bool mask_secrets) {
+  const int64_t java_id = thread.Member("javaThreadId").Integer();
+  const int64_t os_id = thread.Member("osThreadId").Integer();
+  const std::string name =
+      StringOf(thread.Member(java_id > 0 ? "javaName" : "osName"), mask_secrets).value_or("");
+  const std::string id = java_id > 0 ? fmt::format("#{}", java_id) : fmt::format("tid {}", os_id);
+  // A virtual thread has no name unless it is given one.
+  return Value::Named({name.empty() ? id : name}, {}, {BytesOf(thread.key()), BytesOf(os_id)},
+                      name.empty() ? "" : id);
 }
 
 // Pool keys of classes and loaders last as long as the JVM, and tell apart those of one name.
-Value NamedClass(const std::optional<std::string>& stored_name, uint64_t key) {
+Value NamedClass(const std::optional<std::string>& stored_name, uint64_t key,
+                 std::string_view qualifier) {
   if (!stored_name) return {};
   const std::string name = JavaClassName(*stored_name);
-  return Value::Named({name}, {WithoutPackage(name)}, {BytesOf(key), name});
+  return Value::Named({name}, {WithoutPackage(name)}, {BytesOf(key), name}, qualifier);
+}
+
+Value DecodeClassLoader(const Datum& loader, bool mask_secrets) {
+  const std::string name = StringOf(loader.Member("name"), mask_secrets).value_or("");
+  return NamedClass(loader.Member("type").Member("name").String(), loader.key(),
+                    fmt::format("{}#{}", name.empty() ? "" : name + " ", loader.key()));
 }
 
 Value TextOrNull(std::optional<std::string> text) {
@@ -195,13 +214,15 @@ Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {
 Value Decoder::DecodeObject(const Datum& datum, Kind kind, size_t max_frames) {
   switch (kind) {
     case Kind::kThread:
-      return DecodeThread(datum);
+      return DecodeThread(datum, mask_secrets_);
     case Kind::kThreadGroup:
-      return TextOrNull(datum.Member("name").String());
-    case Kind::kClass:
-      return NamedClass(datum.Member("name").String(), datum.key());
+      return TextOrNull(StringOf(datum.Member("name"), mask_secrets_));
+    case Kind::kClass: {
+      const Value loader = Remembered(datum.Member("classLoader"), Kind::kClassLoader);
+      return NamedClass(datum.Member("name").String(), datum.key(), loader.qualifier());
+    }
     case Kind::kClassLoader:
-      return NamedClass(datum.Member("type").Member("name").String(), datum.key());
+      return DecodeClassLoader(datum, mask_secrets_);
     case Kind::kMethod:
       if (!datum.type().name.ends_with("Frame")) return DecodeMethod(datum);
       if (const Datum method = datum.Member("method"); !method.is_null()) {
@@ -211,7 +232,7 @@ Value Decoder::DecodeObject(const Datum& datum, Kind kind, size_t max_frames) {
     case Kind::kStackTrace:
       return DecodeStackTrace(datum, max_frames);
     default:
-      return TextOrNull(datum.String());
+      return TextOrNull(StringOf(datum, mask_secrets_));
   }
 }
 
@@ -221,11 +242,16 @@ Value Decoder::DecodeMethod(const Datum& method) {
   if (!name) return {};
   const Value owner_name = Remembered(owner, Kind::kClass);
   const std::string descriptor = method.Member("descriptor").String().value_or("");
+  // async-profiler stores a native function as a method of its library, with this false descriptor.
+  if (descriptor.ends_with(")L;")) {
+    return Value::Named({*name}, {}, {owner_name.text(), " ", *name}, owner_name.text());
+  }
   const std::string parameters = ParameterList(descriptor);
   const std::string_view prefix = owner_name.is_null() ? "N/A" : owner_name.text();
   return Value::Named({prefix, ".", *name, "(", parameters, ")"},
                       {prefix, ".", *name, parameters.empty() ? "()" : "(...)"},
-                      {BytesOf(owner.key()), prefix, ".", *name, descriptor});
+                      {BytesOf(owner.key()), prefix, ".", *name, descriptor},
+                      owner_name.qualifier());
 }
 
 Value Decoder::DecodeStackTrace(const Datum& trace, size_t max_frames) {

@@ -23,7 +23,10 @@ inline constexpr size_t kAllFrames = SIZE_MAX;
 // Decodes each constant of its chunk at most once.
 class Decoder {
  public:
-  explicit Decoder(Chunk& chunk) : chunk_(chunk) {}
+  // Secrets are masked here, where text leaves the chunk, so that no query can get at them.
+  Decoder(Chunk& chunk, bool mask_secrets) : chunk_(chunk), mask_secrets_(mask_secrets) {}
+
+  bool masks_secrets() const { return mask_secrets_; }
 
   // `datum` is a value of `field`, whose TypeOf is `type`. A stack trace is cut to `max_frames`.
   Value Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames);
@@ -36,6 +39,7 @@ class Decoder {
   Value DecodeStackTrace(const Datum& trace, size_t max_frames);
 
   Chunk& chunk_;
+  bool mask_secrets_;
   // By the place of the constant, and by its kind and frame limit.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
 };

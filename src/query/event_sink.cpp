@@ -20,9 +20,10 @@ EventSink::EventSink(const Plan& plan, const Type& type, Chunk& chunk, Decoder& 
       event_(chunk, type) {
   for (const Plan::Input& input : plan.inputs) {
     std::optional<BoundPath>& path = paths_.emplace_back();
+    if (!BoundPath::MayBind(type, input.path)) continue;
     StatusOr<BoundPath> bound = BoundPath::Bind(type, input.path);
-    if (!bound.ok() || bound->type() != input.type) continue;
-    event_.Need(bound->root());
+    if (!bound.ok() || !bound->Fits(input.type)) continue;
+    bound->Prepare(event_);
     path = *std::move(bound);
   }
   if (plan.grouped) ChooseGrouping();
@@ -35,14 +36,16 @@ void EventSink::ChooseGrouping() {
   for (const Expression& key : plan_.keys) {
     key.ForEachSlot([&](size_t slot) {
       const std::optional<BoundPath>& path = paths_[slot];
-      if (!path) return;
+      if (!path || path->is_constant()) return;
       if (first == nullptr) first = &*path;
       one_path &= first == &*path;
-      one_field &= &first->root() == &path->root();
+      one_field &= path->is_from_root() && first->root() == path->root();
     });
   }
-  if (first == nullptr || !one_field || !first->root().pooled || first->root().array) return;
-  grouping_field_ = &first->root();
+  one_group_ = first == nullptr;
+  if (one_group_ || !one_field) return;
+  if (!first->root()->pooled || first->root()->array) return;
+  grouping_field_ = first->root();
   if (one_path) grouping_path_ = first;
   recent_keys_.resize(size_t{1} << kRecentKeyBits);
 }
@@ -82,6 +85,10 @@ void EventSink::Process() {
 }
 
 size_t EventSink::StoredRow() {
+  if (one_group_) {
+    if (!only_row_) only_row_ = partial_.RowFor(*this);
+    return *only_row_;
+  }
   if (grouping_field_ == nullptr) return partial_.RowFor(*this);
   const uint64_t key = event_.KeyOf(*grouping_field_);
   KnownKey& known = PlaceOf(key);
@@ -102,7 +109,13 @@ size_t EventSink::StoredRow() {
 
 Value EventSink::Get(size_t slot) {
   const std::optional<BoundPath>& path = paths_[slot];
-  return path ? path->Read(event_, decoder_, plan_.inputs[slot].max_frames) : Value();
+  if (!path) return {};
+  const Plan::Input& input = plan_.inputs[slot];
+  Value value = path->Read(event_, decoder_, input.max_frames);
+  if (input.type.kind == Kind::kMixed && path->type().kind == Kind::kBoolean) {
+    return Value::Text(value.is_true() ? "true" : "false");
+  }
+  return value;
 }
 
 }  // namespace jfrview

@@ -46,6 +46,9 @@ class EventSink final : private Row {
   // By slot; empty where this chunk lacks the field.
   std::vector<std::optional<BoundPath>> paths_;
 
+  // All events of this type are in one group.
+  bool one_group_ = false;
+  std::optional<size_t> only_row_;
   // Set if one pooled field decides the group. Events are then grouped by pool key: first by that
   // field's, and failing that by the last key on `grouping_path_`, if there is only one.
   const Field* grouping_field_ = nullptr;

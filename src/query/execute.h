@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-
-#include <absl/container/flat_hash_map.h>
+#include <span>
+#include <vector>
 
 #include "base/status.h"
 #include "parser/scan.h"
@@ -12,11 +10,8 @@
 
 namespace jfrview {
 
-// Runs a plan, made from this scan's metadata, over each chunk, and merges the results.
-StatusOr<Table> Execute(const Plan& plan, Scan& scan);
-
-// The number of events in the window, by the name of their type.
-using EventCounts = absl::flat_hash_map<std::string, uint64_t>;
-StatusOr<EventCounts> CountEvents(Scan& scan);
+// Runs plans, made from this scan's metadata, in one pass over its chunks. Gives a table for each.
+StatusOr<std::vector<Table>> Execute(std::span<const Plan* const> plans, Scan& scan,
+                                     bool mask_secrets);
 
 }  // namespace jfrview

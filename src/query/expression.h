@@ -38,6 +38,12 @@ struct Expression {
     return function != nullptr ? function(arguments, row) : constant;
   }
 
+  size_t Size() const {
+    size_t size = 1;
+    for (const Expression& argument : arguments) size += argument.Size();
+    return size;
+  }
+
   // Calls visit(slot) for each slot that it reads.
   template <typename Visit>
   void ForEachSlot(const Visit& visit) const {

@@ -9,9 +9,9 @@
 
 namespace jfrview {
 
-bool IsFunction(std::string_view name);
+std::vector<std::string_view> FunctionNames();
 
-// A call of `name`, with its types checked.
+// A call of one of those, with its types checked.
 StatusOr<Expression> MakeCall(std::string_view name, std::vector<Expression> arguments);
 
 // `part` as a fraction of `whole`.

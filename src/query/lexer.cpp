@@ -16,6 +16,8 @@ size_t SkipSpaceAndComments(std::string_view text, size_t at) {
   while (at < text.size()) {
     if (absl::ascii_isspace(text[at])) {
       ++at;
+    } else if (text.substr(at).starts_with("\u00A0")) {  // Comes with text pasted from a page.
+      at += 2;
     } else if (text.substr(at).starts_with("--")) {
       at = std::min(text.find_first_of("\r\n", at), text.size());
     } else {
@@ -58,8 +60,8 @@ StatusOr<Token> ReadToken(const SourceText& source, size_t begin) {
     }
     return token(number ? Token::Kind::kNumber : Token::Kind::kWord, length);
   }
-  for (const std::string_view symbol :
-       {"<=", ">=", "<>", "!=", "=", "<", ">", "(", ")", ",", ".", "*", "-", ";"}) {
+  for (const std::string_view symbol : {"<=", ">=", "<>", "!=", "=", "<", ">", "(", ")", ",", ".",
+                                        "*", "-", "+", "/", "%", "||", "|", ";"}) {
     if (rest.starts_with(symbol)) return token(Token::Kind::kSymbol, symbol.size());
   }
   return source.ErrorAt(begin,

@@ -1,7 +1,8 @@
 #include "query/partial.h"
 
 #include <algorithm>
-#include <numeric>
+
+#include "query/statistics.h"
 
 namespace jfrview {
 
@@ -41,7 +42,7 @@ void Partial::Accumulate(size_t row, Row& event, int64_t time) {
   times_[row] = std::max(times_[row], time);
   size_t at = row * plan_.aggregates.size();
   for (const Aggregate& aggregate : plan_.aggregates) {
-    accumulators_[at++].Add(aggregate, aggregate.argument.Evaluate(event), time);
+    accumulators_[at++].Add(aggregate, event, time);
   }
 }
 
@@ -60,70 +61,85 @@ Status Partial::Merge(Partial& later, const Budget& budget) {
   return OkStatus();
 }
 
-void Partial::LoadRow(size_t row, std::span<Value> into) const {
-  auto next = std::copy(KeysOf(row).begin(), KeysOf(row).end(), into.begin());
-  size_t at = row * plan_.aggregates.size();
-  for (const Aggregate& aggregate : plan_.aggregates)
-    *next++ = accumulators_[at++].Result(aggregate);
+// Each stored row that HAVING lets through, with room for its totals.
+StatusOr<std::vector<Partial::Stored>> Partial::StoredRows(const Budget& budget) const {
+  const int64_t last_batch = StartOfLastBatch(plan_.having ? times_ : std::vector<int64_t>());
+  std::vector<Stored> rows;
+  for (size_t row = 0; row < times_.size(); ++row) {
+    RETURN_IF_ERROR(budget.CheckSometimes(row));
+    std::vector<Value> slots;
+    slots.reserve(plan_.keys.size() + plan_.aggregates.size() + 1 + plan_.totals.size());
+    slots.assign(KeysOf(row).begin(), KeysOf(row).end());
+    size_t at = row * plan_.aggregates.size();
+    for (const Aggregate& aggregate : plan_.aggregates)
+      slots.push_back(accumulators_[at++].Result(aggregate));
+    slots.push_back(Value::Boolean(times_[row] >= last_batch));
+    if (StoredRow stored(slots); !plan_.having || plan_.having->Evaluate(stored).is_true()) {
+      rows.push_back({row, std::move(slots)});
+    }
+  }
+  return rows;
 }
 
-// A stored row with only its totals filled in.
-std::vector<Value> Partial::Totals() const {
-  std::vector<Value> slots(plan_.keys.size() + plan_.aggregates.size());
+void Partial::AddTotals(std::vector<Stored>& rows) const {
   for (const Aggregate& total : plan_.totals) {
     Accumulator sum;
-    for (size_t row = 0; row < times_.size(); ++row) {
-      LoadRow(row, slots);
-      StoredRow stored(slots);
-      sum.Add(total, total.argument.Evaluate(stored), 0);
+    for (const Stored& row : rows) {
+      StoredRow stored(row.values);
+      sum.Add(total, stored, 0);
     }
-    slots.push_back(sum.Result(total));
+    const Value result = sum.Result(total);
+    for (Stored& row : rows) row.values.push_back(result);
   }
-  return slots;
 }
 
 // Ties go by key among groups and by time among events, so the order never depends on hashing.
-std::vector<size_t> Partial::Order(const std::vector<std::vector<Value>>& rows,
-                                   size_t shown) const {
-  const auto before = [&](size_t a, size_t b) {
-    for (const Plan::SortKey& key : plan_.order) {
-      const std::weak_ordering order = Compare(rows[a][key.output], rows[b][key.output]);
-      if (order != 0) return key.descending ? order > 0 : order < 0;
-    }
-    for (size_t i = 0; plan_.grouped && i < plan_.keys.size(); ++i) {
-      const std::weak_ordering order = Compare(KeysOf(a)[i], KeysOf(b)[i]);
-      if (order != 0) return order < 0;
-    }
-    return std::pair(times_[a], a) < std::pair(times_[b], b);
-  };
-  std::vector<size_t> order(rows.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto cut = order.begin() + static_cast<std::ptrdiff_t>(shown);
-  std::nth_element(order.begin(), cut, order.end(), before);
-  std::sort(order.begin(), cut, before);
-  return order;
+bool Partial::Precedes(const Stored& a, const Stored& b) const {
+  for (const Plan::SortKey& key : plan_.order) {
+    const std::weak_ordering order = Compare(a.values[key.output], b.values[key.output]);
+    if (order != 0) return key.descending ? order > 0 : order < 0;
+  }
+  for (size_t i = 0; plan_.grouped && i < plan_.keys.size(); ++i) {
+    const std::weak_ordering order = Compare(KeysOf(a.row)[i], KeysOf(b.row)[i]);
+    if (order != 0) return order < 0;
+  }
+  // The rows of a subquery keep its order.
+  if (!plan_.parts.empty()) return a.row < b.row;
+  return std::pair(times_[a.row], a.row) < std::pair(times_[b.row], b.row);
 }
 
 StatusOr<Table> Partial::Finish(const Budget& budget) {
+  Table table{.columns = plan_.columns, .grouped = plan_.grouped};
+  if (!times_.empty()) table.newest = *std::max_element(times_.begin(), times_.end());
+  for (const Type* type : plan_.event_types) table.experimental |= type->experimental;
   // Aggregates with no GROUP BY give one row, even for no events.
   if (plan_.grouped && plan_.keys.empty()) PlaceLastKeys();
-  std::vector<Value> slots = Totals();
-  std::vector<std::vector<Value>> rows(times_.size());
-  for (size_t row = 0; row < rows.size(); ++row) {
-    RETURN_IF_ERROR(budget.CheckSometimes(row));
-    LoadRow(row, slots);
-    StoredRow stored(slots);
-    rows[row].reserve(plan_.outputs.size());
-    for (const Expression& output : plan_.outputs) rows[row].push_back(output.Evaluate(stored));
+  ASSIGN_OR_RETURN(std::vector<Stored> rows, StoredRows(budget));
+  AddTotals(rows);
+  std::vector<Value> outputs;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    RETURN_IF_ERROR(budget.Check());
+    StoredRow stored(rows[i].values);
+    outputs.clear();
+    for (const Expression& output : plan_.outputs) outputs.push_back(output.Evaluate(stored));
+    rows[i].values.swap(outputs);
   }
-  Table table{.columns = plan_.columns,
-              .shown = std::min<size_t>(rows.size(), plan_.limit.value_or(SIZE_MAX))};
-  table.rows.reserve(rows.size());
-  for (const size_t row : Order(rows, table.shown)) {
-    table.rows.push_back(std::move(rows[row]));
-    table.rows.back().resize(plan_.columns.size());
+
+  const size_t limit = plan_.limit.value_or(SIZE_MAX);
+  const auto precedes = [this](const Stored& a, const Stored& b) { return Precedes(a, b); };
+  const auto cut = plan_.distinct || limit >= rows.size()
+                       ? rows.end()
+                       : rows.begin() + static_cast<std::ptrdiff_t>(limit);
+  std::nth_element(rows.begin(), cut, rows.end(), precedes);
+  std::sort(rows.begin(), cut, precedes);
+  absl::flat_hash_set<std::vector<Value>> seen;
+  for (Stored& row : rows) {
+    row.values.resize(plan_.columns.size());
+    if (plan_.distinct && !seen.insert(row.values).second) continue;
+    table.rows.push_back(std::move(row.values));
+    table.times.push_back(times_[row.row]);
   }
-  for (const Type* type : plan_.event_types) table.experimental |= type->experimental;
+  table.shown = std::min(table.rows.size(), limit);
   return table;
 }
 

@@ -32,6 +32,11 @@ class Partial {
   StatusOr<Table> Finish(const Budget& budget);
 
  private:
+  struct Stored {
+    size_t row;
+    // First its slots, then its outputs.
+    std::vector<Value> values;
+  };
   struct HashKeys {
     const Partial* partial;
     size_t operator()(size_t row) const;
@@ -48,9 +53,9 @@ class Partial {
     return std::span(keys_).subspan(row * plan_.keys.size(), plan_.keys.size());
   }
   size_t PlaceLastKeys();
-  void LoadRow(size_t row, std::span<Value> into) const;
-  std::vector<Value> Totals() const;
-  std::vector<size_t> Order(const std::vector<std::vector<Value>>& rows, size_t shown) const;
+  StatusOr<std::vector<Stored>> StoredRows(const Budget& budget) const;
+  void AddTotals(std::vector<Stored>& rows) const;
+  bool Precedes(const Stored& a, const Stored& b) const;
 
   const Plan& plan_;
   // Row after row.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -22,35 +21,54 @@ class BoundPath {
   // NotFound, with the nearest name, if a field is missing; a UsageError if the path has no value.
   static StatusOr<BoundPath> Bind(const Type& event, const Path& path);
 
+  // False only if Bind would fail. Much quicker than that, which looks for the nearest name.
+  static bool MayBind(const Type& event, const Path& path) {
+    return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||
+           path.front() == "eventType";
+  }
+
   ValueType type() const { return type_; }
+  // Whether its values can stand in a slot of this type.
+  bool Fits(ValueType slot) const;
   // The default heading of a column.
   const std::string& label() const { return label_; }
-  // The event's own field, where the path starts.
-  const Field& root() const { return *steps_.front().field; }
+  // The event's own field, where the path starts. Null for endTime and eventType.
+  const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
+  // The value depends on the root alone.
+  bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
+  // The same for all events of the type.
+  bool is_constant() const { return !constant_.is_null(); }
 
+  // Tells `event` which fields Read will need.
+  void Prepare(EventReader& event) const;
   // For a path whose root is pooled: the last pool key on the way, which alone decides the value.
   // Empty if the way ends before it.
   std::optional<uint64_t> LastKey(const EventReader& event) const;
   Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
 
  private:
-  enum class Pick : uint8_t { kField, kTopFrame, kTopNotInitFrame, kTopApplicationFrame };
+  using FrameTest = bool (*)(const Datum& frame);
   struct Step {
-    Pick pick;
     // For a frame, the stack trace's array of frames.
     const Field* field;
+    // Set if the step picks the first frame that passes it.
+    FrameTest picks = nullptr;
   };
+  // The id of an event type stands for that type's label or name.
+  enum class TypeText : uint8_t { kNone, kLabel, kName };
 
+  static std::optional<BoundPath> BindBuiltin(const Type& event, const Path& path);
   static StatusOr<Step> BindStep(const Type& owner, std::string_view name);
   static Datum Follow(const Datum& from, const Step& step);
-
   Datum Walk(const EventReader& event, size_t steps) const;
 
   std::vector<Step> steps_;
   ValueType type_;
   std::string label_;
-  // The value is the id of an event type, and shows as that type's label.
-  bool names_event_type_ = false;
+  Value constant_;
+  TypeText type_text_ = TypeText::kNone;
+  // For the value of a property or variable: the field with its name.
+  const Field* name_field_ = nullptr;
 };
 
 // What `*` stands for: the event's fields in order, with structures opened one level.

@@ -1,8 +1,9 @@
 // What to compute for a query, with all names looked up and all types checked.
 //
-// An event's row has one slot for each of `inputs`. `filter`, `keys` and the arguments of
-// `aggregates` read that row, and make a stored row: the keys, then the aggregates, then `totals`.
-// `outputs` read the stored row.
+// A plan reads either events, or the joined rows of other plans. Either way a row has one slot for
+// each of `inputs`. `filter`, `keys` and `aggregates` read that row, and make a stored row: the
+// keys, the aggregates, whether it is in the last batch, and `totals`. `having` and `outputs` read
+// that.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,7 @@
 #include "query/aggregate.h"
 #include "query/expression.h"
 #include "query/path.h"
+#include "query/syntax.h"
 #include "query/table.h"
 
 namespace jfrview {
@@ -24,27 +26,45 @@ struct Plan {
     ValueType type;
     std::string label;
     size_t max_frames = kAllFrames;
+    // In a join.
+    size_t part = 0;
+    size_t column = 0;
+  };
+  // One side of a join: the rows of all its plans. The first has no keys.
+  struct Part {
+    std::vector<Plan> plans;
+    JoinKind join = JoinKind::kInner;
+    // Over the earlier parts, and over this one.
+    std::vector<Expression> left_keys;
+    std::vector<Expression> right_keys;
   };
   struct SortKey {
     size_t output;
     bool descending;
   };
 
-  // Each chunk's declaration of the event type; none if the recording lacks it.
+  // Each chunk's declaration of each event type; none if the recording lacks them.
   std::vector<const Type*> event_types;
+  // Events of types that describe a state are then read whatever the window.
+  bool reads_state = false;
+  std::vector<Part> parts;
+
   std::vector<Input> inputs;
   std::optional<Expression> filter;
-  // One stored row for each distinct set of keys, instead of one for each event.
+  // One stored row for each distinct set of keys, instead of one for each input row.
   bool grouped = false;
   std::vector<Expression> keys;
   std::vector<Aggregate> aggregates;
+  std::optional<Expression> having;
   // Over all stored rows.
   std::vector<Aggregate> totals;
   // One for each column, then those that only ORDER BY needs.
   std::vector<Expression> outputs;
   std::vector<Column> columns;
+  bool distinct = false;
   std::vector<SortKey> order;
   std::optional<uint64_t> limit;
+  // Those of its parts too.
   Notes notes;
 };
 

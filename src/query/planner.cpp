@@ -6,11 +6,16 @@
 
 #include "base/suggest.h"
 #include "query/functions.h"
+#include "query/scope.h"
 
 namespace jfrview {
 namespace {
 
 using Form = Term::Form;
+
+constexpr size_t kMaxCopiedNodes = 20'000;
+// For columns, and for aggregates. All fields of all of a JDK's events are about 600.
+constexpr size_t kMaxColumns = 1000;
 
 // The place of `item` in `items`, where it is added if it is new.
 template <typename Item>
@@ -21,45 +26,58 @@ size_t Intern(std::vector<Item>& items, Item item) {
   return items.size() - 1;
 }
 
-bool IsShare(const Term& term) { return term.form == Form::kCall && term.function == "SHARE"; }
-
-bool HasAggregate(const Term& term) {
-  return (term.form == Form::kCall && Aggregate::Named(term.function)) ||
-         std::any_of(term.arguments.begin(), term.arguments.end(), HasAggregate);
+template <typename Test>
+bool Contains(const Term& term, const Test& test) {
+  return (term.form == Form::kCall && test(term.function)) ||
+         std::any_of(term.arguments.begin(), term.arguments.end(),
+                     [&](const Term& inner) { return Contains(inner, test); });
 }
 
-bool HasShare(const Term& term) {
-  return IsShare(term) || std::any_of(term.arguments.begin(), term.arguments.end(), HasShare);
+bool IsOverManyRows(std::string_view function) {
+  return Aggregate::IsName(function) || function == "SHARE" || function == "IN_LAST_BATCH";
 }
+
+bool HasAggregate(const Term& term) { return Contains(term, Aggregate::IsName); }
 
 class Planner {
  public:
   Planner(const Select& select, const Schema& schema, const PlanOptions& options)
-      : select_(select), schema_(schema), options_(options) {}
+      : select_(select), options_(options) {
+    const PlanningContext context{select, schema, options, plan_};
+    const bool reads_events = select.from.size() == 1 && select.from.front().queries.empty();
+    scope_ = reads_events ? MakeEventScope(context) : MakeJoinScope(context);
+  }
 
   StatusOr<Plan> Make() && {
-    RETURN_IF_ERROR(FindEventType());
+    RETURN_IF_ERROR(scope_->Open());
     RETURN_IF_ERROR(ExpandItems());
     if (select_.where) {
-      ASSIGN_OR_RETURN(plan_.filter, OverEvent(*select_.where));
-      RETURN_IF_ERROR(At(*select_.where, CheckCondition(plan_.filter->type)));
+      ASSIGN_OR_RETURN(plan_.filter, Condition(*select_.where, &Planner::OverEvent));
     }
     RETURN_IF_ERROR(PlanGroups());
     for (const SelectItem& item : items_) RETURN_IF_ERROR(AddColumn(item));
+    sees_aliases_ = true;
+    RETURN_IF_ERROR(PlanHaving());
     for (const OrderItem& item : select_.order_by) {
-      ASSIGN_OR_RETURN(const Term* term, ResolveAlias(item.term));
+      ASSIGN_OR_RETURN(const Term* term, ResolveNumber(item.term));
+      sees_aliases_ = term == &item.term;
       ASSIGN_OR_RETURN(Expression expression, OverStoredRow(*term));
       plan_.order.push_back({Intern(plan_.outputs, std::move(expression)), item.descending});
     }
+    plan_.distinct = select_.distinct;
     plan_.limit = select_.limit;
-    NumberLateSlots();
+    for (Expression& output : plan_.outputs) NumberLateSlots(output);
+    if (plan_.having) NumberLateSlots(*plan_.having);
     LimitFrames();
     return std::move(plan_);
   }
 
  private:
-  // Totals follow the keys and aggregates, whose number is known only at the end.
-  static constexpr size_t kFirstTotal = SIZE_MAX / 2;
+  using Rule = StatusOr<Expression> (Planner::*)(const Term&);
+
+  // These slots follow the keys and aggregates, whose number is known only at the end.
+  static constexpr size_t kLastBatchSlot = SIZE_MAX / 2;
+  static constexpr size_t kFirstTotal = kLastBatchSlot + 1;
 
   Status At(const Term& term, const Status& status) const {
     return status.ok() ? status : select_.source->ErrorAt(term.begin, status.message());
@@ -70,23 +88,10 @@ class Planner {
     return select_.source->text.substr(term.begin, term.end - term.begin);
   }
 
-  Status FindEventType() {
-    const std::string& name = select_.event_type;
-    const std::vector<const Type*> matches = schema_.Matches(name);
-    if (!matches.empty()) {
-      plan_.event_types = schema_.Versions(*matches.front());
-      return OkStatus();
-    }
-    if (!options_.tolerate_missing) {
-      return select_.source->ErrorAt(
-          select_.event_type_begin,
-          fmt::format("there is no event type '{}'{}", name, DidYouMean(name, schema_.Names())));
-    }
-    plan_.notes.push_back(
-        {"no-event-type",
-         fmt::format("The recording has no event type {}: its JDK or writer does not provide it.",
-                     name)});
-    return OkStatus();
+  StatusOr<Expression> Condition(const Term& term, Rule rule) {
+    ASSIGN_OR_RETURN(Expression condition, (this->*rule)(term));
+    RETURN_IF_ERROR(At(term, CheckCondition(condition.type)));
+    return condition;
   }
 
   Status ExpandItems() {
@@ -95,50 +100,68 @@ class Planner {
         items_.push_back(item);
         continue;
       }
-      if (!item.alias.empty()) return At(item.term, UsageError("* cannot have a name"));
-      std::vector<Path> paths;
-      for (const Type* type : plan_.event_types) {
-        for (Path& path : AllPaths(*type)) Intern(paths, std::move(path));
-      }
-      for (Path& path : paths) {
+      for (Path& path : scope_->Everything()) {
         items_.push_back(
             {{.form = Form::kPath, .begin = item.term.begin, .path = std::move(path)}});
       }
+      if (items_.size() > kMaxColumns)
+        return At(item.term, UsageError("a query has at most {} columns", kMaxColumns));
     }
     return OkStatus();
   }
 
   Status PlanGroups() {
-    plan_.grouped = !select_.group_by.empty();
+    plan_.grouped = !select_.group_by.empty() || select_.having;
     for (const SelectItem& item : items_) plan_.grouped |= HasAggregate(item.term);
     for (const OrderItem& item : select_.order_by) plan_.grouped |= HasAggregate(item.term);
     for (const Term& written : select_.group_by) {
-      ASSIGN_OR_RETURN(const Term* term, ResolveAlias(written));
+      ASSIGN_OR_RETURN(const Term* term, ResolveNumber(written));
+      const SelectItem* named = FindAlias(written);
+      if (named != nullptr && !HasAggregate(named->term)) term = &named->term;
       ASSIGN_OR_RETURN(Expression key, OverEvent(*term));
       Intern(plan_.keys, std::move(key));
     }
     return OkStatus();
   }
 
-  // GROUP BY and ORDER BY may name a column by its alias or its number.
-  StatusOr<const Term*> ResolveAlias(const Term& term) const {
-    if (term.form == Form::kLiteral && term.literal_type == ValueType{Kind::kNumber}) {
-      const auto number = static_cast<size_t>(term.literal.integer());
-      if (term.literal.is_integer() && number >= 1 && number <= items_.size()) {
-        return &items_[number - 1].term;
-      }
-      return At(term, UsageError("the columns are numbered from 1 to {}", items_.size()));
-    }
+  Status PlanHaving() {
+    if (!select_.having) return OkStatus();
+    ASSIGN_OR_RETURN(plan_.having, Condition(*select_.having, &Planner::OverStoredRow));
+    bool needs_totals = false;
+    plan_.having->ForEachSlot([&](size_t slot) { needs_totals |= slot >= kFirstTotal; });
+    if (!needs_totals) return OkStatus();
+    return At(*select_.having,
+              UsageError("SHARE comes after HAVING. Put this query in another, and test it there"));
+  }
+
+  // GROUP BY and ORDER BY may name a column by its number.
+  StatusOr<const Term*> ResolveNumber(const Term& term) const {
+    if (term.form != Form::kLiteral || term.literal_type != ValueType{Kind::kNumber}) return &term;
+    const auto number = static_cast<size_t>(term.literal.integer());
+    if (term.literal.is_integer() && number >= 1 && number <= items_.size())
+      return &items_[number - 1].term;
+    return At(term, UsageError("the columns are numbered from 1 to {}", items_.size()));
+  }
+
+  const SelectItem* FindAlias(const Term& term) const {
     for (const SelectItem& item : items_) {
-      if (!item.alias.empty() && term.path == Path{item.alias}) return &item.term;
+      if (term.path.size() == 1 && !item.alias.empty() && term.path.front() == item.alias)
+        return &item;
     }
-    return &term;
+    return nullptr;
+  }
+
+  bool MentionsAlias(const Term& term) const {
+    return FindAlias(term) != nullptr ||
+           std::any_of(term.arguments.begin(), term.arguments.end(),
+                       [this](const Term& inner) { return MentionsAlias(inner); });
   }
 
   Status AddColumn(const SelectItem& item) {
     ASSIGN_OR_RETURN(Expression output, OverStoredRow(item.term));
     Column column{item.alias.empty() ? TextOf(item.term) : item.alias,
-                  item.alias.empty() ? LabelOf(item.term) : item.alias, output.type};
+                  item.alias.empty() ? LabelOf(item.term) : item.alias, output.type,
+                  LabelOf(item.term)};
     const auto same_name = [&](const Column& other) { return other.name == column.name; };
     if (std::any_of(plan_.columns.begin(), plan_.columns.end(), same_name)) {
       return At(item.term,
@@ -153,8 +176,8 @@ class Planner {
     for (const Plan::Input& input : plan_.inputs) {
       if (input.path == term.path) return input.label;
     }
-    const auto function = Aggregate::Named(term.function);
-    return function ? Aggregate{*function}.Label(LabelOf(term.arguments.front())) : TextOf(term);
+    if (!Aggregate::IsName(term.function)) return TextOf(term);
+    return Aggregate::Label(term.function, LabelOf(term.arguments.front()));
   }
 
   StatusOr<Expression> OverEvent(const Term& term) {
@@ -162,22 +185,38 @@ class Planner {
       case Form::kLiteral:
         return Expression{.type = term.literal_type, .constant = term.literal};
       case Form::kPath:
-        return Input(term);
+        return scope_->Read(term);
       case Form::kStar:
         return At(term, UsageError("* can only stand alone, or in COUNT(*)"));
       case Form::kCall:
         break;
     }
-    if (Aggregate::Named(term.function) || IsShare(term)) {
+    if (IsOverManyRows(term.function)) {
       return At(term, UsageError("{} is over many events, and cannot be used here", term.function));
     }
     return Call(term, &Planner::OverEvent);
   }
 
   StatusOr<Expression> OverStoredRow(const Term& term) {
-    if (IsShare(term)) return Share(term);
-    if (const auto function = Aggregate::Named(term.function)) return Aggregated(term, *function);
-    if (!HasAggregate(term) && !HasShare(term)) {
+    if (const SelectItem* named = sees_aliases_ ? FindAlias(term) : nullptr) {
+      const Expression& output = plan_.outputs[named - items_.data()];
+      copied_nodes_ += output.Size();
+      if (copied_nodes_ <= kMaxCopiedNodes) return output;
+      return At(term, UsageError("the names of columns stand for more than {} terms in all",
+                                 kMaxCopiedNodes));
+    }
+    if ((term.distinct || !term.filter.empty()) && !Aggregate::IsName(term.function)) {
+      return At(term, UsageError("DISTINCT and FILTER go with aggregates, which {} is not",
+                                 term.function));
+    }
+    if (term.function == "SHARE") return Share(term);
+    if (term.function == "IN_LAST_BATCH") {
+      if (!sees_aliases_ || !select_.having || !term.arguments.empty())
+        return At(term, UsageError("IN_LAST_BATCH() belongs in HAVING"));
+      return Expression::Slot(kLastBatchSlot, {Kind::kBoolean});
+    }
+    if (Aggregate::IsName(term.function)) return Aggregated(term);
+    if (!Contains(term, IsOverManyRows) && !(sees_aliases_ && MentionsAlias(term))) {
       ASSIGN_OR_RETURN(Expression plain, OverEvent(term));
       if (term.form == Form::kLiteral) return plain;
       const ValueType type = plain.type;
@@ -194,13 +233,16 @@ class Planner {
     return Call(term, &Planner::OverStoredRow);
   }
 
-  StatusOr<Expression> Call(const Term& term, StatusOr<Expression> (Planner::*plan)(const Term&)) {
-    if (!IsFunction(term.function)) {
-      std::vector<std::string_view> names = Aggregate::Names();
-      names.emplace_back("SHARE");
+  StatusOr<Expression> Call(const Term& term, Rule plan) {
+    std::vector<std::string_view> names = FunctionNames();
+    if (std::find(names.begin(), names.end(), term.function) == names.end()) {
+      for (const std::string_view name : Aggregate::Names()) names.push_back(name);
+      names.insert(names.end(), {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME"});
       return At(term, UsageError("there is no function {}{}", term.function,
                                  DidYouMean(term.function, names)));
     }
+    if (term.distinct || !term.filter.empty())
+      return At(term, UsageError("DISTINCT and FILTER go with aggregates"));
     std::vector<Expression> arguments;
     for (const Term& argument : term.arguments) {
       ASSIGN_OR_RETURN(arguments.emplace_back(), (this->*plan)(argument));
@@ -209,95 +251,76 @@ class Planner {
     return call.ok() ? call : At(term, call.status());
   }
 
-  Status CheckOneArgument(const Term& term) const {
-    if (term.arguments.size() == 1) return OkStatus();
-    return At(term, UsageError("{} takes one argument", term.function));
-  }
-
-  StatusOr<Expression> Aggregated(const Term& term, Aggregate::Function function) {
-    RETURN_IF_ERROR(CheckOneArgument(term));
-    Expression argument{.type = {Kind::kBoolean}, .constant = Value::Boolean(true)};
-    if (function != Aggregate::Function::kCount || term.arguments.front().form != Form::kStar) {
-      ASSIGN_OR_RETURN(argument, OverEvent(term.arguments.front()));
+  StatusOr<Expression> Aggregated(const Term& term) {
+    if (plan_.aggregates.size() == kMaxColumns)
+      return At(term, UsageError("a query has at most {} aggregates", kMaxColumns));
+    std::vector<Expression> arguments;
+    for (const Term& argument : term.arguments) {
+      if (argument.form == Form::kStar && term.function == "COUNT" && !term.distinct) {
+        arguments.push_back({.type = {Kind::kBoolean}, .constant = Value::Boolean(true)});
+      } else {
+        ASSIGN_OR_RETURN(arguments.emplace_back(), OverEvent(argument));
+      }
     }
-    StatusOr<Aggregate> aggregate = Aggregate::Of(function, std::move(argument));
+    StatusOr<Aggregate> aggregate = Aggregate::Of(term.function, std::move(arguments));
     RETURN_IF_ERROR(At(term, aggregate.status()));
+    aggregate->distinct = term.distinct;
+    if (!term.filter.empty()) {
+      ASSIGN_OR_RETURN(aggregate->filter, Condition(term.filter.front(), &Planner::OverEvent));
+    }
     const ValueType type = aggregate->type;
     return Expression::Slot(plan_.keys.size() + Intern(plan_.aggregates, *std::move(aggregate)),
                             type);
   }
 
   StatusOr<Expression> Share(const Term& term) {
-    RETURN_IF_ERROR(CheckOneArgument(term));
-    if (HasShare(term.arguments.front())) return At(term, UsageError("SHARE cannot hold another"));
+    if (term.arguments.size() != 1) return At(term, UsageError("SHARE takes one argument"));
     ASSIGN_OR_RETURN(Expression part, OverStoredRow(term.arguments.front()));
-    StatusOr<Aggregate> total = Aggregate::Of(Aggregate::Function::kSum, part);
-    if (!total.ok()) return At(term, UsageError("SHARE needs a number or a duration"));
-    const size_t slot = kFirstTotal + Intern(plan_.totals, *std::move(total));
-    Expression whole = Expression::Slot(slot, part.type);
+    bool is_late = false;
+    part.ForEachSlot([&](size_t slot) { is_late |= slot >= kLastBatchSlot; });
+    StatusOr<Aggregate> total = Aggregate::Of("SUM", {part});
+    if (is_late || !total.ok())
+      return At(term, UsageError("SHARE needs a number or a duration, and no other share"));
+    Expression whole =
+        Expression::Slot(kFirstTotal + Intern(plan_.totals, *std::move(total)), part.type);
     return MakeShare(std::move(part), std::move(whole));
   }
 
-  // The newest declaration that has the field gives its type.
-  StatusOr<Expression> Input(const Term& term) {
-    for (size_t slot = 0; slot < plan_.inputs.size(); ++slot) {
-      if (plan_.inputs[slot].path == term.path)
-        return Expression::Slot(slot, plan_.inputs[slot].type);
-    }
-    Plan::Input input{.path = term.path, .label = TextOf(term)};
-    Status failure;
-    for (const Type* type : plan_.event_types) {
-      const StatusOr<BoundPath> bound = BoundPath::Bind(*type, term.path);
-      if (!bound.ok()) {
-        failure = bound.status();
-        continue;
-      }
-      if (input.type.kind != Kind::kNull && input.type != bound->type()) {
-        plan_.notes.push_back(
-            {"type-conflict",
-             fmt::format("{} of {} changes from {} to {}. The earlier values show as N/A.",
-                         TextOf(term), type->name, Describe(input.type), Describe(bound->type()))});
-      }
-      input.type = bound->type();
-      input.label = bound->label();
-    }
-    if (input.type.kind == Kind::kNull && !failure.ok()) {
-      if (!options_.tolerate_missing || !absl::IsNotFound(failure)) return At(term, failure);
-      plan_.notes.push_back(
-          {"no-field", fmt::format("{} shows as N/A: {}", TextOf(term), failure.message())});
-    }
-    plan_.inputs.push_back(input);
-    return Expression::Slot(plan_.inputs.size() - 1, input.type);
-  }
-
-  void NumberLateSlots() {
-    for (Expression& output : plan_.outputs) NumberLateSlots(output);
-  }
-
   void NumberLateSlots(Expression& expression) const {
-    if (expression.slot != Expression::kNoSlot && expression.slot >= kFirstTotal) {
-      expression.slot += plan_.keys.size() + plan_.aggregates.size() - kFirstTotal;
+    if (expression.slot != Expression::kNoSlot && expression.slot >= kLastBatchSlot) {
+      expression.slot += plan_.keys.size() + plan_.aggregates.size() - kLastBatchSlot;
     }
     for (Expression& argument : expression.arguments) NumberLateSlots(argument);
   }
 
-  // Frames that nobody sees matter only where stack traces are grouped or compared.
+  // Frames that nobody sees need no decoding, unless something is computed from them.
   void LimitFrames() {
+    const auto is_computed = [](const Expression& expression) {
+      return expression.function != nullptr;
+    };
     const auto sorts_by_stack = [&](const Plan::SortKey& key) {
       return plan_.outputs[key.output].type.kind == Kind::kStackTrace;
     };
-    if (plan_.grouped || plan_.filter ||
-        std::any_of(plan_.order.begin(), plan_.order.end(), sorts_by_stack)) {
+    if (plan_.grouped || plan_.distinct ||
+        std::any_of(plan_.order.begin(), plan_.order.end(), sorts_by_stack))
       return;
-    }
     for (Plan::Input& input : plan_.inputs) input.max_frames = options_.frames_shown;
+    const auto need_all = [&](size_t slot) { plan_.inputs[slot].max_frames = kAllFrames; };
+    if (plan_.filter) plan_.filter->ForEachSlot(need_all);
+    for (const Expression& key : plan_.keys) {
+      if (is_computed(key) || std::any_of(plan_.outputs.begin(), plan_.outputs.end(), is_computed))
+        key.ForEachSlot(need_all);
+    }
   }
 
   const Select& select_;
-  const Schema& schema_;
   const PlanOptions& options_;
-  std::vector<SelectItem> items_;
   Plan plan_;
+  std::unique_ptr<Scope> scope_;
+  std::vector<SelectItem> items_;
+  // HAVING and ORDER BY can use the names of columns.
+  bool sees_aliases_ = false;
+  size_t copied_nodes_ = 0;
 };
 
 }  // namespace

@@ -10,9 +10,10 @@
 namespace jfrview {
 
 struct PlanOptions {
-  // An event type or field that the recording lacks gives a note and nulls instead of an error.
-  // Views want that: they are written for every JDK.
-  bool tolerate_missing = false;
+  // A view is written for every JDK and window. So an event type or field that the recording lacks
+  // gives nulls instead of an error, and events that describe a state are read from outside the
+  // window too.
+  bool is_view = false;
   // How much of a stack trace is decoded where it is only displayed.
   size_t frames_shown = kAllFrames;
 };

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "base/wildcard.h"
+
 namespace jfrview {
 
 Schema::Schema(std::span<const Metadata* const> metadata) : metadata_(metadata) {
@@ -18,7 +20,10 @@ std::vector<const Type*> Schema::Matches(std::string_view name) const {
   std::vector<const Type*> matches;
   for (const Type* event : events_) {
     if (event->name == name) return {event};
-    if (event->name.ends_with(ending)) matches.push_back(event);
+    const bool fits = IsPattern(name)
+                          ? MatchesGlob(event->name, name) || MatchesGlob(ShortName(*event), name)
+                          : event->name.ends_with(ending);
+    if (fits) matches.push_back(event);
   }
   return matches;
 }
@@ -42,6 +47,8 @@ std::vector<std::string_view> Schema::Names() const {
   }
   return names;
 }
+
+bool IsPattern(std::string_view name) { return name.find_first_of("*?") != std::string_view::npos; }
 
 std::string_view ShortName(const Type& event) {
   return std::string_view(event.name).substr(event.name.rfind('.') + 1);

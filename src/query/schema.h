@@ -18,7 +18,7 @@ class Schema {
   std::span<const Type* const> events() const { return events_; }
 
   // The types that `name` can mean: the one of that full name, else those whose name ends in a dot
-  // and `name`.
+  // and `name`. With `*` or `?` it is a pattern for either.
   std::vector<const Type*> Matches(std::string_view name) const;
 
   // Each chunk's declaration of one type.
@@ -31,6 +31,8 @@ class Schema {
   std::span<const Metadata* const> metadata_;
   std::vector<const Type*> events_;
 };
+
+bool IsPattern(std::string_view name);
 
 // What follows the last dot.
 std::string_view ShortName(const Type& event);

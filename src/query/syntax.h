@@ -26,6 +26,11 @@ struct Term {
   // In capitals. Operators are calls too: "=", "AND", "IS NULL".
   std::string function;
   std::vector<Term> arguments;
+  // Of the tree of calls.
+  int height = 1;
+  // For an aggregate: DISTINCT, and the condition of FILTER if there is one.
+  bool distinct = false;
+  std::vector<Term> filter;
 };
 
 struct SelectItem {
@@ -38,13 +43,36 @@ struct OrderItem {
   bool descending = false;
 };
 
+struct Select;
+
+enum class JoinKind : uint8_t { kInner, kLeft, kFull };
+
+// What follows FROM or JOIN.
+struct Relation {
+  struct EventName {
+    std::string name;
+    size_t begin = 0;
+  };
+
+  // The events of all these types, or else the rows of all these queries.
+  std::vector<EventName> event_types;
+  std::vector<Select> queries;
+  std::string alias;
+  size_t begin = 0;
+
+  JoinKind join = JoinKind::kInner;
+  std::optional<Term> on;
+  std::vector<Term> using_fields;
+};
+
 struct Select {
   std::shared_ptr<const SourceText> source;
+  bool distinct = false;
   std::vector<SelectItem> items;
-  std::string event_type;
-  size_t event_type_begin = 0;
+  std::vector<Relation> from;
   std::optional<Term> where;
   std::vector<Term> group_by;
+  std::optional<Term> having;
   std::vector<OrderItem> order_by;
   std::optional<uint64_t> limit;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,8 @@ struct Column {
   // The default heading.
   std::string label;
   ValueType type;
+  // The heading that it would have without an alias.
+  std::string field_label;
 };
 
 // The result of a query. It owns all its values.
@@ -23,8 +27,14 @@ struct Table {
   // are in order.
   std::vector<std::vector<Value>> rows;
   size_t shown = 0;
+  // For each row, the end of the newest event in it.
+  std::vector<int64_t> times;
+  // Its rows are groups of events.
+  bool grouped = false;
   // It draws on an event type that is marked experimental.
   bool experimental = false;
+  // The end of the newest event that went into it; empty if none did.
+  std::optional<int64_t> newest;
 };
 
 }  // namespace jfrview

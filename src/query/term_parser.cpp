@@ -15,8 +15,14 @@ using Form = Term::Form;
 // Bounds the stack that parsing, planning and evaluating a term take.
 constexpr int kMaxDepth = 64;
 
-constexpr std::string_view kReserved[] = {"SELECT", "FROM", "WHERE", "GROUP", "ORDER", "BY",
-                                          "LIMIT",  "AS",   "AND",   "OR",    "NOT",   "IS"};
+// Few, since events have fields such as `when` and `end`.
+constexpr std::string_view kReserved[] = {"SELECT", "FROM",   "WHERE", "GROUP", "ORDER",
+                                          "BY",     "HAVING", "LIMIT", "AS",    "AND",
+                                          "OR",     "NOT",    "IS",    "CASE",  "DISTINCT"};
+
+// Functions that are another way to write a step of a path.
+constexpr std::pair<std::string_view, std::string_view> kFrameFunctions[] = {
+    {"TOP_FRAME", "topFrame"}, {"APPLICATION_FRAME", "topApplicationFrame"}};
 
 class TermParser {
  public:
@@ -27,22 +33,29 @@ class TermParser {
  private:
   using Rule = StatusOr<Term> (TermParser::*)();
 
+  Status CheckDepth(int depth) const {
+    if (depth <= kMaxDepth) return OkStatus();
+    return tokens_.source()->ErrorAt(tokens_.Peek().begin,
+                                     fmt::format("this is nested more than {} deep", kMaxDepth));
+  }
+
   StatusOr<Term> Nested(Rule rule) {
-    if (++depth_ > kMaxDepth) {
-      return tokens_.source()->ErrorAt(tokens_.Peek().begin,
-                                       fmt::format("this is nested more than {} deep", kMaxDepth));
-    }
-    StatusOr<Term> term = (this->*rule)();
+    RETURN_IF_ERROR(CheckDepth(++depth_));
+    ASSIGN_OR_RETURN(Term term, (this->*rule)());
     --depth_;
+    RETURN_IF_ERROR(CheckDepth(term.height));
     return term;
   }
 
   Term Call(size_t begin, std::string function, std::vector<Term> arguments) const {
+    int height = 0;
+    for (const Term& argument : arguments) height = std::max(height, argument.height);
     return {.form = Form::kCall,
             .begin = begin,
             .end = tokens_.consumed_to(),
             .function = std::move(function),
-            .arguments = std::move(arguments)};
+            .arguments = std::move(arguments),
+            .height = height + 1};
   }
 
   // A chain becomes one call with many arguments, so its length adds no depth.
@@ -68,20 +81,80 @@ class TermParser {
 
   StatusOr<Term> Comparison() {
     const size_t begin = tokens_.Peek().begin;
-    ASSIGN_OR_RETURN(Term left, Operand());
-    if (tokens_.Take("IS")) {
-      const bool negated = tokens_.Take("NOT");
+    std::vector<Term> operands;
+    ASSIGN_OR_RETURN(operands.emplace_back(), Sum());
+    const bool is = tokens_.Take("IS");
+    const bool negated = tokens_.Take("NOT");
+    std::string function = absl::AsciiStrToUpper(tokens_.Peek().text);
+    if (is) {
       RETURN_IF_ERROR(tokens_.Expect("NULL"));
-      Term test = Call(begin, "IS NULL", {std::move(left)});
-      return negated ? Call(begin, "NOT", {std::move(test)}) : test;
+      function = "IS NULL";
+    } else if (tokens_.Take("IN")) {
+      RETURN_IF_ERROR(tokens_.Expect("("));
+      RETURN_IF_ERROR(ListToBracket(operands));
+    } else if (tokens_.Take("BETWEEN")) {
+      ASSIGN_OR_RETURN(operands.emplace_back(), Sum());
+      RETURN_IF_ERROR(tokens_.Expect("AND"));
+      ASSIGN_OR_RETURN(operands.emplace_back(), Sum());
+    } else if (tokens_.Take("LIKE") ||
+               (!negated && TakeAny({"=", "!=", "<>", "<", "<=", ">", ">="}))) {
+      ASSIGN_OR_RETURN(operands.emplace_back(), Sum());
+    } else {
+      if (negated) return tokens_.Expected("LIKE, IN or BETWEEN");
+      return std::move(operands.front());
     }
-    for (const std::string_view symbol : {"=", "!=", "<>", "<", "<=", ">", ">="}) {
-      if (!tokens_.Take(symbol)) continue;
-      ASSIGN_OR_RETURN(Term right, Operand());
-      return Call(begin, symbol == "<>" ? "!=" : std::string(symbol),
-                  {std::move(left), std::move(right)});
+    Term test = Call(begin, std::move(function), std::move(operands));
+    return negated ? Call(begin, "NOT", {std::move(test)}) : test;
+  }
+
+  bool TakeAny(std::initializer_list<std::string_view> symbols) {
+    return std::any_of(symbols.begin(), symbols.end(),
+                       [this](std::string_view symbol) { return tokens_.Take(symbol); });
+  }
+
+  Status ListToBracket(std::vector<Term>& terms) {
+    do {
+      ASSIGN_OR_RETURN(terms.emplace_back(), Any());
+    } while (tokens_.Take(","));
+    return tokens_.Expect(")");
+  }
+
+  // Each operator puts all that came before it one level deeper.
+  StatusOr<Term> LeftToRight(std::initializer_list<std::string_view> symbols, Rule operand) {
+    const size_t begin = tokens_.Peek().begin;
+    ASSIGN_OR_RETURN(Term left, (this->*operand)());
+    for (const Token* symbol = &tokens_.Peek(); TakeAny(symbols); symbol = &tokens_.Peek()) {
+      RETURN_IF_ERROR(CheckDepth(left.height));
+      std::vector<Term> operands(2);
+      operands[0] = std::move(left);
+      ASSIGN_OR_RETURN(operands[1], (this->*operand)());
+      left = Call(begin, symbol->text, std::move(operands));
     }
     return left;
+  }
+
+  StatusOr<Term> Sum() { return LeftToRight({"+", "-", "||"}, &TermParser::Product); }
+  StatusOr<Term> Product() { return LeftToRight({"*", "/", "%"}, &TermParser::Operand); }
+
+  // Its arguments are conditions and results in turn, and last the result for none.
+  StatusOr<Term> Case(size_t begin) {
+    std::vector<Term> parts;
+    const bool has_subject = !tokens_.At("WHEN");
+    if (has_subject) {
+      ASSIGN_OR_RETURN(parts.emplace_back(), Any());
+    }
+    do {
+      RETURN_IF_ERROR(tokens_.Expect("WHEN"));
+      ASSIGN_OR_RETURN(parts.emplace_back(), Any());
+      RETURN_IF_ERROR(tokens_.Expect("THEN"));
+      ASSIGN_OR_RETURN(parts.emplace_back(), Any());
+    } while (tokens_.At("WHEN"));
+    parts.emplace_back();
+    if (tokens_.Take("ELSE")) {
+      ASSIGN_OR_RETURN(parts.back(), Any());
+    }
+    RETURN_IF_ERROR(tokens_.Expect("END"));
+    return Call(begin, has_subject ? "CASE OF" : "CASE", std::move(parts));
   }
 
   StatusOr<Term> Operand() {
@@ -90,6 +163,12 @@ class TermParser {
       ASSIGN_OR_RETURN(Term inner, Any());
       RETURN_IF_ERROR(tokens_.Expect(")"));
       return inner;
+    }
+    if (tokens_.Take("CASE")) return Case(first.begin);
+    if (tokens_.At("-") && tokens_.Peek(1).kind != Token::Kind::kNumber) {
+      tokens_.Next();
+      ASSIGN_OR_RETURN(Term operand, Nested(&TermParser::Operand));
+      return Call(first.begin, "UNARY -", {std::move(operand)});
     }
     if (first.kind == Token::Kind::kWord && tokens_.At("(", 1)) return FunctionCall();
     Term term{.begin = first.begin};
@@ -104,6 +183,9 @@ class TermParser {
       term.literal = Value::Boolean(tokens_.At("TRUE"));
       term.literal_type = {Kind::kBoolean};
       tokens_.Next();
+    } else if (tokens_.Take("INDEFINITE")) {
+      term.literal = Value::Integer(kIndefinite);
+      term.literal_type = {Kind::kDuration};
     } else if (!tokens_.Take("NULL")) {
       term.form = Form::kPath;
       ASSIGN_OR_RETURN(term.path, ParseDottedName(tokens_, "a field, a value or a function"));
@@ -115,14 +197,33 @@ class TermParser {
   StatusOr<Term> FunctionCall() {
     const Token& name = tokens_.Next();
     tokens_.Next();
+    const bool distinct = tokens_.Take("DISTINCT");
     std::vector<Term> arguments;
-    if (!tokens_.At(")")) {
-      do {
-        ASSIGN_OR_RETURN(arguments.emplace_back(), Any());
-      } while (tokens_.Take(","));
+    if (!tokens_.Take(")")) RETURN_IF_ERROR(ListToBracket(arguments));
+    std::vector<Term> filter;
+    if (tokens_.At("FILTER") && tokens_.At("(", 1)) {
+      tokens_.Next();
+      tokens_.Next();
+      RETURN_IF_ERROR(tokens_.Expect("WHERE"));
+      ASSIGN_OR_RETURN(filter.emplace_back(), Any());
+      RETURN_IF_ERROR(tokens_.Expect(")"));
     }
-    RETURN_IF_ERROR(tokens_.Expect(")"));
-    return Call(name.begin, absl::AsciiStrToUpper(name.text), std::move(arguments));
+    Term call = Call(name.begin, absl::AsciiStrToUpper(name.text), std::move(arguments));
+    call.distinct = distinct;
+    call.filter = std::move(filter);
+    for (const auto& [function, step] : kFrameFunctions) {
+      if (call.function != function) continue;
+      if (call.arguments.size() != 1 || call.arguments.front().form != Form::kPath) {
+        return tokens_.source()->ErrorAt(call.begin, fmt::format("write {}(stackTrace)", function));
+      }
+      Term path{.form = Form::kPath,
+                .begin = call.begin,
+                .end = call.end,
+                .path = call.arguments.front().path};
+      path.path.emplace_back(step);
+      return path;
+    }
+    return call;
   }
 
   Status Number(Term& term) {

@@ -10,29 +10,44 @@
 namespace jfrview {
 
 struct Value::Object {
-  // The text, the brief text and the identity in one allocation.
+  // The text, the brief text, the qualifier and the identity, in one allocation.
   std::string parts;
   size_t text_size = 0;
   size_t brief_size = 0;
+  size_t qualifier_size = 0;
   std::vector<Value> items;
   size_t hash = 0;
 
-  std::string_view text() const { return {parts.data(), text_size}; }
-  std::string_view brief() const {
-    return brief_size == 0 ? text() : std::string_view(parts).substr(text_size, brief_size);
+  std::string_view Part(size_t start, size_t size) const {
+    return std::string_view(parts).substr(start, size);
   }
+  std::string_view text() const { return Part(0, text_size); }
+  std::string_view brief() const { return brief_size == 0 ? text() : Part(text_size, brief_size); }
+  std::string_view qualifier() const { return Part(text_size + brief_size, qualifier_size); }
   std::string_view key() const {
-    return parts.size() == text_size + brief_size
-               ? text()
-               : std::string_view(parts).substr(text_size + brief_size);
+    const size_t start = text_size + brief_size + qualifier_size;
+    return start == parts.size() ? text() : Part(start, parts.size());
   }
 };
 
+std::optional<ValueType> CommonType(ValueType a, ValueType b) {
+  if (a == b || b.kind == Kind::kNull) return a;
+  if (a.kind == Kind::kNull) return b;
+  if (a.kind == Kind::kNumber && b.kind == Kind::kNumber) {
+    if (a.unit == Unit::kNone) return b;
+    return b.unit == Unit::kNone ? std::optional(a) : std::nullopt;
+  }
+  const auto is_name = [](ValueType type) { return type.is_textual() && type.kind < Kind::kList; };
+  return is_name(a) && is_name(b) ? std::optional(ValueType{Kind::kText}) : std::nullopt;
+}
+
 std::string_view Describe(ValueType type) {
   constexpr std::string_view kKinds[] = {
-      "null",           "true or false", "a number",      "a duration",     "a time",
-      "a character",    "text",          "a thread",      "a thread group", "a class",
-      "a class loader", "a method",      "a stack trace", "a list"};
+      "null",          "true or false",  "a number",
+      "a duration",    "a time",         "a character",
+      "text",          "a thread",       "a thread group",
+      "a class",       "a class loader", "a method",
+      "a stack trace", "a list",         "values of several types"};
   constexpr std::string_view kUnits[] = {
       "a number",      "an amount of bytes", "bytes a second", "an amount of bits",
       "bits a second", "a frequency",        "a percentage",   "an address"};
@@ -51,19 +66,29 @@ Value Value::Text(std::string text) {
   return Of({.parts = std::move(text), .text_size = size});
 }
 
-Value Value::Named(Pieces text, Pieces brief, Pieces identity) {
+Value Value::Named(Pieces text, Pieces brief, Pieces identity, std::string_view qualifier) {
   const auto size_of = [](Pieces pieces) {
     size_t size = 0;
     for (const std::string_view piece : pieces) size += piece.size();
     return size;
   };
-  Object object{.text_size = size_of(text), .brief_size = size_of(brief)};
-  object.parts.reserve(object.text_size + object.brief_size + size_of(identity));
-  for (const Pieces pieces : {text, brief, identity}) {
+  Object object{
+      .text_size = size_of(text), .brief_size = size_of(brief), .qualifier_size = qualifier.size()};
+  object.parts.reserve(object.text_size + object.brief_size + qualifier.size() + size_of(identity));
+  for (const Pieces pieces : {text, brief, {qualifier}, identity}) {
     for (const std::string_view piece : pieces) object.parts += piece;
   }
   return Of(std::move(object));
 }
+
+Value Value::Qualified() const {
+  const Object* content = object();
+  if (content == nullptr || content->qualifier().empty()) return *this;
+  return Named({text(), " (", qualifier(), ")"}, {brief(), " (", qualifier(), ")"},
+               {content->key()}, "");
+}
+
+std::string_view Value::qualifier() const { return is_object() ? object()->qualifier() : ""; }
 
 Value Value::List(std::vector<Value> items) { return Of({.items = std::move(items)}); }
 

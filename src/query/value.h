@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ enum class Kind : uint8_t {
   kMethod,
   kStackTrace,
   kList,
+  // A field that is a number in one event type and text in another, such as a JVM flag's value.
+  kMixed,
 };
 
 enum class Unit : uint8_t {
@@ -57,6 +60,9 @@ struct ValueType {
 // For messages: "a duration", "an amount of bytes".
 std::string_view Describe(ValueType type);
 
+// The type that holds the values of both, if there is one.
+std::optional<ValueType> CommonType(ValueType a, ValueType b);
+
 // The duration of something that has no end.
 inline constexpr int64_t kIndefinite = INT64_MAX;
 
@@ -73,13 +79,16 @@ class Value {
   // A thread, class or method. Two with equal text are still two if their `identity` differs.
   // `brief` is for narrow cells. Each of the three is given in pieces, to be joined.
   using Pieces = std::initializer_list<std::string_view>;
-  static Value Named(Pieces text, Pieces brief, Pieces identity);
+  static Value Named(Pieces text, Pieces brief, Pieces identity, std::string_view qualifier);
+  // The same thing, with its qualifier after its text: "worker (#12)".
+  Value Qualified() const;
   // Shows as its first item where there is room for one only.
   static Value List(std::vector<Value> items);
 
   bool is_null() const { return content_.index() == 0; }
   bool is_true() const { return is_integer() && integer() != 0; }
   bool is_integer() const { return std::holds_alternative<int64_t>(content_); }
+  bool is_object() const { return std::holds_alternative<ObjectRef>(content_); }
   bool is_huge() const { return std::holds_alternative<uint64_t>(content_); }
 
   // Any number, truncated or rounded as needed; 0 for anything else.
@@ -91,9 +100,11 @@ class Value {
   // Only if is_huge(): an unsigned number past INT64_MAX.
   uint64_t huge() const { return *std::get_if<uint64_t>(&content_); }
 
-  // All three are empty where they do not apply.
+  // All are empty where they do not apply.
   std::string_view text() const;
   std::string_view brief() const;
+  // What tells a thread or class from others of its name.
+  std::string_view qualifier() const;
   std::span<const Value> items() const;
 
   // Null comes first. Threads, classes and methods compare by their text.
@@ -101,6 +112,10 @@ class Value {
   // Whether two values belong in one group.
   friend bool operator==(const Value& a, const Value& b);
   size_t Hash() const;
+  template <typename State>
+  friend State AbslHashValue(State state, const Value& value) {
+    return State::combine(std::move(state), value.Hash());
+  }
 
  private:
   struct Object;

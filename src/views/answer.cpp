@@ -4,17 +4,16 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
-#include "base/suggest.h"
 #include "base/text.h"
-#include "parser/scan.h"
-#include "query/execute.h"
-#include "query/planner.h"
 #include "query/sql_parser.h"
+#include "query/state_events.h"
+#include "views/data_formats.h"
+#include "views/make_sheets.h"
+#include "views/schema_sheets.h"
+#include "views/text_form.h"
 #include "views/text_table.h"
-#include "views/type_list.h"
 #include "views/value_format.h"
 #include "views/window_notes.h"
 
@@ -39,103 +38,127 @@ std::string PrintableLines(std::string_view text) {
                        [](std::string* out, std::string_view line) { *out += Printable(line); });
 }
 
-// A view with a row for each event of the type that the request names.
-StatusOr<View> EventView(const std::string& name, const Catalog& catalog, const Schema& schema,
-                         Notes& notes) {
-  const std::vector<const Type*> matches = schema.Matches(name);
-  if (matches.empty()) {
-    std::vector<std::string_view> names = {"types"};
-    for (const View& view : catalog.views()) names.push_back(view.name);
-    for (const std::string_view event : schema.Names()) names.push_back(event);
-    return absl::NotFoundError(fmt::format("there is no view or event type named '{}'{}",
-                                           Printable(name), DidYouMean(name, names)));
-  }
-  const Type& event = *matches.front();
-  if (matches.size() > 1) {
-    notes.push_back({"ambiguous", fmt::format("This is {}. For {}, give the full name.", event.name,
-                                              matches[1]->name)});
-  }
-  View view{.name = event.name, .title = event.label};
-  view.query_text =
-      fmt::format("SELECT * FROM \"{}\"{}", absl::StrReplaceAll(event.name, {{"\"", "\"\""}}),
-                  event.FindField("startTime") != nullptr ? " ORDER BY startTime" : "");
-  ASSIGN_OR_RETURN(view.query, ParseQuery(view.query_text));
-  return view;
-}
-
-Status ApplyColumnStyles(const View& view, std::vector<Column>& columns) {
-  for (const ColumnStyle& style : view.columns) {
-    const auto column = std::find_if(columns.begin(), columns.end(),
-                                     [&](const Column& other) { return other.name == style.name; });
-    if (column == columns.end()) {
-      return view.query.source->ErrorAt(style.offset, "the query has no column of this name");
+std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog) {
+  std::vector<std::string> names;
+  for (const View& view : ViewsNamed(request, catalog)) {
+    for (const View::Recipe& recipe : view.recipes) {
+      for (std::string& name : EventNamesIn(recipe.query)) names.push_back(std::move(name));
     }
-    column->label = style.label;
   }
-  return OkStatus();
+  return names;
 }
 
-Status RunView(const View& view, const Schema& schema, const TextStyle& style, Scan& scan,
-               Answer& answer) {
-  const absl::Duration started = Uptime();
-  const PlanOptions options{.tolerate_missing = true,
-                            .frames_shown = static_cast<size_t>(style.cell_height)};
-  ASSIGN_OR_RETURN(Plan plan, MakePlan(view.query, schema, options));
-  RETURN_IF_ERROR(ApplyColumnStyles(view, plan.columns));
-  answer.notes.insert(answer.notes.end(), plan.notes.begin(), plan.notes.end());
-  const absl::Duration planned = Uptime();
-  ASSIGN_OR_RETURN(const Table table, Execute(plan, scan));
-  const absl::Duration executed = Uptime();
-  if (table.rows.empty() || table.columns.empty()) {
-    answer.text += fmt::format("\nNo events found for '{}'.\n",
-                               Printable(view.title.empty() ? view.name : view.title));
+// Events that describe a state may be in no chunk of the window. The newest finished one has them.
+void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
+  size_t newest = chunks.size() - 1;
+  while (newest > 0 && !chunks[newest].header.finished) --newest;
+  if (window.chunks.empty() || newest < window.chunks.front())
+    window.chunks.insert(window.chunks.begin(), newest);
+}
+
+Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextStyle& style,
+                         const Budget& budget, std::string& out) {
+  if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
+    out += RenderTypeList(sheet);
+  } else if (sheet.empty()) {
+    out += fmt::format("\nNo events found for '{}'.\n",
+                       Printable(sheet.title.empty() ? sheet.name : sheet.title));
   } else {
-    RETURN_IF_ERROR(RenderTextTable(table, view.title, style, scan.budget(), answer.text));
+    RETURN_IF_ERROR(sheet.is_form ? RenderTextForm(sheet, style, out)
+                                  : RenderTextTable(sheet, style, budget, out));
   }
-  if (style.verbose) {
-    const auto took = [](absl::Duration span) {
-      return FormatDuration(absl::ToInt64Nanoseconds(span));
-    };
-    answer.text +=
-        fmt::format("\n{}\n\nExecution: query-validation={}, aggregation={}, formatting={}\n",
-                    PrintableLines(view.query_text), took(planned - started),
-                    took(executed - planned), took(Uptime() - executed));
+  if (style.verbose && !sheet.query_text.empty())
+    out += "\n" + PrintableLines(sheet.query_text) + "\n";
+  return OkStatus();
+}
+
+Status RenderText(const Report& report, const Request& request, const Budget& budget,
+                  std::string& out) {
+  const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
+                        request.verbose, report.zone};
+  for (const Sheet& sheet : report.sheets) {
+    RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
+    if (absl::EqualsIgnoreCase(request.view, "all-events")) out += '\n';
   }
   return OkStatus();
 }
 
-Status Render(const Request& request, const Catalog& catalog, const absl::TimeZone& zone,
-              Scan& scan, Answer& answer) {
-  const Schema schema(scan.metadata());
-  const TextStyle style{.width = request.width,
-                        .cell_height = std::max(request.cell_height, 1),
-                        .truncate_beginning = request.truncate_beginning,
-                        .verbose = request.verbose,
-                        .zone = zone};
-  if (const View* view = catalog.Find(request.view))
-    return RunView(*view, schema, style, scan, answer);
-  if (request.view == "types") {
-    ASSIGN_OR_RETURN(const EventCounts counts, CountEvents(scan));
-    answer.text = RenderTypeList(schema, counts);
-    return OkStatus();
+Status Render(const Report& report, const Request& request, const Budget& budget,
+              std::string& out) {
+  switch (request.format) {
+    case Format::kJson:
+      return RenderJson(report, budget, out);
+    case Format::kCsv:
+      return RenderCsv(report, budget, out);
+    case Format::kMarkdown:
+      return RenderMarkdown(report, budget, out);
+    case Format::kText:
+      break;
   }
-  ASSIGN_OR_RETURN(const View view, EventView(request.view, catalog, schema, answer.notes));
-  return RunView(view, schema, style, scan, answer);
+  return RenderText(report, request, budget, out);
+}
+
+// Among many sheets a note says which it is about, and "nothing happened" goes without saying.
+void AddSheetNotes(const Report& report, Notes& notes) {
+  for (const Sheet& sheet : report.sheets) {
+    for (const Note& note : sheet.notes) {
+      if (!report.is_collection) {
+        notes.push_back(note);
+      } else if (note.code != "no-events") {
+        notes.push_back({note.code, sheet.name + ": " + note.message});
+      }
+    }
+  }
 }
 
 }  // namespace
 
+Preparation PreparationFor(const Request& request, const Catalog& catalog) {
+  Preparation preparation;
+  for (const std::string& name : EventTypesOfViews(request, catalog)) {
+    preparation.close_chunk |= StateEventOf(name) == StateEvent::kAtChunkEnd;
+    preparation.emit_old_objects |= name.ends_with("OldObjectSample");
+  }
+  return preparation;
+}
+
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget) {
+  const absl::Duration started = Uptime();
+  const std::vector<ChunkLocation>& chunks = source.recording.chunks;
   const WindowLimits limits = LimitsOf(request, source);
-  const Window window = ChooseWindow(source.recording.chunks, limits);
-  Answer answer{.notes = WindowNotes(source.recording, limits, window, source.zone)};
+  Window window = ChooseWindow(chunks, limits);
+  Notes notes = WindowNotes(source.recording, limits, window, source.zone);
+  Answer answer;
   if (!window.chunks.empty()) answer.span = {window.start, window.end};
+  const std::vector<std::string> event_types = EventTypesOfViews(request, catalog);
+  const auto is_state = [](const std::string& name) {
+    return StateEventOf(name) != StateEvent::kNo;
+  };
+  if (std::any_of(event_types.begin(), event_types.end(), is_state))
+    AddChunkForState(chunks, window);
 
-  Scan scan(source.recording, window, budget, source.threads);
+  Scan scan(source.recording, std::move(window), budget, source.threads);
   RETURN_IF_ERROR(scan.Prepare());
-  RETURN_IF_ERROR(Render(request, catalog, source.zone, scan, answer));
-  for (Note& note : scan.notes()) answer.notes.push_back(std::move(note));
+  const Schema schema(scan.metadata());
+  const bool takes_inline_settings =
+      chunks.back().header.major == 2 && chunks.back().header.minor > 0;
+  ASSIGN_OR_RETURN(
+      const std::vector<Sheet> sheets,
+      MakeSheets(catalog, {request, schema, scan, source.zone, takes_inline_settings}));
+  for (const Notes& more : {scan.notes(), source.notes})
+    notes.insert(notes.end(), more.begin(), more.end());
+
+  const absl::Duration computed = Uptime();
+  const Report report{sheets, IsCollection(request), notes, answer.span, source.zone};
+  RETURN_IF_ERROR(Render(report, request, budget, answer.text));
+  if (request.verbose && request.format == Format::kText) {
+    answer.text += fmt::format("\nExecution: aggregation={}, formatting={}\n",
+                               FormatDuration(absl::ToInt64Nanoseconds(computed - started)),
+                               FormatDuration(absl::ToInt64Nanoseconds(Uptime() - computed)));
+  }
+  AddSheetNotes(report, answer.notes);
+  answer.notes.insert(answer.notes.end(), notes.begin(), notes.end());
   for (Note& note : answer.notes) note.message = Printable(note.message);
   return answer;
 }

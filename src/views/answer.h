@@ -24,11 +24,13 @@ struct Source {
   std::optional<absl::Time> live_now;
   absl::TimeZone zone;
   int threads = 1;
+  // What the caller knows of the data, such as its age.
+  Notes notes;
 };
 
 struct Answer {
   std::string text;
-  // Printable.
+  // Printable. JSON has them in its text as well.
   Notes notes;
   // The span that the data covers, in nanoseconds since 1970; empty if the window has no data.
   std::optional<std::pair<int64_t, int64_t>> span;
@@ -36,6 +38,14 @@ struct Answer {
 
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget);
+
+// What a live JVM should do before it is read for a request.
+struct Preparation {
+  // Some events are written only then.
+  bool close_chunk = false;
+  bool emit_old_objects = false;
+};
+Preparation PreparationFor(const Request& request, const Catalog& catalog);
 
 // The message of a failure, made safe to print. It may have several lines.
 std::string PrintableMessage(const Status& status);

@@ -10,6 +10,8 @@
 
 namespace jfrview {
 
+inline constexpr std::string_view kUserGroup = "your own";
+
 // The views that can be asked for by name.
 class Catalog {
  public:
@@ -17,14 +19,18 @@ class Catalog {
 
   // Adds the views of a file, each in place of any of its name. Adds none if it fails.
   Status AddFile(const std::string& path);
-  Status AddText(std::string file_name, std::string text);
 
   // Ignores case. Null if there is none.
   const View* Find(std::string_view name) const;
   // By name.
   std::span<const View> views() const { return views_; }
 
+  // In the order of JDK 25's all-views, and then the user's.
+  std::vector<View> InReportOrder() const;
+
  private:
+  Status AddText(std::string file_name, std::string text, std::string_view group);
+
   std::vector<View> views_;
 };
 

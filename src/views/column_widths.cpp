@@ -40,6 +40,9 @@ std::vector<size_t> ColumnWidths(std::span<const ColumnDemand> demands, size_t r
   grow([&](size_t i) { return widths[i] < demands[i].wanted; });
   grow([&](size_t i) { return demands[i].flexible; });
   grow([](size_t) { return true; });
+  // Unlike in the JDK, no line is longer than was asked for. The last column has no space after it.
+  for (; requested != 0 && total > requested + 1; --total)
+    --*std::max_element(widths.begin(), widths.end());
   return widths;
 }
 

@@ -35,11 +35,26 @@ std::string ListOptions(Frontend frontend) {
 }
 
 std::string ListViews(const Catalog& catalog) {
-  Entries entries;
-  for (const View& view : catalog.views()) entries.emplace_back(view.name, view.description);
-  entries.emplace_back("types", "The event types, and how many events each has");
-  entries.emplace_back("EVENT-TYPE", "Each event of a type, such as jdk.ThreadPark or ThreadPark");
-  return List("Views", entries);
+  constexpr std::pair<std::string_view, std::string_view> kGroups[] = {
+      {"application", "Views of the application"},
+      {"jvm", "Views of the JVM"},
+      {"environment", "Views of the environment"},
+      {kUserGroup, "Your own views"}};
+  std::string text;
+  for (const auto& [group, heading] : kGroups) {
+    Entries entries;
+    for (const View& view : catalog.views()) {
+      if (view.group == group) entries.emplace_back(view.name, view.description);
+    }
+    if (!entries.empty()) text += List(heading, entries) + "\n";
+  }
+  return text +
+         List("Other views",
+              {{"all-views", "Every view above"},
+               {"types", "The event types, and how many events each has"},
+               {"EVENT-TYPE",
+                "Each event of a type, such as ThreadPark, or of all that match 'jdk.File*'"},
+               {"all-events", "Each event of every type"}});
 }
 
 }  // namespace jfrview

@@ -17,6 +17,17 @@ StatusOr<bool> ParseEither(std::string_view text, std::string_view yes, std::str
   return UsageError("expected {} or {}", yes, no);
 }
 
+StatusOr<Format> ParseFormat(std::string_view text) {
+  constexpr std::pair<std::string_view, Format> kFormats[] = {{"text", Format::kText},
+                                                              {"json", Format::kJson},
+                                                              {"csv", Format::kCsv},
+                                                              {"markdown", Format::kMarkdown}};
+  for (const auto& [name, format] : kFormats) {
+    if (absl::EqualsIgnoreCase(text, name)) return format;
+  }
+  return UsageError("expected text, json, csv or markdown");
+}
+
 }  // namespace
 
 std::vector<Option<Request>> RequestOptions(Frontend frontend) {
@@ -26,6 +37,16 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) { return Store(request.max_age, ParseTimespan(text)); }},
       {"maxsize", "SIZE", "How much of the newest data to read, such as 100m. 0 is no limit",
        [](Request& request, Text text) { return Store(request.max_size, ParseByteSize(text)); }},
+      {"format", "FORMAT", "text, json, csv or markdown",
+       [](Request& request, Text text) { return Store(request.format, ParseFormat(text)); }},
+      {"limit", "N", "The most rows to show. 0 is all",
+       [](Request& request, Text text) {
+         return Store(request.limit, ParseInteger(text, 0, INT32_MAX));
+       }},
+      {"secrets", "mask|show", "Whether passwords and tokens are masked, as they are by default",
+       [](Request& request, Text text) {
+         return Store(request.show_secrets, ParseEither(text, "show", "mask"));
+       }},
       {"width", "N", "The width of the table. By default it follows the content, up to 120",
        [](Request& request, Text text) {
          return Store(request.width, ParseInteger(text, 0, kMaxWidth));
@@ -34,7 +55,7 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) {
          return Store(request.cell_height, ParseInteger(text, 0, kMaxCellHeight));
        }},
-      {"truncate", "beginning|end", "Where to cut text that does not fit. By default at the end",
+      {"truncate", "beginning|end", "Where to cut text that does not fit",
        [](Request& request, Text text) {
          return Store(request.truncate_beginning, ParseEither(text, "beginning", "end"));
        }},

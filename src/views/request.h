@@ -12,16 +12,23 @@
 
 namespace jfrview {
 
+enum class Format : uint8_t { kText, kJson, kCsv, kMarkdown };
+
 struct Request {
-  // A view, `types`, or an event type.
+  // A view, `types`, or an event type; or else SQL.
   std::string view;
+  std::optional<std::string> query;
+  Format format = Format::kText;
+  // In place of the view's own. Zero is all rows.
+  std::optional<int> limit;
+  bool show_secrets = false;
   // Zero is no limit.
   std::optional<absl::Duration> max_age;
   std::optional<uint64_t> max_size;
   // Zero leaves the choice to the view.
   int width = 0;
   int cell_height = 0;
-  bool truncate_beginning = false;
+  std::optional<bool> truncate_beginning;
   bool verbose = false;
   // Hands the request to the JDK's own JFR.view.
   bool jdk_engine = false;

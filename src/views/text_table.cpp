@@ -22,10 +22,15 @@ bool AlignsRight(ValueType type) {
 
 class TableRenderer {
  public:
-  TableRenderer(const Table& table, const TextStyle& style, const Budget& budget, std::string& out)
-      : table_(table), style_(style), budget_(budget), out_(out), cells_(table.columns.size()) {}
+  TableRenderer(const Sheet& sheet, const TextStyle& style, const Budget& budget, std::string& out)
+      : sheet_(sheet),
+        table_(sheet.table),
+        style_(style),
+        budget_(budget),
+        out_(out),
+        cells_(table_.columns.size()) {}
 
-  Status Render(std::string_view title) {
+  Status Render() {
     ASSIGN_OR_RETURN(const std::vector<ColumnDemand> demands, Demands());
     widths_ = ColumnWidths(demands, style_.width);
     if (widths_.empty()) {
@@ -33,8 +38,8 @@ class TableRenderer {
                         demands.size(), 2 * demands.size());
     }
     const size_t total = std::accumulate(widths_.begin(), widths_.end(), size_t{0});
-    if (!title.empty()) {
-      const std::string text = Printable(title) + (table_.experimental ? " (Experimental)" : "");
+    if (!sheet_.title.empty()) {
+      const std::string text = sheet_.FullTitle();
       out_ += '\n';
       out_.append((total - std::min(total, TextWidth(text))) / 2, ' ');
       out_ += text + "\n\n";
@@ -53,6 +58,9 @@ class TableRenderer {
 
  private:
   size_t Area(size_t column) const { return widths_[column] - 1; }
+  size_t Height(size_t column) const {
+    return style_.cell_height != 0 ? style_.cell_height : sheet_.styles[column].height;
+  }
   ValueType TypeOf(size_t column) const { return table_.columns[column].type; }
   std::string Heading(size_t column) const { return Printable(table_.columns[column].label); }
   std::string VerboseHeading(size_t column) const {
@@ -67,28 +75,35 @@ class TableRenderer {
       for (size_t row = 0; row < table_.rows.size(); ++row) {
         RETURN_IF_ERROR(budget_.CheckSometimes(row));
         longest =
-            std::max(longest, TextWidth(FormatValue(table_.rows[row][i], TypeOf(i), style_.zone)));
+            std::max(longest, TextWidth(sheet_.CellText(i, table_.rows[row][i], style_.zone)));
       }
-      demands.push_back({longest + 1, TypeOf(i).is_textual() && TypeOf(i).kind != Kind::kChar});
+      demands.push_back(
+          {longest + 1,
+           sheet_.styles[i].flexible || (TypeOf(i).is_textual() && TypeOf(i).kind != Kind::kChar)});
     }
     return demands;
   }
 
-  std::string Cut(std::string text, size_t room) const {
+  std::string Cut(size_t column, std::string text, size_t room) const {
     if (TextWidth(text) <= room) return text;
     if (room < kEllipsis.size()) return ".";
     room -= kEllipsis.size();
-    return style_.truncate_beginning ? fmt::format("{}{}", kEllipsis, Tail(text, room))
-                                     : fmt::format("{}{}", Head(text, room), kEllipsis);
+    return style_.truncate_beginning.value_or(sheet_.styles[column].truncate_beginning)
+               ? fmt::format("{}{}", kEllipsis, Tail(text, room))
+               : fmt::format("{}{}", Head(text, room), kEllipsis);
   }
 
-  std::string Fit(const Value& value, ValueType type, size_t room) const {
-    std::string text = FormatValue(value, type, style_.zone);
-    return TextWidth(text) <= room ? text : Cut(FormatBriefly(value, type, style_.zone), room);
+  // A class loses its package, and a method its parameters, before anything is cut.
+  std::string Fit(size_t column, std::string text, const Value& value, size_t room) const {
+    const bool is_whole_list = TypeOf(column).kind == Kind::kList && !value.items().empty();
+    if (TextWidth(text) > room && !is_whole_list && !value.brief().empty())
+      text = Printable(value.brief());
+    return Cut(column, std::move(text), room);
   }
 
   std::string Aligned(size_t column, std::string text) const {
-    if (AlignsRight(TypeOf(column))) text.insert(0, Area(column) - TextWidth(text), ' ');
+    if (AlignsRight(TypeOf(column)) && !sheet_.styles[column].left_aligned)
+      text.insert(0, Area(column) - TextWidth(text), ' ');
     return text;
   }
 
@@ -97,15 +112,15 @@ class TableRenderer {
     lines.clear();
     const ValueType type = TypeOf(column);
     const size_t area = Area(column);
-    const auto height = static_cast<size_t>(style_.cell_height);
+    const auto height = Height(column);
     if (height > 1 && !value.items().empty()) {
       const ValueType item_type{type.kind == Kind::kList ? type.item : Kind::kMethod, type.unit};
       for (const Value& item : value.items().first(std::min(height, value.items().size()))) {
-        lines.push_back(Fit(item, item_type, area));
+        lines.push_back(Fit(column, FormatValue(item, item_type, style_.zone), item, area));
       }
       return;
     }
-    Wrap(column, Fit(value, type, area * height));
+    Wrap(column, Fit(column, sheet_.CellText(column, value, style_.zone), value, area * height));
   }
 
   void Wrap(size_t column, std::string text) {
@@ -126,8 +141,7 @@ class TableRenderer {
 
   template <typename TextOfColumn>
   void RenderHeader(const TextOfColumn& text_of) {
-    for (size_t i = 0; i < cells_.size(); ++i)
-      Wrap(i, Cut(text_of(i), Area(i) * style_.cell_height));
+    for (size_t i = 0; i < cells_.size(); ++i) Wrap(i, Cut(i, text_of(i), Area(i) * Height(i)));
     RenderCells();
   }
 
@@ -145,6 +159,7 @@ class TableRenderer {
     }
   }
 
+  const Sheet& sheet_;
   const Table& table_;
   const TextStyle& style_;
   const Budget& budget_;
@@ -156,9 +171,9 @@ class TableRenderer {
 
 }  // namespace
 
-Status RenderTextTable(const Table& table, std::string_view title, const TextStyle& style,
-                       const Budget& budget, std::string& out) {
-  return TableRenderer(table, style, budget, out).Render(title);
+Status RenderTextTable(const Sheet& sheet, const TextStyle& style, const Budget& budget,
+                       std::string& out) {
+  return TableRenderer(sheet, style, budget, out).Render();
 }
 
 }  // namespace jfrview

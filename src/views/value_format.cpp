@@ -168,6 +168,10 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
       return FormatClockTime(value.integer(), zone);
     case Kind::kStackTrace:
       return FormatValue(value.items().front(), {Kind::kMethod}, zone);
+    case Kind::kMixed:
+      if (value.is_object()) return Printable(value.text());
+      return value.is_integer() || value.is_huge() ? FormatPlainNumber(value)
+                                                   : WithThousands(fmt::format("{}", value.real()));
     case Kind::kList:
       return absl::StrJoin(value.items(), ", ", [&](std::string* out, const Value& item) {
         *out += FormatValue(item, {type.item, type.unit}, zone);
@@ -175,11 +179,6 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
     default:
       return Printable(value.text());
   }
-}
-
-std::string FormatBriefly(const Value& value, ValueType type, const absl::TimeZone& zone) {
-  const bool has_brief = type.kind != Kind::kList && !value.brief().empty();
-  return has_brief ? Printable(value.brief()) : FormatValue(value, type, zone);
 }
 
 }  // namespace jfrview

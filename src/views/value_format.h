@@ -12,8 +12,6 @@ namespace jfrview {
 
 // Safe to print on one line. A stack trace gives its top frame.
 std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone& zone);
-// For a narrow cell: a class without its package, a method without its parameters.
-std::string FormatBriefly(const Value& value, ValueType type, const absl::TimeZone& zone);
 
 std::string FormatDuration(int64_t nanos);
 std::string FormatClockTime(int64_t nanos_since_1970, const absl::TimeZone& zone);

@@ -5,6 +5,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 
+#include "base/quantity.h"
 #include "query/lexer.h"
 #include "query/sql_parser.h"
 #include "query/term_parser.h"
@@ -24,11 +25,35 @@ StatusOr<std::string> ParseViewName(Tokens& tokens) {
   return name;
 }
 
+StatusOr<int> ParseCount(Tokens& tokens, int highest) {
+  StatusOr<int> count = ParseInteger(tokens.Peek().text, 1, highest);
+  if (!count.ok()) return tokens.Expected(fmt::format("a number from 1 to {}", highest));
+  tokens.Next();
+  return count;
+}
+
 StatusOr<ColumnStyle> ParseColumn(Tokens& tokens) {
   ColumnStyle style{.offset = tokens.Peek().begin};
   ASSIGN_OR_RETURN(style.name, ParseName(tokens, "the name of a column"));
-  ASSIGN_OR_RETURN(style.label, tokens.ExpectString("its heading"));
-  return style;
+  if (tokens.Peek().kind == Token::Kind::kString) style.label = tokens.Next().text;
+  for (;;) {
+    if (tokens.Take("MISSING")) {
+      ASSIGN_OR_RETURN(style.missing, tokens.ExpectString("the text for a missing value"));
+    } else if (tokens.Take("HEIGHT")) {
+      ASSIGN_OR_RETURN(style.height, ParseCount(tokens, 100'000));
+    } else if (tokens.Take("DECIMALS")) {
+      ASSIGN_OR_RETURN(style.decimals, ParseCount(tokens, 6));
+    } else if (tokens.Take("TRUNCATE")) {
+      RETURN_IF_ERROR(tokens.Expect("BEGINNING"));
+      style.truncate_beginning = true;
+    } else if (tokens.Take("LEFT")) {
+      style.left_aligned = true;
+    } else if (tokens.Take("FLEXIBLE")) {
+      style.flexible = true;
+    } else {
+      return style;
+    }
+  }
 }
 
 Status ParseHeading(Tokens& tokens, View& view) {
@@ -37,13 +62,32 @@ Status ParseHeading(Tokens& tokens, View& view) {
       ASSIGN_OR_RETURN(view.title, tokens.ExpectString("a title"));
     } else if (tokens.Take("DESCRIPTION")) {
       ASSIGN_OR_RETURN(view.description, tokens.ExpectString("a description"));
-    } else if (tokens.Take("COLUMN")) {
-      ASSIGN_OR_RETURN(view.columns.emplace_back(), ParseColumn(tokens));
+    } else if (tokens.Take("FORM")) {
+      view.is_form = true;
+    } else if (tokens.Take("COLUMNS")) {
+      do {
+        ASSIGN_OR_RETURN(view.columns.emplace_back(), ParseColumn(tokens));
+      } while (tokens.Take(","));
     } else {
-      return tokens.Expected("TITLE, DESCRIPTION, COLUMN or SELECT");
+      return tokens.Expected("TITLE, DESCRIPTION, FORM, COLUMNS or SELECT");
     }
   }
   return OkStatus();
+}
+
+StatusOr<View::Recipe> ParseRecipe(Tokens& tokens) {
+  View::Recipe recipe;
+  const size_t begin = tokens.Peek().begin;
+  ASSIGN_OR_RETURN(recipe.query, ParseSelect(tokens));
+  recipe.text = tokens.source()->text.substr(begin, tokens.consumed_to() - begin);
+  while (tokens.Take("NOTE")) {
+    View::Remark& remark = recipe.remarks.emplace_back();
+    ASSIGN_OR_RETURN(remark.text, tokens.ExpectString("the note"));
+    if (tokens.Take("IF")) {
+      ASSIGN_OR_RETURN(remark.condition, ParseSelect(tokens));
+    }
+  }
+  return recipe;
 }
 
 StatusOr<View> ParseView(Tokens& tokens, const std::vector<View>& earlier) {
@@ -59,9 +103,9 @@ StatusOr<View> ParseView(Tokens& tokens, const std::vector<View>& earlier) {
   }
   view.title = view.name;
   RETURN_IF_ERROR(ParseHeading(tokens, view));
-  const size_t begin = tokens.Peek().begin;
-  ASSIGN_OR_RETURN(view.query, ParseSelect(tokens));
-  view.query_text = source.text.substr(begin, tokens.consumed_to() - begin);
+  do {
+    ASSIGN_OR_RETURN(view.recipes.emplace_back(), ParseRecipe(tokens));
+  } while (tokens.Take("OTHERWISE"));
   if (tokens.Peek().kind != Token::Kind::kEnd) RETURN_IF_ERROR(tokens.Expect(";"));
   return view;
 }

@@ -1,6 +1,7 @@
 // The format of view files, built-in and the user's alike. docs/views.md describes it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,19 +12,46 @@ namespace jfrview {
 
 struct ColumnStyle {
   std::string name;
-  std::string label;
+  // Unset for the label that the recording gives the field.
+  std::optional<std::string> label;
   // Of its name in the file.
   size_t offset = 0;
+  std::string missing = "N/A";
+  int height = 1;
+  bool truncate_beginning = false;
+  bool left_aligned = false;
+  // Takes a share of any spare width, as names do.
+  bool flexible = false;
+  // For durations under a second; 0 is three digits.
+  int decimals = 0;
 };
 
 struct View {
+  struct Remark {
+    std::string text;
+    // It is made only if this gives a row.
+    std::optional<Select> condition;
+  };
+  // One way to get the table.
+  struct Recipe {
+    Select query;
+    // As it was written.
+    std::string text;
+    std::vector<Remark> remarks;
+  };
+
   std::string name;
   std::string title;
   std::string description;
+  // Where the help lists it.
+  std::string group;
+  // One row, shown as a list of labels and values.
+  bool is_form = false;
+  // Written for any recording, unlike a query for this one.
+  bool is_portable = true;
   std::vector<ColumnStyle> columns;
-  Select query;
-  // The query as it was written.
-  std::string query_text;
+  // The first that gives rows is shown.
+  std::vector<Recipe> recipes;
 };
 
 // `file_name` is for errors, which point into the text.

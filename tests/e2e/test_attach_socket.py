@@ -72,8 +72,8 @@ def test_getversion_is_answered_as_hotspot_would(launch):
     for argument in ("options", ""):
         assert with_agent.attach("getversion", argument) == without.attach("getversion", argument)
     assert with_agent.attach("nonsense") == without.attach("nonsense")
-    commands = set(with_agent.ask("help").split("\n")) - {"JFR.view"}
-    assert commands == set(without.ask("help").split("\n")) - {"JFR.view"}
+    commands = set(with_agent.ask("help").split("\n")) - {"JFR.view", "JFR.query"}
+    assert commands == set(without.ask("help").split("\n")) - {"JFR.view", "JFR.query"}
 
 
 def test_a_request_in_pieces(puppet):

@@ -1,6 +1,7 @@
 """The words of JFR.view, and every other request, on one JVM per JDK."""
 
 import itertools
+import json
 import re
 
 import pytest
@@ -35,11 +36,11 @@ def test_help_lists_the_command_once(puppet):
 def test_layout_options(puppet):
     assert len(rows_of(puppet.jcmd("JFR.view", "test.Tick"))) == 3
     wide = puppet.jcmd("JFR.view", "width=150", "view=Tick", "verbose=true")
-    assert 149 <= max(map(len, wide.split("\n"))) <= 152
+    assert 149 <= max(len(line) for line in wide.split("\n") if line.startswith("-")) <= 150
     assert "(number)" in wide
-    assert "...tion" in puppet.ask("JFR.view Tick width=42 truncate=beginning")
+    assert "...read" in puppet.ask("JFR.view Tick width=42 truncate=beginning")
     tall = puppet.ask("JFR.view Tick width=42 cell-height=2")
-    assert re.search(r"^\d\d:\d\d:\d .*\n\d  ", tall, re.M)
+    assert re.search(r"^\d\d:\d\d: .*\n\d\d  ", tall, re.M)
 
 
 def test_mistakes_are_named(puppet):
@@ -61,6 +62,33 @@ def test_mistakes_are_named(puppet):
         assert reply.startswith("Error: ")
         assert message in reply
     assert puppet.jcmd("JFR.view", "nothing").startswith("Error: ")
+
+
+def test_queries_survive_jcmd(puppet):
+    sql = "SELECT text || '  and  ' AS \"two words\", SUM(number) AS n FROM Tick"
+    sql += " WHERE text = 'hello' GROUP BY 1"
+    reply = puppet.jcmd("JFR.query", "maxage=1h", sql)
+    assert reply.startswith(f"Query: {sql}\n")
+    assert rows_of(reply) == [{"two words": "hello  and", "n": "6"}]
+    assert rows_of(puppet.jcmd("JFR.query", f'"{sql}"')) == rows_of(reply)
+    assert {"Name": "number", "Type": "number", "Label": "Number"} in rows_of(
+        puppet.jcmd("JFR.query", "SHOW", "FIELDS", "Tick")
+    )
+    assert "Did you mean 'number'?" in puppet.ask("JFR.query SELECT numbr FROM Tick")
+    assert puppet.jcmd("help", "JFR.query") == puppet.ask("JFR.query")
+
+
+def test_formats_are_clean_for_scripts(puppet):
+    reply = json.loads(puppet.jcmd("JFR.view", "Tick", "format=json", "limit=2"))
+    assert [row["number"] for row in reply["rows"]] == [1, 2]
+    assert puppet.ask("JFR.query format=csv SELECT MAX(number) AS n FROM Tick") == "n\r\n3\r\n"
+    assert "\nTimespan: " in puppet.ask("JFR.view Tick format=markdown")
+    for line in (
+        "JFR.view format=json nothing",
+        "JFR.view format=json x=1",
+        "JFR.query format=json SELECT",
+    ):
+        assert list(json.loads(puppet.ask(line))) == ["error"]
 
 
 def test_engine_jdk(puppet):

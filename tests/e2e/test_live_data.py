@@ -1,6 +1,7 @@
 """What JFR.view shows of a running JVM: the table, its window, and how fresh it is."""
 
 import datetime
+import json
 import re
 import time
 import zoneinfo
@@ -184,6 +185,36 @@ def test_a_deleted_open_chunk_is_not_rotated(launch):
     assert "the open chunk was deleted" in reply
     jvm.tell("idle")
     assert jvm.unexpected_output == []
+
+
+def test_all_views_live_with_state_from_outside_the_window(launch):
+    jvm = launch("-Ddb.password=x1", "-Xmx128m", agent="settings=profile")
+    # The sampler needs several collections before it counts an object as old.
+    jvm.tell("leak", "leak", "leak")
+    time.sleep(0.3)
+    views = {
+        one["view"]: one
+        for one in json.loads(jvm.jcmd("JFR.view", "all-views", "format=json"))["views"]
+    }
+    assert len(views) == 83
+    assert "byte[]" in [row["class"] for row in views["memory-leaks-by-class"]["rows"]]
+    assert str(jvm.pid) in [row["pid"] for row in views["system-processes"]["rows"]]
+    time.sleep(0.3)
+    for name, expected in (
+        ("jvm-information", "password=****"),
+        ("system-processes", str(jvm.pid)),
+    ):
+        assert expected in jvm.ask(f"JFR.view {name} maxage=100ms width=400")
+    assert "password=x1" in jvm.ask("JFR.view jvm-information secrets=show width=400")
+
+
+@pytest.mark.jdks(11, 17, 25)
+def test_the_command_in_a_note_switches_the_event_on(launch):
+    jvm = launch()
+    command = re.search(r"switched off.* jcmd PID (JFR.start .*)", jvm.ask("JFR.view tlabs"))[1]
+    assert "Started recording" in jvm.jcmd(*command.split())
+    jvm.tell("leak", "rotate")
+    assert re.search(r"Inside TLAB Count: [1-9]", jvm.ask("JFR.view tlabs"))
 
 
 def test_precise_blames_the_inlined_method(launch):

@@ -100,6 +100,7 @@ def stack(*methods, loader=None):
                     "type": java_class(owner, loader),
                     "name": name,
                     "descriptor": descriptor,
+                    "hidden": "$$Lambda" in owner,
                 },
                 "lineNumber": line,
             }
@@ -140,7 +141,12 @@ class Chunk:
         self.declare("java.lang.Class", [loader, symbol_field("name")])
         self.declare(
             "jdk.types.Method",
-            [class_field("type"), symbol_field("name"), symbol_field("descriptor")],
+            [
+                class_field("type"),
+                symbol_field("name"),
+                symbol_field("descriptor"),
+                Field("hidden", "boolean"),
+            ],
         )
         self.declare(
             "jdk.types.StackFrame",

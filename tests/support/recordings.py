@@ -25,6 +25,14 @@ from support.chunks import (
     varint,
 )
 
+# The public recordings that the JDK can read.
+PUBLIC_NAMES = """grafana-cpool-uint64-constant-index grafana-dd-trace-java
+grafana-kafka-cpu-lock-alloc grafana-nativemem grafana-object-allocation-sample
+grafana-parse_failure_repro1 grafana-wall jfrs-profiler-multichunk jmc-allocation_10s_before
+jmc-autobox_allocation_sample jmc-char_attribute jmc-flush_incremental_metadata jmc-full_gc_cms
+jmc-full_gc_g1 jmc-hotmethods jmc-hs_err_jdk-16 jmc-io_test jmc-jdk15 jmc-jdk18-finalizers
+jmc-jdk21 jmc-metadata_new jmc-openjdk8u292 jmc-overlap jmc-pid1 jmc-wls-medrec-jdk9""".split()
+
 PARSE = "com.shop.Parser.parse(Ljava/lang/String;[[ILjava/util/Map$Entry;)V"
 HASH = "java.util.HashMap.hash(Ljava/lang/Object;)I"
 CHECKOUT = "com.shop.Cart.checkout"

@@ -53,12 +53,25 @@ TEST_CASE("the words of JFR.view") {
         "JFR.view new=1 'a b'");
 }
 
-TEST_CASE("JFR.view joins the list of commands") {
-  CHECK(WithViewCommandListed("0\nAll:\nGC.run\nJFR.stop\nhelp\n\nMore") ==
-        "0\nAll:\nGC.run\nJFR.stop\nJFR.view\nhelp\n\nMore");
-  CHECK(WithViewCommandListed("0\nAll:\nhelp\n\nMore") == "0\nAll:\nhelp\nJFR.view\n\nMore");
-  for (const char* unchanged : {"0\nAll:\nJFR.view\n\n", "-1\nno\nno\nno", ""}) {
-    CHECK(WithViewCommandListed(unchanged) == unchanged);
+TEST_CASE("the words of JFR.query") {
+  const Request request =
+      ParseQueryCommand(R"(JFR.query limit=3  "SELECT "a" FROM b WHERE c='d  e'" )")
+          .value()
+          .request;
+  CHECK(request.limit == 3);
+  CHECK(request.query == R"(SELECT "a" FROM b WHERE c='d  e')");
+  CHECK(ParseQueryCommand(R"(JFR.query SELECT * FROM "b")").value().request.query ==
+        R"(SELECT * FROM "b")");
+  CHECK(ParseQueryCommand("JFR.query limit=3").value().help);
+}
+
+TEST_CASE("the agent's commands join the list") {
+  CHECK(WithOurCommandsListed("0\nAll:\nJFR.dump\nJFR.stop\nhelp\n\nMore") ==
+        "0\nAll:\nJFR.dump\nJFR.query\nJFR.stop\nJFR.view\nhelp\n\nMore");
+  CHECK(WithOurCommandsListed("0\nAll:\nhelp\n\nMore") ==
+        "0\nAll:\nhelp\nJFR.query\nJFR.view\n\nMore");
+  for (const char* unchanged : {"0\nAll:\nJFR.query\nJFR.view\n\n", "-1\nno\nno\nno", ""}) {
+    CHECK(WithOurCommandsListed(unchanged) == unchanged);
   }
 }
 

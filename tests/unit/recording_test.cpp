@@ -123,7 +123,7 @@ TEST_CASE("a query that is nested too deep is refused") {
   for (const char* opening : {"(", "NOT ", "MAX("}) {
     std::string text = "SELECT ";
     for (int i = 0; i < 10'000; ++i) text += opening;
-    CHECK_THAT(std::string(ParseQuery(text).status().message()),
+    CHECK_THAT(std::string(ParseStatement(text).status().message()),
                Catch::Matchers::ContainsSubstring("nested more than 64 deep"));
   }
 }

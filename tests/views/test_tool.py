@@ -64,7 +64,7 @@ def test_verbose_shows_names_query_and_time(shop):
     text = view("--verbose", "hot-methods", shop)
     assert re.search(r"^\(method\) +\(samples\) \(percent\)$", text, re.M)
     assert "FROM jdk.ExecutionSample" in text
-    assert "Execution: query-validation=" in text
+    assert "Execution: aggregation=" in text
 
 
 def test_times_are_in_the_zone_of_tz(shop):

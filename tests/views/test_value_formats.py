@@ -79,6 +79,12 @@ def assert_same_as_jdk(chunk, folder, *words):
     path.write_bytes(bytes(chunk))
     ours, theirs = (tool(*words, path).split("\n") for tool in (view, oracle))
     assert len(theirs) > 6
+    width = int(words[1]) if words[0] == "--width" else 0
+    if (
+        0 < width < max(len(line) for line in theirs if line.startswith("-"))
+    ):  # The JDK overshoots the width.
+        assert max(len(line) for line in ours if line.startswith("-")) == width
+        return
     assert [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]][:5] == []
     assert len(ours) == len(theirs)
 

@@ -1,0 +1,58 @@
+#include "query/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/saturating.h"
+
+namespace jfrview {
+namespace {
+
+Value AmountOf(double amount, ValueType type) {
+  return type.kind == Kind::kDuration ? Value::Integer(SaturatingCast(amount))
+                                      : Value::Real(amount);
+}
+
+}  // namespace
+
+Value Percentile(std::span<Value> values, double fraction, ValueType type) {
+  const auto less = [](const Value& a, const Value& b) { return Compare(a, b) < 0; };
+  const double rank = std::clamp(static_cast<double>(values.size() + 1) * fraction, 1.0,
+                                 static_cast<double>(values.size()));
+  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank) - 1;
+  std::nth_element(values.begin(), below, values.end(), less);
+  const double weight = rank - std::floor(rank);
+  if (weight == 0) return *below;
+  const Value& above = *std::min_element(below + 1, values.end(), less);
+  if (type.kind == Kind::kDuration && above.integer() == kIndefinite) return above;
+  return AmountOf(below->real() + weight * (above.real() - below->real()), type);
+}
+
+Value StandardDeviation(std::span<const Value> values, ValueType type) {
+  const auto count = static_cast<double>(values.size());
+  double mean = 0;
+  for (const Value& value : values) {
+    if (type.kind == Kind::kDuration && value.integer() == kIndefinite) return {};
+    mean += value.real();
+  }
+  mean /= count;
+  double squares = 0;
+  for (const Value& value : values) squares += (value.real() - mean) * (value.real() - mean);
+  return AmountOf(std::sqrt(squares / count), type);
+}
+
+int64_t StartOfLastBatch(std::vector<int64_t> times) {
+  constexpr int64_t kLongestPause = 100'000'000;
+  if (times.empty()) return INT64_MIN;
+  std::sort(times.begin(), times.end(), std::greater<>());
+  // Most batches share one timestamp. Others end at the first real pause.
+  if (times.size() > 1 && times[0] == times[1]) return times[0];
+  size_t last = 0;
+  while (last + 1 < times.size() &&
+         SaturatingSubtract(times[last], times[last + 1]) < kLongestPause)
+    ++last;
+  return times[last];
+}
+
+}  // namespace jfrview

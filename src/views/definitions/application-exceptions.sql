@@ -1,0 +1,49 @@
+-- Each Error gives a JavaErrorThrow and two JavaExceptionThrow: one from Throwable's constructor,
+-- and a repeat from Error's. Either event type can be switched off, and the second can be throttled.
+
+VIEW exception-by-type
+TITLE 'Exceptions by Type'
+DESCRIPTION 'Exceptions and errors by class'
+COLUMNS class 'Class', count 'Count'
+SELECT class, GREATEST(errors, throws - GREATEST(errors, repeats)) AS count
+FROM (SELECT thrownClass AS class,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ErrorThrow') AS errors,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ExceptionThrow') AS throws,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ExceptionThrow'
+                              AND stackTrace.topFrame.method.type = 'java.lang.Error') AS repeats
+      FROM jdk.JavaExceptionThrow | jdk.JavaErrorThrow GROUP BY 1)
+ORDER BY count DESC;
+
+VIEW exception-by-message
+TITLE 'Exceptions by Message'
+DESCRIPTION 'Exceptions and errors by message'
+COLUMNS message 'Message', count 'Count'
+SELECT message, GREATEST(errors, throws - GREATEST(errors, repeats)) AS count
+FROM (SELECT message AS message,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ErrorThrow') AS errors,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ExceptionThrow') AS throws,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ExceptionThrow'
+                              AND stackTrace.topFrame.method.type = 'java.lang.Error') AS repeats
+      FROM jdk.JavaExceptionThrow | jdk.JavaErrorThrow GROUP BY 1)
+ORDER BY count DESC;
+
+VIEW exception-by-site
+TITLE 'Exceptions by Site'
+DESCRIPTION 'Exceptions and errors by the method that made them'
+COLUMNS method 'Method', count 'Count'
+SELECT method, GREATEST(errors, throws - GREATEST(errors, repeats)) AS count
+FROM (SELECT stackTrace.topNotInitFrame AS method,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ErrorThrow') AS errors,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ExceptionThrow') AS throws,
+             COUNT(*) FILTER (WHERE eventType LIKE '%ExceptionThrow'
+                              AND stackTrace.topFrame.method.type = 'java.lang.Error') AS repeats
+      FROM jdk.JavaExceptionThrow | jdk.JavaErrorThrow GROUP BY 1)
+ORDER BY count DESC;
+
+VIEW exception-count
+FORM TITLE 'Exception Statistics'
+DESCRIPTION 'How many exceptions were made between the first and the last count'
+COLUMNS exceptions 'Exceptions Thrown'
+SELECT DIFF(throwables) AS exceptions FROM jdk.ExceptionStatistics
+NOTE 'The JVM counted its exceptions only once in this window, so their number is unknown.'
+IF SELECT COUNT(*) FROM jdk.ExceptionStatistics HAVING COUNT(*) = 1;

@@ -1,0 +1,41 @@
+// Why a view has no events: the recording lacks the type, it is switched off, or nothing happened.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "base/note.h"
+#include "query/schema.h"
+#include "query/table.h"
+#include "views/view_file.h"
+
+namespace jfrview {
+
+class EventSettings {
+ public:
+  // Gives the table for the constructor.
+  static constexpr std::string_view kQuery =
+      "SELECT id.name AS type, name, LAST(value) AS value FROM jdk.ActiveSetting "
+      "WHERE name IN ('enabled', 'threshold') GROUP BY type, name";
+
+  // Borrows the schema. `takes_inline_settings` if the JDK's JFR.start does, as from 17 on.
+  EventSettings(const Table& settings, const Schema& schema, bool takes_inline_settings);
+
+  // For a view in which no recipe gave rows.
+  Note ExplainEmpty(const View& view) const;
+  // One for each event type of a query that is switched off, and so cannot contribute.
+  Notes SwitchedOff(const Select& query) const;
+
+ private:
+  std::vector<std::string> PresentTypes(const Select& query) const;
+  std::string Setting(const std::string& type, std::string_view name) const;
+  Note SwitchedOffNote(const std::vector<std::string>& types) const;
+
+  const Schema& schema_;
+  bool takes_inline_settings_;
+  absl::flat_hash_map<std::string, std::string> values_;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,19 @@
+// From what a request names to its sheets.
+#pragma once
+
+#include <vector>
+
+#include "views/catalog.h"
+#include "views/run_views.h"
+
+namespace jfrview {
+
+// all-views or all-events.
+bool IsCollection(const Request& request);
+
+// The views of the catalogue that a request names; none if it names something else.
+std::vector<View> ViewsNamed(const Request& request, const Catalog& catalog);
+
+StatusOr<std::vector<Sheet>> MakeSheets(const Catalog& catalog, const RunContext& context);
+
+}  // namespace jfrview

@@ -1,0 +1,164 @@
+#include "views/run_views.h"
+
+#include <algorithm>
+#include <deque>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "query/execute.h"
+#include "query/planner.h"
+#include "query/sql_parser.h"
+#include "views/catalog.h"
+#include "views/event_settings.h"
+#include "views/value_format.h"
+
+namespace jfrview {
+namespace {
+
+// Two threads, or classes of two loaders, can have one name. Their rows must not look alike.
+void TellNamesakesApart(Table& table) {
+  for (size_t column = 0; table.grouped && column < table.columns.size(); ++column) {
+    absl::flat_hash_map<std::string, std::pair<std::string, bool>> qualifiers;
+    const auto shown = std::span(table.rows).first(table.shown);
+    for (const std::vector<Value>& row : shown) {
+      const Value& value = row[column];
+      if (value.qualifier().empty()) continue;
+      auto& [first, differs] =
+          qualifiers.try_emplace(value.text(), value.qualifier(), false).first->second;
+      differs |= first != value.qualifier();
+    }
+    for (std::vector<Value>& row : shown) {
+      const auto found = qualifiers.find(row[column].text());
+      if (found != qualifiers.end() && found->second.second) row[column] = row[column].Qualified();
+    }
+  }
+}
+
+Status ApplyStyles(const View& view, const Select& query, Sheet& sheet) {
+  std::vector<Column>& columns = sheet.table.columns;
+  sheet.styles.resize(columns.size());
+  for (const ColumnStyle& style : view.columns) {
+    const auto column = std::find_if(columns.begin(), columns.end(),
+                                     [&](const Column& other) { return other.name == style.name; });
+    if (column == columns.end())
+      return query.source->ErrorAt(style.offset, "the query has no column of this name");
+    column->label = style.label.value_or(column->field_label);
+    sheet.styles[column - columns.begin()] = style;
+  }
+  return OkStatus();
+}
+
+class ViewRunner {
+ public:
+  explicit ViewRunner(const RunContext& context) : context_(context) {}
+
+  StatusOr<std::vector<Sheet>> Run(std::span<const View> views) {
+    ASSIGN_OR_RETURN(const Statement settings_query,
+                     ParseStatement(std::string(EventSettings::kQuery)));
+    RETURN_IF_ERROR(AddPlan(settings_query.select, {.is_view = true}));
+    for (const View& view : views) RETURN_IF_ERROR(AddPlans(view));
+    std::vector<const Plan*> plans;
+    plans.reserve(plans_.size());
+    for (const Plan& plan : plans_) plans.push_back(&plan);
+    ASSIGN_OR_RETURN(tables_, Execute(plans, context_.scan, !context_.request.show_secrets));
+
+    const EventSettings settings(tables_.front(), context_.schema, context_.takes_inline_settings);
+    std::vector<Sheet> sheets;
+    for (const View& view : views) {
+      ASSIGN_OR_RETURN(sheets.emplace_back(), MakeSheet(view, settings));
+    }
+    return sheets;
+  }
+
+ private:
+  Status AddPlan(const Select& query, const PlanOptions& options) {
+    place_of_[&query] = plans_.size();
+    ASSIGN_OR_RETURN(plans_.emplace_back(), MakePlan(query, context_.schema, options));
+    return OkStatus();
+  }
+
+  Status AddPlans(const View& view) {
+    const Request& request = context_.request;
+    size_t frames = std::max(request.cell_height, 1);
+    for (const ColumnStyle& style : view.columns) frames = std::max<size_t>(frames, style.height);
+    if (request.format == Format::kJson || request.format == Format::kCsv) frames = kAllFrames;
+    for (const View::Recipe& recipe : view.recipes) {
+      RETURN_IF_ERROR(AddPlan(recipe.query, {.is_view = view.is_portable, .frames_shown = frames}));
+      if (request.limit) plans_.back().limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
+      for (const View::Remark& remark : recipe.remarks) {
+        if (remark.condition) RETURN_IF_ERROR(AddPlan(*remark.condition, {.is_view = true}));
+      }
+    }
+    return OkStatus();
+  }
+
+  Table& TableOf(const Select& query) { return tables_[place_of_[&query]]; }
+
+  // A query of aggregates gives a row for no events. A view that did would show zeros as facts.
+  bool HasRows(const View& view, const Select& query) {
+    const Table& table = TableOf(query);
+    return !table.rows.empty() && (table.newest || !view.is_portable);
+  }
+
+  StatusOr<Sheet> MakeSheet(const View& view, const EventSettings& settings) {
+    const auto found =
+        std::find_if(view.recipes.begin(), view.recipes.end(),
+                     [&](const View::Recipe& one) { return HasRows(view, one.query); });
+    const bool has_rows = found != view.recipes.end();
+    const View::Recipe& recipe = has_rows ? *found : view.recipes.front();
+    Sheet sheet{.name = view.name,
+                .title = view.title,
+                .is_form = view.is_form,
+                .table = std::move(TableOf(recipe.query)),
+                .query_text = recipe.text};
+    RETURN_IF_ERROR(ApplyStyles(view, recipe.query, sheet));
+    AddPlanNotes(view, plans_[place_of_[&recipe.query]], has_rows, sheet);
+    if (!has_rows) {
+      sheet.table.shown = 0;
+      sheet.notes.push_back(settings.ExplainEmpty(view));
+      return sheet;
+    }
+    if (view.is_form) sheet.table.shown = std::min<size_t>(sheet.table.shown, 1);
+    TellNamesakesApart(sheet.table);
+    for (Note& note : settings.SwitchedOff(recipe.query)) sheet.notes.push_back(std::move(note));
+    for (const View::Remark& remark : recipe.remarks) {
+      if (!remark.condition || HasRows(view, *remark.condition))
+        sheet.notes.push_back({"remark", remark.text});
+    }
+    if (sheet.table.newest && *sheet.table.newest < context_.scan.window().earliest) {
+      sheet.notes.push_back(
+          {"before-window", fmt::format("This was recorded at {}, before the window.",
+                                        FormatClockTime(*sheet.table.newest, context_.zone))});
+    }
+    return sheet;
+  }
+
+  // A built-in view names fields of many JDKs, so a missing one matters only if a column is empty.
+  static void AddPlanNotes(const View& view, const Plan& plan, bool has_rows, Sheet& sheet) {
+    for (const Note& note : plan.notes) {
+      if (note.code == "no-field" && view.group != kUserGroup) continue;
+      if (std::find(sheet.notes.begin(), sheet.notes.end(), note) == sheet.notes.end())
+        sheet.notes.push_back(note);
+    }
+    for (const Column& column : sheet.table.columns) {
+      if (!has_rows || !view.is_portable || view.group == kUserGroup ||
+          column.type.kind != Kind::kNull)
+        continue;
+      sheet.notes.push_back(
+          {"no-field", fmt::format("This JDK or writer does not record '{}'.", column.label)});
+    }
+  }
+
+  const RunContext& context_;
+  std::deque<Plan> plans_;
+  std::vector<Table> tables_;
+  absl::flat_hash_map<const Select*, size_t> place_of_;
+};
+
+}  // namespace
+
+StatusOr<std::vector<Sheet>> RunViews(std::span<const View> views, const RunContext& context) {
+  return ViewRunner(context).Run(views);
+}
+
+}  // namespace jfrview

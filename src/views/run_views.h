@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "parser/scan.h"
+#include "query/schema.h"
+#include "views/request.h"
+#include "views/sheet.h"
+#include "views/view_file.h"
+
+namespace jfrview {
+
+struct RunContext {
+  const Request& request;
+  const Schema& schema;
+  Scan& scan;
+  const absl::TimeZone& zone;
+  bool takes_inline_settings;
+};
+
+// Runs all views in one pass over the data, and gives a sheet for each.
+StatusOr<std::vector<Sheet>> RunViews(std::span<const View> views, const RunContext& context);
+
+}  // namespace jfrview

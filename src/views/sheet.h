@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <absl/time/time.h>
+
+#include "base/note.h"
+#include "query/table.h"
+#include "views/view_file.h"
+
+namespace jfrview {
+
+// The result of one view or query, ready for any format.
+struct Sheet {
+  std::string name;
+  std::string title;
+  bool is_form = false;
+  Table table;
+  // One for each column.
+  std::vector<ColumnStyle> styles;
+  std::string query_text;
+  Notes notes;
+
+  bool empty() const { return table.shown == 0 || table.columns.empty(); }
+  // Both are printable.
+  std::string FullTitle() const;
+  std::string CellText(size_t column, const Value& value, const absl::TimeZone& zone) const;
+};
+
+}  // namespace jfrview
