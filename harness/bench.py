@@ -1,6 +1,7 @@
 """Times hot-methods beside JDK 25, on a file and live. docs/performance.md has the method."""
 
 import argparse
+import json
 import statistics
 import sys
 import tempfile
@@ -27,6 +28,8 @@ ROUNDS = 7
 # So that neither is timed while the JVM still collects the garbage of the other.
 PAUSE_SECONDS = 1
 TARGET = 30
+# As a multiple of the time of hot-methods.
+COSTLIEST_VIEW = 3
 
 
 @dataclass
@@ -131,22 +134,47 @@ def race_live(jdk: Jdk) -> list[Race]:
         ]
 
 
+def costliest_views(path: Path) -> list[tuple[float, str]]:
+    """The time of each view as a multiple of that of hot-methods, largest first."""
+
+    def millis(name: str) -> float:
+        started = time.perf_counter()
+        run(TOOL, "view", name, path).check_returncode()
+        return (time.perf_counter() - started) * 1000
+
+    every = json.loads(run(TOOL, "view", "--format=json", "--limit=1", "all-views", path).stdout)
+    costs = [
+        (
+            statistics.median(millis(one["view"]) / millis("hot-methods") for _ in range(3)),
+            one["view"],
+        )
+        for one in every["views"]
+    ]
+    return sorted(costs, reverse=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("--recording", type=Path, help="use this file instead of making one")
-    parser.add_argument("--only", choices=["file", "live"])
+    parser.add_argument("--only", choices=["file", "live", "views"])
     arguments = parser.parse_args()
     jdk = find_jdk(25)
     if jdk is None:
         sys.exit("The benchmark needs JDK 25: run scripts/get-jdks, or name it in JFRVIEW_JDKS")
     races = []
-    if arguments.only != "live":
+    if arguments.only in (None, "file"):
         races += race_on_file(jdk, arguments.recording or record(jdk))
-    if arguments.only != "file":
+    if arguments.only in (None, "live"):
         races += race_live(jdk)
     print("| Measure | jfrview: median (range) | JDK 25 | Times faster | Target |")
     print("|---|---|---|---|---|", *races, sep="\n")
-    return 0 if all(one.ratio >= (one.target or 0) for one in races) else 1
+    met = all(one.ratio >= (one.target or 0) for one in races)
+    if arguments.only in (None, "views"):
+        costs = costliest_views(arguments.recording or record(jdk))
+        print(f"\nThe costliest views, in times hot-methods (at most {COSTLIEST_VIEW}):")
+        print(", ".join(f"{name} {cost:.1f}" for cost, name in costs[:6]))
+        met &= costs[0][0] <= COSTLIEST_VIEW
+    return 0 if met else 1
 
 
 if __name__ == "__main__":
