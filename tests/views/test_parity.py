@@ -1,0 +1,202 @@
+"""Every view against JDK 25's, on fresh recordings of all five JDKs and on public ones."""
+
+import collections
+import re
+
+import pytest
+
+from harness.jdks import run
+from harness.paths import ROOT
+from harness.tables import rows_of, with_ties_sorted
+from support import fresh, rare
+from support.recordings import PUBLIC_NAMES
+from support.tools import answer, public_recording, require_jdk, saved, values, view
+
+LIMIT = 25
+# What jfrview adds to tell two of one name apart.
+QUALIFIER = re.compile(r" \((?:[^()]*#\d+|tid \d+|[\w.]*\.so[.\d]*)\)$")
+LEFT_OUT_SAMPLES = """SELECT eventThread
+FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY 1
+HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB"""
+
+
+NATIVE_FRAME = {"A native frame of async-profiler": "hot-methods"}
+NO_LABEL = {"An event type without a label": "events-by-count events-by-name"}
+ONE_EVENT = {"The length of a recording of one event": "recording"}
+LATER_TYPE = {
+    "An event type that first appears in a later chunk": "events-by-count events-by-name recording"
+}
+FORMAT_1 = {"The event type of a setting, in files of format 1.0": "active-settings"}
+# The views of public recordings in which one of the manual's general differences shows.
+GENERAL_DIFFERENCES = {
+    "grafana-kafka-cpu-lock-alloc": NATIVE_FRAME,
+    "grafana-object-allocation-sample": NO_LABEL,
+    "jfrs-profiler-multichunk": NATIVE_FRAME,
+    "jmc-allocation_10s_before": FORMAT_1,
+    "jmc-char_attribute": NO_LABEL | ONE_EVENT,
+    "jmc-flush_incremental_metadata": {
+        "Times in later chunks": "cpu-load-samples thread-count recording"
+    },
+    "jmc-jdk15": LATER_TYPE,
+    "jmc-openjdk8u292": ONE_EVENT,
+    "jmc-pid1": NO_LABEL,
+    "jmc-wls-medrec-jdk9": LATER_TYPE | FORMAT_1,
+}
+
+
+def documented_differences():
+    text = (ROOT / "docs/differences.md").read_text().partition("## Everywhere")[0]
+    rows = [line.split(" | ") for line in text.split("\n") if line.startswith("| `")]
+    return {name: row[-1].strip(" |") for row in rows for name in re.findall(r"`(.*?)`", row[0])}
+
+
+STILL_COMPARED = documented_differences()
+
+
+def sections_by_title(text, titles):
+    """Cuts the output of all-views at its titles. Empty views, and the JDK's failures, end one."""
+    sections, title = {}, None
+    lines = text.split("\n")
+    for before, line in zip(["", *lines], lines, strict=False):
+        name = line.strip().removesuffix(" (Experimental)")
+        if line.startswith(("No events found for '", "Can't find ", "Missing event found")):
+            sections[line[21:-2]], title = "", None
+        elif name in titles and before == "" and not line.endswith(" ") and name not in sections:
+            sections[title := name] = line + "\n"
+        elif title:
+            sections[title] += line + "\n"
+    return {
+        title: section.rstrip("\n") + "\n" if section else "" for title, section in sections.items()
+    }
+
+
+def sort_heading(query, columns):
+    """The first column, unless the query ends in an ORDER BY."""
+    names = re.findall(r"ORDER BY (\w+)", query)
+    return next(
+        (one["label"] for one in columns if names and one["name"] == names[-1]), columns[0]["label"]
+    )
+
+
+def cells(text, without=()):
+    """The rows as a multiset, with wrapped lines dropped and no qualifiers."""
+    rows = [
+        tuple(QUALIFIER.sub("", cell) for heading, cell in row.items() if heading not in without)
+        for row in rows_of(text)
+    ]
+    return collections.Counter(row for row in rows if set(row) - {"", "N/A"})
+
+
+def compare_tables(ours, theirs, rule, sorted_by, same_layout):
+    headings = list(rows_of(theirs)[0])
+    assert list(rows_of(ours)[0]) == headings
+    if rule == "Every row of the JDK's is there":
+        keys = {row[headings[0]] for row in rows_of(theirs)} - {"N/A"}
+        assert keys <= {row[headings[0]] for row in rows_of(ours)}
+        if len(rows_of(ours)) != len(rows_of(theirs)):
+            return
+    if rule.startswith("All but"):
+        without = re.findall(r"`(.*)`", rule) or headings[-1:]
+        assert cells(ours, without) == cells(theirs, without)
+    elif rule != "Headings":
+        order = [
+            [row[sorted_by] for row in rows_of(text) if row[sorted_by]] for text in (ours, theirs)
+        ]
+        assert order[0] == order[1]
+        if len(order[0]) != len(rows_of(ours)):  # Some rows take several lines.
+            assert sorted(ours.split("\n")) == sorted(theirs.split("\n"))
+        elif same_layout and not any(
+            QUALIFIER.search(cell) for row in rows_of(ours) for cell in row.values()
+        ):
+            assert with_ties_sorted(ours, sorted_by, LIMIT) == with_ties_sorted(
+                theirs, sorted_by, LIMIT
+            )
+        elif len(order[0]) != LIMIT:
+            assert cells(ours) == cells(theirs)
+
+
+def sections_of_the_jdk(path, views):
+    def sections_of(name):
+        options = ["-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1"]
+        result = run(require_jdk(25).tool("jfr"), *options, "view", name, path)
+        return sections_by_title(result.stdout, {one["title"] for one in views}), result.returncode
+
+    sections, crashed = sections_of("all-views")
+    if crashed:  # In one view, and its output stops somewhere before that.
+        sections.popitem()
+        for one in views:
+            if one["rows"] and one["title"] not in sections:
+                section, crashed = sections_of(one["view"])
+                sections |= {} if crashed else section
+    return sections
+
+
+def compare_all_views(path, same_layout=True, excused=()):
+    """Gives the names of the views that both show rows for."""
+    views = answer("view", "all-views", path)["views"]
+    titles = {one["title"] for one in views}
+    ours = sections_by_title(view("--secrets", "show", "all-views", path), titles)
+    queries = sections_by_title(view("--verbose", "--limit", "1", "all-views", path), titles)
+    theirs = sections_of_the_jdk(path, views)
+    assert len(theirs) > 10
+    compared, failures = set(), []
+    for one in views:
+        name, title = one["view"], one["title"]
+        if not theirs.get(title) or name in excused:
+            continue
+        rule = STILL_COMPARED.get(name, "Everything")
+        if rule.endswith("is left out") and values(
+            "query",
+            LEFT_OUT_SAMPLES if "ThreadStart" in view("types", path) else "SELECT 1 FROM * LIMIT 1",
+            path,
+        ):
+            rule = "Headings"
+        try:
+            if rule.endswith("N/A") and "N/A" in ours[title]:
+                assert re.findall(r"^.*?:", ours[title], re.M) == re.findall(
+                    r"^.*?:", theirs[title], re.M
+                )
+            elif theirs[title].split("\n")[1].startswith("-"):
+                assert ours[title] == theirs[title]
+            else:
+                compare_tables(
+                    ours[title],
+                    theirs[title],
+                    rule,
+                    sort_heading(queries[title], one["columns"]),
+                    same_layout,
+                )
+            compared.add(name)
+        except (AssertionError, IndexError, KeyError) as failure:
+            failures.append(f"{name}: {str(failure)[:600]}")
+    assert not failures, "\n".join(failures)
+    return compared
+
+
+def test_all_83_views_on_fresh_recordings(tmp_path):
+    compared = compare_all_views(saved(tmp_path, rare.rare_events()))
+    for name in ("25-g1", "8-parallel"):
+        compared |= compare_all_views(fresh.make(name, tmp_path))
+    everything = {
+        one["view"] for one in answer("view", "all-views", tmp_path / "made.jfr")["views"]
+    }
+    assert len(everything) == 83
+    assert everything - compared == set()
+    assert set(STILL_COMPARED) <= everything
+
+
+@pytest.mark.parametrize("name", sorted(set(fresh.RECORDINGS) - {"25-g1", "8-parallel"}))
+def test_other_jdks_and_collectors(name, tmp_path):
+    assert len(compare_all_views(fresh.make(name, tmp_path))) > 45
+
+
+@pytest.mark.parametrize("name", PUBLIC_NAMES)
+def test_public_recordings(name, tmp_path):
+    path = public_recording(name, tmp_path)
+    is_format_1 = path.read_bytes()[5] == 1
+    manual = (ROOT / "docs/differences.md").read_text()
+    cases = GENERAL_DIFFERENCES.get(name, {})
+    assert all(f"\n| {case} |" in manual for case in cases)
+    compared = compare_all_views(path, not is_format_1, " ".join(cases.values()).split())
+    # These two have next to no events.
+    assert compared or name in ("jmc-hs_err_jdk-16", "jmc-char_attribute")
