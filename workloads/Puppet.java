@@ -20,6 +20,7 @@ import jdk.jfr.*;
 public class Puppet {
     static volatile String task = "idle";
     static volatile long sink;
+    static volatile Object garbage;
     static int ticks;
     static final List<byte[]> leak = new ArrayList<>();
 
@@ -60,7 +61,7 @@ public class Puppet {
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
             case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
-            case "leak": for (int i = 0; i < 2000; i++) leak.add(new byte[10_000]); System.gc(); break;
+            case "leak": leak(); break;
             case "load": load(words[1]); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];
@@ -72,6 +73,15 @@ public class Puppet {
         tick.number = ++ticks;
         tick.text = text;
         tick.commit();
+    }
+
+    // JDK 21 and 25 often report no old objects unless some garbage is collected as well.
+    static void leak() {
+        for (int i = 0; i < 2000; i++) {
+            leak.add(new byte[10_000]);
+            garbage = new long[2_000 + i];
+        }
+        System.gc();
     }
 
     static void values() {

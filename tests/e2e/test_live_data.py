@@ -189,8 +189,7 @@ def test_a_deleted_open_chunk_is_not_rotated(launch):
 
 def test_all_views_live_with_state_from_outside_the_window(launch):
     jvm = launch("-Ddb.password=x1", "-Xmx128m", agent="settings=profile")
-    # The sampler needs several collections before it counts an object as old.
-    jvm.tell("leak", "leak", "leak")
+    jvm.tell("leak", "leak")
     time.sleep(0.3)
     views = {
         one["view"]: one
