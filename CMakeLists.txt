@@ -39,7 +39,7 @@ function(compile_as_one target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# One static library per folder of src/, linked only to the layer below it.
+# One static library per folder of src/, linked only to the layers below it.
 function(add_layer name below)
   file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -52,8 +52,12 @@ add_layer(base jfrview_settings)
 add_layer(parser jfrview_base)
 add_layer(query jfrview_parser)
 add_layer(views jfrview_query)
-add_layer(cli jfrview_views)
-add_layer(agent jfrview_views)
+add_layer(protocol jfrview_views)
+add_layer(print jfrview_views)
+add_layer(sources jfrview_protocol)
+add_layer(cli "jfrview_sources;jfrview_print")
+add_layer(agent jfrview_protocol)
+target_link_libraries(jfrview_sources PRIVATE jfrview_codecs)
 embed_views(jfrview_views src/views/definitions)
 target_link_libraries(jfrview_agent PUBLIC jfrview_jvmti ${CMAKE_DL_LIBS})
 

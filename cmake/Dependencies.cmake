@@ -22,6 +22,16 @@ fetch_source(fmtlib fmt_source)
 add_library(jfrview_fmt STATIC ${fmt_source}/src/format.cc)
 target_include_directories(jfrview_fmt SYSTEM PUBLIC ${fmt_source}/include)
 
+# For the tool only, and linked in, so that it runs on a machine that has none of them.
+add_library(jfrview_codecs INTERFACE)
+foreach(codec minizip z lz4 zstd)
+  find_library(${codec}_archive lib${codec}.a)
+  if(NOT ${codec}_archive)
+    message(FATAL_ERROR "lib${codec}.a is missing: scripts/build installs it")
+  endif()
+  target_link_libraries(jfrview_codecs INTERFACE ${${codec}_archive})
+endforeach()
+
 # Any JDK's headers serve: the agent uses nothing newer than JDK 8's JNI and JVMTI.
 find_program(JAVAC javac)
 if(JAVAC)

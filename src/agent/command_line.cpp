@@ -6,7 +6,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
-#include "agent/attach_protocol.h"
+#include "protocol/attach_protocol.h"
 
 namespace jfrview {
 namespace {

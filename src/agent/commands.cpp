@@ -29,13 +29,18 @@ std::string FailureReply(const Status& status, bool as_json) {
 }  // namespace
 
 bool Commands::Handles(std::string_view operation, std::string_view command) const {
-  return operation == "getversion" ||
+  return operation == "getversion" || operation == kReportOperation ||
          (operation == "jcmd" &&
           (command == kViewCommand || command == kQueryCommand || command == "help"));
 }
 
 Response Commands::Respond(const AttachRequest& request) {
   if (request.operation == "getversion") return ProtocolVersion(request);
+  if (request.operation == kReportOperation) {
+    return Work([this, preparation = DecodePreparation(request.first_argument())](const auto&) {
+      return TextReply(ReportOf(recorder_.Refresh(preparation)).Encode());
+    });
+  }
   return FirstWord(request.first_argument()) == "help" ? Help(request) : View(request);
 }
 
@@ -92,7 +97,7 @@ std::string Commands::HelpFor(std::string_view command) const {
         "  jcmd PID JFR.query SHOW FIELDS SocketRead\n"
         "  jcmd PID JFR.query maxage=1h \"SELECT host, P99(duration) FROM SocketRead GROUP BY "
         "host\"\n",
-        ListOptions(Frontend::kJcmd));
+        ListOptions(RequestOptions(Frontend::kJcmd), Frontend::kJcmd));
   }
   return fmt::format(
       "JFR.view\n"
@@ -105,7 +110,7 @@ std::string Commands::HelpFor(std::string_view command) const {
       "Examples:\n"
       "  jcmd PID JFR.view hot-methods maxage=20m\n"
       "  jcmd PID JFR.view gc format=json limit=10\n",
-      ListOptions(Frontend::kJcmd), ListViews(catalog_));
+      ListOptions(RequestOptions(Frontend::kJcmd), Frontend::kJcmd), ListViews(catalog_));
 }
 
 Response Commands::View(const AttachRequest& request) const {

@@ -4,16 +4,16 @@
 #include <string>
 #include <string_view>
 
-#include "agent/agent_options.h"
 #include "agent/recorder_thread.h"
 #include "agent/response.h"
+#include "protocol/agent_options.h"
 #include "views/catalog.h"
 #include "views/request.h"
 
 namespace jfrview {
 
-// The requests that the agent takes from HotSpot: JFR.view, JFR.query, help, and jcmd's question
-// about the protocol. Borrows its arguments.
+// The requests that the agent takes from HotSpot: JFR.view, JFR.query, help, jcmd's question
+// about the protocol, and the tool's for fresh data. Borrows its arguments.
 class Commands final : public Responder {
  public:
   Commands(int java_version, const AgentOptions& options, const Catalog& catalog,

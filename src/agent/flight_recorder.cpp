@@ -19,16 +19,6 @@ constexpr const char* kRecorderClass = "jdk/jfr/FlightRecorder";
 // Event streaming, and the flush with it, came in JDK 14.
 constexpr int kFirstFlushingJdk = 14;
 
-Status MakeDirectories(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) {
-      return DataError("cannot create {}: {}", path, LastSystemError());
-    }
-  }
-  return OkStatus();
-}
-
 // On JDK 8 and 11 the open chunk is a .part file beside `placeholder`. Closing it after a temp
 // cleaner has deleted it throws, and breaks every later dump.
 bool IsDeleted(const std::string& placeholder) {
@@ -110,7 +100,7 @@ Status FlightRecorder::Configure(const AgentOptions& options) {
   return taken ? OkStatus() : absl::UnavailableError(output);
 }
 
-Status FlightRecorder::StartRecording(const AgentOptions& options) {
+Status FlightRecorder::StartRecording(const AgentOptions& options, const std::string& kept_path) {
   RETURN_IF_ERROR(Configure(options));
   std::string command = fmt::format("JFR.start name=jfrview disk=true settings=\"{}\" maxsize={}",
                                     options.settings, options.max_size);
@@ -119,16 +109,20 @@ Status FlightRecorder::StartRecording(const AgentOptions& options) {
     command += fmt::format(" maxage={}s",
                            absl::ToInt64Seconds(absl::Ceil(options.max_age, absl::Seconds(1))));
   }
-  if (!options.keep.empty()) {
-    if (const Status made = MakeDirectories(options.keep); made.ok()) {
-      command += fmt::format(" dumponexit=true filename=\"{}\"", options.keep);
-    } else {
-      Log(fmt::format("the option keep is ignored: {}", made.message()));
-    }
-  }
+  if (!kept_path.empty()) command += fmt::format(" dumponexit=true filename=\"{}\"", kept_path);
   ASSIGN_OR_RETURN(const std::string output, RunDiagnosticCommand(command));
   return absl::StrContains(output, "Started recording") ? OkStatus()
                                                         : absl::UnavailableError(output);
+}
+
+bool FlightRecorder::HasRepository() {
+  const StatusOr<Survey> survey = Look(Publish::kNothing, false);
+  return !survey.ok() || !survey->directories.empty();
+}
+
+bool FlightRecorder::PreservesRepository() {
+  return absl::StrContains(RunDiagnosticCommand("JFR.configure").value_or(""),
+                           "Preserve repository: true");
 }
 
 // These are internals of jdk.jfr, alike from 8 to 25. The public way, a snapshot, also emits

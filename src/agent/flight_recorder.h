@@ -11,9 +11,9 @@
 
 #include <absl/time/time.h>
 
-#include "agent/agent_options.h"
 #include "agent/java_calls.h"
 #include "base/status.h"
+#include "protocol/agent_options.h"
 
 namespace jfrview {
 
@@ -25,8 +25,12 @@ class FlightRecorder {
   // Why this JVM has no flight recorder, if it has none. Then nothing else may be called.
   const Status& availability() const { return availability_; }
 
-  // Starts the recording named jfrview.
-  Status StartRecording(const AgentOptions& options);
+  // Starts the recording named jfrview. It is written to `kept_path`, if any, when it ends.
+  Status StartRecording(const AgentOptions& options, const std::string& kept_path);
+
+  bool HasRepository();
+  // The user has asked that it be left at exit.
+  bool PreservesRepository();
 
   // JDK 17 and later can flush the open chunk; on 8 and 11 it must be closed to be read.
   bool can_flush() const { return can_flush_; }

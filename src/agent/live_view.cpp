@@ -10,6 +10,7 @@
 #include "views/answer.h"
 #include "views/data_formats.h"
 #include "views/value_format.h"
+#include "views/window_notes.h"
 
 namespace jfrview {
 namespace {
@@ -62,8 +63,6 @@ Status NoData(const LiveState& state, const Notes& notes) {
 
 StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
                                  const LiveState& state, Budget& budget) {
-  // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
-  constexpr absl::Duration kNormalAge = absl::Seconds(2);
   const absl::Time now = absl::Now();
   Source source{.live_now = now,
                 .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
@@ -72,11 +71,8 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
 
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
-  if (state.freshness != Freshness::kFresh || age > kNormalAge) {
-    const int64_t nanos = std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0);
-    source.notes.push_back({"stale", fmt::format("The newest data is {} old: {}.",
-                                                 FormatDuration(nanos), ReasonForAge(state))});
-  }
+  Note aged = DescribeAge(age, state.freshness != Freshness::kFresh, ReasonForAge(state));
+  if (aged.code == "stale") source.notes.push_back(std::move(aged));
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
   if (request.format == Format::kJson || request.format == Format::kCsv) return std::move(text);
@@ -94,6 +90,15 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
                         FormatClockTime(answer.span->second, source.zone));
   }
   return std::move(text);
+}
+
+AgentReport ReportOf(const LiveState& state) {
+  return {.starting = state.freshness == Freshness::kStarting,
+          .writing =
+              state.freshness != Freshness::kStarting && state.freshness != Freshness::kNotWriting,
+          .stale_because = state.freshness == Freshness::kFresh ? "" : ReasonForAge(state),
+          .start_failure = std::string(state.start_failure.message()),
+          .directories = state.directories};
 }
 
 }  // namespace jfrview

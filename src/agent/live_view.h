@@ -5,6 +5,7 @@
 #include "agent/recorder_thread.h"
 #include "base/budget.h"
 #include "base/status.h"
+#include "protocol/agent_report.h"
 #include "views/catalog.h"
 #include "views/request.h"
 
@@ -14,5 +15,8 @@ namespace jfrview {
 // just been refreshed.
 StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
                                  const LiveState& state, Budget& budget);
+
+// The same state, for the tool.
+AgentReport ReportOf(const LiveState& state);
 
 }  // namespace jfrview

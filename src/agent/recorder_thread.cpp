@@ -7,6 +7,7 @@
 #include "agent/log.h"
 #include "agent/threads.h"
 #include "base/budget.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "parser/repository_search.h"
 
@@ -33,9 +34,41 @@ void RecorderThread::Start() {
 }
 
 void RecorderThread::Stop() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   stopping_ = true;
   changed_.notify_all();
+  if (!kept_.lock) return;
+  // The shutdown hooks have written the file by now, so it counts.
+  kept_.lock = UniqueFd();
+  lock.unlock();
+  RunWithDeadline("jfrview-prune", absl::Seconds(1),
+                  [this] { PruneKeptFiles(options_.keep, options_.retained); });
+}
+
+Status RecorderThread::StartRecording(FlightRecorder& recorder) {
+  std::string kept_path;
+  if (!options_.keep.empty()) {
+    StatusOr<KeptFile> kept = ClaimKeptFile(options_.keep);
+    if (kept.ok()) {
+      PruneKeptFiles(options_.keep, options_.retained);
+      kept_path = kept->path;
+      const std::lock_guard lock(mutex_);
+      kept_ = *std::move(kept);
+    } else {
+      Log(fmt::format("the option keep is ignored: {}", kept.status().message()));
+    }
+  }
+  const bool first = !recorder.HasRepository();
+  RETURN_IF_ERROR(recorder.StartRecording(options_, kept_path));
+  owns_repository_ = first && !recorder.PreservesRepository();
+  return OkStatus();
+}
+
+// `directories` has the current repository first.
+void RecorderThread::CapLeftovers(const std::vector<std::string>& directories) {
+  if (directories.empty() || !std::exchange(owns_repository_, false)) return;
+  repository_claim_ = ClaimRepository(directories.front());
+  PruneRepositories(DirectoryOf(directories.front()), options_.retained);
 }
 
 bool RecorderThread::IsStopping() {
@@ -58,7 +91,7 @@ void RecorderThread::Run() {
       return;
     }
     if (IsStopping()) return;
-    const Status started = options_.record ? recorder.StartRecording(options_) : OkStatus();
+    const Status started = options_.record ? StartRecording(recorder) : OkStatus();
     // So that the directory is known even if the JVM is sick by the first request.
     if (!IsStopping()) Update(recorder, std::nullopt);
     {
@@ -94,9 +127,12 @@ void RecorderThread::Serve(FlightRecorder& recorder) {
       changed_.wait_for(lock, absl::ToChronoNanoseconds(std::min(until_due, absl::Hours(24))));
       continue;
     }
-    if (until_due <= absl::ZeroDuration()) last_tick = Uptime();
+    if (until_due <= absl::ZeroDuration()) {
+      last_tick = Uptime();
+      if (!wanted_) wanted_.emplace();
+    }
     const uint64_t asked = asked_;
-    const Preparation preparation = std::exchange(wanted_, {});
+    const std::optional<Preparation> preparation = std::exchange(wanted_, std::nullopt);
     lock.unlock();
     Guarded([&] { Update(recorder, preparation); });
     lock.lock();
@@ -125,6 +161,7 @@ void RecorderThread::Update(FlightRecorder& recorder, std::optional<Preparation>
   if (publish == Publish::kRotate &&
       (!survey.ok() || (survey->writing && !survey->open_chunk_deleted)))
     last_rotation_ = Uptime();
+  if (survey.ok()) CapLeftovers(survey->directories);
 
   const std::lock_guard lock(mutex_);
   state_.failure = survey.status();
@@ -138,14 +175,17 @@ void RecorderThread::Update(FlightRecorder& recorder, std::optional<Preparation>
   if (survey->zone) state_.zone = survey->zone;
 }
 
-LiveState RecorderThread::Refresh(Preparation preparation) {
+LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
   std::unique_lock lock(mutex_);
   changed_.wait_for(lock, absl::ToChronoNanoseconds(kStartPatience), [this] { return !starting_; });
   bool answered = false;
   if (serving_) {
     if (asked_ == answered_) asked_at_ = Uptime();
-    wanted_.close_chunk |= preparation.close_chunk;
-    wanted_.emit_old_objects |= preparation.emit_old_objects;
+    if (preparation) {
+      const Preparation earlier = wanted_.value_or(Preparation());
+      wanted_ = {earlier.close_chunk || preparation->close_chunk,
+                 earlier.emit_old_objects || preparation->emit_old_objects};
+    }
     const uint64_t ticket = ++asked_;
     changed_.notify_all();
     // If an earlier request has waited in vain, this one need not wait as well.

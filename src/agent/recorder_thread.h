@@ -12,9 +12,10 @@
 
 #include <absl/time/time.h>
 
-#include "agent/agent_options.h"
 #include "agent/flight_recorder.h"
+#include "agent/leftovers.h"
 #include "base/status.h"
+#include "protocol/agent_options.h"
 #include "views/answer.h"
 
 namespace jfrview {
@@ -52,9 +53,10 @@ class RecorderThread {
   void Start();
 
   // Asks for fresh data and waits briefly. Whatever the JVM does, it returns what is known.
-  LiveState Refresh(Preparation preparation);
+  // With no `preparation`, it only looks.
+  LiveState Refresh(std::optional<Preparation> preparation);
 
-  // The JVM is exiting: no new call into Java begins.
+  // The JVM is exiting: no new call into Java begins. Takes a second at most.
   void Stop();
 
  private:
@@ -62,6 +64,8 @@ class RecorderThread {
   void Serve(FlightRecorder& recorder);
   // With no `preparation`, it only looks.
   void Update(FlightRecorder& recorder, std::optional<Preparation> preparation);
+  Status StartRecording(FlightRecorder& recorder);
+  void CapLeftovers(const std::vector<std::string>& directories);
   bool IsStopping();
   void FinishStart(const Status& status);
 
@@ -69,16 +73,20 @@ class RecorderThread {
   jvmtiEnv* jvmti_;
   const int java_version_;
   const AgentOptions& options_;
+  // The agent's recording made the repository, which has yet to be claimed.
+  bool owns_repository_ = false;
+  UniqueFd repository_claim_;
   // Only the thread itself uses it. By Uptime().
   absl::Duration last_rotation_ = -absl::InfiniteDuration();
 
   std::mutex mutex_;
   std::condition_variable changed_;
   LiveState state_;
+  KeptFile kept_;
   bool starting_ = true;
   bool serving_ = false;
   bool stopping_ = false;
-  Preparation wanted_;
+  std::optional<Preparation> wanted_;
   uint64_t asked_ = 0;
   uint64_t answered_ = 0;
   // When the oldest request that is not answered was made.

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <variant>
 
-#include "agent/attach_protocol.h"
+#include "protocol/attach_protocol.h"
 
 namespace jfrview {
 

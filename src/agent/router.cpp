@@ -16,6 +16,7 @@
 
 #include "base/budget.h"
 #include "base/file.h"
+#include "protocol/agent_report.h"
 
 namespace jfrview {
 namespace {
@@ -44,7 +45,7 @@ Status Router::Start() {
     return absl::UnavailableError("cannot set up epoll: " + LastSystemError());
   }
   RETURN_IF_ERROR(services_.worker.Start("jfrview-worker"));
-  return StartThread("jfrview-router", ThreadKind::kNative, [this] { Run(); });
+  return StartThread(kRouterThreadName, ThreadKind::kNative, [this] { Run(); });
 }
 
 int Router::Accept(int fd, sockaddr* address, socklen_t* address_size) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <system_error>
 
+#include <future>
 #include "agent/log.h"
 
 namespace jfrview {
@@ -52,6 +53,13 @@ Status StartThread(const char* name, ThreadKind kind, std::function<void()> body
   }
   std::ignore = launch.release();
   return OkStatus();
+}
+
+void RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body) {
+  auto task = std::make_shared<std::packaged_task<void()>>(std::move(body));
+  const std::future<void> done = task->get_future();
+  if (StartThread(name, ThreadKind::kNative, [task] { (*task)(); }).ok())
+    done.wait_for(absl::ToChronoNanoseconds(patience));
 }
 
 void LogCurrentException() noexcept {

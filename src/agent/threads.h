@@ -7,6 +7,7 @@
 #include <functional>
 #include <mutex>
 
+#include <absl/time/time.h>
 #include "base/status.h"
 
 namespace jfrview {
@@ -20,6 +21,9 @@ enum class ThreadKind : uint8_t {
 
 // `name` has at most 15 characters.
 Status StartThread(const char* name, ThreadKind kind, std::function<void()> body);
+
+// Runs `body` on a thread of its own, and waits for it only so long.
+void RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body);
 
 void LogCurrentException() noexcept;
 

@@ -22,6 +22,8 @@ class Budget {
     std::function<int64_t()> heap_in_use;
     // True once nobody waits for the answer.
     std::function<bool()> abandoned;
+    // Hears how far a long step has come. `total` is 0 if it is unknown. One call at a time.
+    std::function<void(std::string_view step, uint64_t done, uint64_t total)> progress;
   };
 
   Budget() : Budget(Limits{}) {}
@@ -33,6 +35,10 @@ class Budget {
   Status CheckSometimes(size_t step) const {
     return step % kStepsPerCheck == 0 ? Check() : OkStatus();
   }
+  void ReportProgress(std::string_view step, uint64_t done, uint64_t total) const {
+    if (limits_.progress) limits_.progress(step, done, total);
+  }
+
   // Counts memory that does not come from the heap; negative gives it back.
   void AddMapped(int64_t bytes) { mapped_ += bytes; }
 

@@ -9,6 +9,8 @@
 #include <system_error>
 
 #include <absl/cleanup/cleanup.h>
+#include <array>
+#include <climits>
 
 namespace jfrview {
 namespace {
@@ -30,9 +32,7 @@ StatusOr<File> File::Open(const std::string& path) {
   if (!fd || fstat(fd.get(), &info) != 0) return OpenFailure(path);
   if (S_ISDIR(info.st_mode)) return DataError("{} is a directory, not a file", path);
   if (!S_ISREG(info.st_mode)) return DataError("{} is not a regular file", path);
-  File file;
-  file.fd_ = std::move(fd);
-  return file;
+  return File(std::move(fd));
 }
 
 Status File::ReadAt(uint64_t offset, std::span<uint8_t> into) const {
@@ -74,6 +74,39 @@ StatusOr<std::vector<std::string>> ListDirectory(const std::string& path) {
   }
   std::sort(names.begin(), names.end());
   return names;
+}
+
+StatusOr<std::string> ReadSystemFile(const std::string& path) {
+  const UniqueFd fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!fd) return OpenFailure(path);
+  std::string text;
+  std::array<char, 8192> buffer;
+  for (ssize_t count = 0; (count = read(fd.get(), buffer.data(), buffer.size())) != 0;) {
+    if (count < 0 && errno != EINTR) return OpenFailure(path);
+    text.append(buffer.data(), std::max<ssize_t>(count, 0));
+  }
+  return text;
+}
+
+std::string ReadLink(const std::string& path) {
+  std::array<char, PATH_MAX> buffer;
+  const ssize_t length = readlink(path.c_str(), buffer.data(), buffer.size());
+  return {buffer.data(), static_cast<size_t>(std::max<ssize_t>(length, 0))};
+}
+
+std::string_view FileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string DirectoryOf(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "."
+                                         : std::string(path.substr(0, std::max<size_t>(slash, 1)));
+}
+
+bool IsSameFile(const std::string& a, const std::string& b) {
+  struct stat first{};
+  struct stat second{};
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 }  // namespace jfrview

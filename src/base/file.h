@@ -18,6 +18,10 @@ class File {
   // NotFound if there is no such file; DataError for any other cause.
   static StatusOr<File> Open(const std::string& path);
 
+  explicit File(UniqueFd fd) : fd_(std::move(fd)) {}
+
+  int fd() const { return fd_.get(); }
+
   // Fills `into` wholly, or fails.
   Status ReadAt(uint64_t offset, std::span<uint8_t> into) const;
   // Asks the system each time, since a live chunk grows.
@@ -31,6 +35,19 @@ StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes)
 
 // The names in a directory, sorted, without "." and "..". NotFound if it does not exist.
 StatusOr<std::vector<std::string>> ListDirectory(const std::string& path);
+
+// For files under /proc and /sys, which do not tell their size.
+StatusOr<std::string> ReadSystemFile(const std::string& path);
+
+// Empty if `path` is no symbolic link that can be read.
+std::string ReadLink(const std::string& path);
+
+// False if either cannot be reached.
+bool IsSameFile(const std::string& a, const std::string& b);
+
+// Both take a path with no slash at its end.
+std::string_view FileNameOf(std::string_view path);
+std::string DirectoryOf(std::string_view path);
 
 // The system's text for the current errno.
 std::string LastSystemError();

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "base/status.h"
 #include "base/suggest.h"
 
@@ -19,7 +20,7 @@ struct Option {
   std::string_view value_hint;
   std::string_view description;
   // Leaves `settings` unchanged when it fails.
-  Status (*set)(Settings& settings, std::string_view value);
+  std::function<Status(Settings& settings, std::string_view value)> set;
 };
 
 // Stores a parsed value, or passes on why there is none.

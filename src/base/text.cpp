@@ -20,7 +20,13 @@ size_t UnitsAt(char byte) {
   return static_cast<uint8_t>(byte) >= 0xF0 ? 2 : 1;
 }
 
-// Takes one character off `bytes`. Lets through what modified UTF-8 adds: surrogates and C0 80.
+bool IsControl(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace
+
 char32_t TakeCharacter(std::string_view& bytes) {
   const auto lead = static_cast<uint8_t>(bytes.front());
   bytes.remove_prefix(1);
@@ -37,13 +43,6 @@ char32_t TakeCharacter(std::string_view& bytes) {
   const bool overlong = code < kSmallest[length] && (length != 2 || code != 0);
   return overlong ? kReplacement : code;
 }
-
-bool IsControl(char32_t code) {
-  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
-}  // namespace
 
 bool IsAscii(std::string_view text) {
   uint8_t all = 0;
@@ -104,6 +103,15 @@ std::string Printable(std::string_view text) {
     }
   }
   return std::move(builder).Finish();
+}
+
+std::string PrintableBlock(std::string_view text) {
+  std::string printable;
+  for (size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;) {
+    printable.append(Printable(text.substr(0, end))).push_back(text[end]);
+    text.remove_prefix(end + 1);
+  }
+  return printable + Printable(text);
 }
 
 size_t TextWidth(std::string_view text) {

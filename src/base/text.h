@@ -2,10 +2,20 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace jfrview {
+
+inline std::span<const uint8_t> AsBytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view AsChars(std::span<const uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 bool IsAscii(std::string_view text);
 
@@ -29,6 +39,13 @@ std::string RepairUtf8(std::string_view bytes);
 // Text that is safe on one line of a terminal: tabs and line ends become spaces, and other control
 // characters, those that reorder text included, become escapes such as \u001B.
 std::string Printable(std::string_view text);
+
+// The same, but tabs and line feeds stay.
+std::string PrintableBlock(std::string_view text);
+
+// Takes one character off `bytes`, which is not empty. Lets through what modified UTF-8 adds:
+// surrogates and C0 80.
+char32_t TakeCharacter(std::string_view& bytes);
 
 // The length in UTF-16 units, by which the JDK lays out its tables.
 size_t TextWidth(std::string_view text);

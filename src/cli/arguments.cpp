@@ -1,10 +1,93 @@
 #include "cli/arguments.h"
+#include <absl/strings/str_split.h>
+#include "base/quantity.h"
 
 namespace jfrview {
 
-StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words) {
+namespace {
+
+using Text = std::string_view;
+
+// --json, --xml and --exact.
+Option<Arguments> StyleFlag(Text name, Text description, PrintSyntax syntax) {
+  return {name, "", description, [syntax](Arguments& arguments, Text text) {
+            ASSIGN_OR_RETURN(const bool on, ParseBoolean(text));
+            PrintStyle& style = arguments.style;
+            if (!on) return OkStatus();
+            if (style.exact || style.syntax != PrintSyntax::kText)
+              return UsageError("only one of --json, --xml and --exact can be given");
+            style.syntax = syntax;
+            style.exact = syntax == PrintSyntax::kText;
+            return OkStatus();
+          }};
+}
+
+StatusOr<std::string> ParseNotEmpty(Text text) {
+  if (text.empty()) return UsageError("expected a name");
+  return std::string(text);
+}
+
+std::vector<Option<Arguments>> OwnOptions() {
+  return {
+      {"events", "LIST", "Only these event types: full or short names, or globs, joined by commas",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.filter.events, ParseNotEmpty(text));
+       }},
+      {"categories", "LIST", "Only the event types of these categories, such as GC or 'Java*'",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.filter.categories, ParseNotEmpty(text));
+       }},
+      StyleFlag("json", "Print JSON", PrintSyntax::kJson),
+      StyleFlag("xml", "Print XML", PrintSyntax::kXml),
+      StyleFlag("exact", "Print text, with numbers and times in full", PrintSyntax::kText),
+      {"stack-depth", "N", "The frames to show of each stack trace, by default 5",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.style.stack_depth, ParseInteger(text, 0, INT32_MAX));
+       }},
+      {"ids", "", "Also show the ids of the types",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.with_ids, ParseBoolean(text));
+       }},
+      {"output", "DIRECTORY", "Where the files go, by default here",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.output_directory, ParseNotEmpty(text));
+       }},
+      {"max-chunks", "N", "The most chunks in a file; 5 unless --max-size is given",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.max_chunks, ParseInteger(text, 1, INT32_MAX));
+       }},
+      {"max-size", "SIZE", "The most bytes in a file, unless one chunk has more",
+       [](Arguments& arguments, Text text) {
+         if (ParseByteSize(text).value_or(1) == 0) return UsageError("expected at least 1");
+         return Store(arguments.max_file_size, ParseByteSize(text));
+       }},
+  };
+}
+
+}  // namespace
+
+std::vector<Option<Arguments>> ToolOptions(std::string_view names) {
+  std::vector<Option<Arguments>> all;
+  for (Option<Request>& option : RequestOptions(Frontend::kTool)) {
+    all.push_back({option.name, option.value_hint, option.description,
+                   [set = std::move(option.set)](Arguments& arguments, Text text) {
+                     return set(arguments.request, text);
+                   }});
+  }
+  if (names == "*") return all;
+  for (Option<Arguments>& option : OwnOptions()) all.push_back(std::move(option));
+  std::vector<Option<Arguments>> chosen;
+  for (const Text name : absl::StrSplit(names, ' ')) {
+    std::copy_if(all.begin(), all.end(), std::back_inserter(chosen),
+                 [&](const auto& option) { return option.name == name; });
+  }
+  return chosen;
+}
+
+StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words,
+                                   std::vector<Option<Arguments>> known) {
   Arguments arguments;
-  OptionSetter options(RequestOptions(Frontend::kTool), arguments.request);
+  OptionSetter options(std::move(known), arguments);
   bool options_ended = false;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
@@ -18,7 +101,7 @@ StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words) {
     } else {
       const std::string_view setting = word.substr(word.starts_with("--") ? 2 : 1);
       const std::string_view name = setting.substr(0, setting.find('='));
-      ASSIGN_OR_RETURN(const Option<Request>* option, options.Find(name));
+      ASSIGN_OR_RETURN(const Option<Arguments>* option, options.Find(name));
       std::string_view value = "true";
       if (name.size() < setting.size()) {
         value = setting.substr(name.size() + 1);
@@ -30,6 +113,7 @@ StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words) {
       RETURN_IF_ERROR(options.Set(name, value));
     }
   }
+  arguments.style.mask_secrets = !arguments.request.show_secrets;
   return arguments;
 }
 

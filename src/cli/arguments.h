@@ -1,22 +1,36 @@
+// The words after a command's name, and the table of the tool's options.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/status.h"
+#include "print/event_filter.h"
+#include "print/event_printer.h"
 #include "views/request.h"
 
 namespace jfrview {
 
 struct Arguments {
   Request request;
+  EventFilter filter;
+  PrintStyle style;
+  bool with_ids = false;
+  // Of disassemble.
+  std::string output_directory = ".";
+  std::optional<int> max_chunks;
+  std::optional<uint64_t> max_file_size;
   std::vector<std::string> positional;
   bool help = false;
 };
 
+// The options of these names, which spaces separate. "*" is all those of a request.
+std::vector<Option<Arguments>> ToolOptions(std::string_view names);
+
 // Options are `--key value` or `--key=value`, anywhere before a `--`.
-StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words);
+StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words,
+                                   std::vector<Option<Arguments>> known);
 
 }  // namespace jfrview

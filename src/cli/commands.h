@@ -1,12 +1,20 @@
+// What each command does. command_table.cpp lists them.
 #pragma once
 
-#include <span>
-#include <string_view>
+#include "base/budget.h"
+#include "cli/arguments.h"
 
 namespace jfrview {
 
-// Runs the tool on the words after its own name. Returns the exit status: 0 for an answer, even a
-// partial one, 1 for a problem with the data, and 2 for one with the words.
-int RunCommand(std::span<const std::string_view> words);
+Status RunView(Arguments& arguments, Budget& budget);
+Status RunQuery(Arguments& arguments, Budget& budget);
+Status RunPrint(Arguments& arguments, Budget& budget);
+Status RunSummary(Arguments& arguments, Budget& budget);
+Status RunMetadata(Arguments& arguments, Budget& budget);
+Status RunFollow(Arguments& arguments, Budget& budget);
+Status RunAssemble(Arguments& arguments, Budget& budget);
+Status RunDisassemble(Arguments& arguments, Budget& budget);
+Status RunList(Arguments& arguments, Budget& budget);
+Status RunAttach(Arguments& arguments, Budget& budget);
 
 }  // namespace jfrview

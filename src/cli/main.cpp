@@ -1,8 +1,7 @@
-#include <string_view>
 #include <vector>
 
-#include "cli/commands.h"
+#include "cli/run.h"
 
 int main(int argc, char** argv) {
-  return jfrview::RunCommand(std::vector<std::string_view>(argv + 1, argv + argc));
+  return jfrview::RunTool(std::vector<std::string_view>(argv + 1, argv + argc));
 }

@@ -11,6 +11,7 @@
 #include "parser/constant_pools.h"
 #include "parser/damage.h"
 #include "parser/metadata.h"
+#include "parser/origin.h"
 #include "parser/record.h"
 
 namespace jfrview {
@@ -22,10 +23,11 @@ class Chunk {
   // Looks for a pooled string outside this chunk.
   using StringFallback = std::function<std::optional<std::string>(uint64_t key)>;
 
-  Chunk(std::span<const uint8_t> bytes, const ChunkHeader& header, const Metadata& metadata,
-        StringFallback fallback = {})
+  Chunk(std::span<const uint8_t> bytes, const ChunkHeader& header, Origin origin,
+        const Metadata& metadata, StringFallback fallback = {})
       : bytes_(bytes),
         header_(header),
+        origin_(origin),
         metadata_(metadata),
         pools_(bytes, header_, metadata, damage_),
         fallback_(std::move(fallback)) {}
@@ -33,6 +35,7 @@ class Chunk {
   Chunk& operator=(const Chunk&) = delete;
 
   const ChunkHeader& header() const { return header_; }
+  Origin origin() const { return origin_; }
   const Metadata& metadata() const { return metadata_; }
   ConstantPools& pools() { return pools_; }
   Damage& damage() { return damage_; }
@@ -40,25 +43,47 @@ class Chunk {
   // Empty if the string is null or not defined.
   std::optional<std::string> PooledString(uint64_t key);
 
-  // Calls visit(const Type&, ByteReader payload) for each event, in stored order, which is not the
-  // order in time. Events of undeclared types are passed over: an open chunk's metadata can lag a
-  // flush behind. Fails only if the budget runs out.
+  // Calls visit(const Record&, uint64_t offset, uint64_t size) for each record from the one at
+  // `offset` on. Fails only if the budget runs out.
   template <typename Visit>
-  Status ForEachEvent(const Budget& budget, Visit visit) {
+  Status ForEachRecord(uint64_t offset, const Budget& budget, Visit visit) {
     ByteReader in(bytes_);
-    in.Take(ChunkHeader::kSize);
+    in.Take(offset);
     for (size_t step = 1; in.left() > 0; ++step) {
       RETURN_IF_ERROR(budget.CheckSometimes(step));
+      const size_t left = in.left();
       const std::optional<Record> record = TakeRecord(in);
       if (!record) {
-        ReportUnreadableTail(in.left());
+        ReportUnreadableTail(left);
         break;
       }
-      if (record->type_id <= Record::kCheckpoint) continue;
-      const Type* type = metadata_.FindType(record->type_id);
-      if (type != nullptr && type->is_event) visit(*type, record->payload);
+      visit(*record, bytes_.size() - left, left - in.left());
     }
     return OkStatus();
+  }
+
+  // For an offset that ForEachRecord has given.
+  std::optional<Record> RecordAt(uint64_t offset) const {
+    ByteReader in(bytes_);
+    in.Take(offset);
+    return TakeRecord(in);
+  }
+
+  // Null for metadata, constants, and events of undeclared types: an open chunk's metadata can lag
+  // a flush behind.
+  const Type* EventTypeOf(const Record& record) const {
+    const Type* type =
+        record.type_id > Record::kCheckpoint ? metadata_.FindType(record.type_id) : nullptr;
+    return type != nullptr && type->is_event ? type : nullptr;
+  }
+
+  // Calls visit(const Type&, ByteReader payload) for each event, in stored order, which is not the
+  // order in time.
+  template <typename Visit>
+  Status ForEachEvent(const Budget& budget, Visit visit) {
+    return ForEachRecord(ChunkHeader::kSize, budget, [&](const Record& record, uint64_t, uint64_t) {
+      if (const Type* type = EventTypeOf(record)) visit(*type, record.payload);
+    });
   }
 
  private:
@@ -66,6 +91,7 @@ class Chunk {
 
   std::span<const uint8_t> bytes_;
   ChunkHeader header_;
+  Origin origin_;
   const Metadata& metadata_;
   Damage damage_;
   ConstantPools pools_;

@@ -7,36 +7,21 @@
 #include <absl/time/clock.h>
 
 #include "base/saturating.h"
+#include "base/text.h"
 #include "parser/byte_reader.h"
 
 namespace jfrview {
 namespace {
-
-using namespace std::string_view_literals;
 
 constexpr size_t kStateOffset = 64;
 constexpr uint8_t kBeingRewritten = 255;
 constexpr int kSnapshotAttempts = 50;
 constexpr absl::Duration kSnapshotPause = absl::Microseconds(200);
 
-Status CheckMagic(std::span<const uint8_t> bytes) {
-  const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  if (start.starts_with("FLR\0"sv)) return OkStatus();
-  constexpr std::pair<std::string_view, std::string_view> kPackers[] = {
-      {"\x1F\x8B", "gzip"},
-      {"PK\x03\x04", "zip"},
-      {"\x04\x22\x4D\x18", "LZ4"},
-      {"\x28\xB5\x2F\xFD", "zstd"}};
-  for (const auto& [magic, name] : kPackers) {
-    if (start.starts_with(magic)) return DataError("it is {} data; unpack it first", name);
-  }
-  return DataError("it is not a JFR recording");
-}
-
 }  // namespace
 
 StatusOr<ChunkHeader> ChunkHeader::Parse(std::span<const uint8_t> bytes) {
-  RETURN_IF_ERROR(CheckMagic(bytes));
+  if (!AsChars(bytes).starts_with(kMagic)) return DataError("it is not a JFR recording");
   ByteReader in(bytes);
   in.Take(4);
   ChunkHeader header;
@@ -57,7 +42,14 @@ StatusOr<ChunkHeader> ChunkHeader::Parse(std::span<const uint8_t> bytes) {
     return DataError("it has JFR format {}.{}{}, and only 1.0 to 2.1 can be read", header.major,
                      header.minor, header.major == 0 ? " (Oracle JDK 7 and 8)" : "");
   }
+  std::copy_n(bytes.begin(), kSize, header.stored.begin());
   return header;
+}
+
+std::array<uint8_t, ChunkHeader::kSize> ChunkHeader::AsFinished() const {
+  std::array<uint8_t, kSize> bytes = stored;
+  bytes[kStateOffset] = 0;
+  return bytes;
 }
 
 StatusOr<ChunkHeader> ChunkHeader::Snapshot(const File& file, uint64_t offset) {

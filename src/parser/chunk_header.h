@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <array>
 #include "base/file.h"
 #include "base/status.h"
 
@@ -13,7 +14,9 @@ namespace jfrview {
 struct ChunkHeader {
   static constexpr size_t kSize = 68;
 
-  // A DataError names what the bytes are instead: compressed, an old format, no recording.
+  static constexpr std::string_view kMagic{"FLR\0", 4};
+
+  // A DataError names what the bytes are instead: an old format, or no recording.
   static StatusOr<ChunkHeader> Parse(std::span<const uint8_t> bytes);
   // A consistent copy of the header at `offset`, even while a JVM rewrites it. The bytes below the
   // size that it gives never change.
@@ -27,6 +30,13 @@ struct ChunkHeader {
   int64_t TicksToNanos(int64_t ticks) const;
   int64_t TicksToTime(int64_t ticks) const;
 
+  // As stored, but saying that the chunk is finished, at the size that it has here.
+  std::array<uint8_t, kSize> AsFinished() const;
+
+  // Equal for two copies of one chunk, however far each was written.
+  std::pair<int64_t, int64_t> identity() const { return {start, start_ticks}; }
+
+  std::array<uint8_t, kSize> stored{};
   int major = 0;
   int minor = 0;
   uint64_t size = 0;

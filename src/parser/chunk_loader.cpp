@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/file.h"
-#include "parser/window.h"
+#include "base/text.h"
 
 namespace jfrview {
 namespace {
@@ -14,15 +14,15 @@ constexpr uint64_t kMaxMetadataSize = 16 << 20;
 // An upper estimate of the memory that parsing takes for each byte.
 constexpr uint64_t kMetadataExpansion = 40;
 
-// The metadata record from its string table on. What comes before differs from chunk to chunk,
-// and its id says nothing about the content.
+}  // namespace
+
 StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk) {
-  ASSIGN_OR_RETURN(const File file, File::Open(chunk.path));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const File> file, chunk.Open());
   const uint64_t offset = chunk.offset + chunk.header.metadata_offset;
   const uint64_t room = chunk.header.size - chunk.header.metadata_offset;
   std::array<uint8_t, size_t{5} * 9> storage{};
   const std::span prefix = std::span(storage).first(std::min<uint64_t>(storage.size(), room));
-  RETURN_IF_ERROR(file.ReadAt(offset, prefix));
+  RETURN_IF_ERROR(file->ReadAt(offset, prefix));
   ByteReader in(prefix);
   const uint64_t size = in.Varint();
   const uint64_t type_id = in.Varint();
@@ -36,11 +36,9 @@ StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk) {
   }
   std::string bytes(size - prefix_size, '\0');
   RETURN_IF_ERROR(
-      file.ReadAt(offset + prefix_size, {reinterpret_cast<uint8_t*>(bytes.data()), bytes.size()}));
+      file->ReadAt(offset + prefix_size, {reinterpret_cast<uint8_t*>(bytes.data()), bytes.size()}));
   return bytes;
 }
-
-}  // namespace
 
 StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   const std::lock_guard lock(metadata_mutex_);
@@ -50,8 +48,7 @@ StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   auto known = metadata_by_bytes_.find(bytes);
   if (known == metadata_by_bytes_.end()) {
     RETURN_IF_ERROR(budget_.Check(bytes.size() * kMetadataExpansion));
-    ASSIGN_OR_RETURN(auto metadata, Metadata::Parse({reinterpret_cast<const uint8_t*>(bytes.data()),
-                                                     bytes.size()}));
+    ASSIGN_OR_RETURN(auto metadata, Metadata::Parse(AsBytes(bytes)));
     known = metadata_by_bytes_.emplace(std::move(bytes), std::move(metadata)).first;
   }
   return metadata_of_[index] = known->second.get();
@@ -59,10 +56,10 @@ StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
 
 StatusOr<std::span<const uint8_t>> ChunkLoader::ReadBytes(size_t index, PageBuffer& buffer) const {
   const ChunkLocation& chunk = chunks_[index];
-  ASSIGN_OR_RETURN(const File file, File::Open(chunk.path));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const File> file, chunk.Open());
   ASSIGN_OR_RETURN(const std::span<uint8_t> bytes, buffer.Reserve(chunk.header.size));
-  RETURN_IF_ERROR(file.ReadAt(chunk.offset, bytes));
-  ASSIGN_OR_RETURN(const ChunkHeader now, ChunkHeader::Snapshot(file, chunk.offset));
+  RETURN_IF_ERROR(file->ReadAt(chunk.offset, bytes));
+  ASSIGN_OR_RETURN(const ChunkHeader now, ChunkHeader::Snapshot(*file, chunk.offset));
   if (now.start != chunk.header.start) return DataError("it was replaced while being read");
   return bytes;
 }
@@ -71,7 +68,7 @@ StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Load(size_t index, PageBuffer& buf
   ASSIGN_OR_RETURN(const Metadata* metadata, LoadMetadata(index));
   ASSIGN_OR_RETURN(const std::span<const uint8_t> bytes, ReadBytes(index, buffer));
   return std::make_unique<Chunk>(
-      bytes, chunks_[index].header, *metadata,
+      bytes, chunks_[index].header, chunks_[index].origin, *metadata,
       [this, index](uint64_t key) { return FindEarlierString(index, key); });
 }
 
@@ -81,11 +78,9 @@ StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Load(size_t index, PageBuffer& buf
 std::optional<std::string> ChunkLoader::FindEarlierString(size_t index, uint64_t key) {
   if (chunks_[index].header.minor != 0) return std::nullopt;
   const std::lock_guard lock(strings_mutex_);
+  const int jvm = chunks_[index].origin.jvm;
   for (; index > 0; --index) {
-    const ChunkHeader& earlier = chunks_[index - 1].header;
-    const ChunkHeader& later = chunks_[index].header;
-    const bool same_jvm = Adjoins(earlier.end, later.start) && Adjoins(later.start, earlier.end);
-    if (!same_jvm) break;
+    if (chunks_[index - 1].origin.jvm != jvm) continue;
     std::optional<Strings>& strings = strings_of_[index - 1];
     if (!strings) strings = LoadStrings(index - 1);
     if (const auto found = strings->find(key); found != strings->end()) return found->second;

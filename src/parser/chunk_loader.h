@@ -17,6 +17,10 @@
 
 namespace jfrview {
 
+// A chunk's metadata record from its string table on. What comes before differs from chunk to
+// chunk, and its id says nothing about the content.
+StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk);
+
 // Brings the chunks of one recording into memory, for one request. Threads may share it.
 // A DataError or NotFound concerns only the chunk asked for.
 class ChunkLoader {

@@ -12,6 +12,8 @@ struct Damage {
   std::vector<std::string> losses;
   // Events that are shorter than their type.
   uint64_t short_events = 0;
+  // Events that were too large to print.
+  uint64_t oversized_events = 0;
   // Lookups of keys that the chunk uses but does not define. Healthy files have a few.
   uint64_t unresolved_constants = 0;
 };

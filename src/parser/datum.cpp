@@ -15,6 +15,7 @@ Datum::Datum(Chunk& chunk, const Field& field, ByteReader in, bool array)
 void Datum::Resolve() {
   for (;; field_ = &type().fields.front()) {
     if (field_->pooled) {
+      constant_ = true;
       key_ = in_.Varint();
       in_ = chunk_->pools().Find(type(), key_);
       if (!in_.ok()) {
@@ -91,6 +92,14 @@ int64_t Datum::Integer() const {
     default:
       return 0;
   }
+}
+
+uint64_t Datum::Unsigned() const {
+  const int64_t number = Integer();
+  const Encoding encoding = is_null() ? Encoding::kLong : type().encoding;
+  if (encoding == Encoding::kByte) return static_cast<uint8_t>(number);
+  if (encoding == Encoding::kShort) return static_cast<uint16_t>(number);
+  return encoding == Encoding::kInt ? static_cast<uint32_t>(number) : static_cast<uint64_t>(number);
 }
 
 double Datum::Real() const {

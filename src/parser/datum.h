@@ -7,6 +7,7 @@
 
 #include "parser/byte_reader.h"
 #include "parser/chunk.h"
+#include "parser/layout.h"
 #include "parser/types.h"
 
 namespace jfrview {
@@ -23,6 +24,11 @@ class Datum {
 
   bool is_null() const { return field_ == nullptr; }
   bool is_array() const { return array_; }
+  bool is_structure() const {
+    return !is_null() && !array_ && type().encoding == Encoding::kStruct;
+  }
+  // It came from a constant pool.
+  bool is_constant() const { return constant_; }
   // For an array, the type of its elements. Not for a null.
   const Type& type() const { return *field_->type; }
   // The key, if the value came from a constant pool; otherwise 0.
@@ -34,12 +40,26 @@ class Datum {
   Datum Member(const Field& member) const;
   // Null if type() has no such field.
   Datum Member(std::string_view name) const;
+  // Calls visit(const Field&, const Datum&) for each member of a structure.
+  template <typename Visit>
+  void ForEachMember(Visit visit) const {
+    if (is_null() || array_) return;
+    ByteReader in = in_;
+    for (const Field& field : type().fields) {
+      visit(field, Datum(*chunk_, field, in));
+      Skip(field.layout, in);
+    }
+  }
+
   // The key in a pooled member, which is not looked up. 0 for a null.
   uint64_t KeyOf(const Field& member) const { return StartOf(member).Varint(); }
   Elements elements() const;
 
   // A boolean, char or integer, narrowed to its declared width and sign-extended.
   int64_t Integer() const;
+  // The same, zero-extended.
+  uint64_t Unsigned() const;
+
   // A float or double.
   double Real() const;
   // Empty if null or no string.
@@ -55,6 +75,7 @@ class Datum {
   ByteReader in_;
   uint64_t key_ = 0;
   bool array_ = false;
+  bool constant_ = false;
 };
 
 // Steps through an array.

@@ -16,6 +16,25 @@ std::string_view ElementTree::Element::Attribute(std::string_view key) const {
   return {};
 }
 
+std::vector<std::string_view> ElementTree::Element::ArrayAttribute(std::string_view key) const {
+  std::vector<std::string_view> items;
+  for (const auto& [attribute, value] : attributes) {
+    if (attribute == fmt::format("{}-{}", key, items.size())) items.push_back(value);
+  }
+  return items;
+}
+
+std::vector<const ElementTree::Element*> ElementTree::Classes() const {
+  std::vector<const Element*> classes;
+  for (const Element& section : root_.children) {
+    if (section.name != "metadata") continue;
+    for (const Element& element : section.children) {
+      if (element.name == "class") classes.push_back(&element);
+    }
+  }
+  return classes;
+}
+
 StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
   ElementTree tree;
   for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) {

@@ -21,6 +21,8 @@ class ElementTree {
 
     // Empty if absent.
     std::string_view Attribute(std::string_view key) const;
+    // The attributes KEY-0, KEY-1 and so on.
+    std::vector<std::string_view> ArrayAttribute(std::string_view key) const;
   };
 
   // `in` starts at the record's string table.
@@ -30,6 +32,9 @@ class ElementTree {
   ElementTree& operator=(ElementTree&&) = default;
 
   const Element& root() const { return root_; }
+
+  // The declarations of the types, in the order of Metadata::types().
+  std::vector<const Element*> Classes() const;
 
  private:
   ElementTree() = default;

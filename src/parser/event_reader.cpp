@@ -40,14 +40,17 @@ bool EventReader::Load(ByteReader payload) {
   return payload.ok();
 }
 
-int64_t EventReader::EndTime() const {
-  if (start_time_ == nullptr) return chunk_.header().start;
-  auto ticks = static_cast<int64_t>(StartOf(*start_time_).Varint());
-  if (duration_ != nullptr) {
-    const auto duration = static_cast<int64_t>(StartOf(*duration_).Varint());
-    ticks = SaturatingAdd(ticks, std::max<int64_t>(duration, 0));
-  }
-  return chunk_.header().TicksToTime(ticks);
+int64_t EventReader::StartTicks() const {
+  if (start_time_ == nullptr) return chunk_.header().start_ticks;
+  return static_cast<int64_t>(StartOf(*start_time_).Varint());
 }
+
+int64_t EventReader::EndTicks() const {
+  if (start_time_ == nullptr || duration_ == nullptr) return StartTicks();
+  const auto duration = static_cast<int64_t>(StartOf(*duration_).Varint());
+  return SaturatingAdd(StartTicks(), std::max<int64_t>(duration, 0));
+}
+
+int64_t EventReader::EndTime() const { return chunk_.header().TicksToTime(EndTicks()); }
 
 }  // namespace jfrview

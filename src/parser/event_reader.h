@@ -23,6 +23,12 @@ class EventReader {
 
   // In nanoseconds since 1970; the chunk's start if the type has no time.
   int64_t EndTime() const;
+  // The chunk's start if the type has no time.
+  int64_t StartTicks() const;
+  int64_t EndTicks() const;
+
+  Origin origin() const { return chunk_.origin(); }
+
   Datum Get(const Field& field) const { return {chunk_, field, StartOf(field)}; }
   // The key of a pooled field, which is not looked up.
   uint64_t KeyOf(const Field& field) const { return StartOf(field).Varint(); }

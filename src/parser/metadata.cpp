@@ -42,21 +42,29 @@ std::string_view ValueOf(const Element* annotation) {
   return annotation == nullptr ? "" : annotation->Attribute("value");
 }
 
+// Some writers leave these attributes out, or put no numbers in them.
+int ZoneOffsetOf(const Element& root) {
+  constexpr int64_t kWidestOffset = 18 * 3600;
+  int64_t millis = 0;
+  for (const Element& section : root.children) {
+    if (section.name != "region") continue;
+    for (const std::string_view name : {"gmtOffset", "dst"}) {
+      if (int part = 0; absl::SimpleAtoi(section.Attribute(name), &part)) millis += part;
+    }
+  }
+  return std::abs(millis / 1000) <= kWidestOffset ? static_cast<int>(millis / 1000) : 0;
+}
+
 }  // namespace
 
 StatusOr<std::shared_ptr<const Metadata>> Metadata::Parse(std::span<const uint8_t> bytes) {
   ASSIGN_OR_RETURN(const ElementTree tree, ElementTree::Read(ByteReader(bytes)));
-  std::vector<const Element*> classes;
-  for (const Element& section : tree.root().children) {
-    if (section.name != "metadata") continue;
-    for (const Element& element : section.children) {
-      if (element.name == "class") classes.push_back(&element);
-    }
-  }
+  const std::vector<const Element*> classes = tree.Classes();
   if (classes.empty()) return DataError("its metadata declares no types");
 
   // Ids can point forward, hence two passes.
   auto metadata = std::make_shared<Metadata>();
+  metadata->zone_offset_ = ZoneOffsetOf(tree.root());
   metadata->types_.resize(classes.size());
   for (size_t i = 0; i < classes.size(); ++i) {
     metadata->types_[i].index = i;
@@ -92,6 +100,10 @@ Status Metadata::Declare(const Element& element, Type& type) {
 Status Metadata::Define(const Element& element, Type& type) const {
   type.label = ValueOf(FindAnnotation(element, "jdk.jfr.Label"));
   type.experimental = FindAnnotation(element, "jdk.jfr.Experimental") != nullptr;
+  if (const Element* category = FindAnnotation(element, "jdk.jfr.Category")) {
+    for (const std::string_view name : category->ArrayAttribute("value"))
+      type.categories.emplace_back(name);
+  }
   if (type.encoding != Encoding::kStruct) return OkStatus();
   for (const Element& child : element.children) {
     if (child.name == "field")
@@ -113,6 +125,7 @@ Status Metadata::DefineField(const Element& element, const Type& owner, Field& f
   field.array = !dimension.empty() && dimension != "0";
   field.label = ValueOf(FindAnnotation(element, "jdk.jfr.Label"));
   field.is_unsigned = FindAnnotation(element, "jdk.jfr.Unsigned") != nullptr;
+  field.contextual = FindAnnotation(element, "jdk.jfr.Contextual") != nullptr;
   field.measure = MeasureOf(element);
   return OkStatus();
 }

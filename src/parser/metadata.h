@@ -36,16 +36,22 @@ class Metadata {
   }
   const Type* FindType(std::string_view name) const;
 
+  // The type that the `class` attribute of a field or annotation names; null if there is none.
+  const Type* ReferencedType(const ElementTree::Element& element) const;
+
+  // The writer's time zone, in seconds east of UTC.
+  int zone_offset() const { return zone_offset_; }
+
  private:
   using Element = ElementTree::Element;
 
   Status Declare(const Element& element, Type& type);
   Status Define(const Element& element, Type& type) const;
   Status DefineField(const Element& element, const Type& owner, Field& field) const;
-  const Type* ReferencedType(const Element& element) const;
   const Element* FindAnnotation(const Element& element, std::string_view name) const;
   Measure MeasureOf(const Element& field) const;
 
+  int zone_offset_ = 0;
   std::vector<Type> types_;
   std::vector<const Type*> by_small_id_;
   absl::flat_hash_map<uint64_t, const Type*> by_large_id_;

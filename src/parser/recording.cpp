@@ -5,7 +5,10 @@
 #include <tuple>
 #include <utility>
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include "base/file.h"
+#include "base/text.h"
 #include "parser/record.h"
 
 namespace jfrview {
@@ -21,8 +24,50 @@ bool HasRecordAt(const File& file, uint64_t offset, uint64_t type_id) {
   return in.Varint() != 0 && in.Varint() == type_id && in.ok();
 }
 
-// The header of a chunk that is all there, or of one that has no data yet.
-StatusOr<ChunkHeader> ReadHeader(const File& file, uint64_t offset) {
+// Spares most places that have the magic the reads that would refute them.
+bool IsFalseStart(std::string_view bytes, uint64_t room) {
+  if (bytes.size() < ChunkHeader::kSize) return false;
+  const StatusOr<ChunkHeader> header = ChunkHeader::Parse(AsBytes(bytes));
+  return !header.ok() || header->size > room || !header->Validate().ok();
+}
+
+// The start of the first whole chunk from `offset` on, or the end of the file. The magic alone is
+// not enough, since each flush stores a copy of the header inside the chunk.
+uint64_t FindNextChunk(const File& file, uint64_t offset) {
+  constexpr std::string_view kMagic = ChunkHeader::kMagic;
+  const uint64_t size = file.CurrentSize();
+  std::string block(size_t{64} << 10, '\0');
+  for (; offset + ChunkHeader::kSize <= size; offset += block.size() - (kMagic.size() - 1)) {
+    block.resize(std::min<uint64_t>(block.size(), size - offset));
+    if (!file.ReadAt(offset, {reinterpret_cast<uint8_t*>(block.data()), block.size()}).ok()) break;
+    for (size_t at = block.find(kMagic); at != std::string::npos; at = block.find(kMagic, at + 1)) {
+      if (IsFalseStart(std::string_view(block).substr(at), size - offset - at)) continue;
+      const StatusOr<ChunkHeader> header = ReadChunkHeader(file, offset + at);
+      if (header.ok() && header->has_data()) return offset + at;
+    }
+  }
+  return size;
+}
+
+// A header alone is a chunk with nothing in it, which some writers leave.
+StatusOr<ChunkHeader> ReadHeaderInFile(const File& file, uint64_t offset) {
+  ASSIGN_OR_RETURN(const ChunkHeader header, ReadChunkHeader(file, offset));
+  if (header.has_data() || (header.finished && header.size == ChunkHeader::kSize)) return header;
+  return DataError("its writer has not finished or flushed the chunk");
+}
+
+Status AddChunkOfRepository(const std::string& path, std::vector<ChunkLocation>& chunks) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path));
+  // JDK 8 and 11 keep an empty placeholder for the open chunk.
+  if (file.CurrentSize() == 0) return OkStatus();
+  ASSIGN_OR_RETURN(const ChunkHeader header, ReadChunkHeader(file, 0));
+  if (header.has_data()) chunks.push_back({path, 0, header});
+  return OkStatus();
+}
+
+}  // namespace
+
+StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset) {
   ASSIGN_OR_RETURN(const ChunkHeader header, ChunkHeader::Snapshot(file, offset));
   if (!header.has_data()) return header;
   RETURN_IF_ERROR(header.Validate());
@@ -39,53 +84,40 @@ StatusOr<ChunkHeader> ReadHeader(const File& file, uint64_t offset) {
   return header;
 }
 
-// The start of the first whole chunk from `offset` on, or the end of the file. The magic alone is
-// not enough, since each flush stores a copy of the header inside the chunk.
-uint64_t FindNextChunk(const File& file, uint64_t offset) {
-  constexpr std::string_view kMagic("FLR\0", 4);
-  const uint64_t size = file.CurrentSize();
-  std::string block(size_t{64} << 10, '\0');
-  for (; offset + ChunkHeader::kSize <= size; offset += block.size() - (kMagic.size() - 1)) {
-    block.resize(std::min<uint64_t>(block.size(), size - offset));
-    if (!file.ReadAt(offset, {reinterpret_cast<uint8_t*>(block.data()), block.size()}).ok()) break;
-    for (size_t at = block.find(kMagic); at != std::string::npos; at = block.find(kMagic, at + 1)) {
-      const StatusOr<ChunkHeader> header = ReadHeader(file, offset + at);
-      if (header.ok() && header->has_data()) return offset + at;
-    }
-  }
-  return size;
+StatusOr<std::shared_ptr<const File>> ChunkLocation::Open() const {
+  if (held != nullptr) return held;
+  ASSIGN_OR_RETURN(File file, File::Open(path));
+  return std::make_shared<const File>(std::move(file));
 }
-
-void SortOldestFirst(std::vector<ChunkLocation>& chunks) {
-  std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.header.start, a.path, a.offset) < std::tie(b.header.start, b.path, b.offset);
-  });
-}
-
-// A header alone is a chunk with nothing in it, which some writers leave.
-StatusOr<ChunkHeader> ReadHeaderInFile(const File& file, uint64_t offset) {
-  ASSIGN_OR_RETURN(const ChunkHeader header, ReadHeader(file, offset));
-  if (header.has_data() || (header.finished && header.size == ChunkHeader::kSize)) return header;
-  return DataError("its writer has not finished or flushed the chunk");
-}
-
-Status AddChunkOfRepository(const std::string& path, std::vector<ChunkLocation>& chunks) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path));
-  // JDK 8 and 11 keep an empty placeholder for the open chunk.
-  if (file.CurrentSize() == 0) return OkStatus();
-  ASSIGN_OR_RETURN(const ChunkHeader header, ReadHeader(file, 0));
-  if (header.has_data()) chunks.push_back({path, 0, header});
-  return OkStatus();
-}
-
-}  // namespace
 
 std::string ChunkLocation::Describe() const {
   return offset == 0 ? path : fmt::format("{}, chunk at byte {}", path, offset);
 }
 
-StatusOr<Recording> OpenRecordingFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path));
+size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks) {
+  // The first of each one's longest copies.
+  absl::flat_hash_map<std::pair<int64_t, int64_t>, std::pair<uint64_t, std::string>> best;
+  for (const ChunkLocation& chunk : chunks) {
+    auto& [size, path] = best[chunk.header.identity()];
+    if (chunk.header.size > size) std::tie(size, path) = std::tie(chunk.header.size, chunk.path);
+  }
+  absl::flat_hash_set<std::pair<std::string, uint64_t>> places;
+  return std::erase_if(chunks, [&](const ChunkLocation& chunk) {
+    return best[chunk.header.identity()].second != chunk.path ||
+           !places.emplace(chunk.path, chunk.offset).second;
+  });
+}
+
+void Arrange(std::vector<ChunkLocation>& chunks) {
+  for (size_t i = 0; i < chunks.size(); ++i) chunks[i].sequence = i;
+  std::stable_sort(chunks.begin(), chunks.end(),
+                   [](const auto& a, const auto& b) { return a.header.start < b.header.start; });
+  JvmNumbering numbering;
+  for (ChunkLocation& chunk : chunks) chunk.origin.jvm = numbering.Next(chunk.header);
+  for (ChunkLocation& chunk : chunks) chunk.origin.jvms = numbering.count();
+}
+
+StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
   if (file.CurrentSize() == 0) return DataError("cannot read {}: it is empty", path);
   Recording recording;
   Status first_failure;
@@ -95,20 +127,13 @@ StatusOr<Recording> OpenRecordingFile(const std::string& path) {
     if (header.ok()) {
       if (header->has_data()) recording.chunks.push_back({path, offset, *header});
       after_open_chunk = !header->finished;
-      if (after_open_chunk) {
-        recording.notes.push_back(
-            {"unfinished",
-             fmt::format(
-                 "The chunk at byte {} was never finished. It is read up to its last flush.",
-                 offset)});
-      }
       offset += header->size;
       continue;
     }
     first_failure.Update(header.status());
     const uint64_t next = FindNextChunk(file, offset + 1);
-    // What follows an open chunk is what its writer had not flushed yet.
-    if (!std::exchange(after_open_chunk, false)) {
+    // What follows an open chunk is what its writer had not flushed yet, unless it is a chunk.
+    if (!std::exchange(after_open_chunk, false) || ChunkHeader::Snapshot(file, offset).ok()) {
       recording.notes.push_back(
           {"damaged", fmt::format("{} bytes of {} are left out, from byte {} on: {}.",
                                   next - offset, path, offset, header.status().message())});
@@ -119,7 +144,6 @@ StatusOr<Recording> OpenRecordingFile(const std::string& path) {
     return DataError("cannot read {}: {}", path,
                      first_failure.ok() ? "it has no data" : first_failure.message());
   }
-  SortOldestFirst(recording.chunks);
   return recording;
 }
 
@@ -142,14 +166,9 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
       note_failure(path, AddChunkOfRepository(path, recording.chunks));
     }
   }
-  SortOldestFirst(recording.chunks);
   // A directory can be known under two names, and somebody may have copied a chunk.
-  const auto same = [](const ChunkLocation& a, const ChunkLocation& b) {
-    return std::tie(a.header.start, a.header.start_ticks) ==
-           std::tie(b.header.start, b.header.start_ticks);
-  };
-  auto& chunks = recording.chunks;
-  chunks.erase(std::unique(chunks.begin(), chunks.end(), same), chunks.end());
+  DropRepeatedChunks(recording.chunks);
+  Arrange(recording.chunks);
   return recording;
 }
 

@@ -6,20 +6,29 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "base/budget.h"
 #include "base/note.h"
 #include "base/status.h"
 #include "parser/chunk_header.h"
+#include "parser/origin.h"
 
 namespace jfrview {
 
-// Where a chunk is. It holds no descriptor: a repository can have hundreds of files, and the host
-// JVM's descriptors are not ours to use up.
+// Where a chunk is.
 struct ChunkLocation {
   std::string path;
   uint64_t offset = 0;
   // As it was when the chunk was found. An open chunk is read only this far.
   ChunkHeader header;
+  // Set if the file is held open, and `path` is then only its name. The agent holds none: a
+  // repository can have hundreds of files, and the JVM's descriptors are not ours to use up.
+  std::shared_ptr<const File> held;
+  // Its place among the chunks in the order in which they were found.
+  size_t sequence = 0;
+  Origin origin;
+
+  StatusOr<std::shared_ptr<const File>> Open() const;
 
   // For messages.
   std::string Describe() const;
@@ -32,8 +41,18 @@ struct Recording {
   Notes notes;
 };
 
-// A DataError if the file has no readable chunk.
-StatusOr<Recording> OpenRecordingFile(const std::string& path);
+// The header at `offset`, of a chunk that is all there or of one that has no data yet.
+StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset);
+
+// The chunks of a file, in stored order. A DataError if none is readable.
+StatusOr<Recording> FindChunks(const File& file, const std::string& path);
+
+// Keeps a chunk that is in several files only where it is longest. What one file repeats stays, as
+// the JDK counts it. Gives the number dropped.
+size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks);
+
+// Numbers the chunks as they stand, sorts them oldest first, and tells their JVMs apart.
+void Arrange(std::vector<ChunkLocation>& chunks);
 
 // The chunks in all of `directories`, since a repository that has moved leaves its older chunks
 // behind. Directories and files may vanish meanwhile. Fails only if the budget runs out.

@@ -1,42 +1,48 @@
 #include "parser/repository_search.h"
 
-#include <unistd.h>
-
-#include <array>
-#include <climits>
-
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+#include <unistd.h>
 
 #include "base/file.h"
 
 namespace jfrview {
-namespace {
 
-// yyyy_MM_dd_HH_mm_ss_PID, and a counter if that name was taken. The application may well have
-// other recordings open, even those of other JVMs.
-bool IsOwnRepositoryName(std::string_view name) {
+std::optional<int> PidOfRepository(std::string_view name) {
   constexpr size_t kPidPart = 6;
   const std::vector<std::string_view> parts = absl::StrSplit(name, '_');
-  return name.find_first_not_of("0123456789_") == std::string_view::npos &&
-         parts.size() > kPidPart && parts[kPidPart] == std::to_string(getpid());
+  int pid = 0;
+  const bool fits = name.find_first_not_of("0123456789_") == std::string_view::npos &&
+                    parts.size() > kPidPart && absl::SimpleAtoi(parts[kPidPart], &pid);
+  return fits ? std::optional(pid) : std::nullopt;
 }
 
-}  // namespace
+bool IsChunkName(std::string_view name) {
+  return name.ends_with(".jfr") || name.ends_with(".part");
+}
+
+StatusOr<std::vector<OpenChunk>> FindOpenChunks(const std::string& process, int own_pid) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> numbers, ListDirectory(process + "/fd"));
+  std::vector<OpenChunk> chunks;
+  for (const std::string& number : numbers) {
+    const std::string descriptor = fmt::format("{}/fd/{}", process, number);
+    const std::string target = ReadLink(descriptor);
+    std::string_view path = target;
+    const bool deleted = absl::ConsumeSuffix(&path, " (deleted)");
+    // The application may well have other recordings open, even those of other JVMs.
+    if (IsChunkName(path) && PidOfRepository(FileNameOf(DirectoryOf(path))) == own_pid) {
+      chunks.push_back({descriptor, std::string(path), deleted});
+    }
+  }
+  return chunks;
+}
 
 std::vector<std::string> FindOwnRepositories() {
   std::vector<std::string> directories;
-  const StatusOr<std::vector<std::string>> descriptors = ListDirectory("/proc/self/fd");
-  if (!descriptors.ok()) return directories;
-  std::array<char, PATH_MAX> buffer;
-  for (const std::string& descriptor : *descriptors) {
-    const ssize_t length =
-        readlink(("/proc/self/fd/" + descriptor).c_str(), buffer.data(), buffer.size());
-    const std::string_view path(buffer.data(), std::max<ssize_t>(length, 0));
-    if (!path.ends_with(".jfr") && !path.ends_with(".part")) continue;
-    const std::string_view directory = path.substr(0, path.rfind('/'));
-    if (IsOwnRepositoryName(directory.substr(directory.rfind('/') + 1))) {
-      directories.emplace_back(directory);
-    }
+  for (const OpenChunk& chunk :
+       FindOpenChunks("/proc/self", getpid()).value_or(std::vector<OpenChunk>())) {
+    directories.push_back(DirectoryOf(chunk.path));
   }
   return directories;
 }

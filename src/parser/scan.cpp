@@ -46,7 +46,9 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
     PageBuffer buffer(budget_);
     while (const std::optional<size_t> task = order.Next()) {
       const size_t index = window_.chunks[*task];
-      order.Finish(*task, [this, index, outcome = Decode(index, buffer, decode)]() mutable {
+      order.Finish(*task, [this, index, done = *task + 1,
+                           outcome = Decode(index, buffer, decode)]() mutable {
+        budget_.ReportProgress("Reading", done, window_.chunks.size());
         return Finish(index, std::move(outcome));
       });
     }
@@ -63,26 +65,46 @@ Scan::Outcome Scan::Decode(size_t index, PageBuffer& buffer,
 
 Status Scan::Finish(size_t index, Outcome outcome) {
   if (!outcome.merge.ok()) return LeaveOut(index, outcome.merge.status());
-  Damage& damage = outcome.damage;
+  NoteDamage(index, std::move(outcome.damage));
+  return (*std::move(outcome.merge))();
+}
+
+StatusOr<std::unique_ptr<Chunk>> Scan::Load(size_t index, PageBuffer& buffer) {
+  StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Load(index, buffer);
+  if (chunk.ok()) return chunk;
+  RETURN_IF_ERROR(LeaveOut(index, chunk.status()));
+  return nullptr;
+}
+
+void Scan::NoteDamage(size_t index, Damage damage) {
   if (damage.short_events != 0) {
     damage.losses.push_back(fmt::format("events that are shorter than their type are left out: {}",
                                         damage.short_events));
   }
+  if (damage.oversized_events != 0) {
+    damage.losses.push_back(fmt::format(
+        "one event nests or expands past the limits, so it and those after it are left out: {}",
+        damage.oversized_events));
+  }
   for (const std::string& loss : damage.losses) {
-    notes_.push_back(
-        {"damaged", fmt::format("In {}, {}.", recording_.chunks[index].Describe(), loss)});
+    AddNote(fmt::format("In {}, {}.", recording_.chunks[index].Describe(), loss));
   }
   unresolved_constants_ |= damage.unresolved_constants != 0;
-  return (*std::move(outcome.merge))();
+}
+
+// A chunk that is loaded twice reports its damage twice.
+void Scan::AddNote(std::string message) {
+  const auto shown = std::span(notes_).first(std::min(notes_.size(), kMaxDamageNotes));
+  Note note{"damaged", std::move(message)};
+  if (std::find(shown.begin(), shown.end(), note) == shown.end()) notes_.push_back(std::move(note));
 }
 
 // Passes on any failure that is not the chunk's own, such as a spent budget.
 Status Scan::LeaveOut(size_t index, const Status& cause) {
   const bool deleted = absl::IsNotFound(cause);
   if (!deleted && !IsDataError(cause)) return cause;
-  notes_.push_back(
-      {"damaged", fmt::format("{} is left out: {}.", recording_.chunks[index].Describe(),
-                              deleted ? "it was just deleted" : cause.message())});
+  AddNote(fmt::format("{} is left out: {}.", recording_.chunks[index].Describe(),
+                      deleted ? "it was just deleted" : cause.message()));
   return OkStatus();
 }
 

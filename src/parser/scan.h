@@ -37,8 +37,14 @@ class Scan {
   // returns one at a time, oldest chunk first. So the result does not depend on the threads.
   Status Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
 
+  // Without Run: one chunk of the recording, which borrows `buffer` and this scan. Null, with a
+  // note, if it cannot be read. Give its damage to NoteDamage.
+  StatusOr<std::unique_ptr<Chunk>> Load(size_t index, PageBuffer& buffer);
+  void NoteDamage(size_t index, Damage damage);
+
+  const Recording& recording() const { return recording_; }
   const Window& window() const { return window_; }
-  const Budget& budget() const { return budget_; }
+  Budget& budget() const { return budget_; }
   Notes notes() const;
 
  private:
@@ -50,6 +56,7 @@ class Scan {
   Outcome Decode(size_t index, PageBuffer& buffer,
                  absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
   Status Finish(size_t index, Outcome outcome);
+  void AddNote(std::string message);
   Status LeaveOut(size_t index, const Status& cause);
 
   const Recording& recording_;

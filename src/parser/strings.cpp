@@ -7,10 +7,6 @@ namespace {
 
 enum Tag : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 };
 
-std::string_view AsChars(std::span<const uint8_t> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 std::string ReadUtf16(ByteReader& in) {
   const uint64_t units = in.Count();
   if (IsAscii(AsChars(in.rest().first(units)))) return std::string(AsChars(in.Take(units)));

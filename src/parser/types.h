@@ -41,6 +41,23 @@ enum class Measure : uint8_t {
   kAddress,
 };
 
+// 0 if the measure is no time in fixed units.
+inline int64_t NanosPerUnit(Measure measure) {
+  switch (measure) {
+    case Measure::kTimespanNanos:
+      return 1;
+    case Measure::kTimespanMicros:
+      return 1'000;
+    case Measure::kTimespanMillis:
+    case Measure::kTimestampMillis:
+      return 1'000'000;
+    case Measure::kTimespanSeconds:
+      return 1'000'000'000;
+    default:
+      return 0;
+  }
+}
+
 struct Type;
 
 // How to get past a value without decoding it: a list of these.
@@ -63,6 +80,8 @@ struct Field {
   bool pooled = false;
   bool array = false;
   bool is_unsigned = false;
+  // Its value describes all that its thread does while the event lasts.
+  bool contextual = false;
   Measure measure = Measure::kNone;
   Layout layout;
 
@@ -76,6 +95,8 @@ struct Type {
   size_t index = 0;
   std::string name;
   std::string label;
+  // From the widest to the narrowest.
+  std::vector<std::string> categories;
   Encoding encoding = Encoding::kStruct;
   bool is_event = false;
   bool experimental = false;

@@ -51,4 +51,11 @@ Window ChooseWindow(std::span<const ChunkLocation> chunks, const WindowLimits& l
   return window;
 }
 
+std::vector<size_t> InStoredOrder(std::span<const ChunkLocation> chunks, const Window& window) {
+  std::vector<size_t> order = window.chunks;
+  std::sort(order.begin(), order.end(),
+            [&](size_t a, size_t b) { return chunks[a].sequence < chunks[b].sequence; });
+  return order;
+}
+
 }  // namespace jfrview

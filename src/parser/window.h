@@ -37,6 +37,9 @@ struct Window {
 // passes it is the last one taken. `chunks` is oldest first.
 Window ChooseWindow(std::span<const ChunkLocation> chunks, const WindowLimits& limits);
 
+// The window's chunks in the order in which they were found.
+std::vector<size_t> InStoredOrder(std::span<const ChunkLocation> chunks, const Window& window);
+
 // The end of the newest data.
 int64_t EndOfData(std::span<const ChunkLocation> chunks);
 

@@ -10,19 +10,6 @@
 namespace jfrview {
 namespace {
 
-// By the end of the name, since JDK 9 and 10 have com.oracle.jfr.types where others have jdk.types.
-std::optional<Kind> KindOfStruct(std::string_view name) {
-  constexpr std::pair<std::string_view, Kind> kKinds[] = {
-      {"java.lang.Thread", Kind::kThread},     {".types.ThreadGroup", Kind::kThreadGroup},
-      {"java.lang.Class", Kind::kClass},       {".types.ClassLoader", Kind::kClassLoader},
-      {".types.Method", Kind::kMethod},        {".types.StackFrame", Kind::kMethod},
-      {".types.StackTrace", Kind::kStackTrace}};
-  for (const auto& [ending, kind] : kKinds) {
-    if (name.ends_with(ending)) return kind;
-  }
-  return std::nullopt;
-}
-
 ValueType TypeOfNumber(Measure measure) {
   switch (measure) {
     case Measure::kNone:
@@ -67,29 +54,6 @@ std::optional<ValueType> TypeOfSingle(const Field& field) {
   }
 }
 
-// 0 if the measure is no time in fixed units.
-int64_t NanosPerUnit(Measure measure) {
-  switch (measure) {
-    case Measure::kTimespanNanos:
-      return 1;
-    case Measure::kTimespanMicros:
-      return 1'000;
-    case Measure::kTimespanMillis:
-    case Measure::kTimestampMillis:
-      return 1'000'000;
-    case Measure::kTimespanSeconds:
-      return 1'000'000'000;
-    default:
-      return 0;
-  }
-}
-
-uint64_t ZeroExtended(int64_t number, Encoding encoding) {
-  if (encoding == Encoding::kByte) return static_cast<uint8_t>(number);
-  if (encoding == Encoding::kShort) return static_cast<uint16_t>(number);
-  return encoding == Encoding::kInt ? static_cast<uint32_t>(number) : static_cast<uint64_t>(number);
-}
-
 Value DecodeChar(const Datum& datum) {
   Utf8Builder builder;
   builder.Add(static_cast<char32_t>(datum.Integer()));
@@ -108,29 +72,35 @@ std::optional<std::string> StringOf(const Datum& datum, bool mask_secrets) {
 }
 
 // Keyed without its name, so that a thread that is renamed stays one.
-Value DecodeThread(const Datum& thread, bool mask_secrets) {
+Value DecodeThread(const Datum& thread, Origin origin, bool mask_secrets) {
   const int64_t java_id = thread.Member("javaThreadId").Integer();
   const int64_t os_id = thread.Member("osThreadId").Integer();
   const std::string name =
       StringOf(thread.Member(java_id > 0 ? "javaName" : "osName"), mask_secrets).value_or("");
   const std::string id = java_id > 0 ? fmt::format("#{}", java_id) : fmt::format("tid {}", os_id);
+  // Keys mean nothing to another JVM, or to another profiler of this one.
+  if (origin.jvms > 1) {
+    const std::string ids = java_id > 0 ? fmt::format("{}, tid {}", id, os_id) : id;
+    return Value::Named({name.empty() ? id : name}, {}, {ids, " ", name}, ids);
+  }
   // A virtual thread has no name unless it is given one.
   return Value::Named({name.empty() ? id : name}, {}, {BytesOf(thread.key()), BytesOf(os_id)},
                       name.empty() ? "" : id);
 }
 
-// Pool keys of classes and loaders last as long as the JVM, and tell apart those of one name.
-Value NamedClass(const std::optional<std::string>& stored_name, uint64_t key,
+Value NamedClass(const std::optional<std::string>& stored_name, std::string_view identity,
                  std::string_view qualifier) {
   if (!stored_name) return {};
   const std::string name = JavaClassName(*stored_name);
-  return Value::Named({name}, {WithoutPackage(name)}, {BytesOf(key), name}, qualifier);
+  return Value::Named({name}, {WithoutPackage(name)}, {identity, name}, qualifier);
 }
 
-Value DecodeClassLoader(const Datum& loader, bool mask_secrets) {
+Value DecodeClassLoader(const Datum& loader, Origin origin, bool mask_secrets) {
   const std::string name = StringOf(loader.Member("name"), mask_secrets).value_or("");
-  return NamedClass(loader.Member("type").Member("name").String(), loader.key(),
-                    fmt::format("{}#{}", name.empty() ? "" : name + " ", loader.key()));
+  const std::string id = origin.jvms > 1 ? fmt::format("#{} of JVM {}", loader.key(), origin.jvm)
+                                         : fmt::format("#{}", loader.key());
+  return NamedClass(loader.Member("type").Member("name").String(), id + " ",
+                    name.empty() ? id : name + " " + id);
 }
 
 Value TextOrNull(std::optional<std::string> text) {
@@ -138,6 +108,19 @@ Value TextOrNull(std::optional<std::string> text) {
 }
 
 }  // namespace
+
+// By the end of the name, since JDK 9 and 10 have com.oracle.jfr.types where others have jdk.types.
+std::optional<Kind> KindOfStruct(std::string_view name) {
+  constexpr std::pair<std::string_view, Kind> kKinds[] = {
+      {"java.lang.Thread", Kind::kThread},     {".types.ThreadGroup", Kind::kThreadGroup},
+      {"java.lang.Class", Kind::kClass},       {".types.ClassLoader", Kind::kClassLoader},
+      {".types.Method", Kind::kMethod},        {".types.StackFrame", Kind::kMethod},
+      {".types.StackTrace", Kind::kStackTrace}};
+  for (const auto& [ending, kind] : kKinds) {
+    if (name.ends_with(ending)) return kind;
+  }
+  return std::nullopt;
+}
 
 std::optional<ValueType> TypeOf(const Field& field) {
   const std::optional<ValueType> single = TypeOfSingle(field);
@@ -196,7 +179,7 @@ Value Decoder::DecodeNumber(const Datum& datum, const Field& field) const {
   }
   // In an unsigned amount, such as a memory limit, -1 is HotSpot's word for "none".
   const bool is_signed = !field.is_unsigned || (field.measure != Measure::kNone && number == -1);
-  return is_signed ? Value::Integer(number) : Value::Unsigned(ZeroExtended(number, encoding));
+  return is_signed ? Value::Integer(number) : Value::Unsigned(datum.Unsigned());
 }
 
 Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {
@@ -214,15 +197,16 @@ Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {
 Value Decoder::DecodeObject(const Datum& datum, Kind kind, size_t max_frames) {
   switch (kind) {
     case Kind::kThread:
-      return DecodeThread(datum, mask_secrets_);
+      return DecodeThread(datum, chunk_.origin(), mask_secrets_);
     case Kind::kThreadGroup:
       return TextOrNull(StringOf(datum.Member("name"), mask_secrets_));
     case Kind::kClass: {
       const Value loader = Remembered(datum.Member("classLoader"), Kind::kClassLoader);
-      return NamedClass(datum.Member("name").String(), datum.key(), loader.qualifier());
+      return NamedClass(datum.Member("name").String(), BytesOf(ClassKey(datum)),
+                        loader.qualifier());
     }
     case Kind::kClassLoader:
-      return DecodeClassLoader(datum, mask_secrets_);
+      return DecodeClassLoader(datum, chunk_.origin(), mask_secrets_);
     case Kind::kMethod:
       if (!datum.type().name.ends_with("Frame")) return DecodeMethod(datum);
       if (const Datum method = datum.Member("method"); !method.is_null()) {
@@ -234,6 +218,12 @@ Value Decoder::DecodeObject(const Datum& datum, Kind kind, size_t max_frames) {
     default:
       return TextOrNull(StringOf(datum, mask_secrets_));
   }
+}
+
+// A class's pool key lasts as long as its JVM, and tells it from others of its name. Across JVMs
+// only the name is left to go by.
+uint64_t Decoder::ClassKey(const Datum& type) const {
+  return chunk_.origin().jvms > 1 ? 0 : type.key();
 }
 
 Value Decoder::DecodeMethod(const Datum& method) {
@@ -250,7 +240,7 @@ Value Decoder::DecodeMethod(const Datum& method) {
   const std::string_view prefix = owner_name.is_null() ? "N/A" : owner_name.text();
   return Value::Named({prefix, ".", *name, "(", parameters, ")"},
                       {prefix, ".", *name, parameters.empty() ? "()" : "(...)"},
-                      {BytesOf(owner.key()), prefix, ".", *name, descriptor},
+                      {BytesOf(ClassKey(owner)), prefix, ".", *name, descriptor},
                       owner_name.qualifier());
 }
 

@@ -18,6 +18,9 @@ namespace jfrview {
 // space; its own fields do.
 std::optional<ValueType> TypeOf(const Field& field);
 
+// What a structure of this name is, if it has a value as a whole.
+std::optional<Kind> KindOfStruct(std::string_view name);
+
 inline constexpr size_t kAllFrames = SIZE_MAX;
 
 // Decodes each constant of its chunk at most once.
@@ -35,6 +38,7 @@ class Decoder {
   Value DecodeNumber(const Datum& datum, const Field& field) const;
   Value Remembered(const Datum& datum, Kind kind, size_t max_frames = 0);
   Value DecodeObject(const Datum& datum, Kind kind, size_t max_frames);
+  uint64_t ClassKey(const Datum& type) const;
   Value DecodeMethod(const Datum& method);
   Value DecodeStackTrace(const Datum& trace, size_t max_frames);
 

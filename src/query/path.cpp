@@ -73,6 +73,10 @@ std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& p
   } else if (path == Path{"endTime"}) {
     bound.type_ = {Kind::kTimestamp};
     bound.label_ = "End Time";
+  } else if (path == Path{"jvm"}) {
+    bound.type_ = {Kind::kNumber};
+    bound.label_ = "JVM";
+    bound.is_jvm_ = true;
   } else if (path == Path{"eventType"} || path == Path{"eventType", "name"}) {
     bound.constant_ = Value::Text(event.name);
   } else if (path == Path{"eventType", "label"}) {
@@ -116,9 +120,7 @@ StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
   if (bound.type_.kind == Kind::kMethod && method != nullptr && TypeOf(*method) == bound.type_) {
     bound.steps_.push_back({method});
   }
-  if (path == Path{"value"} && bound.type_.kind == Kind::kText) {
-    bound.name_field_ = event.FindField("key");
-  }
+  if (bound.type_.kind == Kind::kText) bound.name_field_ = NamingField(event, *bound.root());
   return bound;
 }
 
@@ -159,6 +161,7 @@ std::optional<uint64_t> BoundPath::LastKey(const EventReader& event) const {
 }
 
 Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
+  if (is_jvm_) return Value::Integer(event.origin().jvm);
   if (steps_.empty()) return is_constant() ? constant_ : Value::Integer(event.EndTime());
   const Datum datum = Walk(event, steps_.size());
   if (type_text_ != TypeText::kNone) {

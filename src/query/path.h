@@ -24,7 +24,7 @@ class BoundPath {
   // False only if Bind would fail. Much quicker than that, which looks for the nearest name.
   static bool MayBind(const Type& event, const Path& path) {
     return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||
-           path.front() == "eventType";
+           path.front() == "jvm" || path.front() == "eventType";
   }
 
   ValueType type() const { return type_; }
@@ -32,12 +32,12 @@ class BoundPath {
   bool Fits(ValueType slot) const;
   // The default heading of a column.
   const std::string& label() const { return label_; }
-  // The event's own field, where the path starts. Null for endTime and eventType.
+  // The event's own field, where the path starts. Null for endTime, eventType and jvm.
   const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
   // The value depends on the root alone.
   bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
-  // The same for all events of the type.
-  bool is_constant() const { return !constant_.is_null(); }
+  // The same for all events of the type in one chunk.
+  bool is_constant() const { return is_jvm_ || !constant_.is_null(); }
 
   // Tells `event` which fields Read will need.
   void Prepare(EventReader& event) const;
@@ -66,6 +66,7 @@ class BoundPath {
   ValueType type_;
   std::string label_;
   Value constant_;
+  bool is_jvm_ = false;
   TypeText type_text_ = TypeText::kNone;
   // For the value of a property or variable: the field with its name.
   const Field* name_field_ = nullptr;

@@ -128,6 +128,10 @@ bool IsSecretName(std::string_view name) {
   return absl::EqualsIgnoreCase(last, "key") && last.size() < name.size();
 }
 
+const Field* NamingField(const Type& event, const Field& field) {
+  return field.name == "value" ? event.FindField("key") : nullptr;
+}
+
 void MaskSecrets(std::string& text) {
   std::string masked;
   size_t copied = 0;

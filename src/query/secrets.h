@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include "parser/types.h"
 
 namespace jfrview {
 
@@ -10,6 +11,9 @@ inline constexpr std::string_view kMask = "****";
 
 // The name of a property, variable, option or URL parameter.
 bool IsSecretName(std::string_view name);
+
+// If `field` is the value of a property or variable, the event's field with its name; else null.
+const Field* NamingField(const Type& event, const Field& field);
 
 // Masks the secrets within a command line, a URL or any other text.
 void MaskSecrets(std::string& text);

@@ -49,8 +49,9 @@ std::string_view Describe(ValueType type) {
       "a class",       "a class loader", "a method",
       "a stack trace", "a list",         "values of several types"};
   constexpr std::string_view kUnits[] = {
-      "a number",      "an amount of bytes", "bytes a second", "an amount of bits",
-      "bits a second", "a frequency",        "a percentage",   "an address"};
+      "a number",          "an amount of bytes", "bytes a second",
+      "an amount of bits", "bits a second",      "a frequency",
+      "a percentage",      "an address",         "an id"};
   return type.kind == Kind::kNumber ? kUnits[static_cast<size_t>(type.unit)]
                                     : kKinds[static_cast<size_t>(type.kind)];
 }

@@ -45,6 +45,8 @@ enum class Unit : uint8_t {
   kHertz,
   kFraction,
   kAddress,
+  // Such as a pid, which is written without commas.
+  kIdentifier,
 };
 
 struct ValueType {

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
-#include <absl/strings/match.h>
-#include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
-
 #include "base/text.h"
 #include "query/sql_parser.h"
 #include "query/state_events.h"
-#include "views/data_formats.h"
 #include "views/make_sheets.h"
-#include "views/schema_sheets.h"
-#include "views/text_form.h"
-#include "views/text_table.h"
+#include "views/render.h"
 #include "views/value_format.h"
 #include "views/window_notes.h"
 
@@ -24,18 +17,12 @@ constexpr absl::Duration kDefaultLiveAge = absl::Minutes(10);
 constexpr uint64_t kDefaultLiveSize = 32 << 20;
 
 WindowLimits LimitsOf(const Request& request, const Source& source) {
-  const bool use_defaults = source.live_now && !request.max_age && !request.max_size;
-  WindowLimits limits{
-      .max_age = absl::ToInt64Nanoseconds(
-          use_defaults ? kDefaultLiveAge : request.max_age.value_or(absl::ZeroDuration())),
-      .max_size = use_defaults ? kDefaultLiveSize : request.max_size.value_or(0)};
-  if (source.live_now) limits.now = absl::ToUnixNanos(*source.live_now);
-  return limits;
-}
-
-std::string PrintableLines(std::string_view text) {
-  return absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
-                       [](std::string* out, std::string_view line) { *out += Printable(line); });
+  if (!source.live_now || request.max_age || request.max_size) return GivenLimits(request, source);
+  // A JVM that has been stuck for longer than the default still has something to show.
+  const int64_t age = absl::ToInt64Nanoseconds(kDefaultLiveAge);
+  const int64_t now = absl::ToUnixNanos(*source.live_now);
+  const bool has_recent_data = EndOfData(source.recording.chunks) >= now - age;
+  return {age, kDefaultLiveSize, has_recent_data ? std::optional(now) : std::nullopt};
 }
 
 std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog) {
@@ -56,48 +43,6 @@ void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
     window.chunks.insert(window.chunks.begin(), newest);
 }
 
-Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextStyle& style,
-                         const Budget& budget, std::string& out) {
-  if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
-    out += RenderTypeList(sheet);
-  } else if (sheet.empty()) {
-    out += fmt::format("\nNo events found for '{}'.\n",
-                       Printable(sheet.title.empty() ? sheet.name : sheet.title));
-  } else {
-    RETURN_IF_ERROR(sheet.is_form ? RenderTextForm(sheet, style, out)
-                                  : RenderTextTable(sheet, style, budget, out));
-  }
-  if (style.verbose && !sheet.query_text.empty())
-    out += "\n" + PrintableLines(sheet.query_text) + "\n";
-  return OkStatus();
-}
-
-Status RenderText(const Report& report, const Request& request, const Budget& budget,
-                  std::string& out) {
-  const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
-                        request.verbose, report.zone};
-  for (const Sheet& sheet : report.sheets) {
-    RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
-    if (absl::EqualsIgnoreCase(request.view, "all-events")) out += '\n';
-  }
-  return OkStatus();
-}
-
-Status Render(const Report& report, const Request& request, const Budget& budget,
-              std::string& out) {
-  switch (request.format) {
-    case Format::kJson:
-      return RenderJson(report, budget, out);
-    case Format::kCsv:
-      return RenderCsv(report, budget, out);
-    case Format::kMarkdown:
-      return RenderMarkdown(report, budget, out);
-    case Format::kText:
-      break;
-  }
-  return RenderText(report, request, budget, out);
-}
-
 // Among many sheets a note says which it is about, and "nothing happened" goes without saying.
 void AddSheetNotes(const Report& report, Notes& notes) {
   for (const Sheet& sheet : report.sheets) {
@@ -112,6 +57,13 @@ void AddSheetNotes(const Report& report, Notes& notes) {
 }
 
 }  // namespace
+
+WindowLimits GivenLimits(const Request& request, const Source& source) {
+  WindowLimits limits{absl::ToInt64Nanoseconds(request.max_age.value_or(absl::ZeroDuration())),
+                      request.max_size.value_or(0)};
+  if (source.live_now) limits.now = absl::ToUnixNanos(*source.live_now);
+  return limits;
+}
 
 Preparation PreparationFor(const Request& request, const Catalog& catalog) {
   Preparation preparation;
@@ -129,6 +81,11 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
   const WindowLimits limits = LimitsOf(request, source);
   Window window = ChooseWindow(chunks, limits);
   Notes notes = WindowNotes(source.recording, limits, window, source.zone);
+  if (const int jvms = chunks.front().origin.jvms; jvms > 1) {
+    notes.push_back({"joined", fmt::format("The data is from {} JVMs or profilers. Counts are "
+                                           "their sums, and a latest value is that of the newest.",
+                                           jvms)});
+  }
   Answer answer;
   if (!window.chunks.empty()) answer.span = {window.start, window.end};
   const std::vector<std::string> event_types = EventTypesOfViews(request, catalog);

@@ -10,7 +10,9 @@
 
 #include "base/budget.h"
 #include "base/note.h"
+#include "parser/preparation.h"
 #include "parser/recording.h"
+#include "parser/window.h"
 #include "views/catalog.h"
 #include "views/request.h"
 
@@ -39,12 +41,9 @@ struct Answer {
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget);
 
-// What a live JVM should do before it is read for a request.
-struct Preparation {
-  // Some events are written only then.
-  bool close_chunk = false;
-  bool emit_old_objects = false;
-};
+// The window that a request gives, with no defaults.
+WindowLimits GivenLimits(const Request& request, const Source& source);
+
 Preparation PreparationFor(const Request& request, const Catalog& catalog);
 
 // The message of a failure, made safe to print. It may have several lines.

@@ -55,7 +55,7 @@ std::string JsonValue(const Value& value, ValueType type, const absl::TimeZone& 
 
 std::string JsonUnit(ValueType type) {
   constexpr std::string_view kUnits[] = {"",      "bytes",    "bytes/second", "bits", "bits/second",
-                                         "hertz", "fraction", "address"};
+                                         "hertz", "fraction", "address",      "id"};
   const Kind kind = type.kind == Kind::kList ? type.item : type.kind;
   if (kind == Kind::kDuration) return JsonString("nanoseconds");
   if (kind == Kind::kTimestamp) return JsonString("time");

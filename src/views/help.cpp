@@ -6,11 +6,8 @@
 #include "base/text.h"
 
 namespace jfrview {
-namespace {
 
-using Entries = std::vector<std::pair<std::string, std::string>>;
-
-std::string List(std::string_view heading, const Entries& entries) {
+std::string ListEntries(std::string_view heading, const HelpEntries& entries) {
   size_t width = 0;
   for (const auto& [name, description] : entries) width = std::max(width, name.size());
   std::string text = fmt::format("{}:\n", heading);
@@ -18,20 +15,6 @@ std::string List(std::string_view heading, const Entries& entries) {
     text += fmt::format("  {:{}}  {}\n", name, width, Printable(description));
   }
   return text;
-}
-
-}  // namespace
-
-std::string ListOptions(Frontend frontend) {
-  Entries entries;
-  for (const Option<Request>& option : RequestOptions(frontend)) {
-    const bool flag = option.value_hint.empty();
-    entries.emplace_back(frontend == Frontend::kJcmd
-                             ? fmt::format("{}={}", option.name, flag ? "true" : option.value_hint)
-                             : fmt::format("--{} {}", option.name, option.value_hint),
-                         option.description);
-  }
-  return List("Options", entries);
 }
 
 std::string ListViews(const Catalog& catalog) {
@@ -42,19 +25,19 @@ std::string ListViews(const Catalog& catalog) {
       {kUserGroup, "Your own views"}};
   std::string text;
   for (const auto& [group, heading] : kGroups) {
-    Entries entries;
+    HelpEntries entries;
     for (const View& view : catalog.views()) {
       if (view.group == group) entries.emplace_back(view.name, view.description);
     }
-    if (!entries.empty()) text += List(heading, entries) + "\n";
+    if (!entries.empty()) text += ListEntries(heading, entries) + "\n";
   }
-  return text +
-         List("Other views",
-              {{"all-views", "Every view above"},
-               {"types", "The event types, and how many events each has"},
-               {"EVENT-TYPE",
-                "Each event of a type, such as ThreadPark, or of all that match 'jdk.File*'"},
-               {"all-events", "Each event of every type"}});
+  return text + ListEntries(
+                    "Other views",
+                    {{"all-views", "Every view above"},
+                     {"types", "The event types, and how many events each has"},
+                     {"EVENT-TYPE",
+                      "Each event of a type, such as ThreadPark, or of all that match 'jdk.File*'"},
+                     {"all-events", "Each event of every type"}});
 }
 
 }  // namespace jfrview

@@ -8,7 +8,23 @@
 
 namespace jfrview {
 
-std::string ListOptions(Frontend frontend);
+using HelpEntries = std::vector<std::pair<std::string, std::string>>;
+
+std::string ListEntries(std::string_view heading, const HelpEntries& entries);
+
+template <typename Settings>
+std::string ListOptions(const std::vector<Option<Settings>>& options, Frontend frontend) {
+  HelpEntries entries;
+  for (const Option<Settings>& option : options) {
+    const bool flag = option.value_hint.empty();
+    entries.emplace_back(frontend == Frontend::kJcmd
+                             ? fmt::format("{}={}", option.name, flag ? "true" : option.value_hint)
+                             : fmt::format("--{} {}", option.name, option.value_hint),
+                         option.description);
+  }
+  return ListEntries("Options", entries);
+}
+
 std::string ListViews(const Catalog& catalog);
 
 }  // namespace jfrview

@@ -27,6 +27,8 @@ struct Request {
   std::optional<uint64_t> max_size;
   // Zero leaves the choice to the view.
   int width = 0;
+  // In place of `width`, where the view fits it.
+  int terminal_width = 0;
   int cell_height = 0;
   std::optional<bool> truncate_beginning;
   bool verbose = false;

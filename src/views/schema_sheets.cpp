@@ -9,19 +9,6 @@
 #include "query/sql_parser.h"
 
 namespace jfrview {
-namespace {
-
-Sheet SheetOf(std::string name, std::string title, std::vector<Column> columns,
-              std::vector<std::vector<Value>> rows) {
-  Sheet sheet{.name = std::move(name),
-              .title = std::move(title),
-              .table = {std::move(columns), std::move(rows)}};
-  sheet.table.shown = sheet.table.rows.size();
-  sheet.styles.resize(sheet.table.columns.size());
-  return sheet;
-}
-
-}  // namespace
 
 StatusOr<Sheet> ListEventTypes(const RunContext& context) {
   ASSIGN_OR_RETURN(Statement count,
@@ -39,12 +26,12 @@ StatusOr<Sheet> ListEventTypes(const RunContext& context) {
   }
   std::sort(rows.begin(), rows.end(),
             [](const auto& a, const auto& b) { return a[0].text() < b[0].text(); });
-  return SheetOf("types", "Event Types",
-                 {{"name", "Name", {Kind::kText}},
-                  {"label", "Label", {Kind::kText}},
-                  {"events", "Events", {Kind::kNumber}},
-                  {"experimental", "Experimental", {Kind::kBoolean}}},
-                 std::move(rows));
+  return Sheet::Of("types", "Event Types",
+                   {{"name", "Name", {Kind::kText}},
+                    {"label", "Label", {Kind::kText}},
+                    {"events", "Events", {Kind::kNumber}},
+                    {"experimental", "Experimental", {Kind::kBoolean}}},
+                   std::move(rows));
 }
 
 std::string RenderTypeList(const Sheet& types) {
@@ -82,11 +69,11 @@ StatusOr<Sheet> ListFields(const Select& show, const Schema& schema) {
     rows.push_back(
         {Value::Text(column.name), Value::Text(std::string(kind)), Value::Text(column.label)});
   }
-  Sheet sheet = SheetOf("query", "Fields of " + show.from.front().event_types.front().name,
-                        {{"name", "Name", {Kind::kText}},
-                         {"type", "Type", {Kind::kText}},
-                         {"label", "Label", {Kind::kText}}},
-                        std::move(rows));
+  Sheet sheet = Sheet::Of("query", "Fields of " + show.from.front().event_types.front().name,
+                          {{"name", "Name", {Kind::kText}},
+                           {"type", "Type", {Kind::kText}},
+                           {"label", "Label", {Kind::kText}}},
+                          std::move(rows));
   sheet.notes = plan.notes;
   return sheet;
 }

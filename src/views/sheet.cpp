@@ -5,6 +5,16 @@
 
 namespace jfrview {
 
+Sheet Sheet::Of(std::string name, std::string title, std::vector<Column> columns,
+                std::vector<std::vector<Value>> rows) {
+  Sheet sheet{.name = std::move(name),
+              .title = std::move(title),
+              .table = {std::move(columns), std::move(rows)}};
+  sheet.table.shown = sheet.table.rows.size();
+  sheet.styles.resize(sheet.table.columns.size());
+  return sheet;
+}
+
 std::string Sheet::FullTitle() const {
   return Printable(title) + (table.experimental && !is_form ? " (Experimental)" : "");
 }

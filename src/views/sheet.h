@@ -22,6 +22,10 @@ struct Sheet {
   std::string query_text;
   Notes notes;
 
+  // Shows all its rows, in plain columns.
+  static Sheet Of(std::string name, std::string title, std::vector<Column> columns,
+                  std::vector<std::vector<Value>> rows);
+
   bool empty() const { return table.shown == 0 || table.columns.empty(); }
   // Both are printable.
   std::string FullTitle() const;

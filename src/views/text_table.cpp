@@ -32,7 +32,9 @@ class TableRenderer {
 
   Status Render() {
     ASSIGN_OR_RETURN(const std::vector<ColumnDemand> demands, Demands());
-    widths_ = ColumnWidths(demands, style_.width);
+    size_t wanted = 0;
+    for (const ColumnDemand& demand : demands) wanted += demand.wanted;
+    widths_ = ColumnWidths(demands, style_.uncut ? wanted : style_.width);
     if (widths_.empty()) {
       return UsageError("{} columns need a width of at least {}. Ask for one with the option width",
                         demands.size(), 2 * demands.size());

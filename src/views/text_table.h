@@ -18,6 +18,8 @@ struct TextStyle {
   // Adds the columns' names under their headings.
   bool verbose = false;
   absl::TimeZone zone;
+  // As wide as it takes to cut nothing.
+  bool uncut = false;
 };
 
 // Appends a sheet that is not empty, in the layout of JDK 25's `jfr view`.

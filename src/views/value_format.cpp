@@ -14,28 +14,6 @@ namespace {
 
 constexpr std::string_view kMissing = "N/A";
 
-// Java rounds half up on the shortest decimal form that reads back as the double. printf rounds
-// the exact binary value, and so gives 1.00 for 1.005.
-std::string RoundAsJava(double value, size_t decimals) {
-  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
-  // Room for any double without an exponent.
-  std::array<char, 400> buffer;
-  std::string digits(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(),
-                                                  std::abs(value), std::chars_format::fixed)
-                                        .ptr);
-  if (digits.find('.') == std::string::npos) digits += '.';
-  const size_t length = digits.find('.') + 1 + decimals;
-  digits.resize(length + 1, '0');
-  bool carry = digits.back() >= '5';
-  digits.pop_back();
-  for (size_t i = length; carry && i-- > 0;) {
-    if (digits[i] == '.') continue;
-    carry = digits[i] == '9';
-    digits[i] = carry ? '0' : static_cast<char>(digits[i] + 1);
-  }
-  return fmt::format("{}{}{}", std::signbit(value) ? "-" : "", carry ? "1" : "", digits);
-}
-
 std::string WithThousands(std::string number) {
   const size_t first = number.starts_with('-') ? 1 : 0;
   for (size_t at = std::min(number.find('.'), number.size()); at > first + 3;) {
@@ -97,6 +75,8 @@ std::string FormatNumber(const Value& value, Unit unit) {
     case Unit::kAddress:
       return fmt::format("0x{:08X}",
                          value.is_huge() ? value.huge() : static_cast<uint64_t>(value.integer()));
+    case Unit::kIdentifier:
+      return std::to_string(value.integer());
     case Unit::kNone:
       break;
   }
@@ -138,6 +118,28 @@ std::string FormatPositiveDuration(uint64_t nanos) {
 }
 
 }  // namespace
+
+// Java rounds half up on the shortest decimal form that reads back as the double. printf rounds
+// the exact binary value, and so gives 1.00 for 1.005.
+std::string RoundAsJava(double value, size_t decimals) {
+  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
+  // Room for any double without an exponent.
+  std::array<char, 400> buffer;
+  std::string digits(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(),
+                                                  std::abs(value), std::chars_format::fixed)
+                                        .ptr);
+  if (digits.find('.') == std::string::npos) digits += '.';
+  const size_t length = digits.find('.') + 1 + decimals;
+  digits.resize(length + 1, '0');
+  bool carry = digits.back() >= '5';
+  digits.pop_back();
+  for (size_t i = length; carry && i-- > 0;) {
+    if (digits[i] == '.') continue;
+    carry = digits[i] == '9';
+    digits[i] = carry ? '0' : static_cast<char>(digits[i] + 1);
+  }
+  return fmt::format("{}{}{}", std::signbit(value) ? "-" : "", carry ? "1" : "", digits);
+}
 
 std::string FormatDuration(int64_t nanos) {
   if (nanos == kIndefinite) return "Indefinite";

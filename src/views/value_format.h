@@ -13,6 +13,9 @@ namespace jfrview {
 // Safe to print on one line. A stack trace gives its top frame.
 std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone& zone);
 
+// As Java's "%.2f", for 2 decimals.
+std::string RoundAsJava(double value, size_t decimals);
+
 std::string FormatDuration(int64_t nanos);
 std::string FormatClockTime(int64_t nanos_since_1970, const absl::TimeZone& zone);
 std::string FormatBytes(int64_t bytes);

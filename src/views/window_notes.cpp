@@ -38,4 +38,13 @@ Notes WindowNotes(const Recording& recording, const WindowLimits& limits, const 
   return notes;
 }
 
+Note DescribeAge(absl::Duration age, bool held_back, std::string_view reason) {
+  // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
+  constexpr absl::Duration kNormalAge = absl::Seconds(2);
+  const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
+  if (!held_back && age <= kNormalAge)
+    return {"age", fmt::format("The newest data is {} old.", text)};
+  return {"stale", fmt::format("The newest data is {} old: {}.", text, reason)};
+}
+
 }  // namespace jfrview

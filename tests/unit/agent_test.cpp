@@ -3,11 +3,11 @@
 
 #include <catch_amalgamated.hpp>
 
-#include "agent/agent_options.h"
-#include "agent/attach_protocol.h"
 #include "agent/command_line.h"
 #include "agent/commands.h"
 #include "agent/import_slot.h"
+#include "protocol/agent_options.h"
+#include "protocol/attach_protocol.h"
 
 namespace jfrview {
 

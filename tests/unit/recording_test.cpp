@@ -15,6 +15,13 @@
 namespace jfrview {
 namespace {
 
+StatusOr<Recording> OpenArranged(const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path));
+  ASSIGN_OR_RETURN(Recording recording, FindChunks(file, path));
+  Arrange(recording.chunks);
+  return recording;
+}
+
 class ScratchFile {
  public:
   explicit ScratchFile(std::string_view bytes) {
@@ -31,7 +38,7 @@ std::string Sample() { return ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value(
 StatusOr<Answer> Ask(const std::string& view, const std::string& path, int threads = 1) {
   static const Catalog catalog = Catalog::Builtin().value();
   Source source{.threads = threads};
-  ASSIGN_OR_RETURN(source.recording, OpenRecordingFile(path));
+  ASSIGN_OR_RETURN(source.recording, OpenArranged(path));
   Budget budget;
   return AnswerRequest({.view = view, .cell_height = 3}, catalog, source, budget);
 }
@@ -48,7 +55,7 @@ TEST_CASE("the answer does not depend on the number of threads") {
 
 TEST_CASE("a file cut inside a chunk never looks complete") {
   const std::string whole = Sample();
-  const Recording recording = OpenRecordingFile(SAMPLE_RECORDING).value();
+  const Recording recording = OpenArranged(SAMPLE_RECORDING).value();
   REQUIRE(recording.chunks.size() == 3);
   const size_t second = recording.chunks[1].offset;
   for (size_t size = 0; size < recording.chunks[2].offset; size += size % second < 100 ? 1 : 97) {
@@ -61,7 +68,7 @@ TEST_CASE("a file cut inside a chunk never looks complete") {
 
 TEST_CASE("random damage gives an answer or an error, and only printable text") {
   const std::string whole =
-      Sample().substr(OpenRecordingFile(SAMPLE_RECORDING).value().chunks[1].offset);
+      Sample().substr(OpenArranged(SAMPLE_RECORDING).value().chunks[1].offset);
   std::mt19937_64 random(3);
   int answers = 0;
   for (int round = 0; round < 3000; ++round) {

@@ -44,6 +44,7 @@ VIEW exception-count
 FORM TITLE 'Exception Statistics'
 DESCRIPTION 'How many exceptions were made between the first and the last count'
 COLUMNS exceptions 'Exceptions Thrown'
-SELECT DIFF(throwables) AS exceptions FROM jdk.ExceptionStatistics
+SELECT SUM(growth) AS exceptions
+FROM (SELECT DIFF(throwables) AS growth FROM jdk.ExceptionStatistics GROUP BY jvm)
 NOTE 'The JVM counted its exceptions only once in this window, so their number is unknown.'
 IF SELECT COUNT(*) FROM jdk.ExceptionStatistics HAVING COUNT(*) = 1;

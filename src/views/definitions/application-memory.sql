@@ -86,7 +86,7 @@ COLUMNS class 'Class', count 'Count', size 'Heap Space', increase 'Increase'
 SELECT objectClass AS class, LAST(count) AS count, LAST(totalSize) AS size,
        DIFF(totalSize) AS increase
 FROM jdk.ObjectCount | jdk.ObjectCountAfterGC
-GROUP BY class HAVING IN_LAST_BATCH() ORDER BY size DESC;
+GROUP BY jvm, class HAVING IN_LAST_BATCH() ORDER BY size DESC;
 
 VIEW finalizers
 TITLE 'Finalizers'

@@ -11,7 +11,7 @@ SELECT FIRST(startTime) FILTER (WHERE name IS NOT NULL) AS start, gcId,
        LAST(longestPause) AS longestPause
 FROM jdk.GarbageCollection | jdk.GCHeapSummary
    | jdk.YoungGarbageCollection | jdk.OldGarbageCollection
-GROUP BY gcId ORDER BY start;
+GROUP BY jvm, gcId ORDER BY start;
 
 VIEW blocked-by-system-gc
 TITLE 'Blocked by System.gc()'
@@ -67,7 +67,7 @@ SELECT LAST(startTime) AS time, gcId,
        SUM(count) FILTER (WHERE type LIKE 'Weak%') AS weak,
        SUM(count) FILTER (WHERE type LIKE 'Phantom%') AS phantom,
        SUM(count) FILTER (WHERE type LIKE 'Final%') AS final, SUM(count) AS total
-FROM jdk.GCReferenceStatistics GROUP BY gcId;
+FROM jdk.GCReferenceStatistics GROUP BY jvm, gcId;
 
 VIEW gc-pauses
 FORM TITLE 'GC Pauses'

@@ -61,8 +61,8 @@ COLUMNS start 'Start Time', duration 'Duration' LEFT, synchronization 'State Syn
 SELECT b.startTime AS start, e.startTime - b.startTime AS duration, s.duration AS synchronization,
        b.jniCriticalThreadCount AS jniCriticalThreads, b.totalThreadCount AS threads
 FROM jdk.SafepointBegin AS b
-LEFT JOIN jdk.SafepointEnd AS e ON b.safepointId = e.safepointId
-LEFT JOIN jdk.SafepointStateSynchronization AS s ON b.safepointId = s.safepointId
+LEFT JOIN jdk.SafepointEnd AS e ON b.safepointId = e.safepointId AND b.jvm = e.jvm
+LEFT JOIN jdk.SafepointStateSynchronization AS s ON b.safepointId = s.safepointId AND b.jvm = s.jvm
 ORDER BY start;
 
 VIEW vm-operations

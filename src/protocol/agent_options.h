@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <absl/time/time.h>
+#include "base/option_table.h"
 
 namespace jfrview {
 
@@ -25,6 +26,7 @@ struct AgentOptions {
   std::string views;
   bool precise = true;
   std::string keep;
+  int retained = 3;
   uint64_t memory = 128 << 20;
   absl::Duration timeout = absl::Seconds(30);
   std::string log;
@@ -36,7 +38,9 @@ struct ParsedAgentOptions {
   std::vector<std::string> problems;
 };
 
+std::vector<Option<AgentOptions>> AgentOptionTable();
+
 // `text` is key=value,key=value.
-ParsedAgentOptions ParseAgentOptions(std::string_view text);
+ParsedAgentOptions ParseAgentOptions(std::string_view text, bool maybe_from_jcmd = true);
 
 }  // namespace jfrview

@@ -1,4 +1,4 @@
-#include "agent/attach_protocol.h"
+#include "protocol/attach_protocol.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>

@@ -1,0 +1,113 @@
+#include "base/output_file.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/file.h"
+
+namespace jfrview {
+namespace {
+
+constexpr uint64_t kSpareDiskRoom = 32 << 20;
+
+// Sets `path` only if the file has had to get a name.
+UniqueFd CreateUnnamed(const std::string& directory, mode_t mode, std::string& path) {
+  UniqueFd fd(open(directory.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
+  if (fd || (errno != EOPNOTSUPP && errno != EISDIR)) return fd;
+  const std::string named = fmt::format("{}/.jfrview-{}.tmp", directory, getpid());
+  fd = UniqueFd(open(named.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
+  if (fd) path = named;
+  return fd;
+}
+
+}  // namespace
+
+Status WriteAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(fd, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+    } else if (errno == EAGAIN) {
+      pollfd state{fd, POLLOUT, 0};
+      poll(&state, 1, -1);
+    } else if (errno != EINTR) {
+      return errno == EPIPE ? absl::CancelledError("the pipe is closed")
+                            : DataError("{}", LastSystemError());
+    }
+  }
+  return OkStatus();
+}
+
+Status CheckDiskRoom(int fd, uint64_t bytes) {
+  struct statvfs info{};
+  if (fstatvfs(fd, &info) != 0 || info.f_blocks == 0) return OkStatus();
+  const uint64_t room = uint64_t{info.f_bavail} * info.f_frsize;
+  // A small file system, such as a container's /dev/shm, would otherwise take nothing.
+  const uint64_t spare = std::min(kSpareDiskRoom, uint64_t{info.f_blocks} * info.f_frsize / 4);
+  if (bytes + spare <= room) return OkStatus();
+  return DataError("the disk is nearly full: {} kB are free, and {} kB are left for others",
+                   room >> 10, spare >> 10);
+}
+
+StatusOr<UniqueFd> CreateScratchFile() {
+  // /tmp is often in memory.
+  std::vector<std::string> directories = {"/var/tmp", "/tmp"};
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+  if (const char* chosen = std::getenv("TMPDIR"); chosen != nullptr && *chosen != 0)
+    directories = {chosen};
+  for (const std::string& directory : directories) {
+    std::string path;
+    UniqueFd fd = CreateUnnamed(directory, 0600, path);
+    if (!path.empty()) unlink(path.c_str());
+    if (fd) return fd;
+  }
+  return DataError("cannot make a temporary file in {}: {}. Name another directory in TMPDIR",
+                   directories.back(), LastSystemError());
+}
+
+StatusOr<OutputFile> OutputFile::Create(const std::string& path, uint64_t size) {
+  OutputFile file(path);
+  if (struct stat info{}; lstat(path.c_str(), &info) == 0) return file.Failure("it already exists");
+  file.fd_ = CreateUnnamed(DirectoryOf(path), 0666, file.scratch_path_);
+  if (!file.fd_) return file.Failure(LastSystemError());
+  if (const Status room = CheckDiskRoom(file.fd_.get(), size); !room.ok())
+    return file.Failure(room.message());
+  return file;
+}
+
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : path_(std::move(other.path_)),
+      fd_(std::move(other.fd_)),
+      scratch_path_(std::exchange(other.scratch_path_, "")) {}
+
+OutputFile::~OutputFile() {
+  if (!scratch_path_.empty()) unlink(scratch_path_.c_str());
+}
+
+Status OutputFile::Failure(std::string_view cause) const {
+  return DataError("cannot write {}: {}", path_, cause);
+}
+
+Status OutputFile::Write(std::string_view bytes) {
+  const Status written = WriteAll(fd_.get(), bytes);
+  return written.ok() ? written : Failure(written.message());
+}
+
+Status OutputFile::Commit() {
+  if (fdatasync(fd_.get()) != 0) return Failure(LastSystemError());
+  const std::string source =
+      scratch_path_.empty() ? fmt::format("/proc/self/fd/{}", fd_.get()) : scratch_path_;
+  if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0)
+    return OkStatus();
+  // Some file systems have no hard links.
+  if (errno != EEXIST && !scratch_path_.empty() && access(path_.c_str(), F_OK) != 0 &&
+      std::rename(source.c_str(), path_.c_str()) == 0)
+    return OkStatus();
+  return Failure(LastSystemError());
+}
+
+}  // namespace jfrview

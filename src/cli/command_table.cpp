@@ -1,0 +1,67 @@
+#include "cli/command_table.h"
+
+namespace jfrview {
+namespace {
+
+constexpr Command kCommands[] = {
+    {"view", "Show a view as a table", "[OPTION]... VIEW SOURCE...", 2, "a view and a source", "*",
+     RunView,
+     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "  jfrview view hot-methods app.jfr\n"
+     "  jfrview view --maxage 5m --format json gc 4711\n"
+     "  jfrview view allocation-by-site /tmp/2026_01_31_14_02_30_4711\n"},
+    {"query", "Run SQL over the events", "[OPTION]... SQL SOURCE...", 2,
+     "SQL in quotes and a source", "*", RunQuery,
+     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "  jfrview query 'SHOW EVENTS' app.jfr\n"
+     "  jfrview query 'SHOW FIELDS SocketRead' app.jfr\n"
+     "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' 4711\n"},
+    {"list", "List the running JVMs, and the repositories that dead ones left",
+     "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
+     "It looks for repositories in /tmp, in TMPDIR, beside those of running JVMs, and in each "
+     "DIRECTORY.\n"
+     "Age is that of the newest data.\n",
+     "  jfrview list\n"
+     "  jfrview list --format json /var/lib/app/jfr\n"},
+    {"attach", "Load the agent into a running JVM, and have it start a recording",
+     "PID [OPTION=VALUE]...", 1, "a pid", "", RunAttach,
+     "Root can attach to any user's JVM, also in a container. Paths are as the JVM sees them.\n",
+     "  jfrview attach 4711\n"
+     "  jfrview attach 4711 settings=profile maxage=2h keep=/var/log/app\n"},
+    {"follow", "Print events as a JVM records them, until it ends", "[OPTION]... SOURCE", 1,
+     "a source", "events categories json exact stack-depth secrets maxage maxsize", RunFollow,
+     "It starts now, or as far back as --maxage says. With --json each event is one line of JSON.\n"
+     "A source that no JVM writes to is printed whole.\n",
+     "  jfrview follow --events GarbageCollection 4711\n"
+     "  jfrview follow --json --maxage 1m --events 'Socket*' 4711 | jq .values.host\n"},
+    {"print", "Print events, as the JDK's 'jfr print' does", "[OPTION]... SOURCE...", 1, "a source",
+     "events categories json xml exact stack-depth secrets maxage maxsize", RunPrint, "",
+     "  jfrview print --events CPULoad,GarbageCollection app.jfr\n"
+     "  jfrview print --json --categories 'GC,Java*' --stack-depth 64 app.jfr\n"
+     "  jfrview print --maxage 1m --events ThreadDump 4711\n"},
+    {"summary", "Count the events of each type, as 'jfr summary' does", "[OPTION]... SOURCE...", 1,
+     "a source", "maxage maxsize", RunSummary, "",
+     "  jfrview summary app.jfr\n"
+     "  jfrview summary --maxage 10m 4711\n"},
+    {"metadata", "Show the types and their fields, as 'jfr metadata' does", "[OPTION]... SOURCE...",
+     1, "a source, since jfrview has no JDK of its own to describe",
+     "events categories ids maxage maxsize", RunMetadata, "",
+     "  jfrview metadata --events 'Thread*' app.jfr\n"
+     "  jfrview metadata --categories GC 4711\n"},
+    {"assemble", "Save a source as one finished file", "[OPTION]... SOURCE... FILE", 2,
+     "a source and the file to write", "maxage maxsize", RunAssemble,
+     "It copies whole chunks, so the file can reach further back than --maxage. Secrets stay in "
+     "it.\n",
+     "  jfrview assemble /tmp/2026_01_31_14_02_30_4711 app.jfr\n"
+     "  jfrview assemble --maxage 5m 4711 incident.jfr\n"},
+    {"disassemble", "Split a source into smaller files", "[OPTION]... SOURCE...", 1, "a source",
+     "output max-chunks max-size maxage maxsize", RunDisassemble, "",
+     "  jfrview disassemble --max-chunks 1 --output parts app.jfr\n"
+     "  jfrview disassemble --max-size 50m app.jfr\n"},
+};
+
+}  // namespace
+
+std::span<const Command> ToolCommands() { return kCommands; }
+
+}  // namespace jfrview

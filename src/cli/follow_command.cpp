@@ -1,0 +1,219 @@
+// follow: events as a JVM writes them.
+#include <absl/time/clock.h>
+#include <poll.h>
+#include <map>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/source_window.h"
+#include "parser/repository_search.h"
+#include "print/chunk_events.h"
+#include "protocol/agent_options.h"
+#include "sources/attach_client.h"
+#include "sources/jvm_list.h"
+#include "sources/open_source.h"
+#include "sources/repository_watcher.h"
+#include "views/value_format.h"
+
+namespace jfrview {
+namespace {
+
+constexpr absl::Duration kFollowPause = absl::Milliseconds(100);
+// Going through a JVM's descriptors costs more than listing its repository.
+constexpr absl::Duration kLookPeriod = absl::Seconds(1);
+// For a repository whose JVM cannot be seen, as from another container.
+constexpr absl::Duration kSilenceOfDeath = absl::Seconds(10);
+
+// Prints each event of a growing recording once.
+class Follower {
+ public:
+  Follower(const Arguments& arguments, Budget& budget)
+      : arguments_(arguments), budget_(budget), output_(PrintOut, "") {}
+
+  // `window` is what to print of the first chunks. Whatever comes later is printed whole.
+  Status Print(Recording grown, const Window& window) {
+    PrintNotes(std::exchange(grown.notes, {}));
+    for (size_t i = 0; i < grown.chunks.size(); ++i) {
+      const ChunkHeader& header = grown.chunks[i].header;
+      if (i < (window.chunks.empty() ? 0 : window.chunks.front()) ||
+          (header.finished && header.end < window.earliest))
+        continue;
+      if (end_ && !Adjoins(*end_, header.start)) {
+        PrintNotes({{"gap", fmt::format("There is no data from {} to {}.", Clock(*end_),
+                                        Clock(header.start))}});
+      }
+      end_ = std::max(end_.value_or(INT64_MIN), header.end);
+      RETURN_IF_ERROR(PrintNewEvents(grown.chunks[i], window.earliest));
+    }
+    return OkStatus();
+  }
+
+  static std::string Clock(int64_t time) { return FormatClockTime(time, absl::LocalTimeZone()); }
+
+ private:
+  Status PrintNewEvents(const ChunkLocation& location, int64_t earliest) {
+    // JDK 8 can refer to the strings of the chunks before.
+    constexpr size_t kChunksKept = 3;
+    const auto identity = location.header.identity();
+    std::erase_if(recent_.chunks,
+                  [&](const ChunkLocation& old) { return old.header.identity() == identity; });
+    if (recent_.chunks.size() == kChunksKept) recent_.chunks.erase(recent_.chunks.begin());
+    recent_.chunks.push_back(location);
+
+    const size_t index = recent_.chunks.size() - 1;
+    Scan scan(recent_, {.chunks = {index}}, budget_, 1);
+    PageBuffer buffer(budget_);
+    ASSIGN_OR_RETURN(const std::unique_ptr<Chunk> chunk, scan.Load(index, buffer));
+    if (chunk != nullptr) {
+      const Metadata* metadata = &chunk->metadata();
+      if (!std::exchange(names_checked_, true))
+        PrintNotes(arguments_.filter.UnknownNames({&metadata, 1}));
+      RETURN_IF_ERROR(PrintChunk({*chunk, arguments_.style, location.header},
+                                 {arguments_.filter, earliest}, budget_, cursors_[identity],
+                                 output_));
+      // An open chunk is expected to lack a few constants.
+      chunk->damage().unresolved_constants = 0;
+      scan.NoteDamage(index, std::move(chunk->damage()));
+    }
+    if (location.header.finished) cursors_.erase(identity);
+    PrintNotes(scan.notes());
+    return OkStatus();
+  }
+
+  const Arguments& arguments_;
+  Budget& budget_;
+  EventOutput output_;
+  Recording recent_;
+  std::map<std::pair<int64_t, int64_t>, ChunkCursor> cursors_;
+  std::optional<int64_t> end_;
+  bool names_checked_ = false;
+};
+
+// A repository that is being written, and its JVM if that can be seen.
+class LiveFeed {
+ public:
+  LiveFeed(std::optional<LiveJvm> jvm, const std::string& directory) : jvm_(std::move(jvm)) {
+    for (const std::string& one : jvm_ ? jvm_->directories : std::vector{directory})
+      watcher_.AddDirectory(one);
+  }
+
+  Status Follow(const Arguments& arguments, Budget& budget) {
+    const Request& request = arguments.request;
+    const int64_t now = absl::ToUnixNanos(absl::Now());
+    Recording grown = watcher_.Poll();
+    Window window =
+        ChooseWindow(grown.chunks, GivenLimits(request, {.live_now = absl::FromUnixNanos(now)}));
+    if (!request.max_age && !request.max_size) window = {.earliest = now};
+    PrintNotes({{"following", StartMessage(request, now)}});
+    Follower follower(arguments, budget);
+    for (bool alive = true;; grown = watcher_.Poll()) {
+      if (!grown.chunks.empty()) last_growth_ = Uptime();
+      RETURN_IF_ERROR(follower.Print(std::move(grown), window));
+      if (!alive) break;
+      window.chunks.clear();
+      RETURN_IF_ERROR(Wait());
+      // Asked before the last look, so that nothing is written after it.
+      alive = jvm_ ? LookAfterJvm() : Uptime() - last_growth_ < kSilenceOfDeath;
+    }
+    std::string message =
+        jvm_ ? "The JVM has ended."
+             : fmt::format("Nothing was written for {}, and the JVM cannot be seen from here.",
+                           absl::FormatDuration(kSilenceOfDeath));
+    if (watcher_.has_open_chunk())
+      message += " It did not close its last chunk, so its last events are lost.";
+    PrintNotes({{"ended", message}});
+    return OkStatus();
+  }
+
+ private:
+  bool NeedsRotation() const { return jvm_ && jvm_->shows_only_closed_chunks; }
+
+  std::string StartMessage(const Request& request, int64_t now) const {
+    std::string message =
+        request.max_age || request.max_size
+            ? "Following."
+            : fmt::format("Following from {}. --maxage starts earlier.", Follower::Clock(now));
+    if (!NeedsRotation()) return message;
+    if (jvm_->has_agent)
+      return message +
+             fmt::format(
+                 " This JDK must close a chunk to show it, which the agent is asked for every {}.",
+                 absl::FormatDuration(kShortestRotationPeriod));
+    return message + fmt::format(
+                         " This JDK must close a chunk to show it, which can take hours. The agent "
+                         "has it do so: jfrview attach {} record=false",
+                         jvm_->process.pid);
+  }
+
+  Status Wait() const {
+    pollfd states[] = {{STDOUT_FILENO, 0, 0}, {watcher_.fd(), POLLIN, 0}};
+    poll(states, 2, static_cast<int>(absl::ToInt64Milliseconds(kFollowPause)));
+    return states[0].revents == 0 ? OkStatus() : absl::CancelledError("the pipe is closed");
+  }
+
+  // The repository can move, and the agent can come later.
+  bool LookAfterJvm() {
+    if (!jvm_->process.IsAlive()) return false;
+    if (Uptime() - last_look_ < kLookPeriod && watcher_.has_open_chunk()) return true;
+    last_look_ = Uptime();
+    StatusOr<LiveJvm> now =
+        LiveJvm::Look(jvm_->process, NeedsRotation() ? std::optional(Preparation()) : std::nullopt);
+    if (now.ok()) jvm_ = *std::move(now);
+    for (const std::string& directory : jvm_->directories) watcher_.AddDirectory(directory);
+    return true;
+  }
+
+  std::optional<LiveJvm> jvm_;
+  RepositoryWatcher watcher_;
+  absl::Duration last_look_ = Uptime();
+  absl::Duration last_growth_ = Uptime();
+};
+
+// Empty if the source is at rest.
+StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
+  if (const std::optional<pid_t> pid = PidIn(word)) {
+    ASSIGN_OR_RETURN(const Process process, FindJvmProcess(*pid));
+    ASSIGN_OR_RETURN(LiveJvm jvm, LiveJvm::Look(process, std::nullopt));
+    // The agent knows of a recording that is still starting, and of earlier repositories.
+    if (jvm.has_agent && !jvm.shows_only_closed_chunks) {
+      ASSIGN_OR_RETURN(jvm, LiveJvm::Look(process, Preparation()));
+    }
+    if (jvm.open_chunks.empty() && !(jvm.report.ok() && jvm.report->starting))
+      return jvm.NoData({});
+    return LiveFeed(std::move(jvm), "");
+  }
+  while (word.size() > 1 && word.ends_with('/')) word.pop_back();
+  std::vector<std::string> directories = RepositoriesIn(word);
+  if (directories.empty() && !ListDirectory(word).ok()) return std::nullopt;
+  const std::string directory = directories.empty() ? word : directories.back();
+  for (const RunningJvm& jvm : FindRunningJvms()) {
+    const auto is_it = [&](const std::string& own) { return IsSameFile(own, directory); };
+    if (jvm.live && std::any_of(jvm.live->directories.begin(), jvm.live->directories.end(), is_it))
+      return LiveFeed(jvm.live, "");
+  }
+  // A JVM that lives flushes every second.
+  Repository before;
+  RETURN_IF_ERROR(before.AddDirectory(directory, false));
+  if (absl::Now() - before.modified > absl::Seconds(2)) return std::nullopt;
+  absl::SleepFor(absl::Seconds(2));
+  Repository after;
+  after.AddDirectory(directory, false).IgnoreError();
+  return after.modified > before.modified ? std::optional(LiveFeed(std::nullopt, directory))
+                                          : std::nullopt;
+}
+
+}  // namespace
+
+Status RunFollow(Arguments& arguments, Budget& budget) {
+  PrintSyntax& syntax = arguments.style.syntax;
+  if (syntax == PrintSyntax::kJson) syntax = PrintSyntax::kJsonLines;
+  for (const std::string& word : arguments.positional) {
+    ASSIGN_OR_RETURN(std::optional<LiveFeed> feed, FeedOf(word));
+    if (feed && arguments.positional.size() > 1)
+      return UsageError("follow takes one running JVM at a time");
+    if (feed) return feed->Follow(arguments, budget);
+  }
+  return RunPrint(arguments, budget);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,41 @@
+// print, summary and metadata.
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/source_window.h"
+#include "print/declarations.h"
+#include "print/print_events.h"
+#include "print/summary.h"
+
+namespace jfrview {
+
+Status RunPrint(Arguments& arguments, Budget& budget) {
+  return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {
+    RETURN_IF_ERROR(PrintEvents(scan, arguments.filter, arguments.style, PrintOut));
+    // The JDK's JSON has no line end.
+    if (arguments.style.syntax == PrintSyntax::kJson && TerminalWidth())
+      RETURN_IF_ERROR(PrintOut("\n"));
+    PrintNotes(arguments.filter.UnknownNames(scan.metadata()));
+    return OkStatus();
+  });
+}
+
+Status RunSummary(Arguments& arguments, Budget& budget) {
+  return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {
+    RETURN_IF_ERROR(RequireData(scan));
+    ASSIGN_OR_RETURN(const std::string text, Summarize(scan));
+    return PrintOut(text);
+  });
+}
+
+Status RunMetadata(Arguments& arguments, Budget& budget) {
+  return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {
+    RETURN_IF_ERROR(RequireData(scan));
+    ASSIGN_OR_RETURN(const std::string text,
+                     DescribeTypes(scan, arguments.filter, arguments.with_ids));
+    RETURN_IF_ERROR(PrintOut(text));
+    PrintNotes(arguments.filter.UnknownNames(scan.metadata()));
+    return OkStatus();
+  });
+}
+
+}  // namespace jfrview

@@ -1,0 +1,47 @@
+#include "cli/source_window.h"
+
+#include "base/parallel.h"
+#include "cli/console.h"
+#include "sources/open_source.h"
+#include "views/value_format.h"
+#include "views/window_notes.h"
+
+namespace jfrview {
+
+StatusOr<Catalog> LoadCatalog(const Request& request) {
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Builtin());
+  if (!request.view_file.empty()) RETURN_IF_ERROR(catalog.AddFile(request.view_file));
+  return catalog;
+}
+
+StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
+                             const Budget& budget) {
+  // Each holds a chunk in memory.
+  constexpr int kMaxThreads = 4;
+  ASSIGN_OR_RETURN(Source source, OpenSource(words, preparation, budget));
+  source.zone = absl::LocalTimeZone();
+  source.threads = std::min(UsableProcessors(), kMaxThreads);
+  return source;
+}
+
+Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
+                absl::FunctionRef<Status(Scan&)> read) {
+  ASSIGN_OR_RETURN(const Source source, OpenForTool(words, {}, budget));
+  const WindowLimits limits = GivenLimits(request, source);
+  Scan scan(source.recording, ChooseWindow(source.recording.chunks, limits), budget,
+            source.threads);
+  const Notes window_notes = WindowNotes(source.recording, limits, scan.window(), source.zone);
+  RETURN_IF_ERROR(scan.Prepare());
+  const Status status = read(scan);
+  if (absl::IsCancelled(status)) return status;
+  for (const Notes& notes : {window_notes, scan.notes(), source.notes}) PrintNotes(notes);
+  return status;
+}
+
+Status RequireData(const Scan& scan) {
+  return scan.window().chunks.empty()
+             ? DataError("the window has no data. Give a larger --maxage, or none")
+             : OkStatus();
+}
+
+}  // namespace jfrview

@@ -1,0 +1,25 @@
+// The first steps of the commands that read a source.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "parser/scan.h"
+#include "views/answer.h"
+
+namespace jfrview {
+
+StatusOr<Catalog> LoadCatalog(const Request& request);
+
+StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
+                             const Budget& budget);
+
+// Opens a source, and has `read` go through a prepared scan of the request's window, which by
+// default is everything. Then prints the notes.
+Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
+                absl::FunctionRef<Status(Scan&)> read);
+
+// Fails, with the span that does exist, if the window is empty.
+Status RequireData(const Scan& scan);
+
+}  // namespace jfrview

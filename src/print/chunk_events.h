@@ -1,0 +1,51 @@
+// The events of one chunk that are to be printed.
+#pragma once
+
+#include <vector>
+
+#include "parser/chunk.h"
+#include "parser/event_reader.h"
+#include "print/event_filter.h"
+#include "print/event_printer.h"
+
+namespace jfrview {
+
+struct EventSelection {
+  EventFilter filter;
+  // Events that ended before this are left out.
+  int64_t earliest = INT64_MIN;
+};
+
+// How far a chunk, which may still grow, has been gone through.
+struct ChunkCursor {
+  uint64_t offset = ChunkHeader::kSize;
+  // Events whose types were not declared yet.
+  std::vector<uint64_t> postponed;
+};
+
+// Visits each event from `cursor` on whose type is `wanted`, by index, and which is not too early.
+// The reader has its times and its thread.
+Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, int64_t earliest,
+                   const Budget& budget, ChunkCursor& cursor,
+                   absl::FunctionRef<void(const EventReader& event, uint64_t offset)> visit);
+
+// Collects text, and passes it on in large pieces.
+class EventOutput {
+ public:
+  EventOutput(TextSink sink, std::string_view separator) : sink_(sink), separator_(separator) {}
+
+  Status Add(Chunk& chunk, EventPrinter& printer, uint64_t offset, std::string_view context = "");
+  Status Flush();
+
+ private:
+  TextSink sink_;
+  std::string_view separator_;
+  std::string text_;
+  bool first_ = true;
+};
+
+// Prints the events from `cursor` on, in the order of their end.
+Status PrintChunk(const EventPrinter::Setup& setup, const EventSelection& selection,
+                  const Budget& budget, ChunkCursor& cursor, EventOutput& output);
+
+}  // namespace jfrview

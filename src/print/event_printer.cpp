@@ -1,0 +1,187 @@
+#include "print/event_printer.h"
+
+#include <absl/strings/str_cat.h>
+#include <algorithm>
+
+#include "base/text.h"
+#include "print/java_text.h"
+#include "query/secrets.h"
+
+namespace jfrview {
+namespace {
+
+// A constant can be referred to many times over, so a small event can spell out a huge tree.
+constexpr size_t kMaxEventText = 64 << 20;
+// The path from a leak to its root has up to 200 links, of two structures each.
+constexpr size_t kMaxStructureDepth = 1000;
+constexpr size_t kMaxRememberedText = 24 << 20;
+
+}  // namespace
+
+std::unique_ptr<EventPrinter> EventPrinter::For(const Setup& setup) {
+  if (setup.style.syntax == PrintSyntax::kText) return MakeTextPrinter(setup);
+  return setup.style.syntax == PrintSyntax::kXml ? MakeXmlPrinter(setup) : MakeJsonPrinter(setup);
+}
+
+bool EventPrinter::Print(const Type& type, ByteReader payload, std::string_view context,
+                         std::string& out) {
+  return WithEvent(type, payload, out,
+                   [&](const Datum& event) { PrintEvent(event, context, out); });
+}
+
+std::string EventPrinter::Context(const Type& type, ByteReader payload) {
+  std::string out;
+  WithEvent(type, payload, out, [&](const Datum& event) { PrintContext(event, out); });
+  return out;
+}
+
+bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& out,
+                             absl::FunctionRef<void(const Datum&)> print) {
+  ByteReader whole = payload;
+  Skip(type.layout, whole);
+  if (!whole.ok()) {
+    ++chunk_.damage().short_events;
+    return false;
+  }
+  if (too_large_) {
+    ++chunk_.damage().oversized_events;
+    return false;
+  }
+  const Field as_field{.type = &type};
+  const Datum event(chunk_, as_field, payload);
+  secret_field_ = nullptr;
+  for (const Field& field : type.fields) {
+    const Field* name = style_.mask_secrets ? NamingField(type, field) : nullptr;
+    if (name != nullptr && IsSecretName(event.Member(*name).String().value_or("")))
+      secret_field_ = &field;
+  }
+  event_start_ = out.size();
+  print(event);
+  if (!too_large_) return true;
+  out.resize(event_start_);
+  ++chunk_.damage().oversized_events;
+  return false;
+}
+
+bool EventPrinter::IsTooLarge(const std::string& out) {
+  return too_large_ |= out.size() - event_start_ > kMaxEventText;
+}
+
+bool EventPrinter::PrintStructure(const Datum& datum, size_t depth, std::string& out,
+                                  absl::FunctionRef<void()> print) {
+  too_large_ |= depth > kMaxStructureDepth;
+  if (IsTooLarge(out)) return false;
+  if (!datum.is_constant()) {
+    print();
+    return true;
+  }
+  const std::pair place(datum.address(), depth);
+  if (const auto known = printed_.find(place); known != printed_.end()) {
+    out += known->second;
+    return true;
+  }
+  if (std::find(open_.begin(), open_.end(), datum.address()) != open_.end()) return false;
+  const size_t start = out.size();
+  open_.push_back(datum.address());
+  print();
+  open_.pop_back();
+  // Few stack traces occur twice.
+  if (datum.type().name.ends_with("StackTrace")) return true;
+  if ((printed_size_ += out.size() - start) > kMaxRememberedText) {
+    printed_.clear();
+    printed_size_ = 0;
+  }
+  printed_.emplace(place, out.substr(start));
+  return true;
+}
+
+size_t EventPrinter::ShownItems(const Datum& array) const {
+  const uint64_t items = array.elements().left();
+  return array.type().name.ends_with(".types.StackFrame") ? std::min(items, style_.stack_depth)
+                                                          : items;
+}
+
+std::optional<std::string> EventPrinter::ReadString(const Datum& datum) const {
+  std::optional<std::string> text = datum.String();
+  if (text && style_.mask_secrets) MaskSecrets(*text);
+  return text;
+}
+
+EventPrinter::Scalar EventPrinter::Read(const Datum& datum, const Field& field) const {
+  using Form = Scalar::Form;
+  switch (datum.is_null() ? Encoding::kStruct : datum.type().encoding) {
+    case Encoding::kStruct:
+      return {};
+    case Encoding::kBoolean:
+      return {Form::kBoolean, datum.Integer()};
+    case Encoding::kFloat:
+      return {.form = Form::kFloat, .real = datum.Real()};
+    case Encoding::kDouble:
+      return {.form = Form::kDouble, .real = datum.Real()};
+    case Encoding::kChar: {
+      Utf8Builder builder;
+      builder.Add(static_cast<char32_t>(datum.Integer()));
+      return {.form = Form::kText, .text = std::move(builder).Finish()};
+    }
+    case Encoding::kString: {
+      std::optional<std::string> text = ReadString(datum);
+      if (!text) return {};
+      if (&field == secret_field_ && !text->empty()) text = kMask;
+      return {.form = Form::kText, .text = *std::move(text)};
+    }
+    default:
+      break;
+  }
+  const int64_t stored =
+      field.is_unsigned ? static_cast<int64_t>(datum.Unsigned()) : datum.Integer();
+  const absl::int128 nanos = absl::int128(stored) * NanosPerUnit(field.measure);
+  if (field.measure == Measure::kTimestampTicks)
+    return {Form::kTime, stored, 0, clock_.TicksToTime(stored)};
+  if (field.measure == Measure::kTimestampMillis) return {Form::kTime, stored, 0, nanos};
+  if (field.measure == Measure::kTimespanTicks)
+    return {Form::kDuration, stored, 0, clock_.TicksToNanos(stored)};
+  if (NanosPerUnit(field.measure) != 0) return {Form::kDuration, stored, 0, nanos};
+  return {field.is_unsigned ? Form::kUnsigned : Form::kSigned, stored};
+}
+
+void EventPrinter::Scalar::Append(int zone_offset, std::string& out) const {
+  constexpr int64_t kSecond = 1'000'000'000;
+  switch (form) {
+    case Form::kNull:
+      out += "null";
+      break;
+    case Form::kBoolean:
+      out += stored != 0 ? "true" : "false";
+      break;
+    case Form::kSigned:
+      absl::StrAppend(&out, stored);
+      break;
+    case Form::kUnsigned:
+      absl::StrAppend(&out, static_cast<uint64_t>(stored));
+      break;
+    case Form::kFloat:
+      out += JavaNumber(static_cast<float>(real));
+      break;
+    case Form::kDouble:
+      out += JavaNumber(real);
+      break;
+    case Form::kText:
+      out += text;
+      break;
+    case Form::kDuration:
+      // The two marks stand for the ends of Java's range.
+      AppendIsoDuration(is_lowest() || is_highest()
+                            ? absl::int128(stored) * kSecond + (is_highest() ? kSecond - 1 : 0)
+                            : nanos,
+                        out);
+      break;
+    case Form::kTime:
+      if (is_lowest()) {
+        out += "-999999999-01-01T00:00+18:00";
+      } else {
+        AppendIsoTime(nanos, zone_offset, out);
+      }
+  }
+}
+
+}  // namespace jfrview

@@ -1,0 +1,104 @@
+#include "protocol/agent_options.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+
+#include "base/option_table.h"
+#include "base/quantity.h"
+
+namespace jfrview {
+namespace {
+
+using Text = std::string_view;
+
+// HotSpot's own limit.
+constexpr int kMaxStackDepth = 2048;
+
+StatusOr<std::string> ParsePath(Text text) {
+  // It is quoted in a diagnostic command, which has no escapes.
+  if (text.empty() || text.find_first_of("\"\n") != Text::npos) {
+    return UsageError("expected a name or path, without double quotes or line ends");
+  }
+  return std::string(text);
+}
+
+Status SetRotation(AgentOptions& options, Text text) {
+  if (const StatusOr<bool> allowed = ParseBoolean(text); allowed.ok()) {
+    return Store(options.may_rotate, allowed);
+  }
+  const StatusOr<absl::Duration> period = ParseTimespan(text);
+  if (!period.ok() || *period < kShortestRotationPeriod) {
+    return UsageError("expected false, or a period of at least {}",
+                      absl::FormatDuration(kShortestRotationPeriod));
+  }
+  return Store(options.rotation_period, period);
+}
+
+template <auto kMember, auto kParse>
+Option<AgentOptions> Simple(Text name, Text example, Text description) {
+  return {name, example, description,
+          [](AgentOptions& options, Text text) { return Store(options.*kMember, kParse(text)); }};
+}
+
+StatusOr<int> ParseStackDepth(Text text) { return ParseInteger(text, 1, kMaxStackDepth); }
+
+StatusOr<int> ParseRetained(Text text) { return ParseInteger(text, 1, INT32_MAX); }
+
+Status Apply(Text setting, bool maybe_from_jcmd, OptionSetter<AgentOptions>& setter) {
+  const size_t equals = setting.find('=');
+  const Text name = absl::StripAsciiWhitespace(setting.substr(0, equals));
+  if (equals != Text::npos)
+    return setter.Set(name, absl::StripAsciiWhitespace(setting.substr(equals + 1)));
+  ASSIGN_OR_RETURN(const Option<AgentOptions>* option, setter.Find(name));
+  if (!maybe_from_jcmd)
+    return UsageError("option '{0}' needs a value: {0}={1}", name, option->value_hint);
+  return UsageError(
+      "option '{0}' has no value. jcmd cuts options at the first '=' unless they are quoted twice: "
+      "JVMTI.agent_load libjfrview.so '\"{0}={1}\"'",
+      name, option->value_hint);
+}
+
+}  // namespace
+
+std::vector<Option<AgentOptions>> AgentOptionTable() {
+  return {
+      Simple<&AgentOptions::settings, ParsePath>(
+          "settings", "profile", "The recording's settings: a name, or a .jfc file"),
+      Simple<&AgentOptions::max_age, ParseTimespan>("maxage", "1h",
+                                                    "How long the recording keeps events"),
+      Simple<&AgentOptions::max_size, ParseByteSize>("maxsize", "250m",
+                                                     "How much the recording keeps"),
+      Simple<&AgentOptions::repository, ParsePath>("repository", "DIRECTORY",
+                                                   "Where the chunks go"),
+      Simple<&AgentOptions::stack_depth, ParseStackDepth>("stackdepth", "128",
+                                                          "The frames kept of each stack"),
+      Simple<&AgentOptions::record, ParseBoolean>(
+          "record", "false", "Start no recording, and only read those of others"),
+      {"rotate", "1m", "JDK 8 and 11: how often to close the open chunk, or false", SetRotation},
+      Simple<&AgentOptions::views, ParsePath>("views", "FILE", "A file with views of your own"),
+      Simple<&AgentOptions::precise, ParseBoolean>(
+          "precise", "false", "Charge the samples of inlined methods to their callers"),
+      Simple<&AgentOptions::keep, ParsePath>("keep", "DIRECTORY",
+                                             "Where an orderly exit leaves the recording"),
+      Simple<&AgentOptions::retained, ParseRetained>(
+          "retain", "3", "How many kept files, and repositories of dead JVMs, stay"),
+      Simple<&AgentOptions::memory, ParseByteSize>("memory", "128m",
+                                                   "The memory that one request may use"),
+      Simple<&AgentOptions::timeout, ParseTimespan>("timeout", "30s",
+                                                    "The time that one request may take"),
+      Simple<&AgentOptions::log, ParsePath>("log", "FILE",
+                                            "Where the agent's messages go, in place of stderr")};
+}
+
+ParsedAgentOptions ParseAgentOptions(std::string_view text, bool maybe_from_jcmd) {
+  ParsedAgentOptions parsed;
+  OptionSetter setter(AgentOptionTable(), parsed.options);
+  for (const Text setting : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
+    if (const Status status = Apply(setting, maybe_from_jcmd, setter); !status.ok()) {
+      parsed.problems.emplace_back(status.message());
+    }
+  }
+  return parsed;
+}
+
+}  // namespace jfrview

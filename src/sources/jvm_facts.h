@@ -1,0 +1,36 @@
+// What can be learnt of a JVM without its help.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sources/perf_data.h"
+#include "sources/process.h"
+
+namespace jfrview {
+
+struct JvmFacts {
+  // Fails if the process cannot be looked into.
+  static StatusOr<JvmFacts> Of(const Process& process);
+
+  bool is_hotspot() const { return !library.empty() && !is_openj9; }
+
+  // Whether the last mention of a -XX flag gives it this sign.
+  bool HasFlag(char sign, std::string_view name) const;
+
+  // The path of libjvm.so as /proc gives it; empty if the process has none.
+  std::string library;
+  bool is_openj9 = false;
+  // The JVM has a file of counters, even if it is deleted or not yet readable.
+  bool maps_counters = false;
+  PerfCounters counters;
+  // From its environment, its command line and the files that those name, the last to count last.
+  std::vector<std::string> options;
+  // A program that embeds the JVM passes options unseen, and a file of them may be gone.
+  bool options_are_complete = false;
+  // Either is empty if unknown. The first can be a jar or module.
+  std::string main_class;
+  std::string version;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,27 @@
+// From the SOURCE words of a command to a recording.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/budget.h"
+#include "parser/preparation.h"
+#include "parser/recording.h"
+#include "sources/process.h"
+#include "views/answer.h"
+
+namespace jfrview {
+
+// Set if the word is all digits.
+std::optional<pid_t> PidIn(std::string_view word);
+
+// As Process::Find, but a failure names the repository that the process left, if it is in /tmp.
+StatusOr<Process> FindJvmProcess(pid_t pid);
+
+// Each word is a pid, a directory, a file, or "-". Of several, one that cannot be read only gets a
+// note, unless it does not exist. The zone and the threads are left to the caller.
+StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation preparation,
+                            const Budget& budget);
+
+}  // namespace jfrview

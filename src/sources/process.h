@@ -1,0 +1,71 @@
+// Another process, as /proc shows it.
+#pragma once
+
+#include <absl/time/time.h>
+#include <sys/types.h>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "base/unique_fd.h"
+
+namespace jfrview {
+
+struct Process {
+  // NotFound if there is none, or it has ended. A thread's id gives its process.
+  static StatusOr<Process> Find(pid_t pid);
+
+  // All but this one.
+  static std::vector<Process> All();
+
+  // /proc/PID, and `rest` below it.
+  std::string ProcPath(std::string_view rest = "") const;
+
+  // A path by which this process can reach what that one calls `path`: the same if that serves.
+  std::string Reach(const std::string& path) const;
+
+  // The same, for a path that /proc gives as one of its descriptors or mappings.
+  std::string ReachProcTarget(std::string_view target) const;
+
+  // A directory of its own file system, in which no symbolic link leads out of that.
+  StatusOr<UniqueFd> OpenDirectory(const std::string& path) const;
+
+  bool HasThreadNamed(std::string_view thread_name) const;
+
+  // False also if its pid is now another's.
+  bool IsAlive() const;
+
+  // The failure to report when its entries in /proc cannot be read.
+  Status Unreadable() const;
+
+  pid_t pid = 0;
+  // In its own pid namespace.
+  pid_t own_pid = 0;
+  // The effective ones.
+  uid_t uid = 0;
+  gid_t gid = 0;
+  // Printable.
+  std::string name;
+  bool stopped = false;
+  bool catches_quit = false;
+  // Counted from the system's boot.
+  absl::Duration started;
+};
+
+absl::Duration SinceBoot();
+
+// While it lives, root acts with the user and group of a process. For anybody else it does nothing.
+class AsOwnerOf {
+ public:
+  explicit AsOwnerOf(const Process& process);
+  AsOwnerOf(const AsOwnerOf&) = delete;
+  AsOwnerOf& operator=(const AsOwnerOf&) = delete;
+  ~AsOwnerOf();
+
+ private:
+  bool switched_ = false;
+  gid_t gid_;
+};
+
+}  // namespace jfrview

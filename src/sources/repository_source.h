@@ -1,0 +1,35 @@
+// A JVM's disk repository, seen from outside, whether the JVM lives or not.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parser/recording.h"
+
+namespace jfrview {
+
+// The chunk in one file of a repository. Empty if there is nothing to read yet: the file is a
+// placeholder, has had no flush, or is a .part that was not completed.
+StatusOr<std::optional<ChunkHeader>> ReadRepositoryFile(const File& file, std::string_view name);
+
+struct Repository {
+  // In the order of their names, and not yet arranged.
+  Recording recording;
+  // The path of a file whose events cannot be read, since its JVM has not closed or flushed it.
+  std::string unreadable_chunk;
+  // Of all its chunk files.
+  uint64_t size = 0;
+  // When the newest of them was written to.
+  absl::Time modified = absl::InfinitePast();
+
+  // With `hold`, the file is kept open, and so stays readable when the JVM deletes it.
+  void AddFile(const std::string& path, const std::string& name, bool hold);
+  Status AddDirectory(const std::string& path, bool hold);
+};
+
+// The paths of the directories in `base` that are named as repositories are, oldest first.
+std::vector<std::string> RepositoriesIn(const std::string& base);
+
+}  // namespace jfrview

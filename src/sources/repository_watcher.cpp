@@ -1,0 +1,79 @@
+#include "sources/repository_watcher.h"
+
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <array>
+
+#include "parser/repository_search.h"
+#include "sources/file_source.h"
+#include "sources/repository_source.h"
+
+namespace jfrview {
+
+RepositoryWatcher::RepositoryWatcher() : events_(inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {}
+
+// Without inotify, polling alone misses only a chunk that comes and goes between two looks.
+void RepositoryWatcher::AddDirectory(const std::string& path) {
+  if (std::find(directories_.begin(), directories_.end(), path) != directories_.end()) return;
+  directories_.push_back(path);
+  inotify_add_watch(events_.get(), path.c_str(), IN_CREATE | IN_MOVED_TO);
+}
+
+void RepositoryWatcher::HoldNewFiles(Notes& notes) {
+  std::array<char, 4096> ignored;
+  while (read(events_.get(), ignored.data(), ignored.size()) > 0) {
+  }
+  absl::flat_hash_set<std::string> still_done;
+  for (const std::string& directory : directories_) {
+    for (const std::string& name : ListDirectory(directory).value_or(std::vector<std::string>())) {
+      const std::string path = fmt::format("{}/{}", directory, name);
+      if (!IsChunkName(name)) continue;
+      if (done_paths_.contains(path)) {
+        still_done.insert(path);
+        continue;
+      }
+      StatusOr<File> file = File::Open(path);
+      if (struct stat info{}; file.ok() && fstat(file->fd(), &info) == 0) {
+        Held& held = held_[{info.st_dev, info.st_ino}];
+        held.path = path;
+        if (held.file == nullptr) held.file = std::make_shared<File>(*std::move(file));
+      } else if (!file.ok() && !absl::IsNotFound(file.status())) {
+        notes.push_back(LeftOut(file.status()));
+        still_done.insert(path);
+      }
+    }
+  }
+  done_paths_ = std::move(still_done);
+}
+
+Recording RepositoryWatcher::Poll() {
+  constexpr size_t kRememberedChunks = 64;
+  Recording grown;
+  HoldNewFiles(grown.notes);
+  absl::erase_if(held_, [&](auto& entry) {
+    Held& held = entry.second;
+    struct stat info{};
+    fstat(held.file->fd(), &info);
+    // A header that cannot be read now may be one that is being written.
+    const std::optional<ChunkHeader> header =
+        ReadRepositoryFile(*held.file, held.path).value_or(std::nullopt);
+    if (!header) return info.st_nlink == 0 && info.st_size == 0 && !held.path.ends_with(".part");
+    const bool repeated = std::find(done_chunks_.begin(), done_chunks_.end(), header->identity()) !=
+                          done_chunks_.end();
+    if (!repeated && (header->size > held.given || header->finished))
+      grown.chunks.push_back({held.path, 0, *header, held.file});
+    held.given = header->size;
+    if (!header->finished) return false;
+    done_paths_.insert(held.path);
+    if (!repeated) done_chunks_.push_back(header->identity());
+    return true;
+  });
+  std::sort(done_chunks_.begin(), done_chunks_.end(), std::greater());
+  done_chunks_.resize(std::min(done_chunks_.size(), kRememberedChunks));
+  Arrange(grown.chunks);
+  return grown;
+}
+
+bool RepositoryWatcher::has_open_chunk() const { return !held_.empty(); }
+
+}  // namespace jfrview

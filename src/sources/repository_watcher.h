@@ -1,0 +1,50 @@
+// Keeping up with a repository that a JVM writes to.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <string>
+#include <vector>
+
+#include "base/unique_fd.h"
+#include "parser/recording.h"
+
+namespace jfrview {
+
+// Each chunk file is held open until it has been given whole, so that it can be read to its end
+// after the JVM has deleted it.
+class RepositoryWatcher {
+ public:
+  RepositoryWatcher();
+
+  void AddDirectory(const std::string& path);
+
+  // The chunks that are new or have grown since the last call, oldest first.
+  Recording Poll();
+
+  // Whether some chunk is still to be finished.
+  bool has_open_chunk() const;
+
+  // Becomes readable when a file appears.
+  int fd() const { return events_.get(); }
+
+ private:
+  struct Held {
+    std::string path;
+    std::shared_ptr<const File> file;
+    uint64_t given = 0;
+  };
+
+  void HoldNewFiles(Notes& notes);
+
+  UniqueFd events_;
+  std::vector<std::string> directories_;
+  // By device and inode, since JDK 8 and 11 rename a chunk when they close it.
+  absl::flat_hash_map<std::pair<uint64_t, uint64_t>, Held> held_;
+  // The files that have been given whole, or cannot be opened, for as long as they exist.
+  absl::flat_hash_set<std::string> done_paths_;
+  // The newest of those chunks, which may yet turn up under another name.
+  std::vector<std::pair<int64_t, int64_t>> done_chunks_;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,75 @@
+#include "views/render.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
+#include "base/text.h"
+#include "views/schema_sheets.h"
+#include "views/text_form.h"
+
+namespace jfrview {
+namespace {
+
+Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextStyle& style,
+                         const Budget& budget, std::string& out) {
+  if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
+    out += RenderTypeList(sheet);
+  } else if (sheet.empty()) {
+    out += fmt::format("\nNo events found for '{}'.\n",
+                       Printable(sheet.title.empty() ? sheet.name : sheet.title));
+  } else {
+    const auto render = [&](const TextStyle& chosen) {
+      return sheet.is_form ? RenderTextForm(sheet, chosen, out)
+                           : RenderTextTable(sheet, chosen, budget, out);
+    };
+    // What cannot fit the terminal is better wrapped by it than refused.
+    TextStyle fitted = style;
+    if (style.width == 0) fitted.width = request.terminal_width;
+    const size_t start = out.size();
+    if (const Status status = render(fitted); IsUsageError(status) && fitted.width != style.width) {
+      out.resize(start);
+      RETURN_IF_ERROR(render(style));
+    } else {
+      RETURN_IF_ERROR(status);
+    }
+  }
+  if (style.verbose && !sheet.query_text.empty())
+    out += "\n" + PrintableLines(sheet.query_text) + "\n";
+  return OkStatus();
+}
+
+Status RenderText(const Report& report, const Request& request, const Budget& budget,
+                  std::string& out) {
+  const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
+                        request.verbose, report.zone};
+  for (const Sheet& sheet : report.sheets) {
+    RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
+    if (absl::EqualsIgnoreCase(request.view, "all-events")) out += '\n';
+  }
+  return OkStatus();
+}
+
+}  // namespace
+
+std::string PrintableLines(std::string_view text) {
+  return absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
+                       [](std::string* out, std::string_view line) { *out += Printable(line); });
+}
+
+Status Render(const Report& report, const Request& request, const Budget& budget,
+              std::string& out) {
+  switch (request.format) {
+    case Format::kJson:
+      return RenderJson(report, budget, out);
+    case Format::kCsv:
+      return RenderCsv(report, budget, out);
+    case Format::kMarkdown:
+      return RenderMarkdown(report, budget, out);
+    case Format::kText:
+      break;
+  }
+  return RenderText(report, request, budget, out);
+}
+
+}  // namespace jfrview
