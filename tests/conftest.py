@@ -1,10 +1,13 @@
 import contextlib
+import fcntl
 import itertools
+import os
 
 import pytest
 
 from harness.jdks import VERSIONS
 from harness.jvm import Jvm, agent_option
+from support import fresh
 from support.tools import require_jdk
 
 
@@ -62,3 +65,18 @@ def puppet(jdk, tmp_path_factory):
         jvm.tell("tick 3 hello")
         yield jvm
         assert (jvm.stop(), jvm.stderr()) == (143, "")
+
+
+@pytest.fixture
+def fresh_recording(tmp_path_factory):
+    """Gives a recording of support/fresh.py, which is made once for all test processes."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+
+    def get(name):
+        with open(folder / f"{name}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            path = folder / f"{name}.jfr"
+            return path if path.exists() and path.stat().st_size else fresh.make(name, folder)
+
+    return get

@@ -15,6 +15,7 @@ import jdk.jfr.*;
  * hold: closes it too, and keeps all chunks so far from being deleted.
  * leak: keeps 20 MB more, and collects, since only survivors count as leaks.
  * load PATH: loads an agent through JMX, not through the attach listener.
+ * crash: writes to address 0.
  * exit N
  */
 public class Puppet {
@@ -63,6 +64,7 @@ public class Puppet {
             case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
             case "leak": leak(); break;
             case "load": load(words[1]); break;
+            case "crash": crash(); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];
         }
@@ -107,6 +109,13 @@ public class Puppet {
             v.moment = 1700000000000L;
             v.commit();
         }
+    }
+
+    static void crash() throws Exception {
+        Class<?> type = Class.forName("sun.misc.Unsafe");
+        java.lang.reflect.Field field = type.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        type.getMethod("putAddress", long.class, long.class).invoke(field.get(null), 0L, 0L);
     }
 
     static void load(String path) throws Exception {

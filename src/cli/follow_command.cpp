@@ -21,6 +21,8 @@ namespace {
 constexpr absl::Duration kFollowPause = absl::Milliseconds(100);
 // Going through a JVM's descriptors costs more than listing its repository.
 constexpr absl::Duration kLookPeriod = absl::Seconds(1);
+// In nanoseconds. A chunk's clock is a little off the wall clock, and no new event must seem old.
+constexpr int64_t kHeadStart = 250'000'000;
 // For a repository whose JVM cannot be seen, as from another container.
 constexpr absl::Duration kSilenceOfDeath = absl::Seconds(10);
 
@@ -30,7 +32,6 @@ class Follower {
   Follower(const Arguments& arguments, Budget& budget)
       : arguments_(arguments), budget_(budget), output_(PrintOut, "") {}
 
-  // `window` is what to print of the first chunks. Whatever comes later is printed whole.
   Status Print(Recording grown, const Window& window) {
     PrintNotes(std::exchange(grown.notes, {}));
     for (size_t i = 0; i < grown.chunks.size(); ++i) {
@@ -103,14 +104,15 @@ class LiveFeed {
     Recording grown = watcher_.Poll();
     Window window =
         ChooseWindow(grown.chunks, GivenLimits(request, {.live_now = absl::FromUnixNanos(now)}));
-    if (!request.max_age && !request.max_size) window = {.earliest = now};
-    PrintNotes({{"following", StartMessage(request, now)}});
+    if (!request.max_age && !request.max_size) window = {.earliest = now - kHeadStart};
+    PrintNotes({{"following", StartMessage(request, window.earliest)}});
     Follower follower(arguments, budget);
     for (bool alive = true;; grown = watcher_.Poll()) {
       if (!grown.chunks.empty()) last_growth_ = Uptime();
       RETURN_IF_ERROR(follower.Print(std::move(grown), window));
       if (!alive) break;
-      window.chunks.clear();
+      // Only a chunk that could not be read so far still has older events to give.
+      window = NeedsRotation() ? Window{.earliest = window.earliest} : Window();
       RETURN_IF_ERROR(Wait());
       // Asked before the last look, so that nothing is written after it.
       alive = jvm_ ? LookAfterJvm() : Uptime() - last_growth_ < kSilenceOfDeath;
@@ -128,11 +130,11 @@ class LiveFeed {
  private:
   bool NeedsRotation() const { return jvm_ && jvm_->shows_only_closed_chunks; }
 
-  std::string StartMessage(const Request& request, int64_t now) const {
+  std::string StartMessage(const Request& request, int64_t start) const {
     std::string message =
         request.max_age || request.max_size
             ? "Following."
-            : fmt::format("Following from {}. --maxage starts earlier.", Follower::Clock(now));
+            : fmt::format("Following from {}. --maxage starts earlier.", Follower::Clock(start));
     if (!NeedsRotation()) return message;
     if (jvm_->has_agent)
       return message +

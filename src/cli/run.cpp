@@ -20,21 +20,30 @@ constexpr std::string_view kAboutSources =
     "or\n"
     "- for stdin. Files may be packed with gzip, zip, LZ4 or zstd. Several are read as one.\n";
 
-std::string Overview() {
+std::string ViewNames(const Catalog& catalog) {
+  constexpr size_t kLineWidth = 100;
+  std::string text = "Views, which 'jfrview help view' describes:\n ";
+  for (const View& view : catalog.views()) {
+    if (text.size() - text.rfind('\n') + view.name.size() > kLineWidth) text += "\n ";
+    text += " " + view.name;
+  }
+  return text + "\n";
+}
+
+std::string Overview(const Catalog& catalog) {
   HelpEntries entries;
   for (const Command& command : ToolCommands()) entries.emplace_back(command.name, command.summary);
-  entries.emplace_back("help [COMMAND]",
-                       "Show a command's options and examples. 'help view' lists the views");
+  entries.emplace_back("help [COMMAND]", "Show a command's options and examples");
   entries.emplace_back("--version", "Show the version");
   return fmt::format(
       "jfrview shows JDK Flight Recorder data from running JVMs, dead ones and files.\n\n"
-      "Usage: jfrview COMMAND [OPTION]... [SOURCE]...\n\n{}\n{}\n"
+      "Usage: jfrview COMMAND [OPTION]... [SOURCE]...\n\n{}\n{}\n{}\n"
       "Examples:\n"
       "  jfrview list\n"
       "  jfrview view hot-methods 4711\n"
       "  jfrview view gc app.jfr.gz\n"
       "  jfrview assemble --maxage 5m 4711 incident.jfr\n",
-      ListEntries("Commands", entries), kAboutSources);
+      ListEntries("Commands", entries), ViewNames(catalog), kAboutSources);
 }
 
 StatusOr<std::string> HelpFor(const Command& command, const Request& request) {
@@ -72,7 +81,10 @@ Status Dispatch(std::span<const std::string_view> words, std::string& topic) {
   };
   const bool wants_help = is_help(words[0]);
   if (wants_help) words = words.subspan(1);
-  if (words.empty() || is_help(words[0])) return PrintOut(Overview());
+  if (words.empty() || is_help(words[0])) {
+    ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Builtin());
+    return PrintOut(Overview(catalog));
+  }
 
   ASSIGN_OR_RETURN(const Command* command, FindCommand(words[0]));
   topic = fmt::format(" {}", command->name);

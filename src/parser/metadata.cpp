@@ -62,13 +62,17 @@ StatusOr<std::shared_ptr<const Metadata>> Metadata::Parse(std::span<const uint8_
   const std::vector<const Element*> classes = tree.Classes();
   if (classes.empty()) return DataError("its metadata declares no types");
 
-  // Ids can point forward, hence two passes.
+  // Ids can point forward, hence several passes.
   auto metadata = std::make_shared<Metadata>();
   metadata->zone_offset_ = ZoneOffsetOf(tree.root());
   metadata->types_.resize(classes.size());
   for (size_t i = 0; i < classes.size(); ++i) {
     metadata->types_[i].index = i;
     RETURN_IF_ERROR(metadata->Declare(*classes[i], metadata->types_[i]));
+  }
+  for (Type& type : metadata->types_) {
+    type.is_content_type =
+        metadata->FindAnnotation(*classes[type.index], "jdk.jfr.ContentType") != nullptr;
   }
   for (Type& type : metadata->types_) RETURN_IF_ERROR(metadata->Define(*classes[type.index], type));
   RETURN_IF_ERROR(CompileLayouts(metadata->types_));
@@ -126,6 +130,10 @@ Status Metadata::DefineField(const Element& element, const Type& owner, Field& f
   field.label = ValueOf(FindAnnotation(element, "jdk.jfr.Label"));
   field.is_unsigned = FindAnnotation(element, "jdk.jfr.Unsigned") != nullptr;
   field.contextual = FindAnnotation(element, "jdk.jfr.Contextual") != nullptr;
+  for (const Element& annotation : element.children) {
+    const Type* type = ReferencedType(annotation);
+    field.has_content_type |= type != nullptr && type->is_content_type;
+  }
   field.measure = MeasureOf(element);
   return OkStatus();
 }

@@ -56,6 +56,11 @@ StatusOr<ChunkHeader> ReadHeaderInFile(const File& file, uint64_t offset) {
   return DataError("its writer has not finished or flushed the chunk");
 }
 
+Note SkippedBytes(const std::string& path, uint64_t from, uint64_t to, std::string_view cause) {
+  return {"damaged", fmt::format("{} bytes of {} are left out, from byte {} on: {}.", to - from,
+                                 path, from, cause)};
+}
+
 Status AddChunkOfRepository(const std::string& path, std::vector<ChunkLocation>& chunks) {
   ASSIGN_OR_RETURN(const File file, File::Open(path));
   // JDK 8 and 11 keep an empty placeholder for the open chunk.
@@ -131,12 +136,21 @@ StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
       continue;
     }
     first_failure.Update(header.status());
-    const uint64_t next = FindNextChunk(file, offset + 1);
+    // If the chunk before was cut short, the next one starts inside what it claims.
+    const bool follows_chunk =
+        !recording.chunks.empty() &&
+        recording.chunks.back().offset + recording.chunks.back().header.size == offset;
+    const uint64_t before = follows_chunk ? recording.chunks.back().offset : offset;
+    const uint64_t next = FindNextChunk(file, before + 1);
+    if (next < offset) {
+      recording.chunks.pop_back();
+      recording.notes.push_back(SkippedBytes(path, before, next, "it is cut short"));
+      offset = next;
+      continue;
+    }
     // What follows an open chunk is what its writer had not flushed yet, unless it is a chunk.
     if (!std::exchange(after_open_chunk, false) || ChunkHeader::Snapshot(file, offset).ok()) {
-      recording.notes.push_back(
-          {"damaged", fmt::format("{} bytes of {} are left out, from byte {} on: {}.",
-                                  next - offset, path, offset, header.status().message())});
+      recording.notes.push_back(SkippedBytes(path, offset, next, header.status().message()));
     }
     offset = next;
   }

@@ -82,6 +82,8 @@ struct Field {
   bool is_unsigned = false;
   // Its value describes all that its thread does while the event lasts.
   bool contextual = false;
+  // One of its annotations is itself marked as saying what a value is. async-profiler marks none.
+  bool has_content_type = false;
   Measure measure = Measure::kNone;
   Layout layout;
 
@@ -100,6 +102,7 @@ struct Type {
   Encoding encoding = Encoding::kStruct;
   bool is_event = false;
   bool experimental = false;
+  bool is_content_type = false;
   // Stands for the value of its only field.
   bool is_wrapper = false;
   std::vector<Field> fields;

@@ -25,7 +25,7 @@ constexpr Wrapping kXmlWrapping = {
 // JDK 25 times all chunks by the first one's clock. Doing the same for each JVM gives the same
 // digits. But once the wall clock has been set, or has drifted, the chunk's own is the right one.
 std::vector<ChunkToPrint> ChunksWithClocks(const Scan& scan) {
-  constexpr int64_t kMaxDisagreement = 100'000'000;
+  constexpr int64_t kMaxDisagreement = 1'000'000'000;
   const std::vector<ChunkLocation>& all = scan.recording().chunks;
   std::vector<const ChunkHeader*> clocks;
   std::map<int, const ChunkHeader*> newest;

@@ -218,7 +218,8 @@ class TextPrinter final : public EventPrinter {
       return std::isnan(scalar.real) || scalar.real == -HUGE_VAL;
     if (scalar.form == Form::kSigned && field.ValueType().encoding == Encoding::kInt)
       return scalar.stored == INT32_MIN;
-    return scalar.form == Form::kNull || (scalar.form != Form::kUnsigned && scalar.is_lowest());
+    return scalar.form == Form::kNull || (scalar.form != Form::kUnsigned && scalar.is_lowest() &&
+                                          (field.has_content_type || scalar.form == Form::kSigned));
   }
 
   void PrintScalar(const Scalar& scalar, const Field& field, std::string& out) const {
@@ -227,6 +228,8 @@ class TextPrinter final : public EventPrinter {
     } else if (scalar.form == Form::kText) {
       const std::string_view quote = field.ValueType().encoding == Encoding::kChar ? "" : "\"";
       absl::StrAppend(&out, quote, PrintableBlock(scalar.text), quote);
+    } else if (!field.has_content_type) {
+      scalar.Append(zone_offset(), out);
     } else if (scalar.form == Form::kTime) {
       AppendClockAndDate(scalar.nanos, zone_offset(), style_.exact, out);
     } else if (scalar.form == Form::kDuration) {

@@ -128,6 +128,14 @@ std::string RoundAsJava(double value, size_t decimals) {
   std::string digits(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(),
                                                   std::abs(value), std::chars_format::fixed)
                                         .ptr);
+  // From here on, fixed notation gives the exact digits rather than the shortest.
+  if (std::abs(value) >= 1e16) {
+    std::string shortest = fmt::format("{}", std::abs(value));
+    shortest.resize(shortest.find('e'));
+    std::erase(shortest, '.');
+    const bool carried = shortest == "1" && digits.front() == '9';
+    digits = shortest.append(digits.size() + (carried ? 1 : 0) - shortest.size(), '0');
+  }
   if (digits.find('.') == std::string::npos) digits += '.';
   const size_t length = digits.find('.') + 1 + decimals;
   digits.resize(length + 1, '0');

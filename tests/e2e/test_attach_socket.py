@@ -1,6 +1,5 @@
 """The attach socket: who may use it, and that HotSpot's own use of it is unchanged."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -13,13 +12,8 @@ import pytest
 
 from harness.jvm import Jvm, agent_option, attach_request, read_all
 from harness.paths import AGENT
-from support.tools import skip
+from support.users import AS_NOBODY, NOBODY, require_root
 
-NOBODY = 65534
-# The JDK may lie in root's home, so the JVM keeps the right to read it.
-AS_NOBODY = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-AS_NOBODY += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
-AS_NOBODY += ["--securebits=+no_setuid_fixup"]
 CLIENT = """
 import os, socket, sys
 path, user, group = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
@@ -104,8 +98,7 @@ def test_stalled_clients_hold_up_nobody(puppet):
 
 
 def test_credentials_follow_the_rule_of_hotspot(jdk):
-    if os.geteuid() != 0:
-        skip("only root can act as other users")
+    require_root()
 
     def is_answered(jvm, user, group, line):
         words = [sys.executable, "-c", CLIENT, jvm.socket_path, str(user), str(group), line]

@@ -50,7 +50,9 @@ def test_the_main_job_dumps_no_file(launch):
     outside = {path.name for path in ours if not path.parent.name.endswith(f"_{jvm.pid}")}
     assert outside == {"stderr.txt"}
     assert all(
-        re.fullmatch(r"[\d_]+\.(jfr|part)", path.name) for path in ours if path.name not in outside
+        re.fullmatch(r"[\d_]+\.(jfr|part)|\.jfrview", path.name)
+        for path in ours
+        if path.name not in outside
     )
     assert len(chunk_files(jvm)) == 1
     assert (jvm.stop(), jvm.stderr(), jvm.process.stdout.read()) == (143, "", b"")

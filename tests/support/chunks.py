@@ -20,13 +20,14 @@ def varint(number):
     return bytes([*out, number])
 
 
+def padded(number):
+    """A varint of four bytes, whatever its value."""
+    return bytes([*(number >> shift & 0x7F | 0x80 for shift in (0, 7, 14)), number >> 21])
+
+
 def record(type_id, payload):
     body = varint(type_id) + payload
-    size = len(body) + 4
-    return (
-        bytes([size & 0x7F | 0x80, size >> 7 & 0x7F | 0x80, size >> 14 & 0x7F | 0x80, size >> 21])
-        + body
-    )
+    return padded(len(body) + 4) + body
 
 
 def utf8(data):
@@ -109,11 +110,12 @@ def stack(*methods, loader=None):
 
 
 class Chunk:
-    """Times are nanoseconds from the chunk's start. Chunks of one JVM share `keys`."""
+    """Times are nanoseconds from the chunk's start. Chunks of one JVM share `keys`, and a clock."""
 
     def __init__(self, start=NOON, length=10 * SECOND, version=(2, 1), first_id=20, keys=None):
         self.start, self.length, self.version, self.first_id = start, length, version, first_id
         self.keys = {} if keys is None else keys
+        self.ticks = 0 if keys is None else start - NOON
         self.types, self.pools, self.events = {}, {}, []
         self.state = 0
         for name in ["boolean", "byte", "float", "double", STRING, *INTEGER_BITS]:
@@ -202,6 +204,8 @@ class Chunk:
         return b"".join(self.encode_field(one, value.get(one.name)) for one in fields)
 
     def encode_field(self, one, value):
+        if one.annotations.get("Timestamp") == "TICKS" and self.ticks:
+            value = (value or 0) + self.ticks
         single = self.reference if one.pooled else self.encode
         if one.array:
             return varint(len(value)) + b"".join(single(one.type, item) for item in value)
@@ -270,7 +274,7 @@ class Chunk:
             metadata_at,
             self.start,
             self.length,
-            0,
+            self.ticks,
             SECOND,
         )
         header = b"FLR\0" + struct.pack(">HH7qBBH", *self.version, *numbers, self.state, 0, 1)

@@ -33,6 +33,10 @@ jmc-autobox_allocation_sample jmc-char_attribute jmc-flush_incremental_metadata 
 jmc-full_gc_g1 jmc-hotmethods jmc-hs_err_jdk-16 jmc-io_test jmc-jdk15 jmc-jdk18-finalizers
 jmc-jdk21 jmc-metadata_new jmc-openjdk8u292 jmc-overlap jmc-pid1 jmc-wls-medrec-jdk9""".split()
 
+# Those that its `print` gets right. docs/differences.md says what it does to the others.
+MISPRINTED = "jmc-pid1 jmc-jdk15 jmc-flush_incremental_metadata jmc-wls-medrec-jdk9".split()
+PRINTED_ALIKE = [name for name in PUBLIC_NAMES if name not in MISPRINTED]
+
 PARSE = "com.shop.Parser.parse(Ljava/lang/String;[[ILjava/util/Map$Entry;)V"
 HASH = "java.util.HashMap.hash(Ljava/lang/Object;)I"
 CHECKOUT = "com.shop.Cart.checkout"

@@ -23,10 +23,24 @@ def jfrview(*words, **variables):
     return run(TOOL, *words, **variables)
 
 
-def view(*words):
-    result = jfrview("view", *words)
+def output_of(*words):
+    result = jfrview(*words)
     assert result.returncode == 0, result.stderr
     return result.stdout
+
+
+def failure_of(*words):
+    result = jfrview(*words)
+    assert (result.returncode, result.stdout) == (1, ""), result.stderr
+    return result.stderr
+
+
+def view(*words):
+    return output_of("view", *words)
+
+
+def note_codes(*words):
+    return [note["code"] for note in answer(*words)["notes"]]
 
 
 def answer(*words):
@@ -53,15 +67,12 @@ def public_recording(name, folder):
     return saved(folder, gzip.decompress(packed.read_bytes()))
 
 
-def oracle(*words):
-    jfr = require_jdk(25).tool("jfr")
-    result = run(
-        jfr,
-        "-J-Duser.language=en",
-        "-J-XX:TieredStopAtLevel=1",
-        "-J-XX:+UseSerialGC",
-        "view",
-        *words,
-    )
+def jdk_tool(*words):
+    options = ["-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
+    result = run(require_jdk(25).tool("jfr"), *options, *words)
     assert result.returncode == 0, result.stderr
     return result.stdout
+
+
+def oracle(*words):
+    return jdk_tool("view", *words)

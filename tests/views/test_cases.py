@@ -48,7 +48,7 @@ CASES = list(read_cases())
 @pytest.mark.parametrize("case", CASES)
 def test_case(case, tmp_path):
     result = jfrview("view", *case.command(tmp_path))
-    hint = "'jfrview help' lists the commands, options and views.\n"
+    hint = "'jfrview help view' says more.\n"
     stderr = result.stderr.replace(f"{tmp_path}/", "").replace(hint, "")
     assert trimmed(stderr) == trimmed(case.sections.get("stderr", ""))
     assert trimmed(result.stdout) == trimmed(case.sections.get("stdout", ""))

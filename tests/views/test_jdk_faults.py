@@ -5,7 +5,6 @@ import re
 import pytest
 
 from harness.tables import rows_of
-from support import fresh
 from support.chunks import (
     DURATION,
     MS,
@@ -49,12 +48,6 @@ def notes(*words):
     return " ".join(note["message"] for note in answer(*words)["notes"])
 
 
-@pytest.fixture(scope="module")
-def recorded(tmp_path_factory):
-    folder, made = tmp_path_factory.mktemp("fresh"), {}
-    return lambda name: made.get(name) or made.setdefault(name, fresh.make(name, folder))
-
-
 def test_the_first_sample_of_an_old_thread(tmp_path):
     old, young = thread("old", 1), thread("young", 2)
     fields = [THREAD, class_field("objectClass"), annotated("weight", DataAmount="BYTES")]
@@ -71,10 +64,9 @@ def test_the_first_sample_of_an_old_thread(tmp_path):
     assert values("view", "allocation-by-thread", path) == [("young", 0.99), ("old", 0.01)]
 
 
-@pytest.mark.xdist_group("fresh")
 @pytest.mark.parametrize("name", ["8-parallel", "21-g1"])
-def test_on_real_jvms(name, recorded):
-    path = recorded(name)
+def test_on_real_jvms(name, fresh_recording):
+    path = fresh_recording(name)
     assert ("the books do not balance", 3) in values("view", "exception-by-message", path)
     assert ("Failing.giveUp()", 3) in values("view", "exception-by-site", path)
     assert ("java.lang.NumberFormatException", 24) in values("view", "exception-by-type", path)
@@ -88,9 +80,8 @@ def test_on_real_jvms(name, recorded):
     assert flags["MaxMetaspaceSize"] > 2**63
 
 
-@pytest.mark.xdist_group("fresh")
-def test_jdk_8_gets_the_same_facts_from_other_events(recorded):
-    path = recorded("8-parallel")
+def test_jdk_8_gets_the_same_facts_from_other_events(fresh_recording):
+    path = fresh_recording("8-parallel")
     assert "Memory.lists()" in [row[0] for row in values("view", "gc-allocation-trigger", path)]
     assert values("view", "allocation-by-thread", path)[0][0] == "allocator"
     assert values("view", "compiler-statistics", path)[0][-1] > 0
@@ -100,9 +91,8 @@ def test_jdk_8_gets_the_same_facts_from_other_events(recorded):
     assert "no event type jdk.Deoptimization" in notes("view", "deoptimizations-by-site", path)
 
 
-@pytest.mark.xdist_group("fresh")
-def test_both_agents_and_frames_in_stack_order(recorded):
-    path = recorded("21-g1")
+def test_both_agents_and_frames_in_stack_order(fresh_recording):
+    path = fresh_recording("21-g1")
     agents = {
         name.rpartition("/")[2]: options
         for _, _, name, options in values("view", "jdk-agents", path)
@@ -272,7 +262,7 @@ def test_a_collection_without_a_generation(tmp_path):
 
 def test_help_lists_every_view_and_width_is_kept(tmp_path):
     path = saved(tmp_path, *shop_chunks())
-    listed = jfrview("help").stdout
+    listed = jfrview("help", "view").stdout
     assert [
         one["view"]
         for one in answer("view", "all-views", path)["views"]

@@ -173,10 +173,10 @@ def compare_all_views(path, same_layout=True, excused=()):
     return compared
 
 
-def test_all_83_views_on_fresh_recordings(tmp_path):
+def test_all_83_views_on_fresh_recordings(fresh_recording, tmp_path):
     compared = compare_all_views(saved(tmp_path, rare.rare_events()))
     for name in ("25-g1", "8-parallel"):
-        compared |= compare_all_views(fresh.make(name, tmp_path))
+        compared |= compare_all_views(fresh_recording(name))
     everything = {
         one["view"] for one in answer("view", "all-views", tmp_path / "made.jfr")["views"]
     }
@@ -186,8 +186,8 @@ def test_all_83_views_on_fresh_recordings(tmp_path):
 
 
 @pytest.mark.parametrize("name", sorted(set(fresh.RECORDINGS) - {"25-g1", "8-parallel"}))
-def test_other_jdks_and_collectors(name, tmp_path):
-    assert len(compare_all_views(fresh.make(name, tmp_path))) > 45
+def test_other_jdks_and_collectors(name, fresh_recording):
+    assert len(compare_all_views(fresh_recording(name))) > 45
 
 
 @pytest.mark.parametrize("name", PUBLIC_NAMES)

@@ -30,11 +30,17 @@ def test_options_go_anywhere_in_either_spelling(shop):
     [
         ([], "a command is missing"),
         (["veiw"], "unknown command 'veiw'. Did you mean 'view'?"),
-        (["view", "hot-methods"], "view takes a view and a file"),
+        (["view", "hot-methods"], "view takes a view and a source"),
         (["view", "a", "b", "--width"], "--width needs a value"),
         (["view", "--widht", "9", "a", "b"], "unknown option 'widht'. Did you mean 'width'?"),
         (["view", "--cell-height", "-1", "a", "b"], "'cell-height' cannot be '-1'"),
         (["view", "--engine", "jdk", "a", "b"], "unknown option 'engine'"),
+        (["print", "--json", "--xml", "a"], "only one of --json, --xml and --exact"),
+        (["print", "--event", "X", "a"], "unknown option 'event'. Did you mean 'events'?"),
+        (["metadata"], "jfrview has no JDK of its own"),
+        (["attach", "java"], "'java' is no pid"),
+        (["attach", "1", "maxgae=1m"], "Did you mean 'maxage'?"),
+        (["assemble", "a", "-"], "the last word is the file to write"),
         (["view", "--maxage=1s", "--maxage=2s", "a", "b"], "'maxage' is given twice"),
     ],
 )
@@ -53,10 +59,15 @@ def test_what_is_no_file_exits_1(tmp_path):
 
 
 def test_help_and_version():
-    for words in (["help"], ["--help"], ["view", "--help"]):
-        text = jfrview(*words).stdout
-        assert "hot-methods" in text
-        assert "--cell-height N" in text
+    overview = jfrview("help").stdout
+    assert overview == jfrview("--help").stdout
+    commands = re.findall(r"^  ([a-z]+)  ", overview.partition("Views")[0], re.M)
+    assert len(commands) == 10
+    for command in commands:
+        text = jfrview(command, "--help").stdout
+        assert text == jfrview("help", command).stdout
+        assert f"Examples:\n  jfrview {command}" in text
+    assert re.search(r"--cell-height N.*hot-methods", jfrview("view", "-h").stdout, re.S)
     assert re.fullmatch(r"jfrview \d+\.\d+\.\d+\n", jfrview("--version").stdout)
 
 
