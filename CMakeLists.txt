@@ -4,6 +4,9 @@ project(jfrview VERSION 0.1.0 LANGUAGES CXX)
 option(JFRVIEW_TESTS "Build the unit tests" OFF)
 option(JFRVIEW_WERROR "Treat warnings as errors" OFF)
 
+set(JFRVIEW_SANITIZE "" CACHE STRING "Sanitizers for all code, as in address,undefined")
+option(JFRVIEW_FUZZ "Link the fuzz targets to libFuzzer; needs clang" OFF)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -18,6 +21,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-ffunction-sections -fdata-sections)
 # Copying a reader's two pointers as one vector stalls on the two stores just before it.
 add_compile_options(-fno-tree-slp-vectorize)
+
+if(JFRVIEW_SANITIZE)
+  add_compile_options(-fsanitize=${JFRVIEW_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${JFRVIEW_SANITIZE})
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+if(JFRVIEW_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/EmbedViews.cmake)

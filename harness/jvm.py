@@ -87,6 +87,11 @@ class Jvm:
         finally:
             self._watchdog.cancel()
 
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self.socket_path.unlink(missing_ok=True)
+
     def stderr(self) -> str:
         return (self.folder / "stderr.txt").read_text()
 

@@ -11,8 +11,23 @@ add_custom_command(OUTPUT ${sample}
   DEPENDS support/chunks.py support/recordings.py
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
+add_library(fuzz_targets STATIC fuzz/targets.cpp)
+target_include_directories(fuzz_targets PUBLIC .)
+target_compile_definitions(fuzz_targets PUBLIC SAMPLE_RECORDING="${sample}")
+target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print)
+
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources} ${sample})
 compile_as_one(unit_tests)
-target_compile_definitions(unit_tests PRIVATE SAMPLE_RECORDING="${sample}")
-target_link_libraries(unit_tests PRIVATE jfrview_agent catch2)
+target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/finds")
+target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
+
+if(JFRVIEW_FUZZ)
+  foreach(target Chunk Sql Attach)
+    string(TOLOWER fuzz_${target} program)
+    add_executable(${program} fuzz/main.cpp ${sample})
+    target_compile_definitions(${program} PRIVATE FUZZ_TARGET=Fuzz${target})
+    target_link_libraries(${program} PRIVATE fuzz_targets)
+    target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -7,7 +7,7 @@ import jdk.jfr.*;
 /**
  * Does what its standard input says, a command on each line, and answers "ok". Runs on JDK 8 and later.
  *
- * alpha, beta, inlined, idle: what the worker thread does from now on.
+ * alpha, beta, inlined, ticking, idle: what the worker thread does from now on.
  * tick N TEXT: commits N Tick events.
  * values: commits Values events.
  * late: commits an event of a class that was not loaded before.
@@ -15,6 +15,8 @@ import jdk.jfr.*;
  * hold: closes it too, and keeps all chunks so far from being deleted.
  * leak: keeps 20 MB more, and collects, since only survivors count as leaks.
  * load PATH: loads an agent through JMX, not through the attach listener.
+ * threads N: starts N threads that sleep.
+ * logger: sets a LogManager of its own, and fails unless that is the one in use.
  * crash: writes to address 0.
  * exit N
  */
@@ -22,6 +24,7 @@ public class Puppet {
     static volatile String task = "idle";
     static volatile long sink;
     static volatile Object garbage;
+    static final String PADDING = " and enough text after it to make the chunks fill up quickly";
     static int ticks;
     static final List<byte[]> leak = new ArrayList<>();
 
@@ -64,6 +67,8 @@ public class Puppet {
             case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
             case "leak": leak(); break;
             case "load": load(words[1]); break;
+            case "threads": for (int i = Integer.parseInt(words[1]); i > 0; i--) sleeper(); break;
+            case "logger": useOwnLogManager(); break;
             case "crash": crash(); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];
@@ -111,6 +116,20 @@ public class Puppet {
         }
     }
 
+    static void sleeper() {
+        Thread thread = new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    public static class OwnLogManager extends java.util.logging.LogManager {}
+
+    static void useOwnLogManager() {
+        System.setProperty("java.util.logging.manager", "Puppet$OwnLogManager");
+        String used = java.util.logging.LogManager.getLogManager().getClass().getName();
+        if (!used.equals("Puppet$OwnLogManager")) throw new AssertionError(used);
+    }
+
     static void crash() throws Exception {
         Class<?> type = Class.forName("sun.misc.Unsafe");
         java.lang.reflect.Field field = type.getDeclaredField("theUnsafe");
@@ -129,6 +148,7 @@ public class Puppet {
             switch (task) {
                 case "alpha": sink = alpha(sink); break;
                 case "beta": sink = beta(sink); break;
+                case "ticking": sink = alpha(sink); garbage = new byte[20_000]; tick(ticks + PADDING); break;
                 case "inlined": sink = caller(sink); break;
                 default: java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
             }

@@ -55,3 +55,9 @@ need_python() {
   done
   die "no python3 here can import: ${modules[*]}"
 }
+
+# With its sanitizers and libFuzzer.
+need_clang() {
+  [ -d "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/linux" ] ||
+    install_packages clang-19 libclang-rt-19-dev
+}

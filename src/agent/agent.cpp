@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "agent/commands.h"
+#include "agent/health.h"
 #include "agent/import_slot.h"
 #include "agent/listener_start.h"
 #include "agent/log.h"
@@ -86,22 +87,34 @@ void JNICALL OnCompiledMethodLoad(jvmtiEnv* /*jvmti*/, jmethodID /*method*/, jin
                                   const void* /*code*/, jint /*map_size*/,
                                   const jvmtiAddrLocationMap* /*map*/, const void* /*info*/) {}
 
+void JNICALL OnResourceExhausted(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jint flags,
+                                 const void* /*reserved*/, const char* /*description*/) {
+  if ((flags & JVMTI_RESOURCE_EXHAUSTED_THREADS) == 0) NoticeOutOfMemory();
+}
+
 void ListenToJvm(jvmtiEnv* jvmti, bool precise) {
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = OnVmInit;
   callbacks.VMDeath = OnVmDeath;
   callbacks.ThreadStart = OnThreadStart;
   callbacks.CompiledMethodLoad = OnCompiledMethodLoad;
+  callbacks.ResourceExhausted = OnResourceExhausted;
   jvmti->SetEventCallbacks(&callbacks, sizeof callbacks);
   Switch(jvmti, JVMTI_EVENT_VM_INIT);
   Switch(jvmti, JVMTI_EVENT_VM_DEATH);
-  if (!precise) return;
   jvmtiCapabilities capabilities{};
+  capabilities.can_generate_resource_exhaustion_heap_events = 1;
+  if (jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE)
+    Switch(jvmti, JVMTI_EVENT_RESOURCE_EXHAUSTED);
+  if (!precise) return;
+  capabilities = {};
   capabilities.can_generate_compiled_method_load_events = 1;
   if (jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE) {
     Switch(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
   } else {
-    Log("the JVM refuses the option precise, so samples of inlined methods go to their callers");
+    ReportProblem(
+        Concern::kPrecise,
+        "the JVM refuses the option precise, so samples of inlined methods go to their callers");
   }
 }
 
@@ -150,7 +163,8 @@ bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
   the_agent = agent;
   const Status routed = TakeOverAttachSocket(*agent);
   agent->routing = routed.ok();
-  if (!routed.ok()) Log(fmt::format("JFR.view is unavailable: {}", routed.message()));
+  if (!routed.ok())
+    ReportProblem(Concern::kJcmd, fmt::format("JFR.view is unavailable: {}", routed.message()));
   ListenToJvm(jvmti, agent->options.precise);
   if (late) {
     agent->recorder.Start();

@@ -10,9 +10,12 @@
 #include "agent/command_line.h"
 #include "agent/heap_meter.h"
 #include "agent/live_view.h"
+#include "agent/spare_memory.h"
+#include "agent/status_view.h"
 #include "views/answer.h"
 #include "views/data_formats.h"
 #include "views/help.h"
+#include "views/make_sheets.h"
 
 namespace jfrview {
 namespace {
@@ -37,9 +40,12 @@ bool Commands::Handles(std::string_view operation, std::string_view command) con
 Response Commands::Respond(const AttachRequest& request) {
   if (request.operation == "getversion") return ProtocolVersion(request);
   if (request.operation == kReportOperation) {
-    return Work([this, preparation = DecodePreparation(request.first_argument())](const auto&) {
-      return TextReply(ReportOf(recorder_.Refresh(preparation)).Encode());
-    });
+    if (request.arguments.size() > 1 && request.arguments[1] == kStartRecording)
+      recorder_.RequestRecording();
+    return Work{[this, preparation = DecodePreparation(request.first_argument())](const auto&) {
+                  return TextReply(ReportOf(recorder_.Refresh(preparation)).Encode());
+                },
+                true};
   }
   return FirstWord(request.first_argument()) == "help" ? Help(request) : View(request);
 }
@@ -130,22 +136,33 @@ Response Commands::View(const AttachRequest& request) const {
     return relay;
   }
   if (command->help) return TextReply(HelpFor(name));
-  return Work([this, view = std::move(command->request)](const std::atomic<bool>& abandoned) {
-    return RunView(view, abandoned);
-  });
+  const bool is_status = IsStatusView(command->request, catalog_);
+  return Work{
+      [this, is_status, view = std::move(command->request)](const std::atomic<bool>& abandoned) {
+        StatusOr<std::string> text =
+            is_status ? AnswerStatus(view, recorder_.Refresh(std::nullopt), Limits())
+                      : RunView(view, abandoned);
+        return text.ok() ? TextReply(*std::move(text))
+                         : FailureReply(text.status(), view.format == Format::kJson);
+      },
+      is_status};
 }
 
-std::string Commands::RunView(const Request& request, const std::atomic<bool>& abandoned) const {
-  Budget budget(
-      {.time =
-           options_.timeout == absl::ZeroDuration() ? absl::InfiniteDuration() : options_.timeout,
-       .memory = options_.memory == 0 ? UINT64_MAX : options_.memory,
-       .heap_in_use = [before = agent_heap_bytes.load()] { return agent_heap_bytes - before; },
-       .abandoned = [&abandoned] { return abandoned.load(); }});
+Budget::Limits Commands::Limits() const {
+  Budget::Limits limits;
+  if (options_.timeout != absl::ZeroDuration()) limits.time = options_.timeout;
+  LimitMemory(options_.memory, limits);
+  return limits;
+}
+
+StatusOr<std::string> Commands::RunView(const Request& request,
+                                        const std::atomic<bool>& abandoned) const {
+  Budget::Limits limits = Limits();
+  limits.heap_in_use = [before = agent_heap_bytes.load()] { return agent_heap_bytes - before; };
+  limits.abandoned = [&abandoned] { return abandoned.load(); };
+  Budget budget(std::move(limits));
   const LiveState state = recorder_.Refresh(PreparationFor(request, catalog_));
-  StatusOr<std::string> text = AnswerLive(request, catalog_, state, budget);
-  return text.ok() ? TextReply(*std::move(text))
-                   : FailureReply(text.status(), request.format == Format::kJson);
+  return AnswerLive(request, catalog_, state, budget);
 }
 
 }  // namespace jfrview

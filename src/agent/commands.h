@@ -6,6 +6,7 @@
 
 #include "agent/recorder_thread.h"
 #include "agent/response.h"
+#include "base/budget.h"
 #include "protocol/agent_options.h"
 #include "views/catalog.h"
 #include "views/request.h"
@@ -28,7 +29,8 @@ class Commands final : public Responder {
   Response Help(const AttachRequest& request) const;
   Response View(const AttachRequest& request) const;
   std::string HelpFor(std::string_view command) const;
-  std::string RunView(const Request& request, const std::atomic<bool>& abandoned) const;
+  Budget::Limits Limits() const;
+  StatusOr<std::string> RunView(const Request& request, const std::atomic<bool>& abandoned) const;
 
   const int java_version_;
   const AgentOptions& options_;

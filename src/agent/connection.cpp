@@ -18,6 +18,7 @@ constexpr absl::Duration kRequestPatience = absl::Seconds(10);
 // Longer, since jcmd's output may be going to a pager.
 constexpr absl::Duration kReplyPatience = absl::Minutes(10);
 constexpr int kMaxBeingServed = 64;
+constexpr size_t kMaxRelayedReply = 32 << 20;
 constexpr size_t kMaxArgumentSize = 64 << 10;
 constexpr size_t kMaxRequestSize = kMaxArgumentSize + 256;
 // jcmd writes 128 bytes at a time, and stalls if much more than this stays unread.
@@ -138,11 +139,12 @@ void Connection::Respond(const AttachRequest& request) {
 
 void Connection::StartWork(Work work) {
   job_ = std::make_shared<Job>();
-  services_.worker.Post([job = job_, work = std::move(work), &services = services_] {
-    if (!job->abandoned) Guarded([&] { job->reply = work(job->abandoned); });
-    job->finished = true;
-    services.Wake();
-  });
+  (work.is_light ? services_.light_worker : services_.worker)
+      .Post([job = job_, work = std::move(work), &services = services_] {
+        if (!job->abandoned) Guarded([&] { job->reply = work.run(job->abandoned); });
+        job->finished = true;
+        services.Wake();
+      });
   counted_ = true;
   ++services_.being_served;
   stage_ = Stage::kWorking;
@@ -150,6 +152,8 @@ void Connection::StartWork(Work work) {
 
 void Connection::AwaitWork() {
   if (job_->finished) {
+    counted_ = false;
+    --services_.being_served;
     Reply(job_->reply.empty() ? ErrorReply("the agent failed; its log says why")
                               : std::move(job_->reply));
   } else if (PeerHasLeft(client_.get())) {
@@ -178,21 +182,26 @@ void Connection::StartRelay(Relay relay) {
 
 void Connection::PumpRelay() {
   std::array<char, kPeekSize> buffer;
-  // Reading only as fast as the client does keeps a long reply out of memory.
-  while (Flush()) {
-    deadline_ = absl::InfiniteDuration();
-    const ssize_t length = recv(hotspot_.get(), buffer.data(), buffer.size(), MSG_DONTWAIT);
-    if (WouldBlock(length)) {
-      if (PeerHasLeft(client_.get())) stage_ = Stage::kDone;
-      return;
-    }
-    if (length <= 0) {
-      Reply(rewrite_ ? rewrite_(std::move(input_)) : "");
-      return;
-    }
-    (rewrite_ ? input_ : output_).append(buffer.data(), length);
+  // All is read at once, or a client that does not read would hold up HotSpot's only listener.
+  ssize_t length = 0;
+  while (input_.size() <= kMaxRelayedReply &&
+         (length = recv(hotspot_.get(), buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) {
+    input_.append(buffer.data(), length);
   }
+  if (WouldBlock(length)) {
+    if (PeerHasLeft(client_.get())) stage_ = Stage::kDone;
+    return;
+  }
+  hotspot_ = UniqueFd();
+  std::string reply = std::exchange(input_, {});
+  if (length > 0)
+    reply = ErrorReply(
+        fmt::format("the JDK's reply is longer than {} MB. Narrow it with maxage or maxsize",
+                    kMaxRelayedReply >> 20));
+  Reply(rewrite_ ? rewrite_(std::move(reply)) : std::move(reply));
 }
+
+absl::Duration Connection::last_read() const { return deadline_ - kReplyPatience; }
 
 void Connection::Reply(std::string reply) {
   output_ = std::move(reply);
@@ -207,14 +216,11 @@ bool Connection::Flush() {
                                 MSG_DONTWAIT | MSG_NOSIGNAL);
     if (length < 0) {
       if (!WouldBlock(length)) stage_ = Stage::kDone;
-      deadline_ = std::min(deadline_, Uptime() + kReplyPatience);
       return false;
     }
     written_ += length;
     deadline_ = Uptime() + kReplyPatience;
   }
-  output_.clear();
-  written_ = 0;
   return true;
 }
 

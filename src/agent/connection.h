@@ -19,11 +19,12 @@ struct ConnectionServices {
   Responder& responder;
   HotSpotQueue hotspot;
   Worker worker;
+  Worker light_worker;
   // Edge-triggered, since a request that is only peeked at stays readable.
   UniqueFd epoll;
   // An eventfd in `epoll`.
   UniqueFd wakeup;
-  // Connections whose request is whole and ours. Only the router's thread uses it.
+  // Connections that wait for a worker. Only the router's thread uses it.
   int being_served = 0;
 
   bool Watch(int fd, uint32_t events) const;
@@ -43,6 +44,12 @@ class Connection {
   bool Advance();
 
   bool awaits_request() const { return stage_ <= Stage::kRefusing; }
+  // The size of a reply that the client has not read to its end, or 0.
+  size_t unread_reply() const { return stage_ == Stage::kWriting ? output_.size() : 0; }
+
+  // By Uptime(): when it last read some of that.
+  absl::Duration last_read() const;
+
   // By Uptime(): when to give up on a client that neither writes nor reads.
   absl::Duration deadline() const { return deadline_; }
 

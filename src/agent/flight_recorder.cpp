@@ -1,7 +1,5 @@
 #include "agent/flight_recorder.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cerrno>
 
@@ -9,7 +7,10 @@
 #include <absl/strings/match.h>
 #include <absl/time/clock.h>
 
-#include "agent/log.h"
+#include <atomic>
+#include "agent/deleted_chunk.h"
+#include "agent/health.h"
+#include "base/budget.h"
 #include "base/file.h"
 
 namespace jfrview {
@@ -19,15 +20,27 @@ constexpr const char* kRecorderClass = "jdk/jfr/FlightRecorder";
 // Event streaming, and the flush with it, came in JDK 14.
 constexpr int kFirstFlushingJdk = 14;
 
-// On JDK 8 and 11 the open chunk is a .part file beside `placeholder`. Closing it after a temp
-// cleaner has deleted it throws, and breaks every later dump.
-bool IsDeleted(const std::string& placeholder) {
-  const StatusOr<File> file = File::Open(placeholder);
-  if (file.ok() && file->CurrentSize() > 0) return false;
-  const auto names = ListDirectory(placeholder.substr(0, placeholder.rfind('/')));
-  if (!names.ok()) return absl::IsNotFound(names.status());
-  return std::none_of(names->begin(), names->end(),
-                      [](const std::string& name) { return name.ends_with(".part"); });
+constexpr std::string_view kRecordingName = "jfrview";
+
+jobject TheRepository(JavaCalls& java) {
+  return java
+      .CallStatic(java.Class("jdk/jfr/internal/Repository"), "getRepository",
+                  "()Ljdk/jfr/internal/Repository;")
+      .l;
+}
+
+jobject TheMetadataRepository(JavaCalls& java) {
+  return java
+      .CallStatic(java.Class("jdk/jfr/internal/MetadataRepository"), "getInstance",
+                  "()Ljdk/jfr/internal/MetadataRepository;")
+      .l;
+}
+
+// JDK 8 notices a new chunk only if a string is pooled during it. After two rotations without one,
+// events would refer to strings that their chunk lacks, in the user's dumps too.
+void SettleStringPool(JavaCalls& java) {
+  java.CallStatic(java.Class("jdk/jfr/internal/StringPool"), "addString", "(Ljava/lang/String;)J",
+                  {{.l = java.NewString("jfrview")}});
 }
 
 // Without the paths to their roots, which would walk the whole heap.
@@ -40,7 +53,16 @@ void EmitOldObjects(JavaCalls& java, jobject recorder) {
                   {{.l = java.CallGetter(recorder, "getRecordings")}, {.l = without_paths}});
 }
 
+// In nanoseconds of Uptime().
+std::atomic<int64_t> memory_is_short_until = 0;
+
 }  // namespace
+
+void NoticeOutOfMemory() {
+  memory_is_short_until = absl::ToInt64Nanoseconds(Uptime() + absl::Seconds(10));
+}
+
+bool RanOutOfMemoryLately() { return Uptime() < absl::Nanoseconds(memory_is_short_until.load()); }
 
 FlightRecorder::FlightRecorder(JNIEnv* jni, jvmtiEnv* jvmti, int java_version)
     : jni_(jni),
@@ -90,7 +112,9 @@ Status FlightRecorder::Configure(const AgentOptions& options) {
   if (options.stack_depth != 0) settings += fmt::format(" stackdepth={}", options.stack_depth);
   if (settings.empty()) return OkStatus();
   if (JavaCalls java(jni_, jvmti_); IsInitialized(java)) {
-    Log("the options repository and stackdepth are ignored: they hold for the whole JVM, and its "
+    ReportProblem(
+        Concern::kOptions,
+        "the options repository and stackdepth are ignored: they hold for the whole JVM, and its "
         "flight recorder already runs");
     return OkStatus();
   }
@@ -101,9 +125,8 @@ Status FlightRecorder::Configure(const AgentOptions& options) {
 }
 
 Status FlightRecorder::StartRecording(const AgentOptions& options, const std::string& kept_path) {
-  RETURN_IF_ERROR(Configure(options));
-  std::string command = fmt::format("JFR.start name=jfrview disk=true settings=\"{}\" maxsize={}",
-                                    options.settings, options.max_size);
+  std::string command = fmt::format("JFR.start name={} disk=true settings=\"{}\" maxsize={}",
+                                    kRecordingName, options.settings, options.max_size);
   // JFR takes an age of zero literally, and would keep nothing.
   if (options.max_age != absl::ZeroDuration()) {
     command += fmt::format(" maxage={}s",
@@ -116,7 +139,7 @@ Status FlightRecorder::StartRecording(const AgentOptions& options, const std::st
 }
 
 bool FlightRecorder::HasRepository() {
-  const StatusOr<Survey> survey = Look(Publish::kNothing, false);
+  const StatusOr<Survey> survey = Look(std::nullopt, false);
   return !survey.ok() || !survey->directories.empty();
 }
 
@@ -125,38 +148,133 @@ bool FlightRecorder::PreservesRepository() {
                            "Preserve repository: true");
 }
 
+jobject FlightRecorder::PlatformRecorder(JavaCalls& java) const {
+  return java.ObjectField(
+      java.CallStatic(java.Class(kRecorderClass), "getFlightRecorder", "()Ljdk/jfr/FlightRecorder;")
+          .l,
+      "internal");
+}
+
+StatusOr<std::string> FlightRecorder::RepositoryBase(const std::string& wanted) {
+  JavaCalls java(jni_, jvmti_);
+  if (!wanted.empty() && !IsInitialized(java)) return wanted;
+  jobject base = java.ObjectField(TheRepository(java), "baseLocation");
+  if (base == nullptr) {
+    base = java.CallStatic(java.Class("java/lang/System"), "getProperty",
+                           "(Ljava/lang/String;)Ljava/lang/String;",
+                           {{.l = java.NewString("java.io.tmpdir")}})
+               .l;
+  }
+  std::string path = java.ToString(base);
+  RETURN_IF_ERROR(java.status());
+  return path;
+}
+
+// Null if it does not run. `running` counts all that do.
+jobject FlightRecorder::FindOwnRecording(JavaCalls& java, jint& running) const {
+  running = 0;
+  if (!IsInitialized(java)) return nullptr;
+  jobject all = java.CallGetter(PlatformRecorder(java), "getRecordings");
+  jint own = -1;
+  for (jint i = 0, count = java.Call(all, "size", "()I").i; i < count; ++i) {
+    JavaCalls one(jni_, jvmti_);
+    jobject recording = one.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = i}}).l;
+    if (one.ToString(one.Call(recording, "getState", "()Ljdk/jfr/RecordingState;").l) != "RUNNING")
+      continue;
+    ++running;
+    if (one.ToString(one.Call(recording, "getName", "()Ljava/lang/String;").l) == kRecordingName)
+      own = i;
+  }
+  return own < 0 ? nullptr : java.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = own}}).l;
+}
+
+bool FlightRecorder::OwnRecordingRuns() {
+  JavaCalls java(jni_, jvmti_);
+  jint running = 0;
+  return FindOwnRecording(java, running) != nullptr;
+}
+
+StatusOr<bool> FlightRecorder::CloseRecording(bool only_if_alone) {
+  JavaCalls java(jni_, jvmti_);
+  jint running = 0;
+  jobject internal = FindOwnRecording(java, running);
+  RETURN_IF_ERROR(java.status());
+  if (internal == nullptr) return absl::NotFoundError("the recording does not run");
+  if (only_if_alone && running > 1) return false;
+  jobject recording = java.Call(internal, "getRecording", "()Ljdk/jfr/Recording;").l;
+  java.Call(recording, "setDestination", "(Ljava/nio/file/Path;)V", {{.l = nullptr}});
+  java.Call(recording, "close", "()V");
+  RETURN_IF_ERROR(java.status());
+  return true;
+}
+
+bool FlightRecorder::IsHeapFull() {
+  constexpr jlong kLeastHeadroom = 4 << 20;
+  if (RanOutOfMemoryLately()) return true;
+  JavaCalls java(jni_, jvmti_);
+  jobject runtime =
+      java.CallStatic(java.Class("java/lang/Runtime"), "getRuntime", "()Ljava/lang/Runtime;").l;
+  const jlong most = java.Call(runtime, "maxMemory", "()J").j;
+  const jlong used =
+      java.Call(runtime, "totalMemory", "()J").j - java.Call(runtime, "freeMemory", "()J").j;
+  return !java.status().ok() || most - used < std::min(kLeastHeadroom, most / 50);
+}
+
+bool FlightRecorder::IsShuttingDown() {
+  JavaCalls java(jni_, jvmti_);
+  // It is taken away when the hooks start.
+  return java.StaticObjectField(java.Class("java/lang/ApplicationShutdownHooks"), "hooks") ==
+             nullptr &&
+         java.status().ok();
+}
+
+void FlightRecorder::FlushWithoutHeap() {
+  JavaCalls java(jni_, jvmti_);
+  if (can_flush_ && was_writing_) java.Call(TheMetadataRepository(java), "flush", "()V");
+}
+
+// True if it has rotated.
+bool FlightRecorder::Publish(JavaCalls& java, jobject recorder, jobject chunk,
+                             Preparation preparation, bool may_rotate) {
+  if (!may_rotate && !can_flush_) return false;
+  if (preparation.emit_old_objects) EmitOldObjects(java, recorder);
+  std::vector<std::string> paths = {java.ToString(java.CallGetter(chunk, "getFile"))};
+  if (!can_flush_) paths.push_back(java.ToString(java.ObjectField(chunk, "unFinishedFile")));
+  if (!java.status().ok()) return false;
+  const std::optional<DeletedChunk> deleted =
+      may_rotate ? DeletedChunk::StandIn(paths) : std::nullopt;
+  if (can_flush_ && !deleted && !(preparation.close_chunk && may_rotate)) {
+    java.Call(TheMetadataRepository(java), "flush", "()V");
+    return false;
+  }
+  java.Call(recorder, "rotateDisk", "()V");
+  if (java_version_ == 8) SettleStringPool(java);
+  if (deleted && java.status().ok()) deleted->Restore();
+  return true;
+}
+
 // These are internals of jdk.jfr, alike from 8 to 25. The public way, a snapshot, also emits
 // old-object samples, and walks the whole heap if any recording has path-to-gc-roots.
-StatusOr<FlightRecorder::Survey> FlightRecorder::Look(Publish publish, bool emit_old_objects) {
+StatusOr<FlightRecorder::Survey> FlightRecorder::Look(std::optional<Preparation> preparation,
+                                                      bool may_rotate) {
   Survey survey;
   JavaCalls java(jni_, jvmti_);
   if (!IsInitialized(java)) {
     RETURN_IF_ERROR(java.status());
     return survey;
   }
-  jobject recorder = java.ObjectField(
-      java.CallStatic(java.Class(kRecorderClass), "getFlightRecorder", "()Ljdk/jfr/FlightRecorder;")
-          .l,
-      "internal", "Ljdk/jfr/internal/PlatformRecorder;");
+  jobject recorder = PlatformRecorder(java);
+  // Looking a class up takes heap the first time, which FlushWithoutHeap must not.
+  TheMetadataRepository(java);
   java.Synchronized(recorder, [&] {
-    jobject chunk =
-        java.ObjectField(recorder, "currentChunk", "Ljdk/jfr/internal/RepositoryChunk;");
-    survey.writing = chunk != nullptr;
-    if (survey.writing && emit_old_objects) EmitOldObjects(java, recorder);
-    if (survey.writing && publish == Publish::kFlush) {
-      java.Call(java.CallStatic(java.Class("jdk/jfr/internal/MetadataRepository"), "getInstance",
-                                "()Ljdk/jfr/internal/MetadataRepository;")
-                    .l,
-                "flush", "()V");
-    } else if (survey.writing && publish == Publish::kRotate) {
-      survey.open_chunk_deleted =
-          !can_flush_ && IsDeleted(java.ToString(java.CallGetter(chunk, "getFile")));
-      if (!survey.open_chunk_deleted) java.Call(recorder, "rotateDisk", "()V");
-    }
-    jobject repository = java.CallStatic(java.Class("jdk/jfr/internal/Repository"), "getRepository",
-                                         "()Ljdk/jfr/internal/Repository;")
-                             .l;
-    const std::string current = java.ToString(java.CallGetter(repository, "getRepositoryPath"));
+    jobject chunk = java.ObjectField(recorder, "currentChunk");
+    jint running = 0;
+    survey.own_recording_runs = FindOwnRecording(java, running) != nullptr;
+    was_writing_ = survey.writing = chunk != nullptr;
+    if (survey.writing && preparation && !IsShuttingDown())
+      survey.rotated = Publish(java, recorder, chunk, *preparation, may_rotate);
+    const std::string current =
+        java.ToString(java.CallGetter(TheRepository(java), "getRepositoryPath"));
     if (!current.empty()) survey.directories.push_back(current);
     // A repository that moves leaves its chunks behind. On 8 and 11 the open chunk stays too, and
     // shows up in the list only when it is closed.

@@ -1,22 +1,23 @@
-// The calls into the JDK's flight recorder. Any of them can block for good in a sick JVM, so only
-// the agent's Java thread makes them.
 #pragma once
 
-#include <jni.h>
+#include <absl/time/time.h>
 #include <jvmti.h>
-
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <absl/time/time.h>
-
 #include "agent/java_calls.h"
-#include "base/status.h"
+#include "parser/preparation.h"
 #include "protocol/agent_options.h"
 
 namespace jfrview {
 
+// The JVM has run out of heap or metaspace. Any thread may call these.
+void NoticeOutOfMemory();
+bool RanOutOfMemoryLately();
+
+// The calls into the JDK's flight recorder. Any of them can block for good in a sick JVM, so only
+// the agent's Java thread makes them.
 class FlightRecorder {
  public:
   // `jni` is the calling thread's.
@@ -25,12 +26,23 @@ class FlightRecorder {
   // Why this JVM has no flight recorder, if it has none. Then nothing else may be called.
   const Status& availability() const { return availability_; }
 
-  // Starts the recording named jfrview. It is written to `kept_path`, if any, when it ends.
-  Status StartRecording(const AgentOptions& options, const std::string& kept_path);
-
+  // The directory in which the repository is, or will be if Configure gets `wanted`, which may be
+  // empty.
+  StatusOr<std::string> RepositoryBase(const std::string& wanted);
   bool HasRepository();
   // The user has asked that it be left at exit.
   bool PreservesRepository();
+
+  // Applies the options that hold for the whole JVM, unless the recorder already runs.
+  Status Configure(const AgentOptions& options);
+
+  // Starts the recording named jfrview. It is written to `kept_path`, if any, when it ends.
+  Status StartRecording(const AgentOptions& options, const std::string& kept_path);
+  bool OwnRecordingRuns();
+
+  // Ends that recording, and writes it nowhere. False if it is left since it is not `alone`, and
+  // NotFound if somebody else has ended it.
+  StatusOr<bool> CloseRecording(bool only_if_alone);
 
   // JDK 17 and later can flush the open chunk; on 8 and 11 it must be closed to be read.
   bool can_flush() const { return can_flush_; }
@@ -38,21 +50,30 @@ class FlightRecorder {
   struct Survey {
     // Some recording is being written to disk.
     bool writing = false;
-    // So it was not closed.
-    bool open_chunk_deleted = false;
+    bool own_recording_runs = false;
+    bool rotated = false;
     // The current repository, and any other that has live chunks.
     std::vector<std::string> directories;
     std::optional<absl::TimeZone> zone;
   };
-  // How the events so far are made readable.
-  enum class Publish : uint8_t { kNothing, kFlush, kRotate };
+
+  // With `preparation`, it first makes the events so far readable, as far as `may_rotate` lets it.
   // Never starts the recorder, and never makes a recording that is kept in memory write to disk.
-  StatusOr<Survey> Look(Publish publish, bool emit_old_objects);
+  StatusOr<Survey> Look(std::optional<Preparation> preparation, bool may_rotate);
+
+  // These three allocate nothing on the Java heap. When that is full, the others would cause
+  // collections, and an OutOfMemoryError could leave the recorder half way through a rotation.
+  bool IsHeapFull();
+  bool IsShuttingDown();
+  void FlushWithoutHeap();
 
  private:
   bool IsInitialized(JavaCalls& java) const;
+  jobject PlatformRecorder(JavaCalls& java) const;
+  jobject FindOwnRecording(JavaCalls& java, jint& running) const;
   StatusOr<std::string> RunDiagnosticCommand(const std::string& command);
-  Status Configure(const AgentOptions& options);
+  bool Publish(JavaCalls& java, jobject recorder, jobject chunk, Preparation preparation,
+               bool may_rotate);
   void AddChunkDirectories(JavaCalls& java, jobject recorder,
                            std::vector<std::string>& directories);
   std::optional<absl::TimeZone> ZoneOfJvm();
@@ -63,6 +84,7 @@ class FlightRecorder {
   bool can_flush_;
   Status availability_;
   std::string last_repository_;
+  bool was_writing_ = false;
 };
 
 }  // namespace jfrview

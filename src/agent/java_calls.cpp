@@ -10,7 +10,13 @@
 namespace jfrview {
 namespace {
 
-constexpr int kLocalReferences = 128;
+constexpr int kLocalReferences = 256;
+
+struct JvmtiRelease {
+  void operator()(void* memory) const { jvmti->Deallocate(static_cast<unsigned char*>(memory)); }
+  jvmtiEnv* jvmti;
+};
+using JvmtiMemory = std::unique_ptr<void, JvmtiRelease>;
 
 char ReturnType(const std::string& signature) { return signature[signature.find(')') + 1]; }
 
@@ -79,17 +85,13 @@ std::string JavaCalls::SignatureOf(jclass type, const char* name) {
   jmethodID* methods = nullptr;
   if (!Usable(type) || jvmti_->GetClassMethods(type, &count, &methods) != JVMTI_ERROR_NONE)
     return "";
-  const auto release = [this](void* memory) {
-    jvmti_->Deallocate(static_cast<unsigned char*>(memory));
-  };
-  const std::unique_ptr<void, decltype(release)> owner(static_cast<void*>(methods), release);
+  const JvmtiMemory owner(static_cast<void*>(methods), {jvmti_});
   for (jmethodID method : std::span(methods, count)) {
     char* method_name = nullptr;
     char* signature = nullptr;
     if (jvmti_->GetMethodName(method, &method_name, &signature, nullptr) != JVMTI_ERROR_NONE)
       continue;
-    const std::unique_ptr<void, decltype(release)> owners[] = {{method_name, release},
-                                                               {signature, release}};
+    const JvmtiMemory owners[] = {{method_name, {jvmti_}}, {signature, {jvmti_}}};
     if (std::string_view(method_name) == name) return signature;
   }
   return "";
@@ -105,6 +107,8 @@ jvalue JavaCalls::Call(jobject object, const char* name, const std::string& sign
     jni_->CallVoidMethodA(object, method, arguments.begin());
   } else if (ReturnType(signature) == 'I') {
     result.i = jni_->CallIntMethodA(object, method, arguments.begin());
+  } else if (ReturnType(signature) == 'J') {
+    result.j = jni_->CallLongMethodA(object, method, arguments.begin());
   } else {
     result.l = jni_->CallObjectMethodA(object, method, arguments.begin());
   }
@@ -121,6 +125,8 @@ jvalue JavaCalls::CallStatic(jclass type, const char* name, const std::string& s
     jni_->CallStaticVoidMethodA(type, method, arguments.begin());
   } else if (ReturnType(signature) == 'Z') {
     result.z = jni_->CallStaticBooleanMethodA(type, method, arguments.begin());
+  } else if (ReturnType(signature) == 'J') {
+    result.j = jni_->CallStaticLongMethodA(type, method, arguments.begin());
   } else {
     result.l = jni_->CallStaticObjectMethodA(type, method, arguments.begin());
   }
@@ -136,10 +142,32 @@ jobject JavaCalls::CallGetter(jobject object, const char* name) {
   return Call(object, name, signature).l;
 }
 
-jobject JavaCalls::ObjectField(jobject object, const char* name, const char* signature) {
-  jfieldID field =
-      Usable(object) ? jni_->GetFieldID(jni_->GetObjectClass(object), name, signature) : nullptr;
+jfieldID JavaCalls::FieldOf(jclass type, const char* name) {
+  jint count = 0;
+  jfieldID* fields = nullptr;
+  if (Usable(type) && jvmti_->GetClassFields(type, &count, &fields) == JVMTI_ERROR_NONE) {
+    const JvmtiMemory owner(static_cast<void*>(fields), {jvmti_});
+    for (jfieldID field : std::span(fields, count)) {
+      char* field_name = nullptr;
+      char* signature = nullptr;
+      if (jvmti_->GetFieldName(type, field, &field_name, &signature, nullptr) != JVMTI_ERROR_NONE)
+        continue;
+      const JvmtiMemory owners[] = {{field_name, {jvmti_}}, {signature, {jvmti_}}};
+      if (std::string_view(field_name) == name && signature[0] == 'L') return field;
+    }
+  }
+  status_.Update(absl::UnavailableError(fmt::format("this JDK has no field {}", name)));
+  return nullptr;
+}
+
+jobject JavaCalls::ObjectField(jobject object, const char* name) {
+  jfieldID field = Usable(object) ? FieldOf(jni_->GetObjectClass(object), name) : nullptr;
   return Usable(field) ? jni_->GetObjectField(object, field) : nullptr;
+}
+
+jobject JavaCalls::StaticObjectField(jclass type, const char* name) {
+  jfieldID field = FieldOf(type, name);
+  return Usable(field) ? jni_->GetStaticObjectField(type, field) : nullptr;
 }
 
 std::string JavaCalls::ToString(jobject object) {

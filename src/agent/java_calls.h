@@ -38,7 +38,9 @@ class JavaCalls {
                     std::initializer_list<jvalue> arguments = {});
   // A method of the object's own class that takes nothing, and gives an object of whatever type.
   jobject CallGetter(jobject object, const char* name);
-  jobject ObjectField(jobject object, const char* name, const char* signature);
+  // A field that the class itself declares, of whatever object type.
+  jobject ObjectField(jobject object, const char* name);
+  jobject StaticObjectField(jclass type, const char* name);
 
   // "" for null.
   std::string ToString(jobject object);
@@ -62,6 +64,7 @@ class JavaCalls {
   };
 
   bool Usable(const void* reference);
+  jfieldID FieldOf(jclass type, const char* name);
 
   JNIEnv* jni_;
   jvmtiEnv* jvmti_;

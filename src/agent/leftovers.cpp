@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <optional>
 
+#include <absl/strings/str_split.h>
 #include "base/file.h"
+#include "base/output_file.h"
 #include "parser/repository_search.h"
 
 namespace jfrview {
@@ -50,10 +52,24 @@ std::vector<std::string> NamesIn(const std::string& directory) {
   return ListDirectory(directory).value_or(std::vector<std::string>());
 }
 
-// What a user has saved among the chunks is named otherwise.
+// The lengths of the numbers in NUMBER_NUMBER...; empty for any other text.
+std::vector<size_t> NumberLengths(std::string_view text) {
+  std::vector<size_t> lengths;
+  if (text.find_first_not_of("0123456789_") != std::string_view::npos) return lengths;
+  for (const std::string_view number : absl::StrSplit(text, '_')) lengths.push_back(number.size());
+  return lengths;
+}
+
+// Both are exact, since `disassemble` names its parts by adding a number.
 bool IsNamedByJfr(std::string_view name) {
-  return IsChunkName(name) && name.find_first_not_of("0123456789_") == name.rfind('.') &&
-         name.size() > sizeof "yyyy_MM_dd_HH_mm_ss";
+  const std::vector<size_t> lengths = NumberLengths(name.substr(0, name.rfind('.')));
+  return IsChunkName(name) && (lengths.size() == 6 || (lengths.size() == 7 && lengths[6] == 2));
+}
+
+bool IsNamedAsKept(std::string_view name) {
+  if (!absl::ConsumePrefix(&name, kKeptPrefix) || !absl::ConsumeSuffix(&name, ".jfr")) return false;
+  const std::vector<size_t> lengths = NumberLengths(name);
+  return lengths.size() == 8 && lengths[7] == 6;
 }
 
 using Dated = std::vector<std::pair<absl::Time, std::string>>;
@@ -62,16 +78,6 @@ Dated AllButNewest(Dated all, size_t retained) {
   std::sort(all.begin(), all.end());
   all.resize(all.size() - std::min(all.size(), retained));
   return all;
-}
-
-Status MakeDirectories(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) {
-      return DataError("cannot create {}: {}", path, LastSystemError());
-    }
-  }
-  return OkStatus();
 }
 
 }  // namespace
@@ -120,10 +126,7 @@ StatusOr<KeptFile> ClaimKeptFile(const std::string& directory) {
 void PruneKeptFiles(const std::string& directory, size_t retained) {
   Dated dead;
   for (const std::string& name : NamesIn(directory)) {
-    std::string_view stem = name;
-    if (!absl::ConsumePrefix(&stem, kKeptPrefix) || !absl::ConsumeSuffix(&stem, ".jfr") ||
-        !PidOfRepository(stem))
-      continue;
+    if (!IsNamedAsKept(name)) continue;
     const std::string path = fmt::format("{}/{}", directory, name);
     const std::optional<struct stat> info = Abandoned(UniqueFd(open(path.c_str(), kInspectFlags)));
     if (info && info->st_size == 0) unlink(path.c_str());

@@ -14,8 +14,8 @@
 #include <absl/strings/match.h>
 #include <absl/time/clock.h>
 
+#include "agent/health.h"
 #include "agent/java_calls.h"
-#include "agent/log.h"
 #include "agent/threads.h"
 #include "base/budget.h"
 #include "base/file.h"
@@ -119,7 +119,8 @@ const void* AddressInJvm(JavaVM* vm) {
 
 void StartAttachListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router& router) {
   const Status status = SignalForListener(vm, jni, jvmti, router);
-  if (!status.ok()) Log(fmt::format("jcmd may not reach this JVM: {}", status.message()));
+  if (!status.ok())
+    ReportProblem(Concern::kJcmd, fmt::format("jcmd may not reach this JVM: {}", status.message()));
 }
 
 void RecallAttachListener(const Router& router) {

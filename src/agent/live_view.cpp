@@ -4,6 +4,7 @@
 
 #include <absl/time/clock.h>
 
+#include "agent/health.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "parser/window.h"
@@ -19,27 +20,34 @@ using Freshness = LiveState::Freshness;
 
 // Each holds a chunk in memory, and the processors are the application's.
 constexpr int kMaxThreads = 2;
+constexpr uint64_t kMemoryForThreads = 64 << 20;
 
 // Why the newest events are not on disk.
 std::string ReasonForAge(const LiveState& state) {
   switch (state.freshness) {
     case Freshness::kFresh:
-      return "the newest chunk is missing from the repository";
+      return state.heap_is_full ? "the heap is full"
+                                : "the newest chunk is missing from the repository";
     case Freshness::kStarting:
       return "the agent's recording is still starting";
     case Freshness::kNotWriting:
-      return "no recording is running";
+      return state.start_failure.ok() ? "no recording is running"
+                                      : Printable(state.start_failure.message());
     case Freshness::kRotatedRecently:
       return fmt::format(
           "this JDK must close a chunk to show it, which jfrview asks for at most every {}",
           absl::FormatDuration(kShortestRotationPeriod));
     case Freshness::kRotationForbidden:
       return "this JDK must close a chunk to show it, which the agent option rotate=false forbids";
-    case Freshness::kOpenChunkDeleted:
-      return "the open chunk was deleted from the repository, which this JDK cannot recover from";
+    case Freshness::kHeapFull:
+      return "this JDK must close a chunk to show it, which is unsafe while the heap is full";
+    case Freshness::kDiskFull:
+      return "this JDK must close a chunk to show it, which is unsafe while the disk is nearly "
+             "full";
     case Freshness::kNoAnswer:
       break;
   }
+  if (state.heap_is_full) return "the heap is full";
   if (state.failure.ok()) return "the JVM does not answer a request for fresh data";
   return fmt::format("the JVM failed to give fresh data ({})", Printable(state.failure.message()));
 }
@@ -50,7 +58,7 @@ Status NoData(const LiveState& state, const Notes& notes) {
     message = fmt::format(
         "no recording is being written to disk. Start one with: jcmd {} JFR.start", getpid());
     if (!state.start_failure.ok()) {
-      message += "\nThe agent could not start its own: " + Printable(state.start_failure.message());
+      message += "\nThe agent's own does not run: " + Printable(state.start_failure.message());
     }
   } else {
     message = "there is no data to read: " + ReasonForAge(state);
@@ -66,7 +74,9 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   const absl::Time now = absl::Now();
   Source source{.live_now = now,
                 .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
-                .threads = std::min(UsableProcessors(), kMaxThreads)};
+                .threads = budget.memory() < kMemoryForThreads
+                               ? 1
+                               : std::min(UsableProcessors(), kMaxThreads)};
   ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
 
@@ -98,7 +108,8 @@ AgentReport ReportOf(const LiveState& state) {
               state.freshness != Freshness::kStarting && state.freshness != Freshness::kNotWriting,
           .stale_because = state.freshness == Freshness::kFresh ? "" : ReasonForAge(state),
           .start_failure = std::string(state.start_failure.message()),
-          .directories = state.directories};
+          .directories = state.directories,
+          .problems = CurrentProblems()};
 }
 
 }  // namespace jfrview

@@ -6,6 +6,7 @@
 #include "base/budget.h"
 #include "base/status.h"
 #include "protocol/agent_report.h"
+#include "views/answer.h"
 #include "views/catalog.h"
 #include "views/request.h"
 

@@ -2,13 +2,9 @@
 
 #include <algorithm>
 
-#include <absl/strings/match.h>
-
-#include "agent/log.h"
+#include "agent/health.h"
 #include "agent/threads.h"
 #include "base/budget.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "parser/repository_search.h"
 
 namespace jfrview {
@@ -17,8 +13,11 @@ namespace {
 using Freshness = LiveState::Freshness;
 
 constexpr absl::Duration kStartPatience = absl::Seconds(5);
+// A start that has taken this long is stuck, and no request waits for it any more.
+constexpr absl::Duration kLongestStart = absl::Seconds(15);
 // A flush takes under 5 ms and a rotation under 100 ms, in a JVM that is well.
-constexpr absl::Duration kRefreshPatience = absl::Seconds(1);
+constexpr absl::Duration kRefreshPatience = absl::Milliseconds(750);
+constexpr absl::Duration kGuardPeriod = absl::Milliseconds(250);
 
 void AddNew(std::vector<std::string>& known, const std::vector<std::string>& found) {
   for (const std::string& directory : found) {
@@ -29,6 +28,10 @@ void AddNew(std::vector<std::string>& known, const std::vector<std::string>& fou
 }  // namespace
 
 void RecorderThread::Start() {
+  {
+    const std::lock_guard lock(mutex_);
+    start_deadline_ = Uptime() + kLongestStart;
+  }
   const Status started = StartThread("jfrview-java", ThreadKind::kJava, [this] { Run(); });
   if (!started.ok()) FinishStart(started);
 }
@@ -37,38 +40,12 @@ void RecorderThread::Stop() {
   std::unique_lock lock(mutex_);
   stopping_ = true;
   changed_.notify_all();
-  if (!kept_.lock) return;
-  // The shutdown hooks have written the file by now, so it counts.
-  kept_.lock = UniqueFd();
   lock.unlock();
-  RunWithDeadline("jfrview-prune", absl::Seconds(1),
-                  [this] { PruneKeptFiles(options_.keep, options_.retained); });
-}
-
-Status RecorderThread::StartRecording(FlightRecorder& recorder) {
-  std::string kept_path;
-  if (!options_.keep.empty()) {
-    StatusOr<KeptFile> kept = ClaimKeptFile(options_.keep);
-    if (kept.ok()) {
-      PruneKeptFiles(options_.keep, options_.retained);
-      kept_path = kept->path;
-      const std::lock_guard lock(mutex_);
-      kept_ = *std::move(kept);
-    } else {
-      Log(fmt::format("the option keep is ignored: {}", kept.status().message()));
-    }
-  }
-  const bool first = !recorder.HasRepository();
-  RETURN_IF_ERROR(recorder.StartRecording(options_, kept_path));
-  owns_repository_ = first && !recorder.PreservesRepository();
-  return OkStatus();
-}
-
-// `directories` has the current repository first.
-void RecorderThread::CapLeftovers(const std::vector<std::string>& directories) {
-  if (directories.empty() || !std::exchange(owns_repository_, false)) return;
-  repository_claim_ = ClaimRepository(directories.front());
-  PruneRepositories(DirectoryOf(directories.front()), options_.retained);
+  // Either can block: on a file system, or on a full pipe.
+  RunWithDeadline("jfrview-exit", absl::Seconds(1), [this] {
+    EndStartUp();
+    own_.LetGo();
+  });
 }
 
 bool RecorderThread::IsStopping() {
@@ -86,100 +63,132 @@ void RecorderThread::Run() {
   }
   const bool ended_well = Guarded([&] {
     FlightRecorder recorder(jni, jvmti_, java_version_);
-    if (!recorder.availability().ok()) {
-      FinishStart(recorder.availability());
-      return;
-    }
-    if (IsStopping()) return;
-    const Status started = options_.record ? StartRecording(recorder) : OkStatus();
-    // So that the directory is known even if the JVM is sick by the first request.
-    if (!IsStopping()) Update(recorder, std::nullopt);
-    {
-      const std::lock_guard lock(mutex_);
-      serving_ = true;
-    }
-    FinishStart(started);
-    Serve(recorder);
+    if (!recorder.availability().ok()) return FinishStart(recorder.availability());
+    RotationSchedule schedule(options_, recorder.can_flush(), Uptime());
+    StartOwnRecording(recorder, schedule, options_.record);
+    Serve(recorder, schedule);
   });
   if (!ended_well) FinishStart(absl::InternalError("the agent's Java thread failed"));
   vm_->DetachCurrentThread();
 }
 
-void RecorderThread::FinishStart(const Status& status) {
-  std::unique_lock lock(mutex_);
+void RecorderThread::StartOwnRecording(FlightRecorder& recorder, RotationSchedule& schedule,
+                                       bool wanted) {
+  if (wanted && !IsStopping() && !recorder.IsShuttingDown() && !recorder.OwnRecordingRuns())
+    own_.Start(recorder);
+  // So that the directory is known even if the JVM is sick by the first request.
+  if (!IsStopping()) Update(recorder, schedule, std::nullopt, false);
+  EndStartUp();
+  const std::lock_guard lock(mutex_);
+  serving_ = true;
   starting_ = false;
-  state_.start_failure = status;
   changed_.notify_all();
-  // Once the shutdown hooks run, the recorder refuses to start, before the agent hears of the exit.
-  const bool expected = stopping_ || absl::StrContainsIgnoreCase(status.message(), "shutdown");
-  lock.unlock();
-  if (!status.ok() && !expected) Log("no recording was started: " + Printable(status.message()));
 }
 
-void RecorderThread::Serve(FlightRecorder& recorder) {
-  const absl::Duration period =
-      recorder.can_flush() ? absl::InfiniteDuration() : options_.rotation_period;
-  absl::Duration last_tick = Uptime();
+// There is no recorder to serve requests with.
+void RecorderThread::FinishStart(const Status& status) {
+  if (!IsStopping())
+    ReportProblem(Concern::kRecording,
+                  fmt::format("no recording was started: {}", status.message()));
+  EndStartUp();
+  const std::lock_guard lock(mutex_);
+  starting_ = serving_ = false;
+  state_.start_failure = status;
+  changed_.notify_all();
+}
+
+void RecorderThread::Serve(FlightRecorder& recorder, RotationSchedule& schedule) {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
-    const absl::Duration until_due = std::max(last_tick, last_rotation_) + period - Uptime();
-    if (asked_ == answered_ && until_due > absl::ZeroDuration()) {
-      changed_.wait_for(lock, absl::ToChronoNanoseconds(std::min(until_due, absl::Hours(24))));
-      continue;
-    }
-    if (until_due <= absl::ZeroDuration()) {
-      last_tick = Uptime();
-      if (!wanted_) wanted_.emplace();
-    }
+    const absl::Duration pause =
+        std::min(schedule.due() - Uptime(), own_.needs_guard() ? kGuardPeriod : absl::Hours(24));
+    changed_.wait_for(lock, absl::ToChronoNanoseconds(pause),
+                      [this] { return stopping_ || starting_ || asked_ != answered_; });
+    if (stopping_) break;
+    const bool start = starting_;
     const uint64_t asked = asked_;
+    const bool on_request = asked_ != answered_;
     const std::optional<Preparation> preparation = std::exchange(wanted_, std::nullopt);
     lock.unlock();
-    Guarded([&] { Update(recorder, preparation); });
+    if (start) StartOwnRecording(recorder, schedule, true);
+    Guarded([&] {
+      if (own_.needs_guard() && own_.Guard(recorder))
+        Update(recorder, schedule, std::nullopt, false);
+      if (Uptime() >= schedule.due())
+        Update(recorder, schedule, preparation.value_or(Preparation()), false);
+      else if (on_request)
+        Update(recorder, schedule, preparation, true);
+    });
     lock.lock();
+    if (!on_request) continue;
     answered_ = asked;
     asked_at_ = Uptime();
     changed_.notify_all();
   }
 }
 
-void RecorderThread::Update(FlightRecorder& recorder, std::optional<Preparation> preparation) {
-  using Publish = FlightRecorder::Publish;
-  const bool may_rotate =
-      options_.may_rotate && Uptime() - last_rotation_ >= kShortestRotationPeriod;
-  Freshness freshness = Freshness::kFresh;
-  if (!recorder.can_flush() && !may_rotate) {
-    freshness = options_.may_rotate ? Freshness::kRotatedRecently : Freshness::kRotationForbidden;
+Freshness RecorderThread::ObstacleToRotation(const RotationSchedule& schedule, bool on_request) {
+  if (!options_.may_rotate) return Freshness::kRotationForbidden;
+  if (on_request && !schedule.AllowsRequest(Uptime())) return Freshness::kRotatedRecently;
+  // Only this thread writes it.
+  const bool is_full = !state_.repository.empty() &&
+                       DiskRoomAt(state_.repository).value_or(UINT64_MAX) < kLeastDiskRoom;
+  return is_full ? Freshness::kDiskFull : Freshness::kFresh;
+}
+
+void RecorderThread::Update(FlightRecorder& recorder, RotationSchedule& schedule,
+                            std::optional<Preparation> preparation, bool on_request) {
+  const absl::Duration started = Uptime();
+  const bool heap_is_full = recorder.IsHeapFull();
+  const Freshness obstacle =
+      heap_is_full ? Freshness::kHeapFull : ObstacleToRotation(schedule, on_request);
+  StatusOr<FlightRecorder::Survey> survey = FlightRecorder::Survey();
+  if (!heap_is_full) {
+    survey = recorder.Look(preparation, obstacle == Freshness::kFresh);
+  } else if (preparation) {
+    recorder.FlushWithoutHeap();
   }
-  Publish publish = Publish::kNothing;
-  if (preparation && freshness == Freshness::kFresh) {
-    const bool rotates = !recorder.can_flush() || (preparation->close_chunk && may_rotate);
-    publish = rotates ? Publish::kRotate : Publish::kFlush;
-  }
-  const StatusOr<FlightRecorder::Survey> survey =
-      recorder.Look(publish, publish != Publish::kNothing && preparation->emit_old_objects);
   // A failed rotation may have cost its safepoints all the same.
-  if (publish == Publish::kRotate &&
-      (!survey.ok() || (survey->writing && !survey->open_chunk_deleted)))
-    last_rotation_ = Uptime();
-  if (survey.ok()) CapLeftovers(survey->directories);
+  if (preparation && (!survey.ok() || survey->rotated || !on_request))
+    schedule.Rotated(started, Uptime(), on_request);
+  if (survey.ok()) own_.NoticeRepository(survey->directories);
 
   const std::lock_guard lock(mutex_);
   state_.failure = survey.status();
+  state_.start_failure = own_.failure();
+  state_.heap_is_full = heap_is_full;
+  state_.max_size = own_.max_size();
+  state_.wanted_max_size = options_.max_size;
+  state_.rotation_period = schedule.period();
   if (!survey.ok()) {
     state_.freshness = Freshness::kNoAnswer;
-    return;
+  } else if (heap_is_full) {
+    state_.freshness = recorder.can_flush() ? Freshness::kFresh : obstacle;
+  } else {
+    state_.freshness = !survey->writing ? Freshness::kNotWriting
+                                        : (recorder.can_flush() ? Freshness::kFresh : obstacle);
+    state_.own_recording_runs = survey->own_recording_runs;
+    if (!survey->directories.empty()) state_.repository = survey->directories.front();
+    AddNew(state_.directories, survey->directories);
+    if (survey->zone) state_.zone = survey->zone;
   }
-  if (survey->open_chunk_deleted) freshness = Freshness::kOpenChunkDeleted;
-  state_.freshness = survey->writing ? freshness : Freshness::kNotWriting;
-  AddNew(state_.directories, survey->directories);
-  if (survey->zone) state_.zone = survey->zone;
+}
+
+void RecorderThread::RequestRecording() {
+  const std::lock_guard lock(mutex_);
+  if (!serving_) return;
+  starting_ = true;
+  start_deadline_ = Uptime() + kLongestStart;
+  changed_.notify_all();
 }
 
 LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, absl::ToChronoNanoseconds(kStartPatience), [this] { return !starting_; });
+  changed_.wait_for(lock,
+                    absl::ToChronoNanoseconds(std::min(kStartPatience, start_deadline_ - Uptime())),
+                    [this] { return !starting_; });
   bool answered = false;
-  if (serving_) {
+  if (serving_ && !starting_) {
     if (asked_ == answered_) asked_at_ = Uptime();
     if (preparation) {
       const Preparation earlier = wanted_.value_or(Preparation());
@@ -194,13 +203,15 @@ LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
                           [&] { return answered_ >= ticket; });
   }
   LiveState state = state_;
+  state.heap_is_full |= RanOutOfMemoryLately();
   if (!answered) {
     state.failure = OkStatus();
     state.freshness = starting_ ? Freshness::kStarting
                                 : (serving_ ? Freshness::kNoAnswer : Freshness::kNotWriting);
   }
   lock.unlock();
-  if (!answered || !state.failure.ok()) AddNew(state.directories, FindOwnRepositories());
+  if (!answered || !state.failure.ok() || state.heap_is_full)
+    AddNew(state.directories, FindOwnRepositories());
   return state;
 }
 

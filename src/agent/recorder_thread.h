@@ -1,22 +1,17 @@
 #pragma once
 
-#include <jni.h>
+#include <absl/time/time.h>
 #include <jvmti.h>
-
 #include <condition_variable>
-#include <cstdint>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <absl/time/time.h>
-
 #include "agent/flight_recorder.h"
-#include "agent/leftovers.h"
-#include "base/status.h"
-#include "protocol/agent_options.h"
-#include "views/answer.h"
+#include "agent/own_recording.h"
+#include "agent/rotation_schedule.h"
+#include "parser/preparation.h"
 
 namespace jfrview {
 
@@ -30,7 +25,8 @@ struct LiveState {
     kNotWriting,
     kRotatedRecently,
     kRotationForbidden,
-    kOpenChunkDeleted,
+    kHeapFull,
+    kDiskFull,
     kNoAnswer,
   };
 
@@ -39,16 +35,25 @@ struct LiveState {
   Status failure;
   // Why the agent has no recording of its own, if it was to have one.
   Status start_failure;
+  // The current one, and all that may have chunks.
+  std::string repository;
   std::vector<std::string> directories;
   std::optional<absl::TimeZone> zone;
+
+  // Only for `status`.
+  bool own_recording_runs = false;
+  bool heap_is_full = false;
+  uint64_t max_size = 0;
+  uint64_t wanted_max_size = 0;
+  absl::Duration rotation_period = absl::InfiniteDuration();
 };
 
-// The agent's only thread in Java: a daemon that starts the recording, and then flushes or rotates
+// The agent's only thread in Java: a daemon that looks after the recording, and flushes or rotates
 // on request. Nobody waits for it without a deadline. Never destroy a started one.
 class RecorderThread {
  public:
   RecorderThread(JavaVM* vm, jvmtiEnv* jvmti, int java_version, const AgentOptions& options)
-      : vm_(vm), jvmti_(jvmti), java_version_(java_version), options_(options) {}
+      : vm_(vm), jvmti_(jvmti), java_version_(java_version), options_(options), own_(options) {}
 
   void Start();
 
@@ -56,16 +61,20 @@ class RecorderThread {
   // With no `preparation`, it only looks.
   LiveState Refresh(std::optional<Preparation> preparation);
 
+  // Has the agent's recording started, if it does not run. The next Refresh waits for that.
+  void RequestRecording();
+
   // The JVM is exiting: no new call into Java begins. Takes a second at most.
   void Stop();
 
  private:
   void Run();
-  void Serve(FlightRecorder& recorder);
+  void Serve(FlightRecorder& recorder, RotationSchedule& schedule);
+  void StartOwnRecording(FlightRecorder& recorder, RotationSchedule& schedule, bool wanted);
   // With no `preparation`, it only looks.
-  void Update(FlightRecorder& recorder, std::optional<Preparation> preparation);
-  Status StartRecording(FlightRecorder& recorder);
-  void CapLeftovers(const std::vector<std::string>& directories);
+  void Update(FlightRecorder& recorder, RotationSchedule& schedule,
+              std::optional<Preparation> preparation, bool on_request);
+  LiveState::Freshness ObstacleToRotation(const RotationSchedule& schedule, bool on_request);
   bool IsStopping();
   void FinishStart(const Status& status);
 
@@ -73,17 +82,14 @@ class RecorderThread {
   jvmtiEnv* jvmti_;
   const int java_version_;
   const AgentOptions& options_;
-  // The agent's recording made the repository, which has yet to be claimed.
-  bool owns_repository_ = false;
-  UniqueFd repository_claim_;
-  // Only the thread itself uses it. By Uptime().
-  absl::Duration last_rotation_ = -absl::InfiniteDuration();
+  OwnRecording own_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
   LiveState state_;
-  KeptFile kept_;
   bool starting_ = true;
+  // By Uptime(): when requests stop waiting for the start.
+  absl::Duration start_deadline_ = absl::InfiniteDuration();
   bool serving_ = false;
   bool stopping_ = false;
   std::optional<Preparation> wanted_;

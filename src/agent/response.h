@@ -18,8 +18,12 @@ struct Relay {
   std::function<std::string(std::string)> rewrite;
 };
 
-// Makes the reply on the worker thread. `abandoned` turns true when the client leaves.
-using Work = std::function<std::string(const std::atomic<bool>& abandoned)>;
+struct Work {
+  // Makes the reply on a worker thread. `abandoned` turns true when the client leaves.
+  std::function<std::string(const std::atomic<bool>& abandoned)> run;
+  // It reads no chunks, and so need not wait behind the requests that do.
+  bool is_light = false;
+};
 
 // A string is the reply itself.
 using Response = std::variant<std::string, Relay, Work>;

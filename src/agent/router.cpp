@@ -22,6 +22,12 @@ namespace jfrview {
 namespace {
 
 constexpr std::ptrdiff_t kMaxAwaitingRequest = 64;
+constexpr size_t kMaxUnreadReplies = 64;
+constexpr size_t kMaxUnreadBytes = 16 << 20;
+// A client that has read nothing for this long is not just slow.
+constexpr absl::Duration kStall = absl::Seconds(1);
+// HotSpot's own is 5.
+constexpr int kBacklog = 128;
 constexpr absl::Duration kPauseAfterFailure = absl::Milliseconds(50);
 
 // 0 if `fd` is anything else.
@@ -45,6 +51,7 @@ Status Router::Start() {
     return absl::UnavailableError("cannot set up epoll: " + LastSystemError());
   }
   RETURN_IF_ERROR(services_.worker.Start("jfrview-worker"));
+  RETURN_IF_ERROR(services_.light_worker.Start("jfrview-light"));
   return StartThread(kRouterThreadName, ThreadKind::kNative, [this] { Run(); });
 }
 
@@ -59,6 +66,7 @@ int Router::Accept(int fd, sockaddr* address, socklen_t* address_size) {
       return accept(fd, address, address_size);
     }
     if (listener_) epoll_ctl(services_.epoll.get(), EPOLL_CTL_DEL, listener_.get(), nullptr);
+    std::ignore = listen(copy.get(), kBacklog);
     listener_ = std::move(copy);
     listener_inode_ = inode;
     services_.hotspot.Open(inode);
@@ -82,7 +90,7 @@ void Router::Run() {
 
 // There are few connections, so any event has them all look for themselves.
 void Router::Step() {
-  absl::Duration deadline = absl::InfiniteDuration();
+  absl::Duration deadline = DropUnreadReplies();
   for (const Connection& connection : connections_)
     deadline = std::min(deadline, connection.deadline());
   const int64_t timeout =
@@ -103,6 +111,26 @@ void Router::Step() {
   const auto awaits = [](const Connection& connection) { return connection.awaits_request(); };
   if (std::count_if(connections_.begin(), connections_.end(), awaits) > kMaxAwaitingRequest) {
     connections_.erase(std::find_if(connections_.begin(), connections_.end(), awaits));
+  }
+}
+
+// While too many replies are unread, the one that has been left longest goes. A large one may stay
+// if it is the only one, as in a pager. Gives the time at which to look again.
+absl::Duration Router::DropUnreadReplies() {
+  for (;;) {
+    size_t count = 0;
+    size_t bytes = 0;
+    auto oldest = connections_.end();
+    for (auto one = connections_.begin(); one != connections_.end(); ++one) {
+      if (one->unread_reply() == 0) continue;
+      if (count++ == 0 || one->last_read() < oldest->last_read()) oldest = one;
+      bytes += one->unread_reply();
+    }
+    if (count <= 1 || (count <= kMaxUnreadReplies && bytes <= kMaxUnreadBytes))
+      return absl::InfiniteDuration();
+    if (count <= kMaxUnreadReplies && Uptime() < oldest->last_read() + kStall)
+      return oldest->last_read() + kStall;
+    connections_.erase(oldest);
   }
 }
 

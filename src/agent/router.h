@@ -32,6 +32,7 @@ class Router {
  private:
   void Run();
   void Step();
+  absl::Duration DropUnreadReplies();
   void AcceptClient();
   bool IsPermitted(int client) const;
 

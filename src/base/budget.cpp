@@ -23,9 +23,9 @@ Status Budget::Check(uint64_t upcoming) const {
   const auto used = static_cast<uint64_t>(heap + mapped_);
   if (used > limits_.memory || upcoming > limits_.memory - used) {
     return absl::ResourceExhaustedError(
-        fmt::format("the request needs more than {} MB, the agent option memory. "
+        fmt::format("the request needs more than {} MB, {}. "
                     "Narrow it with maxage or maxsize",
-                    limits_.memory >> 20));
+                    limits_.memory >> 20, limits_.memory_is));
   }
   return OkStatus();
 }

@@ -18,6 +18,8 @@ class Budget {
   struct Limits {
     absl::Duration time = absl::InfiniteDuration();
     uint64_t memory = UINT64_MAX;
+    // For the message when it is passed.
+    std::string_view memory_is = "the agent option memory";
     // The bytes that the request has on the heap now; unset if nobody counts them.
     std::function<int64_t()> heap_in_use;
     // True once nobody waits for the answer.
@@ -35,6 +37,8 @@ class Budget {
   Status CheckSometimes(size_t step) const {
     return step % kStepsPerCheck == 0 ? Check() : OkStatus();
   }
+  uint64_t memory() const { return limits_.memory; }
+
   void ReportProgress(std::string_view step, uint64_t done, uint64_t total) const {
     if (limits_.progress) limits_.progress(step, done, total);
   }

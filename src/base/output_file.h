@@ -1,4 +1,4 @@
-// Writing files. Only the tool does.
+// Writing files.
 #pragma once
 
 #include <string>
@@ -15,6 +15,9 @@ Status WriteAll(int fd, std::string_view bytes);
 // Fails if `bytes` more would leave the file system of `fd` nearly full. A JVM that records to it
 // would abort.
 Status CheckDiskRoom(int fd, uint64_t bytes);
+
+// With all that are missing above it.
+Status MakeDirectories(const std::string& path);
 
 // A file with no name, in TMPDIR or else in /var/tmp or /tmp. It is gone once it is closed.
 StatusOr<UniqueFd> CreateScratchFile();

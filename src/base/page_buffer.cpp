@@ -4,6 +4,13 @@
 
 #include "base/file.h"
 
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#endif
+
 namespace jfrview {
 namespace {
 
@@ -28,11 +35,15 @@ StatusOr<std::span<uint8_t>> PageBuffer::Reserve(size_t size) {
     capacity_ = wanted;
     budget_.AddMapped(static_cast<int64_t>(capacity_));
   }
+  // Only under AddressSanitizer, which would take the unused rest for part of the data.
+  ASAN_POISON_MEMORY_REGION(pages_, capacity_);
+  ASAN_UNPOISON_MEMORY_REGION(pages_, size);
   return std::span(static_cast<uint8_t*>(pages_), size);
 }
 
 void PageBuffer::Release() {
   if (pages_ == nullptr) return;
+  ASAN_UNPOISON_MEMORY_REGION(pages_, capacity_);
   munmap(pages_, capacity_);
   budget_.AddMapped(-static_cast<int64_t>(capacity_));
   pages_ = nullptr;

@@ -117,6 +117,8 @@ Status WriteParts(const std::vector<ChunkList>& files, const std::string& prefix
 Status RunAssemble(Arguments& arguments, Budget& budget) {
   const std::string target = std::move(arguments.positional.back());
   arguments.positional.pop_back();
+  // What led to a hang is what is to be saved, however long ago that was.
+  arguments.request.from_end_of_data = true;
   if (target == "-" || PidIn(target))
     return UsageError("the last word is the file to write, and '{}' is none", target);
   return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <map>
 
+#include <climits>
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/source_window.h"
@@ -23,14 +24,15 @@ constexpr absl::Duration kFollowPause = absl::Milliseconds(100);
 constexpr absl::Duration kLookPeriod = absl::Seconds(1);
 // In nanoseconds. A chunk's clock is a little off the wall clock, and no new event must seem old.
 constexpr int64_t kHeadStart = 250'000'000;
+constexpr absl::Duration kSilenceOfTrouble = absl::Seconds(5);
 // For a repository whose JVM cannot be seen, as from another container.
 constexpr absl::Duration kSilenceOfDeath = absl::Seconds(10);
 
 // Prints each event of a growing recording once.
 class Follower {
  public:
-  Follower(const Arguments& arguments, Budget& budget)
-      : arguments_(arguments), budget_(budget), output_(PrintOut, "") {}
+  Follower(const Arguments& arguments, Budget& budget, TextSink sink)
+      : arguments_(arguments), budget_(budget), output_(sink, "") {}
 
   Status Print(Recording grown, const Window& window) {
     PrintNotes(std::exchange(grown.notes, {}));
@@ -94,8 +96,11 @@ class Follower {
 class LiveFeed {
  public:
   LiveFeed(std::optional<LiveJvm> jvm, const std::string& directory) : jvm_(std::move(jvm)) {
-    for (const std::string& one : jvm_ ? jvm_->directories : std::vector{directory})
-      watcher_.AddDirectory(one);
+    if (jvm_) {
+      WatchJvm();
+    } else {
+      watcher_.AddDirectory(directory);
+    }
   }
 
   Status Follow(const Arguments& arguments, Budget& budget) {
@@ -106,9 +111,12 @@ class LiveFeed {
         ChooseWindow(grown.chunks, GivenLimits(request, {.live_now = absl::FromUnixNanos(now)}));
     if (!request.max_age && !request.max_size) window = {.earliest = now - kHeadStart};
     PrintNotes({{"following", StartMessage(request, window.earliest)}});
-    Follower follower(arguments, budget);
+    if (jvm_ && !grown.chunks.empty())
+      PrintNotes({jvm_->AgeNote({.recording = grown}, absl::Now())});
+    const auto write = [this](std::string_view text) { return Write(text); };
+    Follower follower(arguments, budget, write);
     for (bool alive = true;; grown = watcher_.Poll()) {
-      if (!grown.chunks.empty()) last_growth_ = Uptime();
+      NoticeGrowth(!grown.chunks.empty());
       RETURN_IF_ERROR(follower.Print(std::move(grown), window));
       if (!alive) break;
       // Only a chunk that could not be read so far still has older events to give.
@@ -123,6 +131,8 @@ class LiveFeed {
                            absl::FormatDuration(kSilenceOfDeath));
     if (watcher_.has_open_chunk())
       message += " It did not close its last chunk, so its last events are lost.";
+    if (watcher_.may_have_missed())
+      message += " The reader was so slow that chunks may have been deleted unread.";
     PrintNotes({{"ended", message}});
     return OkStatus();
   }
@@ -147,6 +157,41 @@ class LiveFeed {
                          jvm_->process.pid);
   }
 
+  void WatchJvm() {
+    for (const std::string& directory : jvm_->directories) watcher_.AddDirectory(directory);
+    for (const OpenChunk& chunk : jvm_->open_chunks) {
+      if (chunk.deleted) watcher_.AddDeletedFile(chunk.descriptor, chunk.path);
+    }
+  }
+
+  // Silence must not pass for a JVM in which nothing happens.
+  void NoticeGrowth(bool has_grown) {
+    if (has_grown) last_growth_ = Uptime();
+    const bool is_silent = jvm_ && !NeedsRotation() && Uptime() - last_growth_ > kSilenceOfTrouble;
+    if (!std::exchange(is_silent_, is_silent) && is_silent) {
+      PrintNotes(
+          {{"stale",
+            fmt::format(
+                "The JVM has written nothing for {}. It is stopped or stuck, or no longer records.",
+                absl::FormatDuration(kSilenceOfTrouble))}});
+    }
+  }
+
+  // While the reader is slow, the JVM goes on making and deleting chunks.
+  Status Write(std::string_view text) {
+    while (!text.empty()) {
+      pollfd states[] = {{STDOUT_FILENO, POLLOUT, 0}, {watcher_.fd(), POLLIN, 0}};
+      poll(states, 2, -1);
+      if (states[1].revents != 0) watcher_.HoldSomeNewFiles();
+      if (states[0].revents == 0) continue;
+      // A pipe that is ready takes this much without waiting.
+      const std::string_view piece = text.substr(0, PIPE_BUF);
+      RETURN_IF_ERROR(PrintOut(piece));
+      text.remove_prefix(piece.size());
+    }
+    return OkStatus();
+  }
+
   Status Wait() const {
     pollfd states[] = {{STDOUT_FILENO, 0, 0}, {watcher_.fd(), POLLIN, 0}};
     poll(states, 2, static_cast<int>(absl::ToInt64Milliseconds(kFollowPause)));
@@ -161,12 +206,13 @@ class LiveFeed {
     StatusOr<LiveJvm> now =
         LiveJvm::Look(jvm_->process, NeedsRotation() ? std::optional(Preparation()) : std::nullopt);
     if (now.ok()) jvm_ = *std::move(now);
-    for (const std::string& directory : jvm_->directories) watcher_.AddDirectory(directory);
+    WatchJvm();
     return true;
   }
 
   std::optional<LiveJvm> jvm_;
   RepositoryWatcher watcher_;
+  bool is_silent_ = false;
   absl::Duration last_look_ = Uptime();
   absl::Duration last_growth_ = Uptime();
 };
@@ -187,12 +233,20 @@ StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
   while (word.size() > 1 && word.ends_with('/')) word.pop_back();
   std::vector<std::string> directories = RepositoriesIn(word);
   if (directories.empty() && !ListDirectory(word).ok()) return std::nullopt;
-  const std::string directory = directories.empty() ? word : directories.back();
+  if (directories.empty()) directories = {word};
+  std::vector<LiveJvm> writers;
   for (const RunningJvm& jvm : FindRunningJvms()) {
-    const auto is_it = [&](const std::string& own) { return IsSameFile(own, directory); };
-    if (jvm.live && std::any_of(jvm.live->directories.begin(), jvm.live->directories.end(), is_it))
-      return LiveFeed(jvm.live, "");
+    if (jvm.live &&
+        std::find_first_of(directories.begin(), directories.end(), jvm.live->directories.begin(),
+                           jvm.live->directories.end(), IsSameFile) != directories.end()) {
+      writers.push_back(*jvm.live);
+    }
   }
+  if (writers.size() > 1)
+    return UsageError("JVMs {} and {} both write to {}. Name one", writers[0].process.pid,
+                      writers[1].process.pid, word);
+  if (!writers.empty()) return LiveFeed(writers.front(), "");
+  const std::string& directory = directories.back();
   // A JVM that lives flushes every second.
   Repository before;
   RETURN_IF_ERROR(before.AddDirectory(directory, false));

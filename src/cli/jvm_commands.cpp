@@ -11,6 +11,7 @@
 #include "sources/agent_loader.h"
 #include "sources/attach_client.h"
 #include "sources/jvm_list.h"
+#include "sources/listener_signal.h"
 #include "sources/open_source.h"
 #include "views/render.h"
 
@@ -70,6 +71,13 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
   std::vector<std::vector<Value>> rows;
   for (const LeftRepository& left : all) {
     AddDataValues(left.repository, rows.emplace_back(std::vector{TextOrMissing(left.path)}));
+    if (absl::Now() - left.repository.modified < absl::Seconds(2)) {
+      notes.push_back(
+          {"unseen",
+           fmt::format(
+               "{} was just written to. Its JVM may be alive, where it cannot be seen from here.",
+               left.path)});
+    }
     if (!left.repository.recording.notes.empty())
       notes.push_back(left.repository.recording.notes.front());
   }
@@ -119,31 +127,37 @@ Status RunAttach(Arguments& arguments, Budget& /*budget*/) {
   const ParsedAgentOptions parsed = ParseAgentOptions(options, false);
   if (!parsed.problems.empty()) return UsageError("{}", parsed.problems.front());
   ASSIGN_OR_RETURN(const Process process, Process::Find(*pid));
-  if (HasAgent(process)) {
-    if (!options.empty())
-      PrintNotes(
-          {{"ignored", "The options are ignored: they count only when the agent is loaded."}});
-    return PrintOut(fmt::format("The agent is already loaded in JVM {}.\n", process.pid));
+  const bool was_loaded = HasAgent(process);
+  if (was_loaded && !options.empty())
+    return DataError("the agent is already loaded in JVM {}, and takes options only as it loads",
+                     process.pid);
+  if (const Status reached =
+          was_loaded ? EnsureAttachSocket(process) : LoadAgentInto(process, options);
+      !reached.ok()) {
+    return IsUsageError(reached)
+               ? reached
+               : DataError("cannot attach to process {}: {}", process.pid, reached.message());
   }
-  ASSIGN_OR_RETURN(const std::string library, FindAgentLibrary());
-  if (const Status loaded = LoadAgentInto(process, library, options); !loaded.ok()) {
-    return IsUsageError(loaded)
-               ? loaded
-               : DataError("cannot attach to process {}: {}", process.pid, loaded.message());
+  StatusOr<AgentReport> report = AwaitAgent(process);
+  if (was_loaded && report.ok() && !report->writing) {
+    RETURN_IF_ERROR(AskJvm(process, kReportOperation,
+                           {EncodePreparation(std::nullopt), std::string(kStartRecording)},
+                           kRecordingPatience)
+                        .status());
+    report = AwaitAgent(process);
   }
-  const StatusOr<AgentReport> report = AwaitAgent(process);
   if (!report.ok())
     return DataError("the agent is loaded in JVM {}, but cannot be asked: {}", process.pid,
                      report.status().message());
-  if (!report->start_failure.empty())
-    return DataError("the agent is loaded in JVM {}, but could not start its recording: {}",
-                     process.pid, report->start_failure);
+  if (!report->problems.empty())
+    return DataError("the agent is loaded in JVM {}, but {}", process.pid,
+                     absl::StrJoin(report->problems, "; "));
   const std::string_view state =
       report->starting ? "Its recording is still starting"
                        : (report->writing ? "It is recording" : "No recording is running");
   return PrintOut(
-      fmt::format("The agent is loaded in JVM {0}. {1}.\nNext: jfrview view hot-methods {0}\n",
-                  process.pid, state));
+      fmt::format("The agent is {2}loaded in JVM {0}. {1}.\nNext: jfrview view hot-methods {0}\n",
+                  process.pid, state, was_loaded ? "already " : ""));
 }
 
 }  // namespace jfrview

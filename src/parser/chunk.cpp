@@ -11,7 +11,10 @@ std::optional<std::string> Chunk::PooledString(uint64_t key) {
     auto* text = std::get_if<std::string>(&stored);
     return text != nullptr ? std::optional(std::move(*text)) : std::nullopt;
   }
-  std::optional<std::string> text = fallback_ ? fallback_(key) : std::nullopt;
+  // A search of all earlier chunks.
+  constexpr uint64_t kUnitsPerSearch = 1000;
+  std::optional<std::string> text =
+      fallback_ && Spend(kUnitsPerSearch) ? fallback_(key) : std::nullopt;
   if (!text) ++damage_.unresolved_constants;
   return text;
 }

@@ -20,6 +20,9 @@ namespace jfrview {
 // thread.
 class Chunk {
  public:
+  // All views at once take under a tenth of this on real recordings.
+  static constexpr uint64_t kAllowancePerByte = 100;
+
   // Looks for a pooled string outside this chunk.
   using StringFallback = std::function<std::optional<std::string>(uint64_t key)>;
 
@@ -30,7 +33,9 @@ class Chunk {
         origin_(origin),
         metadata_(metadata),
         pools_(bytes, header_, metadata, damage_),
-        fallback_(std::move(fallback)) {}
+        fallback_(std::move(fallback)) {
+    AllowPerByte(kAllowancePerByte);
+  }
   Chunk(const Chunk&) = delete;
   Chunk& operator=(const Chunk&) = delete;
 
@@ -39,6 +44,13 @@ class Chunk {
   const Metadata& metadata() const { return metadata_; }
   ConstantPools& pools() { return pools_; }
   Damage& damage() { return damage_; }
+
+  // One constant can be used any number of times, so a small chunk can ask for any amount of work.
+  // Decoding therefore spends an allowance, in units of about a byte copied. Once that is gone, all
+  // values are null, and what was read of the chunk must be thrown away.
+  bool Spend(uint64_t units) { return (spent_ += units) <= allowance_; }
+  bool is_overspent() const { return spent_ > allowance_; }
+  void AllowPerByte(uint64_t units) { allowance_ = units * bytes_.size(); }
 
   // Empty if the string is null or not defined.
   std::optional<std::string> PooledString(uint64_t key);
@@ -49,9 +61,12 @@ class Chunk {
   Status ForEachRecord(uint64_t offset, const Budget& budget, Visit visit) {
     ByteReader in(bytes_);
     in.Take(offset);
-    for (size_t step = 1; in.left() > 0; ++step) {
-      RETURN_IF_ERROR(budget.CheckSometimes(step));
-      const size_t left = in.left();
+    constexpr size_t kBytesPerCheck = 16 << 10;
+    for (size_t left = 0, checked = in.left(); (left = in.left()) > 0;) {
+      if (checked - left > kBytesPerCheck) {
+        RETURN_IF_ERROR(budget.Check());
+        checked = left;
+      }
       const std::optional<Record> record = TakeRecord(in);
       if (!record) {
         ReportUnreadableTail(left);
@@ -96,6 +111,8 @@ class Chunk {
   Damage damage_;
   ConstantPools pools_;
   StringFallback fallback_;
+  uint64_t allowance_ = 0;
+  uint64_t spent_ = 0;
 };
 
 }  // namespace jfrview

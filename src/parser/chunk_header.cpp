@@ -61,8 +61,10 @@ StatusOr<ChunkHeader> ChunkHeader::Snapshot(const File& file, uint64_t offset) {
     // One read can be torn and still show a normal state, so two must agree.
     RETURN_IF_ERROR(file.ReadAt(offset, std::span(first).first(length)));
     RETURN_IF_ERROR(file.ReadAt(offset, std::span(second).first(length)));
-    // A JVM that was killed during a flush leaves the mark behind for good.
-    const bool settled = first[kStateOffset] != kBeingRewritten || attempt == kSnapshotAttempts;
+    // A JVM that was killed during a flush leaves the mark behind for good. One that is alive has
+    // only a single chunk in its file.
+    const bool settled =
+        offset != 0 || first[kStateOffset] != kBeingRewritten || attempt == kSnapshotAttempts;
     if (first == second && settled) return Parse(std::span(first).first(length));
     if (attempt == kSnapshotAttempts) return DataError("its header keeps changing");
     absl::SleepFor(kSnapshotPause);

@@ -67,16 +67,17 @@ StatusOr<std::span<const uint8_t>> ChunkLoader::ReadBytes(size_t index, PageBuff
 StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Load(size_t index, PageBuffer& buffer) {
   ASSIGN_OR_RETURN(const Metadata* metadata, LoadMetadata(index));
   ASSIGN_OR_RETURN(const std::span<const uint8_t> bytes, ReadBytes(index, buffer));
-  return std::make_unique<Chunk>(
-      bytes, chunks_[index].header, chunks_[index].origin, *metadata,
-      [this, index](uint64_t key) { return FindEarlierString(index, key); });
+  Chunk::StringFallback fallback;
+  if (chunks_[index].header.minor == 0)
+    fallback = [this, index](uint64_t key) { return FindEarlierString(index, key); };
+  return std::make_unique<Chunk>(bytes, chunks_[index].header, chunks_[index].origin, *metadata,
+                                 std::move(fallback));
 }
 
 // JDK 8 remembers with a single bit which chunk its string pool belongs to. After two rotations
 // with no pooled string between them, it uses keys that only an earlier chunk defines. Within one
 // JVM, no key is ever used for two strings.
 std::optional<std::string> ChunkLoader::FindEarlierString(size_t index, uint64_t key) {
-  if (chunks_[index].header.minor != 0) return std::nullopt;
   const std::lock_guard lock(strings_mutex_);
   const int jvm = chunks_[index].origin.jvm;
   for (; index > 0; --index) {

@@ -32,7 +32,8 @@ ByteReader Datum::StartOf(const Field& member) const {
   if (is_null() || array_) return {};
   ByteReader in = in_;
   for (const Field& field : type().fields) {
-    if (&field == &member) return in;
+    if (&field == &member)
+      return chunk_->Spend((in_.left() - in.left()) / kSkippedPerUnit) ? in : ByteReader();
     Skip(field.layout, in);
   }
   return {};
@@ -60,6 +61,8 @@ Datum::Elements Datum::elements() const {
 }
 
 Datum Datum::Elements::Next() {
+  constexpr uint64_t kUnitsPerItem = 16;
+  if (left_ != 0 && !chunk_->Spend(kUnitsPerItem)) left_ = 0;
   if (left_ == 0) return {};
   --left_;
   // Skipping late spares the commonest caller, who wants only the top frame.
@@ -67,7 +70,9 @@ Datum Datum::Elements::Next() {
     if (field_->pooled) {
       in_.SkipVarints(1);
     } else {
+      const size_t before = in_.left();
       Skip(field_->type->layout, in_);
+      chunk_->Spend((before - in_.left()) / kSkippedPerUnit);
     }
   }
   return {*chunk_, *field_, in_, false};
@@ -111,14 +116,22 @@ double Datum::Real() const {
   return type().encoding == Encoding::kDouble ? std::bit_cast<double>(in.BigEndian(8)) : 0;
 }
 
-std::optional<std::string> Datum::String() const {
+std::optional<uint64_t> Datum::PooledStringKey() const {
   if (is_null() || array_ || type().encoding != Encoding::kString) return std::nullopt;
+  return KeyOfString(in_);
+}
+
+std::optional<std::string> Datum::String() const {
+  if (is_null() || array_ || type().encoding != Encoding::kString || chunk_->is_overspent())
+    return std::nullopt;
+  std::optional<std::string> text;
   ByteReader in = in_;
   StoredString stored = ReadString(in);
-  if (auto* text = std::get_if<std::string>(&stored)) return std::move(*text);
+  if (auto* plain = std::get_if<std::string>(&stored)) text = std::move(*plain);
   if (const auto* pooled = std::get_if<StringKey>(&stored))
-    return chunk_->PooledString(pooled->key);
-  return std::nullopt;
+    text = chunk_->PooledString(pooled->key);
+  if (text) chunk_->Spend(text->size());
+  return text;
 }
 
 }  // namespace jfrview

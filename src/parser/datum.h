@@ -49,6 +49,7 @@ class Datum {
       visit(field, Datum(*chunk_, field, in));
       Skip(field.layout, in);
     }
+    chunk_->Spend((in_.left() - in.left()) / kSkippedPerUnit);
   }
 
   // The key in a pooled member, which is not looked up. 0 for a null.
@@ -62,10 +63,15 @@ class Datum {
 
   // A float or double.
   double Real() const;
+  // Set for a string that only refers to the pool of strings.
+  std::optional<uint64_t> PooledStringKey() const;
+
   // Empty if null or no string.
   std::optional<std::string> String() const;
 
  private:
+  static constexpr uint64_t kSkippedPerUnit = 4;
+
   Datum(Chunk& chunk, const Field& field, ByteReader in, bool array);
   void Resolve();
   ByteReader StartOf(const Field& member) const;

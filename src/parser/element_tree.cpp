@@ -6,6 +6,8 @@ namespace jfrview {
 namespace {
 
 constexpr int kMaxDepth = 16;
+// Each string is stored once and used many times. A JDK's spell out to about 3 times their record.
+constexpr uint64_t kMaxSpelledOut = 100;
 
 }  // namespace
 
@@ -37,6 +39,7 @@ std::vector<const ElementTree::Element*> ElementTree::Classes() const {
 
 StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
   ElementTree tree;
+  tree.text_left_ = static_cast<int64_t>(kMaxSpelledOut * in.left());
   for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) {
     StoredString stored = ReadString(in);
     auto* text = std::get_if<std::string>(&stored);
@@ -45,13 +48,17 @@ StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
   // Elements hold spans of this vector, so it must never move. An attribute takes two bytes.
   tree.attributes_.reserve(in.left() / 2);
   tree.ReadElement(in, 1, tree.root_);
+  if (tree.text_left_ < 0)
+    return DataError("its metadata expands to over {} times its size, which is the limit",
+                     kMaxSpelledOut);
   if (!in.ok()) return DataError("its metadata is damaged");
   return tree;
 }
 
-std::string_view ElementTree::ReadName(ByteReader& in) const {
+std::string_view ElementTree::ReadName(ByteReader& in) {
   const uint64_t index = in.Varint();
-  if (index < strings_.size()) return strings_[index];
+  if (index < strings_.size() && (text_left_ -= std::ssize(strings_[index])) >= 0)
+    return strings_[index];
   in.Fail();
   return {};
 }

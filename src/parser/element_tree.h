@@ -38,12 +38,13 @@ class ElementTree {
 
  private:
   ElementTree() = default;
-  std::string_view ReadName(ByteReader& in) const;
+  std::string_view ReadName(ByteReader& in);
   void ReadElement(ByteReader& in, int depth, Element& element);
 
   std::vector<std::string> strings_;
   std::vector<std::pair<std::string_view, std::string_view>> attributes_;
   Element root_;
+  int64_t text_left_ = 0;
 };
 
 }  // namespace jfrview

@@ -35,6 +35,7 @@ bool EventReader::Load(ByteReader payload) {
   for (size_t& start : starts_) {
     start = payload_.size() - payload.left();
     Skip(field++->layout, payload);
+    if (!payload.ok()) break;
   }
   if (!payload.ok()) ++chunk_.damage().short_events;
   return payload.ok();

@@ -29,6 +29,9 @@ class LayoutCompiler {
         RETURN_IF_ERROR(Compile(inner, depth + 1));
         height = std::max(height, heights_[inner.index] + 1);
       }
+      // Every value then takes a byte, so the bytes bound the work.
+      if (!field.pooled && inner.layout.empty())
+        return DataError("field {} of {} has a type with no content", field.name, type.name);
       field.layout = FieldLayout(field);
       RETURN_IF_ERROR(Append(field.layout, type));
     }
@@ -62,7 +65,6 @@ class LayoutCompiler {
   static Layout FieldLayout(const Field& field) {
     Layout element = field.pooled ? Layout{{Action::kVarints, 1}} : field.type->layout;
     if (!field.array) return element;
-    if (element.empty()) return {{Action::kVarintArray, 0}};
     if (element.size() == 1 && element.front().action == Action::kVarints) {
       return {{Action::kVarintArray, element.front().count}};
     }
@@ -101,6 +103,7 @@ Status CompileLayouts(std::span<Type> types) {
 
 void SkipAnyLayout(const Layout& layout, ByteReader& in) {
   for (const SkipStep& step : layout) {
+    if (!in.ok()) return;
     switch (step.action) {
       case Action::kVarints:
         in.SkipVarints(step.count);

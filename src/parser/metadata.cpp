@@ -12,6 +12,11 @@ using Element = ElementTree::Element;
 // Ids below this are found by index, which the loop over all events depends on.
 constexpr uint64_t kSmallIds = 1 << 14;
 
+// The JDK has about 300 types, with up to 20 fields. Several steps take time by the square of
+// these.
+constexpr size_t kMaxTypes = 20'000;
+constexpr size_t kMaxFields = 2'000;
+
 template <typename Value, size_t N>
 Value Lookup(const std::pair<std::string_view, Value> (&table)[N], std::string_view key,
              Value otherwise) {
@@ -61,6 +66,8 @@ StatusOr<std::shared_ptr<const Metadata>> Metadata::Parse(std::span<const uint8_
   ASSIGN_OR_RETURN(const ElementTree tree, ElementTree::Read(ByteReader(bytes)));
   const std::vector<const Element*> classes = tree.Classes();
   if (classes.empty()) return DataError("its metadata declares no types");
+  if (classes.size() > kMaxTypes)
+    return DataError("it has more than {} types, which is the limit", kMaxTypes);
 
   // Ids can point forward, hence several passes.
   auto metadata = std::make_shared<Metadata>();
@@ -113,6 +120,8 @@ Status Metadata::Define(const Element& element, Type& type) const {
     if (child.name == "field")
       RETURN_IF_ERROR(DefineField(child, type, type.fields.emplace_back()));
   }
+  if (type.fields.size() > kMaxFields)
+    return DataError("type {} has more than {} fields, which is the limit", type.name, kMaxFields);
   type.is_wrapper = element.Attribute("simpleType") == "true" && type.fields.size() == 1 &&
                     !type.fields.front().array;
   return OkStatus();

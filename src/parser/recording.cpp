@@ -115,8 +115,9 @@ size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks) {
 
 void Arrange(std::vector<ChunkLocation>& chunks) {
   for (size_t i = 0; i < chunks.size(); ++i) chunks[i].sequence = i;
-  std::stable_sort(chunks.begin(), chunks.end(),
-                   [](const auto& a, const auto& b) { return a.header.start < b.header.start; });
+  std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.header.start, a.sequence) < std::tie(b.header.start, b.sequence);
+  });
   JvmNumbering numbering;
   for (ChunkLocation& chunk : chunks) chunk.origin.jvm = numbering.Next(chunk.header);
   for (ChunkLocation& chunk : chunks) chunk.origin.jvms = numbering.count();

@@ -5,6 +5,7 @@
 #include <absl/strings/strip.h>
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include "base/file.h"
 
 namespace jfrview {
@@ -32,7 +33,10 @@ StatusOr<std::vector<OpenChunk>> FindOpenChunks(const std::string& process, int 
     const bool deleted = absl::ConsumeSuffix(&path, " (deleted)");
     // The application may well have other recordings open, even those of other JVMs.
     if (IsChunkName(path) && PidOfRepository(FileNameOf(DirectoryOf(path))) == own_pid) {
-      chunks.push_back({descriptor, std::string(path), deleted});
+      // The link has the mode that the file was opened with.
+      struct stat link{};
+      lstat(descriptor.c_str(), &link);
+      chunks.push_back({descriptor, std::string(path), deleted, (link.st_mode & S_IWUSR) != 0});
     }
   }
   return chunks;

@@ -24,6 +24,7 @@ struct OpenChunk {
   // As the kernel gives it, which need not be a path that this process can use.
   std::string path;
   bool deleted = false;
+  bool writable = false;
 };
 
 // `process` is a directory of /proc, and `own_pid` the pid that the process knows itself by.

@@ -23,13 +23,10 @@ Status Scan::Prepare() {
   std::vector<size_t> wanted = std::exchange(window_.chunks, {});
   const bool empty_window = wanted.empty();
   if (empty_window && !recording_.chunks.empty()) wanted = {recording_.chunks.size() - 1};
-  Status failure = DataError("there is no data");
   for (const size_t index : wanted) {
     const StatusOr<const Metadata*> metadata = loader_.LoadMetadata(index);
     if (!metadata.ok()) {
       RETURN_IF_ERROR(LeaveOut(index, metadata.status()));
-      failure = DataError("cannot read {}: {}", recording_.chunks[index].Describe(),
-                          metadata.status().message());
       continue;
     }
     if (!empty_window) window_.chunks.push_back(index);
@@ -37,12 +34,12 @@ Status Scan::Prepare() {
       metadata_.push_back(*metadata);
     }
   }
-  return metadata_.empty() ? failure : OkStatus();
+  return metadata_.empty() ? failure_ : OkStatus();
 }
 
 Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
   InOrder order(window_.chunks.size());
-  return order.Run(threads_, [&] {
+  RETURN_IF_ERROR(order.Run(threads_, [&] {
     PageBuffer buffer(budget_);
     while (const std::optional<size_t> task = order.Next()) {
       const size_t index = window_.chunks[*task];
@@ -52,7 +49,8 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
         return Finish(index, std::move(outcome));
       });
     }
-  });
+  }));
+  return any_read_ || window_.chunks.empty() ? OkStatus() : failure_;
 }
 
 Scan::Outcome Scan::Decode(size_t index, PageBuffer& buffer,
@@ -60,11 +58,16 @@ Scan::Outcome Scan::Decode(size_t index, PageBuffer& buffer,
   const StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Load(index, buffer);
   if (!chunk.ok()) return {chunk.status(), {}};
   StatusOr<Merge> merge = decode(**chunk);
+  if (merge.ok() && (*chunk)->is_overspent()) {
+    merge = DataError("its constants expand to over {} times its size, which is the limit",
+                      Chunk::kAllowancePerByte);
+  }
   return {std::move(merge), std::move((*chunk)->damage())};
 }
 
 Status Scan::Finish(size_t index, Outcome outcome) {
   if (!outcome.merge.ok()) return LeaveOut(index, outcome.merge.status());
+  any_read_ = true;
   NoteDamage(index, std::move(outcome.damage));
   return (*std::move(outcome.merge))();
 }
@@ -103,6 +106,7 @@ void Scan::AddNote(std::string message) {
 Status Scan::LeaveOut(size_t index, const Status& cause) {
   const bool deleted = absl::IsNotFound(cause);
   if (!deleted && !IsDataError(cause)) return cause;
+  failure_ = DataError("cannot read {}: {}", recording_.chunks[index].Describe(), cause.message());
   AddNote(fmt::format("{} is left out: {}.", recording_.chunks[index].Describe(),
                       deleted ? "it was just deleted" : cause.message()));
   return OkStatus();

@@ -35,6 +35,7 @@ class Scan {
 
   // Calls `decode` for each chunk, on up to `threads` threads at once, and runs the merges that it
   // returns one at a time, oldest chunk first. So the result does not depend on the threads.
+  // Fails if the window has chunks, and none can be read.
   Status Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
 
   // Without Run: one chunk of the recording, which borrows `buffer` and this scan. Null, with a
@@ -66,6 +67,9 @@ class Scan {
   ChunkLoader loader_;
   std::vector<const Metadata*> metadata_;
   Notes notes_;
+  // Why the last chunk that was left out could not be read.
+  Status failure_ = DataError("there is no data");
+  bool any_read_ = false;
   bool unresolved_constants_ = false;
 };
 

@@ -63,4 +63,8 @@ void SkipString(ByteReader& in) {
   }
 }
 
+std::optional<uint64_t> KeyOfString(ByteReader in) {
+  return in.Byte() == kPooled ? std::optional(in.Varint()) : std::nullopt;
+}
+
 }  // namespace jfrview

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include <optional>
 #include "parser/byte_reader.h"
 
 namespace jfrview {
@@ -20,5 +21,8 @@ using StoredString = std::variant<std::monostate, std::string, StringKey>;
 // Both make `in` fail on an unknown encoding.
 StoredString ReadString(ByteReader& in);
 void SkipString(ByteReader& in);
+
+// Set if the string at `in` is a StringKey.
+std::optional<uint64_t> KeyOfString(ByteReader in);
 
 }  // namespace jfrview

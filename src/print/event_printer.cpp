@@ -11,12 +11,19 @@ namespace jfrview {
 namespace {
 
 // A constant can be referred to many times over, so a small event can spell out a huge tree.
-constexpr size_t kMaxEventText = 64 << 20;
+constexpr size_t kMaxEventText = 32 << 20;
 // The path from a leak to its root has up to 200 links, of two structures each.
 constexpr size_t kMaxStructureDepth = 1000;
 constexpr size_t kMaxRememberedText = 24 << 20;
 
 }  // namespace
+
+EventPrinter::EventPrinter(const Setup& setup)
+    : style_(setup.style), chunk_(setup.chunk), clock_(setup.clock) {
+  // An event of ten bytes spells out to 2 kB of XML for each frame.
+  constexpr uint64_t kDeepestStack = 2048;
+  chunk_.AllowPerByte(1000 + 400 * std::min(style_.stack_depth, kDeepestStack));
+}
 
 std::unique_ptr<EventPrinter> EventPrinter::For(const Setup& setup) {
   if (setup.style.syntax == PrintSyntax::kText) return MakeTextPrinter(setup);
@@ -57,6 +64,7 @@ bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& 
   }
   event_start_ = out.size();
   print(event);
+  too_large_ |= !chunk_.Spend(out.size() - event_start_);
   if (!too_large_) return true;
   out.resize(event_start_);
   ++chunk_.damage().oversized_events;
@@ -64,7 +72,7 @@ bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& 
 }
 
 bool EventPrinter::IsTooLarge(const std::string& out) {
-  return too_large_ |= out.size() - event_start_ > kMaxEventText;
+  return too_large_ |= out.size() - event_start_ > kMaxEventText || chunk_.is_overspent();
 }
 
 bool EventPrinter::PrintStructure(const Datum& datum, size_t depth, std::string& out,

@@ -75,8 +75,7 @@ class EventPrinter {
     std::string text;
   };
 
-  explicit EventPrinter(const Setup& setup)
-      : style_(setup.style), chunk_(setup.chunk), clock_(setup.clock) {}
+  explicit EventPrinter(const Setup& setup);
 
   virtual void PrintEvent(const Datum& event, std::string_view context, std::string& out) = 0;
   virtual void PrintContext(const Datum& /*event*/, std::string& /*out*/) {}
@@ -94,6 +93,8 @@ class EventPrinter {
 
   // How many items of an array are shown.
   size_t ShownItems(const Datum& array) const;
+
+  bool Spend(uint64_t units) { return chunk_.Spend(units); }
 
   int zone_offset() const { return chunk_.metadata().zone_offset(); }
 

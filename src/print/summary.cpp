@@ -61,8 +61,9 @@ std::string TallyTable(const Tallies& tallies) {
     rows.emplace_back(Printable(key.first), tally);
     if (key.second >= 0) width = std::max(width, TextWidth(rows.back().first));
   }
-  std::stable_sort(rows.begin(), rows.end(),
-                   [](const auto& a, const auto& b) { return a.second.count > b.second.count; });
+  std::sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) {
+    return std::tie(b.second.count, a.first) < std::tie(a.second.count, b.first);
+  });
   std::string text = fmt::format("{:{}}{}\n{}\n", kHeading, width, kNumbers,
                                  std::string(width + kNumbers.size(), '='));
   for (const auto& [name, tally] : rows) {

@@ -158,7 +158,10 @@ class TextPrinter final : public EventPrinter {
     for (Datum::Elements frames = trace.Member("frames").elements();
          frames.left() > 0 && shown < style_.stack_depth; ++seen) {
       const Datum frame = frames.Next();
-      if (frame.Member("method").Member("hidden").Integer() != 0) continue;
+      // Looking at a frame costs far more than passing it.
+      constexpr uint64_t kUnitsPerHiddenFrame = 200;
+      if (frame.Member("method").Member("hidden").Integer() != 0 && Spend(kUnitsPerHiddenFrame))
+        continue;
       Indent(depth + 1, out);
       PrintFrame(frame, out);
       out += '\n';

@@ -7,6 +7,7 @@ namespace jfrview {
 namespace {
 
 constexpr size_t kMomentsInWindow = 1'000'000;
+constexpr size_t kMaxOpenContexts = 1000;
 constexpr uint64_t kMaxLoadedBytes = 48 << 20;
 
 struct Moment {
@@ -102,11 +103,9 @@ class Timeline {
   // Null if it cannot be read. Valid until the next call.
   StatusOr<Loaded*> Load(uint32_t number) {
     if (unreadable_[number]) return nullptr;
-    const auto known = std::find_if(loaded_.begin(), loaded_.end(),
-                                    [&](const Loaded& one) { return one.number == number; });
-    if (known != loaded_.end()) {
-      loaded_.splice(loaded_.begin(), loaded_, known);
-      return &*known;
+    if (const auto known = place_of_.find(number); known != place_of_.end()) {
+      loaded_.splice(loaded_.begin(), loaded_, known->second);
+      return &loaded_.front();
     }
     // Two at least, since the events of neighbours mingle.
     while (loaded_.size() > 1 && loaded_bytes_ > kMaxLoadedBytes) UnloadOldest();
@@ -118,6 +117,7 @@ class Timeline {
     one.printer = EventPrinter::For({*one.chunk, style_, chunks_[number].clock});
     loaded_bytes_ += one.chunk->header().size;
     loaded_.splice(loaded_.begin(), fresh);
+    place_of_[number] = loaded_.begin();
     return &one;
   }
 
@@ -125,6 +125,7 @@ class Timeline {
     Chunk& chunk = *loaded_.back().chunk;
     scan_.NoteDamage(chunks_[loaded_.back().number].index, std::move(chunk.damage()));
     loaded_bytes_ -= chunk.header().size;
+    place_of_.erase(loaded_.back().number);
     loaded_.pop_back();
   }
 
@@ -168,8 +169,12 @@ class Timeline {
   Status Pass(const Moment& moment) {
     const Place place(moment.chunk, moment.offset);
     if (moment.kind == Moment::Kind::kContextStart) {
-      if (moment.thread != 0) contexts_[moment.thread].push_back(place);
-      return OkStatus();
+      if (moment.thread == 0) return OkStatus();
+      contexts_[moment.thread].push_back(place);
+      if (contexts_[moment.thread].size() <= kMaxOpenContexts) return OkStatus();
+      return DataError(
+          "a thread has more than {} contextual events open, which is the limit. --json has none",
+          kMaxOpenContexts);
     }
     const auto open = contexts_.find(moment.thread);
     if (moment.kind == Moment::Kind::kContextEnd) {
@@ -178,13 +183,14 @@ class Timeline {
         contexts_.erase(open);
       return OkStatus();
     }
-    std::string context;
-    for (size_t i = 0; open != contexts_.end() && i < open->second.size(); ++i)
-      context += context_lines_[open->second[i]];
     ASSIGN_OR_RETURN(Loaded * loaded, Load(moment.chunk));
-    return loaded == nullptr
-               ? OkStatus()
-               : output_.Add(*loaded->chunk, *loaded->printer, moment.offset, context);
+    if (loaded == nullptr) return OkStatus();
+    std::string context;
+    for (size_t i = 0; open != contexts_.end() && i < open->second.size() &&
+                       loaded->chunk->Spend(context_lines_[open->second[i]].size());
+         ++i)
+      context += context_lines_[open->second[i]];
+    return output_.Add(*loaded->chunk, *loaded->printer, moment.offset, context);
   }
 
   Scan& scan_;
@@ -194,6 +200,7 @@ class Timeline {
   MomentHeap heap_;
   // The last used first.
   std::list<Loaded> loaded_;
+  absl::flat_hash_map<uint32_t, std::list<Loaded>::iterator> place_of_;
   uint64_t loaded_bytes_ = 0;
   std::vector<bool> unreadable_;
   absl::flat_hash_map<Place, std::string> context_lines_;

@@ -22,6 +22,12 @@ StatusOr<std::string> ParsePath(Text text) {
   return std::string(text);
 }
 
+StatusOr<std::string> ParseKeptPath(Text text) {
+  // JFR would take it for a pattern.
+  if (text.find('%') != Text::npos) return UsageError("expected a path without %");
+  return ParsePath(text);
+}
+
 Status SetRotation(AgentOptions& options, Text text) {
   if (const StatusOr<bool> allowed = ParseBoolean(text); allowed.ok()) {
     return Store(options.may_rotate, allowed);
@@ -78,8 +84,8 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
       Simple<&AgentOptions::views, ParsePath>("views", "FILE", "A file with views of your own"),
       Simple<&AgentOptions::precise, ParseBoolean>(
           "precise", "false", "Charge the samples of inlined methods to their callers"),
-      Simple<&AgentOptions::keep, ParsePath>("keep", "DIRECTORY",
-                                             "Where an orderly exit leaves the recording"),
+      Simple<&AgentOptions::keep, ParseKeptPath>("keep", "DIRECTORY",
+                                                 "Where an orderly exit leaves the recording"),
       Simple<&AgentOptions::retained, ParseRetained>(
           "retain", "3", "How many kept files, and repositories of dead JVMs, stay"),
       Simple<&AgentOptions::memory, ParseByteSize>("memory", "128m",
@@ -97,6 +103,11 @@ ParsedAgentOptions ParseAgentOptions(std::string_view text, bool maybe_from_jcmd
     if (const Status status = Apply(setting, maybe_from_jcmd, setter); !status.ok()) {
       parsed.problems.emplace_back(status.message());
     }
+  }
+  if (!parsed.options.record && !parsed.options.keep.empty()) {
+    parsed.problems.emplace_back(
+        "keep saves the agent's own recording, and with record=false there is none");
+    parsed.options.keep.clear();
   }
   return parsed;
 }

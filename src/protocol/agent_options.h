@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <absl/time/time.h>
+#include <optional>
 #include "base/option_table.h"
 
 namespace jfrview {
@@ -22,7 +23,8 @@ struct AgentOptions {
   int stack_depth = 0;
   bool record = true;
   bool may_rotate = true;
-  absl::Duration rotation_period = absl::InfiniteDuration();
+  // Unless it is set, the agent chooses.
+  std::optional<absl::Duration> rotation_period;
   std::string views;
   bool precise = true;
   std::string keep;

@@ -34,6 +34,7 @@ AgentReport AgentReport::Decode(std::string_view text) {
     if (key == "writing") report.writing = value == "true";
     if (key == "stale-because") report.stale_because = value;
     if (key == "start-failure") report.start_failure = value;
+    if (key == "problem") report.problems.push_back(value);
     if (key == "directory") report.directories.push_back(value);
   }
   return report;
@@ -49,6 +50,7 @@ std::string AgentReport::Encode() const {
   add("stale-because", stale_because);
   add("start-failure", start_failure);
   for (const std::string& directory : directories) add("directory", directory);
+  for (const std::string& problem : problems) add("problem", problem);
   return text;
 }
 

@@ -13,6 +13,9 @@ namespace jfrview {
 
 inline constexpr std::string_view kReportOperation = "jfrview";
 
+// As its second argument, this has the agent start its recording if that does not run.
+inline constexpr std::string_view kStartRecording = "record";
+
 // The name by which the tool knows from outside that the agent is loaded.
 inline constexpr const char* kRouterThreadName = "jfrview-router";
 
@@ -34,6 +37,8 @@ struct AgentReport {
   std::string start_failure;
   // As the JVM sees them.
   std::vector<std::string> directories;
+  // All that is unavailable or degraded.
+  std::vector<std::string> problems;
 };
 
 }  // namespace jfrview

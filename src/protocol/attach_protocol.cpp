@@ -23,7 +23,8 @@ std::optional<std::string_view> TakeString(std::string_view& bytes) {
 State TakeNumber(std::string_view& bytes, size_t& number) {
   const std::optional<std::string_view> text = TakeString(bytes);
   if (!text) return bytes.size() > kLongestNumber ? State::kMalformed : State::kPartial;
-  return absl::SimpleAtoi(*text, &number) ? State::kWhole : State::kMalformed;
+  return text->size() <= kLongestNumber && absl::SimpleAtoi(*text, &number) ? State::kWhole
+                                                                            : State::kMalformed;
 }
 
 State ParseInto(std::string_view bytes, RequestPrefix& prefix) {

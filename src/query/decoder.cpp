@@ -184,12 +184,20 @@ Value Decoder::DecodeNumber(const Datum& datum, const Field& field) const {
 
 Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {
   if (datum.is_null()) return {};
-  if (datum.key() == 0) return DecodeObject(datum, kind, max_frames);
+  if (const std::optional<uint64_t> key = datum.PooledStringKey()) {
+    const auto [entry, is_new] = strings_.try_emplace(*key);
+    if (is_new) entry->second = TextOrNull(StringOf(datum, mask_secrets_));
+    return entry->second;
+  }
+  if (!datum.is_constant()) return DecodeObject(datum, kind, max_frames);
   const size_t variant =
       (kind == Kind::kStackTrace ? max_frames << 8 : 0) | static_cast<size_t>(kind);
   const std::pair place(datum.address(), variant);
   if (const auto known = constants_.find(place); known != constants_.end()) return known->second;
+  if (chunk_.is_overspent()) return {};
   Value value = DecodeObject(datum, kind, max_frames);
+  // It holds copies of the names of its class and loader.
+  if (kind != Kind::kStackTrace) chunk_.Spend(2 * value.text().size() + value.qualifier().size());
   constants_.emplace(place, value);
   return value;
 }

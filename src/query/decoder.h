@@ -46,6 +46,7 @@ class Decoder {
   bool mask_secrets_;
   // By the place of the constant, and by its kind and frame limit.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
+  absl::flat_hash_map<uint64_t, Value> strings_;
 };
 
 }  // namespace jfrview

@@ -56,7 +56,7 @@ EventSink::KnownKey& EventSink::PlaceOf(uint64_t key) {
 }
 
 void EventSink::Add(ByteReader payload) {
-  if (!event_.Load(payload)) return;
+  if (chunk_.is_overspent() || !event_.Load(payload)) return;
   if (earliest_ != INT64_MIN && event_.EndTime() < earliest_) return;
   const uint64_t key = grouping_field_ != nullptr ? event_.KeyOf(*grouping_field_) : 0;
   if (grouping_field_ == nullptr || (waiting_.empty() && PlaceOf(key).key == key)) {
@@ -111,7 +111,16 @@ Value EventSink::Get(size_t slot) {
   const std::optional<BoundPath>& path = paths_[slot];
   if (!path) return {};
   const Plan::Input& input = plan_.inputs[slot];
+  const Field* root = path->root();
+  if (path->searches_frames() && root->pooled && !root->array) {
+    const auto [entry, is_new] = found_frames_.try_emplace({slot, event_.KeyOf(*root)});
+    if (is_new) entry->second = path->Read(event_, decoder_, input.max_frames);
+    return entry->second;
+  }
   Value value = path->Read(event_, decoder_, input.max_frames);
+  // Comparing and matching it take time by its length, however often it was decoded.
+  constexpr size_t kComparedPerUnit = 64;
+  if (value.is_object()) chunk_.Spend(value.text().size() / kComparedPerUnit);
   if (input.type.kind == Kind::kMixed && path->type().kind == Kind::kBoolean) {
     return Value::Text(value.is_true() ? "true" : "false");
   }

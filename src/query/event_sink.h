@@ -55,6 +55,9 @@ class EventSink final : private Row {
   const BoundPath* grouping_path_ = nullptr;
   std::vector<KnownKey> recent_keys_;
   absl::flat_hash_map<uint64_t, size_t> row_by_key_;
+  // By slot and the key of the stack trace.
+  absl::flat_hash_map<std::pair<size_t, uint64_t>, Value> found_frames_;
+
   // Events that wait for their constants to reach the processor's cache.
   std::vector<ByteReader> waiting_;
   std::vector<uint64_t> waiting_keys_;

@@ -130,6 +130,12 @@ bool BoundPath::Fits(ValueType slot) const {
          type_ == ValueType{Kind::kNumber};
 }
 
+bool BoundPath::searches_frames() const {
+  return std::any_of(steps_.begin(), steps_.end(), [](const Step& step) {
+    return step.picks != nullptr && step.picks != IsAnyFrame;
+  });
+}
+
 void BoundPath::Prepare(EventReader& event) const {
   for (const Field* field : {root(), name_field_}) {
     if (field != nullptr) event.Need(*field);

@@ -36,6 +36,9 @@ class BoundPath {
   const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
   // The value depends on the root alone.
   bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
+  // Reading it may go through all the frames of a stack trace.
+  bool searches_frames() const;
+
   // The same for all events of the type in one chunk.
   bool is_constant() const { return is_jvm_ || !constant_.is_null(); }
 

@@ -1,25 +1,27 @@
 #include "query/schema.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include "base/wildcard.h"
 
 namespace jfrview {
 
-Schema::Schema(std::span<const Metadata* const> metadata) : metadata_(metadata) {
-  absl::flat_hash_set<std::string_view> seen;
+Schema::Schema(std::span<const Metadata* const> metadata) {
   for (const Metadata* one : metadata) {
+    // One chunk can declare a name twice, when two class loaders load one event class.
     for (const Type& type : one->types()) {
-      if (type.is_event && seen.insert(type.name).second) events_.push_back(&type);
+      if (!type.is_event) continue;
+      std::vector<const Type*>& versions = versions_[type.name];
+      if (versions.empty()) events_.push_back(&type);
+      versions.push_back(&type);
     }
   }
 }
 
 std::vector<const Type*> Schema::Matches(std::string_view name) const {
+  if (const auto exact = versions_.find(name); exact != versions_.end())
+    return {exact->second.front()};
   const std::string ending = fmt::format(".{}", name);
   std::vector<const Type*> matches;
   for (const Type* event : events_) {
-    if (event->name == name) return {event};
     const bool fits = IsPattern(name)
                           ? MatchesGlob(event->name, name) || MatchesGlob(ShortName(*event), name)
                           : event->name.ends_with(ending);
@@ -29,14 +31,8 @@ std::vector<const Type*> Schema::Matches(std::string_view name) const {
 }
 
 std::vector<const Type*> Schema::Versions(const Type& event) const {
-  std::vector<const Type*> versions;
-  for (const Metadata* one : metadata_) {
-    // One chunk can declare a name twice, when two class loaders load one event class.
-    for (const Type& type : one->types()) {
-      if (type.is_event && type.name == event.name) versions.push_back(&type);
-    }
-  }
-  return versions;
+  const auto found = versions_.find(event.name);
+  return found == versions_.end() ? std::vector<const Type*>() : found->second;
 }
 
 std::vector<std::string_view> Schema::Names() const {

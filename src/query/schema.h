@@ -28,7 +28,7 @@ class Schema {
   std::vector<std::string_view> Names() const;
 
  private:
-  std::span<const Metadata* const> metadata_;
+  absl::flat_hash_map<std::string_view, std::vector<const Type*>> versions_;
   std::vector<const Type*> events_;
 };
 

@@ -17,6 +17,7 @@ struct Value::Object {
   size_t qualifier_size = 0;
   std::vector<Value> items;
   size_t hash = 0;
+  size_t weight = 0;
 
   std::string_view Part(size_t start, size_t size) const {
     return std::string_view(parts).substr(start, size);
@@ -95,7 +96,11 @@ Value Value::List(std::vector<Value> items) { return Of({.items = std::move(item
 
 Value Value::Of(Object object) {
   object.hash = absl::HashOf(object.key());
-  for (const Value& item : object.items) object.hash = absl::HashOf(object.hash, item.Hash());
+  object.weight = object.text_size;
+  for (const Value& item : object.items) {
+    object.hash = absl::HashOf(object.hash, item.Hash());
+    object.weight += item.weight() + 1;
+  }
   return Value(ObjectRef(std::make_shared<Object>(std::move(object))));
 }
 
@@ -133,6 +138,8 @@ std::span<const Value> Value::items() const {
   const Object* content = object();
   return content != nullptr ? std::span<const Value>(content->items) : std::span<const Value>();
 }
+
+size_t Value::weight() const { return is_object() ? object()->weight : 2; }
 
 std::weak_ordering Compare(const Value& a, const Value& b) {
   if (a.is_integer() && b.is_integer()) return a.integer() <=> b.integer();

@@ -108,6 +108,8 @@ class Value {
   // What tells a thread or class from others of its name.
   std::string_view qualifier() const;
   std::span<const Value> items() const;
+  // About the bytes that it takes to spell out, with all its items.
+  size_t weight() const;
 
   // Null comes first. Threads, classes and methods compare by their text.
   friend std::weak_ordering Compare(const Value& a, const Value& b);

@@ -62,8 +62,6 @@ Status CopyInto(const Process& process, int directory, const std::string& name,
   return written;
 }
 
-}  // namespace
-
 StatusOr<std::string> FindAgentLibrary() {
   const std::string folder = DirectoryOf(ReadLink("/proc/self/exe"));
   std::vector<std::string> candidates = {folder + "/libjfrview.so",
@@ -77,8 +75,10 @@ StatusOr<std::string> FindAgentLibrary() {
                    candidates.front());
 }
 
-Status LoadAgentInto(const Process& process, const std::string& library,
-                     const std::string& options) {
+}  // namespace
+
+Status LoadAgentInto(const Process& process, const std::string& options) {
+  ASSIGN_OR_RETURN(const std::string library, FindAgentLibrary());
   if (options.size() > kMaxAttachArgument)
     return UsageError("a JVM takes at most {} bytes of options", kMaxAttachArgument);
   RETURN_IF_ERROR(EnsureAttachSocket(process));

@@ -5,6 +5,7 @@
 #include <absl/strings/strip.h>
 #include <algorithm>
 
+#include <sys/stat.h>
 #include "base/file.h"
 
 namespace jfrview {
@@ -51,14 +52,14 @@ class OptionReader {
  private:
   void AddVariable(std::string_view environment, std::string_view prefix) {
     for (std::string_view variable : absl::StrSplit(environment, '\0')) {
-      if (absl::ConsumePrefix(&variable, prefix)) AddWords(variable, 0, false);
+      if (absl::ConsumePrefix(&variable, prefix)) AddWords(variable, 0);
     }
   }
 
-  void AddWords(std::string_view text, int depth, bool may_name_main) {
+  void AddWords(std::string_view text, int depth) {
     for (const std::string_view word :
          absl::StrSplit(text, absl::ByAnyChar(" \t\r\n\"'"), absl::SkipEmpty())) {
-      if (may_name_main || word.starts_with('@') || word.starts_with('-')) {
+      if (word.starts_with('@') || word.starts_with('-')) {
         Add(word, depth);
       } else {
         facts_.options.emplace_back(word);
@@ -88,10 +89,16 @@ class OptionReader {
     std::string_view file = word;
     if (absl::ConsumePrefix(&file, "@") || absl::ConsumePrefix(&file, "-XX:Flags=") ||
         absl::ConsumePrefix(&file, "-XX:VMOptionsFile=")) {
-      const StatusOr<std::string> text =
-          ReadWholeFile(process_.Reach(std::string(file)), kMaxSmallFile);
-      if (text.ok() && depth < 2) {
-        AddWords(*text, depth + 1, false);
+      const std::string path = process_.Reach(std::string(file));
+      const StatusOr<std::string> text = ReadWholeFile(path, kMaxSmallFile);
+      // It may have said something else when the JVM read it.
+      struct stat info{};
+      const bool is_older =
+          stat(path.c_str(), &info) == 0 &&
+          absl::TimeFromTimespec(info.st_ctim) < process_.StartTime() + absl::Milliseconds(20);
+      if (text.ok() && is_older && depth < 2) {
+        for (const std::string_view line : absl::StrSplit(*text, '\n'))
+          AddWords(line.substr(0, line.find('#')), depth + 1);
       } else {
         facts_.options_are_complete = false;
       }
@@ -142,13 +149,11 @@ StatusOr<JvmFacts> JvmFacts::Of(const Process& process) {
   return facts;
 }
 
-bool JvmFacts::HasFlag(char sign, std::string_view name) const {
-  for (auto option = options.rbegin(); option != options.rend(); ++option) {
-    // A file of flags has them without the prefix.
-    const std::string_view flag = absl::StripPrefix(*option, "-XX:");
-    if (flag.size() == name.size() + 1 && flag.ends_with(name)) return flag.front() == sign;
-  }
-  return false;
+bool JvmFacts::HasFlag(std::string_view flag) const {
+  // A file of flags has them without the prefix.
+  return std::any_of(options.begin(), options.end(), [&](std::string_view option) {
+    return absl::StripPrefix(option, "-XX:") == flag;
+  });
 }
 
 }  // namespace jfrview

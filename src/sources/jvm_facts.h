@@ -15,8 +15,8 @@ struct JvmFacts {
 
   bool is_hotspot() const { return !library.empty() && !is_openj9; }
 
-  // Whether the last mention of a -XX flag gives it this sign.
-  bool HasFlag(char sign, std::string_view name) const;
+  // Whether a flag such as "+UsePerfData" is given anywhere, even if a later one undoes it.
+  bool HasFlag(std::string_view flag) const;
 
   // The path of libjvm.so as /proc gives it; empty if the process has none.
   std::string library;
@@ -24,7 +24,7 @@ struct JvmFacts {
   // The JVM has a file of counters, even if it is deleted or not yet readable.
   bool maps_counters = false;
   PerfCounters counters;
-  // From its environment, its command line and the files that those name, the last to count last.
+  // From its environment, its command line and the files that those name.
   std::vector<std::string> options;
   // A program that embeds the JVM passes options unseen, and a file of them may be gone.
   bool options_are_complete = false;

@@ -21,11 +21,10 @@ FileId IdOf(const std::string& path) {
 
 // A JVM that has stopped recording, or moved its repository, holds no file in it.
 bool MayOwn(const RunningJvm& jvm, const LeftRepository& left) {
-  const absl::Time started = absl::Now() - (SinceBoot() - jvm.process.started);
   struct stat info{};
   return PidOfRepository(FileNameOf(left.path)) == jvm.process.own_pid &&
          stat(left.path.c_str(), &info) == 0 && info.st_uid == jvm.process.uid &&
-         absl::TimeFromTimespec(info.st_mtim) >= started;
+         absl::TimeFromTimespec(info.st_mtim) >= jvm.process.StartTime();
 }
 
 }  // namespace
@@ -68,7 +67,8 @@ std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> run
   }
   std::vector<LeftRepository> all;
   for (const std::string& base : bases) {
-    for (const std::string& path : RepositoriesIn(base)) {
+    for (const std::string& path :
+         PidOfRepository(FileNameOf(base)) ? std::vector{base} : RepositoriesIn(base)) {
       LeftRepository left{path};
       const auto owns = [&](const RunningJvm& jvm) { return MayOwn(jvm, left); };
       if (!seen.insert(IdOf(path)).second || std::any_of(running.begin(), running.end(), owns))
@@ -78,7 +78,7 @@ std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> run
       all.push_back(std::move(left));
     }
   }
-  std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
+  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
     return a.repository.modified < b.repository.modified;
   });
   return all;

@@ -51,11 +51,11 @@ Status CheckAttachIsEnabled(const Process& process, const JvmFacts& facts) {
     const auto started = facts.counters.find("sun.rt.vmInitDoneTime");
     return started != facts.counters.end() && started->second != "0" ? OkStatus() : StillStarting();
   }
-  if (facts.HasFlag('+', "DisableAttachMechanism")) return disabled;
-  if (SinceBoot() - process.started < kAgeOfStartedJvm) return StillStarting();
+  if (facts.HasFlag("+DisableAttachMechanism")) return disabled;
+  if (absl::Now() - process.StartTime() < kAgeOfStartedJvm) return StillStarting();
   // If nothing that can be seen explains the missing counters, it has options that cannot be seen.
-  const bool explained = facts.maps_counters || facts.HasFlag('-', "UsePerfData") ||
-                         facts.HasFlag('+', "PerfDisableSharedMem");
+  const bool explained = facts.maps_counters || facts.HasFlag("-UsePerfData") ||
+                         facts.HasFlag("+PerfDisableSharedMem");
   if (facts.options_are_complete && explained) return OkStatus();
   return DataError(
       "it has no hsperfdata file and not all its options can be seen, so a signal might make it "
@@ -72,7 +72,7 @@ Status CheckSignalIsSafe(const Process& process) {
   }
   RETURN_IF_ERROR(CheckAttachIsEnabled(process, facts));
   const bool reduced =
-      facts.HasFlag('+', "ReduceSignalUsage") ||
+      facts.HasFlag("+ReduceSignalUsage") ||
       std::find(facts.options.begin(), facts.options.end(), "-Xrs") != facts.options.end();
   if (reduced || !process.catches_quit) {
     return absl::UnavailableError(

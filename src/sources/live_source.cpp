@@ -95,9 +95,8 @@ Status LiveJvm::NoData(const Repository& repository) const {
         pid);
   }
   const bool failed = report.ok() && !report->start_failure.empty();
-  return DataError("JVM {0} writes no recording to disk. Start one with: jcmd {0} JFR.start{1}",
-                   pid,
-                   failed ? "\nThe agent could not start its own: " + report->start_failure : "");
+  return DataError("JVM {0} writes no recording to disk. Start one with: jfrview attach {0}{1}",
+                   pid, failed ? "\nThe agent's own does not run: " + report->start_failure : "");
 }
 
 Note LiveJvm::AgeNote(const Repository& repository, absl::Time now) const {

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <algorithm>
 
+#include <absl/container/flat_hash_set.h>
+#include "base/text.h"
 #include "parser/repository_search.h"
 #include "sources/file_source.h"
 #include "sources/live_source.h"
@@ -20,11 +22,12 @@ std::string DateAndTime(int64_t nanos) {
   return absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromUnixNanos(nanos), absl::LocalTimeZone());
 }
 
-bool IsRecordingName(std::string_view name) {
-  for (const std::string_view ending : {".jfr", ".jfr.gz", ".jfr.zip", ".jfr.lz4", ".jfr.zst"}) {
-    if (name.ends_with(ending)) return true;
-  }
-  return false;
+// Packed files go by their names, or a folder's logs and archives would all be unpacked.
+bool LooksLikeRecording(const std::string& path) {
+  if (IsChunkName(path) || absl::StrContains(FileNameOf(path), ".jfr.")) return true;
+  const StatusOr<File> file = File::Open(path);
+  std::array<uint8_t, ChunkHeader::kMagic.size()> start{};
+  return file.ok() && file->ReadAt(0, start).ok() && AsChars(start) == ChunkHeader::kMagic;
 }
 
 class SourceOpener {
@@ -82,8 +85,7 @@ class SourceOpener {
     for (const std::string& name : is_repository ? std::vector<std::string>() : names) {
       const std::string file = fmt::format("{}/{}", path, name);
       struct stat info{};
-      if ((!IsRecordingName(name) && !IsChunkName(name)) || stat(file.c_str(), &info) != 0 ||
-          !S_ISREG(info.st_mode))
+      if (stat(file.c_str(), &info) != 0 || !S_ISREG(info.st_mode) || !LooksLikeRecording(file))
         continue;
       if (name.ends_with(".part")) {
         Repository repository;
@@ -124,15 +126,14 @@ class SourceOpener {
   void AddAtRest(Recording&& recording) {
     for (const ChunkLocation& chunk : recording.chunks) {
       if (chunk.header.finished) continue;
-      AddUnfinishedNote(
-          fmt::format("{} was never finished. It is read up to its last flush, at {}.",
-                      chunk.Describe(), DateAndTime(chunk.header.end)));
+      AddUnfinishedNote(fmt::format("{} is not finished. It is read up to its last flush, at {}.",
+                                    chunk.Describe(), DateAndTime(chunk.header.end)));
     }
     Append(std::move(recording), source.recording);
   }
 
   void AddUnfinishedNote(std::string message) {
-    if (++unfinished_ == kMaxUnfinishedNotes + 1) message = "More chunks were never finished.";
+    if (++unfinished_ == kMaxUnfinishedNotes + 1) message = "More chunks are not finished.";
     if (unfinished_ <= kMaxUnfinishedNotes + 1)
       source.notes.push_back({"unfinished", std::move(message)});
   }
@@ -141,6 +142,20 @@ class SourceOpener {
   const Budget& budget_;
   size_t unfinished_ = 0;
 };
+
+void NoteRepeatsWithinFiles(Source& source) {
+  absl::flat_hash_set<std::pair<int64_t, int64_t>> seen;
+  for (const ChunkLocation& chunk : source.recording.chunks) {
+    if (seen.insert(chunk.header.identity()).second) continue;
+    source.notes.push_back(
+        {"repeated",
+         fmt::format(
+             "{} has the same chunk more than once, and each copy is counted, as the JDK does. "
+             "Dumps of one JVM are better named one by one than joined.",
+             chunk.path)});
+    return;
+  }
+}
 
 }  // namespace
 
@@ -183,6 +198,11 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
          fmt::format("Chunks that are in more than one file are counted once: {}.", repeats)});
   }
   Arrange(source.recording.chunks);
+  NoteRepeatsWithinFiles(source);
+  // The default window of a running JVM would hide the others.
+  if (!std::all_of(words.begin(), words.end(),
+                   [](const std::string& word) { return PidIn(word).has_value(); }))
+    source.live_now.reset();
   return std::move(source);
 }
 

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <ctime>
 
+#include <absl/time/clock.h>
 #include "base/file.h"
 #include "base/text.h"
 
@@ -149,10 +150,10 @@ Status Process::Unreadable() const {
       pid);
 }
 
-absl::Duration SinceBoot() {
-  timespec now{};
-  clock_gettime(CLOCK_BOOTTIME, &now);
-  return absl::DurationFromTimespec(now);
+absl::Time Process::StartTime() const {
+  timespec since_boot{};
+  clock_gettime(CLOCK_BOOTTIME, &since_boot);
+  return absl::Now() - absl::DurationFromTimespec(since_boot) + started;
 }
 
 // If the system refuses, the step that needed the switch fails and says why.

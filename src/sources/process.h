@@ -33,6 +33,8 @@ struct Process {
 
   bool HasThreadNamed(std::string_view thread_name) const;
 
+  absl::Time StartTime() const;
+
   // False also if its pid is now another's.
   bool IsAlive() const;
 
@@ -52,8 +54,6 @@ struct Process {
   // Counted from the system's boot.
   absl::Duration started;
 };
-
-absl::Duration SinceBoot();
 
 // While it lives, root acts with the user and group of a process. For anybody else it does nothing.
 class AsOwnerOf {

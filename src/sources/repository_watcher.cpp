@@ -19,7 +19,24 @@ void RepositoryWatcher::AddDirectory(const std::string& path) {
   inotify_add_watch(events_.get(), path.c_str(), IN_CREATE | IN_MOVED_TO);
 }
 
-void RepositoryWatcher::HoldNewFiles(Notes& notes) {
+void RepositoryWatcher::Hold(File file, const std::string& path) {
+  struct stat info{};
+  fstat(file.fd(), &info);
+  Held& held = held_[{info.st_dev, info.st_ino}];
+  held.path = path;
+  if (held.file == nullptr) held.file = std::make_shared<File>(std::move(file));
+}
+
+void RepositoryWatcher::AddDeletedFile(const std::string& descriptor, const std::string& path) {
+  if (StatusOr<File> file = File::Open(descriptor); file.ok()) Hold(*std::move(file), path);
+}
+
+void RepositoryWatcher::HoldSomeNewFiles() {
+  constexpr size_t kMostHeld = 24;
+  HoldNewFiles(kMostHeld);
+}
+
+void RepositoryWatcher::HoldNewFiles(size_t most) {
   std::array<char, 4096> ignored;
   while (read(events_.get(), ignored.data(), ignored.size()) > 0) {
   }
@@ -33,12 +50,12 @@ void RepositoryWatcher::HoldNewFiles(Notes& notes) {
         continue;
       }
       StatusOr<File> file = File::Open(path);
-      if (struct stat info{}; file.ok() && fstat(file->fd(), &info) == 0) {
-        Held& held = held_[{info.st_dev, info.st_ino}];
-        held.path = path;
-        if (held.file == nullptr) held.file = std::make_shared<File>(*std::move(file));
-      } else if (!file.ok() && !absl::IsNotFound(file.status())) {
-        notes.push_back(LeftOut(file.status()));
+      if (file.ok() && held_.size() >= most) {
+        may_have_missed_ = true;
+      } else if (file.ok()) {
+        Hold(*std::move(file), path);
+      } else if (!absl::IsNotFound(file.status())) {
+        notes_.push_back(LeftOut(file.status()));
         still_done.insert(path);
       }
     }
@@ -48,8 +65,8 @@ void RepositoryWatcher::HoldNewFiles(Notes& notes) {
 
 Recording RepositoryWatcher::Poll() {
   constexpr size_t kRememberedChunks = 64;
-  Recording grown;
-  HoldNewFiles(grown.notes);
+  HoldNewFiles(SIZE_MAX);
+  Recording grown{.notes = std::exchange(notes_, {})};
   absl::erase_if(held_, [&](auto& entry) {
     Held& held = entry.second;
     struct stat info{};
@@ -74,6 +91,11 @@ Recording RepositoryWatcher::Poll() {
   return grown;
 }
 
-bool RepositoryWatcher::has_open_chunk() const { return !held_.empty(); }
+bool RepositoryWatcher::has_open_chunk() const {
+  // JDK 8 and 11 have an empty placeholder beside it.
+  return std::any_of(held_.begin(), held_.end(), [](const auto& entry) {
+    return entry.second.file->CurrentSize() > 0 || entry.second.path.ends_with(".part");
+  });
+}
 
 }  // namespace jfrview

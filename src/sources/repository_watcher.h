@@ -19,6 +19,16 @@ class RepositoryWatcher {
 
   void AddDirectory(const std::string& path);
 
+  // For a chunk that can be opened as `descriptor` only.
+  void AddDeletedFile(const std::string& descriptor, const std::string& path);
+
+  // Opens the files that have appeared, so that they are still there for the next Poll. Holding on
+  // to more than a few would keep their disk from being freed.
+  void HoldSomeNewFiles();
+
+  // That limit was reached at some time.
+  bool may_have_missed() const { return may_have_missed_; }
+
   // The chunks that are new or have grown since the last call, oldest first.
   Recording Poll();
 
@@ -35,9 +45,12 @@ class RepositoryWatcher {
     uint64_t given = 0;
   };
 
-  void HoldNewFiles(Notes& notes);
+  void Hold(File file, const std::string& path);
+  void HoldNewFiles(size_t most);
 
   UniqueFd events_;
+  Notes notes_;
+  bool may_have_missed_ = false;
   std::vector<std::string> directories_;
   // By device and inode, since JDK 8 and 11 rename a chunk when they close it.
   absl::flat_hash_map<std::pair<uint64_t, uint64_t>, Held> held_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "base/text.h"
 #include "query/sql_parser.h"
 #include "query/state_events.h"
@@ -43,6 +44,25 @@ void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
     window.chunks.insert(window.chunks.begin(), newest);
 }
 
+// Rows share their values, so a small recording can spell out to any size.
+Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
+  constexpr uint64_t kAlwaysAllowed = 32 << 20;
+  constexpr uint64_t kMaxTimesData = 500;
+  uint64_t allowed = kAlwaysAllowed;
+  for (const size_t index : scan.window().chunks)
+    allowed += kMaxTimesData * scan.recording().chunks[index].header.size;
+  uint64_t weight = 0;
+  for (const Sheet& sheet : sheets) {
+    for (const std::vector<Value>& row : std::span(sheet.table.rows).first(sheet.table.shown)) {
+      for (const Value& value : row) weight += value.weight();
+    }
+  }
+  if (weight <= allowed) return OkStatus();
+  return absl::ResourceExhaustedError(fmt::format(
+      "the answer expands to {}, over {} times its data, which is the limit. Narrow it with limit",
+      FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
+}
+
 // Among many sheets a note says which it is about, and "nothing happened" goes without saying.
 void AddSheetNotes(const Report& report, Notes& notes) {
   for (const Sheet& sheet : report.sheets) {
@@ -61,7 +81,8 @@ void AddSheetNotes(const Report& report, Notes& notes) {
 WindowLimits GivenLimits(const Request& request, const Source& source) {
   WindowLimits limits{absl::ToInt64Nanoseconds(request.max_age.value_or(absl::ZeroDuration())),
                       request.max_size.value_or(0)};
-  if (source.live_now) limits.now = absl::ToUnixNanos(*source.live_now);
+  if (source.live_now && !request.from_end_of_data)
+    limits.now = absl::ToUnixNanos(*source.live_now);
   return limits;
 }
 
@@ -81,7 +102,9 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
   const WindowLimits limits = LimitsOf(request, source);
   Window window = ChooseWindow(chunks, limits);
   Notes notes = WindowNotes(source.recording, limits, window, source.zone);
-  if (const int jvms = chunks.front().origin.jvms; jvms > 1) {
+  std::set<int> in_window;
+  for (const size_t index : window.chunks) in_window.insert(chunks[index].origin.jvm);
+  if (const size_t jvms = in_window.size(); jvms > 1) {
     notes.push_back({"joined", fmt::format("The data is from {} JVMs or profilers. Counts are "
                                            "their sums, and a latest value is that of the newest.",
                                            jvms)});
@@ -106,6 +129,7 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
   for (const Notes& more : {scan.notes(), source.notes})
     notes.insert(notes.end(), more.begin(), more.end());
 
+  RETURN_IF_ERROR(CheckExpansion(sheets, scan));
   const absl::Duration computed = Uptime();
   const Report report{sheets, IsCollection(request), notes, answer.span, source.zone};
   RETURN_IF_ERROR(Render(report, request, budget, answer.text));

@@ -8,7 +8,6 @@ namespace {
 
 constexpr size_t kNarrowTable = 40;
 constexpr size_t kNormalTable = 80;
-constexpr size_t kWideTable = 120;
 constexpr size_t kNarrowestColumn = 2;
 
 size_t AutomaticWidth(std::span<const ColumnDemand> demands) {

@@ -6,6 +6,9 @@
 
 namespace jfrview {
 
+// The widest that a table gets by itself.
+inline constexpr size_t kWideTable = 120;
+
 struct ColumnDemand {
   // Its longest text, and the space that follows it.
   size_t wanted = 0;

@@ -31,13 +31,15 @@ std::string ListViews(const Catalog& catalog) {
     }
     if (!entries.empty()) text += ListEntries(heading, entries) + "\n";
   }
-  return text + ListEntries(
-                    "Other views",
-                    {{"all-views", "Every view above"},
-                     {"types", "The event types, and how many events each has"},
-                     {"EVENT-TYPE",
-                      "Each event of a type, such as ThreadPark, or of all that match 'jdk.File*'"},
-                     {"all-events", "Each event of every type"}});
+  return text +
+         ListEntries(
+             "Other views",
+             {{"all-views", "Every view above"},
+              {"status", "The agent's recording, data and memory, and anything that is degraded"},
+              {"types", "The event types, and how many events each has"},
+              {"EVENT-TYPE",
+               "Each event of a type, such as ThreadPark, or of all that match 'jdk.File*'"},
+              {"all-events", "Each event of every type"}});
 }
 
 }  // namespace jfrview

@@ -76,6 +76,10 @@ bool IsCollection(const Request& request) {
   return Names(request, "all-views") || Names(request, "all-events");
 }
 
+bool IsStatusView(const Request& request, const Catalog& catalog) {
+  return Names(request, "status") && catalog.Find("status") == nullptr;
+}
+
 std::vector<View> ViewsNamed(const Request& request, const Catalog& catalog) {
   if (Names(request, "all-views")) return catalog.InReportOrder();
   const View* view = request.query ? nullptr : catalog.Find(request.view);

@@ -11,6 +11,9 @@ namespace jfrview {
 // all-views or all-events.
 bool IsCollection(const Request& request);
 
+// `status`, which only the agent can answer, unless the user has a view of that name.
+bool IsStatusView(const Request& request, const Catalog& catalog);
+
 // The views of the catalogue that a request names; none if it names something else.
 std::vector<View> ViewsNamed(const Request& request, const Catalog& catalog);
 

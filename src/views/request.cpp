@@ -10,6 +10,11 @@ namespace {
 constexpr int kMaxWidth = 100'000;
 constexpr int kMaxCellHeight = 100'000;
 
+constexpr std::pair<std::string_view, Format> kFormats[] = {{"text", Format::kText},
+                                                            {"json", Format::kJson},
+                                                            {"csv", Format::kCsv},
+                                                            {"markdown", Format::kMarkdown}};
+
 // True for `yes`, false for `no`.
 StatusOr<bool> ParseEither(std::string_view text, std::string_view yes, std::string_view no) {
   if (absl::EqualsIgnoreCase(text, yes)) return true;
@@ -18,10 +23,6 @@ StatusOr<bool> ParseEither(std::string_view text, std::string_view yes, std::str
 }
 
 StatusOr<Format> ParseFormat(std::string_view text) {
-  constexpr std::pair<std::string_view, Format> kFormats[] = {{"text", Format::kText},
-                                                              {"json", Format::kJson},
-                                                              {"csv", Format::kCsv},
-                                                              {"markdown", Format::kMarkdown}};
   for (const auto& [name, format] : kFormats) {
     if (absl::EqualsIgnoreCase(text, name)) return format;
   }
@@ -29,6 +30,8 @@ StatusOr<Format> ParseFormat(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view NameOf(Format format) { return kFormats[static_cast<size_t>(format)].first; }
 
 std::vector<Option<Request>> RequestOptions(Frontend frontend) {
   using Text = std::string_view;

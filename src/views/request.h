@@ -14,6 +14,8 @@ namespace jfrview {
 
 enum class Format : uint8_t { kText, kJson, kCsv, kMarkdown };
 
+std::string_view NameOf(Format format);
+
 struct Request {
   // A view, `types`, or an event type; or else SQL.
   std::string view;
@@ -22,6 +24,8 @@ struct Request {
   // In place of the view's own. Zero is all rows.
   std::optional<int> limit;
   bool show_secrets = false;
+  // maxage counts back from the end of the data, even if a JVM lives.
+  bool from_end_of_data = false;
   // Zero is no limit.
   std::optional<absl::Duration> max_age;
   std::optional<uint64_t> max_size;

@@ -76,6 +76,8 @@ class TableRenderer {
           std::max(TextWidth(Heading(i)), style_.verbose ? TextWidth(VerboseHeading(i)) : 0);
       for (size_t row = 0; row < table_.rows.size(); ++row) {
         RETURN_IF_ERROR(budget_.CheckSometimes(row));
+        // More than any table can give it.
+        if (!style_.uncut && longest > std::max<size_t>(style_.width, kWideTable)) break;
         longest =
             std::max(longest, TextWidth(sheet_.CellText(i, table_.rows[row][i], style_.zone)));
       }

@@ -54,7 +54,9 @@ def test_under_xrs_it_needs_the_socket_that_is_there(launch):
 
 @pytest.mark.jdks(8, 25)
 def test_disabled_attach_is_found_wherever_it_is_set(launch, tmp_path):
-    (flags := tmp_path / "flags").write_text("+DisableAttachMechanism\n")
+    (flags := tmp_path / "flags").write_text(
+        "+DisableAttachMechanism\n# not -DisableAttachMechanism\n"
+    )
     variable = ["env", "JAVA_TOOL_OPTIONS=-XX:+DisableAttachMechanism"]
     for jvm in (
         launch("-XX:+DisableAttachMechanism", agent=None),
@@ -71,6 +73,17 @@ def test_disabled_attach_is_found_wherever_it_is_set(launch, tmp_path):
 @pytest.mark.jdks(17)
 def test_without_counters(launch):
     assert_attaches(launch("-XX:-UsePerfData", agent=None))
+
+
+@pytest.mark.jdks(11)
+def test_attaching_again_mends_the_socket_and_starts_a_recording(launch):
+    jvm = launch(agent=None)
+    assert "keep is ignored" in failure_of("attach", str(jvm.pid), "keep=/proc/version/x")
+    jvm = launch(agent="record=false", recording=False)
+    assert "takes options only as it loads" in failure_of("attach", str(jvm.pid), "maxage=1m")
+    jvm.socket_path.unlink()
+    assert "It is recording" in output_of("attach", str(jvm.pid))
+    assert_undisturbed(jvm)
 
 
 def test_a_process_that_is_no_jvm_lives():

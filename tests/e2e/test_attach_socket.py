@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.jvm import Jvm, agent_option, attach_request, read_all
+from harness.jvm import Jvm, agent_option, attach_request, read_all, wait_until
 from harness.paths import AGENT
 from support.users import AS_NOBODY, NOBODY, require_root
 
@@ -41,6 +41,7 @@ def test_the_socket_is_there_from_the_start_with_no_thread_dump(launch, options)
 
 def test_with_attach_disabled_there_is_no_signal(launch):
     jvm = launch("-XX:+DisableAttachMechanism", recording=False)
+    wait_until(jvm.stderr, "the agent has started")
     jvm.tell("idle")
     assert jvm.unexpected_output == []
     assert not jvm.socket_path.exists()

@@ -106,7 +106,9 @@ def test_a_deleted_repository_and_socket(launch):
     jvm.socket_path.unlink()
     shutil.rmtree(repository_of(jvm))
     await_numbers(jvm, [1, 2])
-    jvm.process.kill()
+    with follow("--maxage=0", "--events", "Tick", str(jvm.pid)) as follower:
+        assert follower.stdout.readline() == "test.Tick {\n"
+        jvm.kill()
 
 
 def test_a_crash_completes_the_open_chunk(launch):
@@ -188,7 +190,8 @@ def test_follow_gives_each_event_once_and_ends_with_the_jvm(launch, by):
     assert {event.get("text") for event in events[:80]} == {
         "a text that is long enough to be pooled"
     }
-    assert (follower.returncode, notes) == (0, "Note: The JVM has ended.\n")
+    assert follower.returncode == 0
+    assert re.fullmatch("(Note: The newest data is .*\n)?Note: The JVM has ended.\n", notes)
 
 
 @pytest.mark.jdks(11, 25)
@@ -201,10 +204,25 @@ def test_follow_from_further_back_until_its_reader_leaves(launch):
         assert follower.wait(30) == 0
 
 
+@pytest.mark.jdks(21)
+def test_follow_loses_nothing_to_a_slow_reader(launch):
+    jvm = launch(*RECORDING, agent=None)
+    with follow("--json", "--events", "test.*", str(jvm.pid)) as follower:
+        follower.stderr.readline()
+        for _ in range(3):
+            jvm.tell("tick 2000 a", "rotate")
+            time.sleep(0.5)
+        jvm.stop()
+        assert len(follower.communicate(timeout=60)[0].splitlines()) == 6000
+
+
 @pytest.mark.jdks(8, 17, 25)
 def test_what_the_agent_keeps_and_leaves_is_capped(launch, tmp_path):
     keep, base = tmp_path / "keep", tmp_path / "base"
-    foreign = [base / "2020_01_01_00_00_00_1/2020_01_01_00_00_00.jfr", keep / "mine.jfr"]
+    foreign = [
+        base / "2020_01_01_00_00_00_1/2020_01_01_00_00_00.jfr",
+        keep / "jfrview-2020_01_01_00_00_00_1_000001_0.jfr",
+    ]
     for path in foreign:
         path.parent.mkdir(parents=True)
         path.write_bytes(b"")
@@ -226,5 +244,5 @@ def test_what_the_agent_keeps_and_leaves_is_capped(launch, tmp_path):
     assert numbers(keep) == [1, 2, 3]
     assert {int(path.name.split("_")[6]) for path in base.iterdir()} == {1, alive.pid, killed[1]}
     # That of the living JVM is still empty.
-    assert len(list(keep.glob("jfrview-*"))) == 2
+    assert len(list(keep.iterdir())) == 3
     assert all(path.exists() for path in foreign)

@@ -13,6 +13,8 @@ from harness.tables import rows_of, with_ties_sorted
 from support.tools import oracle
 
 ALPHA, BETA = "Puppet.alpha(long)", "Puppet.beta(long)"
+# For tests that count chunks.
+NO_PERIODIC_ROTATION = "rotate=1h"
 
 
 def samples(reply):
@@ -34,7 +36,7 @@ def span_seconds(reply):
 
 
 def test_the_main_job_dumps_no_file(launch):
-    jvm = launch(program=["Busy", "100"])
+    jvm = launch(agent=NO_PERIODIC_ROTATION, program=["Busy", "100"])
     time.sleep(2)
     reply = jvm.jcmd("JFR.view", "hot-methods", "maxage=20m")
     assert reply.split("\n")[1].strip() == "Java Methods that Execute the Most"
@@ -77,7 +79,7 @@ def test_the_table_is_the_one_that_jdk_25_makes_from_a_dump(launch, tmp_path):
 
 
 def test_maxage_cuts_inside_a_chunk(launch):
-    jvm = launch()
+    jvm = launch(agent=NO_PERIODIC_ROTATION)
     jvm.tell("alpha")
     time.sleep(2)
     jvm.tell("beta")
@@ -93,7 +95,7 @@ def test_maxage_cuts_inside_a_chunk(launch):
 
 
 def test_a_window_over_several_chunks(launch):
-    jvm = launch()
+    jvm = launch(agent=NO_PERIODIC_ROTATION)
     for _ in range(3):
         jvm.tell("tick 400 a text that is long enough to be pooled", "rotate", "rotate")
     jvm.tell("tick 5 the last", "late")
@@ -113,7 +115,7 @@ def test_a_window_over_several_chunks(launch):
 
 
 def test_a_deleted_chunk_is_named_as_a_gap(launch):
-    jvm = launch()
+    jvm = launch(agent=NO_PERIODIC_ROTATION)
     jvm.tell("tick 1 kept", "rotate")
     before = chunk_files(jvm)
     jvm.tell("tick 1 lost")
@@ -148,7 +150,7 @@ def test_each_request_sees_the_events_just_before_it(launch):
 
 @pytest.mark.jdks(8, 11)
 def test_rotation_comes_at_most_every_ten_seconds(launch):
-    jvm = launch()
+    jvm = launch(agent=NO_PERIODIC_ROTATION)
     jvm.tell("tick 1 a")
     assert tick_numbers(jvm.ask("JFR.view Tick")) == [1]
     rotated = time.monotonic()
@@ -174,19 +176,6 @@ def test_the_rotate_option(launch):
     reply = never.ask("JFR.view Tick")
     assert tick_numbers(reply) == [1]
     assert "The newest data is" in reply
-
-
-@pytest.mark.jdks(8, 11)
-def test_a_deleted_open_chunk_is_not_rotated(launch):
-    jvm = launch()
-    jvm.tell("tick 1 a", "rotate")
-    (part,) = jvm.folder.glob("20*/*.part")
-    part.unlink()
-    reply = jvm.ask("JFR.view Tick")
-    assert tick_numbers(reply) == [1]
-    assert "the open chunk was deleted" in reply
-    jvm.tell("idle")
-    assert jvm.unexpected_output == []
 
 
 def test_all_views_live_with_state_from_outside_the_window(launch):

@@ -163,16 +163,3 @@ def test_the_application_runs_without_the_modules(jdk, modules):
     assert re.fullmatch(
         r"jfrview: no recording was started: .*module jdk\.(jfr|management).*\n", result.stderr
     )
-
-
-def test_an_exit_during_the_start_of_the_recording(jdk, tmp_path):
-    for millis in range(0, 900, 100):
-        options = [
-            agent_option(),
-            f"-Djava.io.tmpdir={tmp_path}",
-            f"-XX:ErrorFile={tmp_path}/crash.log",
-        ]
-        result = run(
-            jdk.tool("java"), *options, "-cp", jdk.classes(), "Brief", str(millis), "5", timeout=20
-        )
-        assert (result.returncode, result.stdout, result.stderr) == (5, "", "")

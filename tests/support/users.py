@@ -14,3 +14,9 @@ AS_NOBODY += ["--securebits=+no_setuid_fixup"]
 def require_root():
     if os.geteuid() != 0:
         skip("only root can act as other users, and make namespaces")
+
+
+def in_own_mounts(commands):
+    """A wrapper that runs these in a new mount namespace, and then the program with the same pid."""
+    require_root()
+    return ["unshare", "--mount", "sh", "-c", f'{commands} && exec "$@"', "-"]

@@ -1,6 +1,5 @@
 // The whole route from a file to a table, on a sample recording and on damaged copies of it.
 #include <dlfcn.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <random>
@@ -9,66 +8,48 @@
 
 #include "agent/import_slot.h"
 #include "base/file.h"
+#include "fuzz/targets.h"
 #include "query/sql_parser.h"
 #include "views/answer.h"
 
 namespace jfrview {
 namespace {
 
-StatusOr<Recording> OpenArranged(const std::string& path) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path));
-  ASSIGN_OR_RETURN(Recording recording, FindChunks(file, path));
-  Arrange(recording.chunks);
-  return recording;
-}
-
-class ScratchFile {
- public:
-  explicit ScratchFile(std::string_view bytes) {
-    REQUIRE(write(fd_.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
-  }
-  std::string path() const { return fmt::format("/proc/self/fd/{}", fd_.get()); }
-
- private:
-  UniqueFd fd_{memfd_create("scratch", 0)};
-};
-
 std::string Sample() { return ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value(); }
 
-StatusOr<Answer> Ask(const std::string& view, const std::string& path, int threads = 1) {
+StatusOr<Answer> Ask(const std::string& view, std::string_view bytes, int threads = 1) {
   static const Catalog catalog = Catalog::Builtin().value();
   Source source{.threads = threads};
-  ASSIGN_OR_RETURN(source.recording, OpenArranged(path));
+  ASSIGN_OR_RETURN(source.recording, RecordingOf(bytes));
   Budget budget;
   return AnswerRequest({.view = view, .cell_height = 3}, catalog, source, budget);
 }
 
 }  // namespace
 
-TEST_CASE("the answer does not depend on the number of threads") {
+TEST_CASE("the answer does not depend on the number of threads", "[threads]") {
   for (const char* view : {"hot-methods", "contention-by-site", "types", "ExecutionSample"}) {
-    const std::string alone = Ask(view, SAMPLE_RECORDING).value().text;
+    const std::string alone = Ask(view, Sample()).value().text;
     CHECK(std::count(alone.begin(), alone.end(), '\n') >= 4);
-    CHECK(Ask(view, SAMPLE_RECORDING, 3).value().text == alone);
+    CHECK(Ask(view, Sample(), 3).value().text == alone);
   }
 }
 
 TEST_CASE("a file cut inside a chunk never looks complete") {
   const std::string whole = Sample();
-  const Recording recording = OpenArranged(SAMPLE_RECORDING).value();
+  const Recording recording = RecordingOf(Sample()).value();
   REQUIRE(recording.chunks.size() == 3);
   const size_t second = recording.chunks[1].offset;
   for (size_t size = 0; size < recording.chunks[2].offset; size += size % second < 100 ? 1 : 97) {
     CAPTURE(size);
-    const StatusOr<Answer> answer = Ask("types", ScratchFile(whole.substr(0, size)).path());
+    const StatusOr<Answer> answer = Ask("types", whole.substr(0, size));
     REQUIRE(answer.ok() == (size >= second));
     if (size > second) REQUIRE(answer.value().notes.at(0).code == "damaged");
   }
 }
 
 TEST_CASE("random damage gives an answer or an error, and only printable text") {
-  const std::string whole =
-      Sample().substr(OpenArranged(SAMPLE_RECORDING).value().chunks[1].offset);
+  const std::string whole = Sample().substr(RecordingOf(Sample()).value().chunks[1].offset);
   std::mt19937_64 random(3);
   int answers = 0;
   for (int round = 0; round < 3000; ++round) {
@@ -77,7 +58,7 @@ TEST_CASE("random damage gives an answer or an error, and only printable text") 
       bytes[random() % bytes.size()] = static_cast<char>(random());
     const char* view =
         std::array{"hot-methods", "JavaMonitorEnter", "allocation-by-class"}[round % 3];
-    const StatusOr<Answer> answer = Ask(view, ScratchFile(bytes).path());
+    const StatusOr<Answer> answer = Ask(view, bytes);
     answers += static_cast<int>(answer.ok());
     const std::string text = answer.ok() ? answer->text : PrintableMessage(answer.status());
     CAPTURE(round);

@@ -1,0 +1,101 @@
+#include "agent/status_view.h"
+
+#include <absl/time/clock.h>
+
+#include "agent/disk_room.h"
+#include "agent/health.h"
+#include "agent/heap_meter.h"
+#include "agent/live_view.h"
+#include "parser/window.h"
+#include "views/render.h"
+#include "views/value_format.h"
+
+namespace jfrview {
+namespace {
+
+using Freshness = LiveState::Freshness;
+
+std::string DescribeRecording(const LiveState& state) {
+  if (state.freshness == Freshness::kStarting) return "starting";
+  if (state.freshness == Freshness::kNoAnswer) return "unknown";
+  if (state.own_recording_runs) return "running";
+  return state.freshness == Freshness::kNotWriting ? "none" : "only those of others";
+}
+
+std::vector<std::string> AllProblems(const LiveState& state, const Recording& recording,
+                                     const Budget::Limits& limits) {
+  std::vector<std::string> problems = CurrentProblems();
+  if (state.freshness == Freshness::kNoAnswer || state.freshness == Freshness::kRotationForbidden)
+    problems.push_back(ReportOf(state).stale_because);
+  if (state.heap_is_full && state.freshness != Freshness::kNoAnswer)
+    problems.emplace_back("the heap is full");
+  if (state.own_recording_runs && state.max_size < state.wanted_max_size) {
+    problems.push_back(fmt::format("the disk has room for a maxsize of only {}",
+                                   FormatBytes(static_cast<int64_t>(state.max_size))));
+  }
+  if (limits.memory_is != Budget::Limits().memory_is)
+    problems.push_back(fmt::format("a request may use only {}", limits.memory_is));
+  for (const Note& note : recording.notes) problems.push_back(note.message);
+  return problems;
+}
+
+}  // namespace
+
+StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
+                                   const Budget::Limits& limits) {
+  constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
+  const Budget budget({.time = limits.time});
+  ASSIGN_OR_RETURN(const Recording recording, OpenRepository(state.directories, budget));
+  const std::vector<ChunkLocation>& chunks = recording.chunks;
+  std::vector<Column> columns;
+  std::vector<Value> row;
+  const auto add = [&](const char* name, const char* label, ValueType type, bool known,
+                       const auto& value) {
+    columns.push_back({name, label, type});
+    row.push_back(known ? value() : Value());
+  };
+  uint64_t size = 0;
+  for (const ChunkLocation& chunk : chunks) size += chunk.header.size;
+  const StatusOr<uint64_t> room = DiskRoomAt(state.repository);
+  std::vector<Value> problems;
+  for (std::string& problem : AllProblems(state, recording, limits))
+    problems.push_back(Value::Text(std::move(problem)));
+
+  add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
+  add("recording", "Recording", {Kind::kText}, true,
+      [&] { return Value::Text(DescribeRecording(state)); });
+  add("repository", "Repository", {Kind::kText}, !state.repository.empty(),
+      [&] { return Value::Text(state.repository); });
+  add("start", "Data From", {Kind::kTimestamp}, !chunks.empty(),
+      [&] { return Value::Integer(chunks.front().header.start); });
+  add("end", "Data To", {Kind::kTimestamp}, !chunks.empty(),
+      [&] { return Value::Integer(EndOfData(chunks)); });
+  add("age", "Age of Newest Data", {Kind::kDuration}, !chunks.empty(),
+      [&] { return Value::Integer(absl::ToUnixNanos(absl::Now()) - EndOfData(chunks)); });
+  add("size", "Data Size", kBytes, true, [&] { return Value::Unsigned(size); });
+  add("diskFree", "Free on Disk", kBytes, !state.repository.empty() && room.ok(),
+      [&] { return Value::Unsigned(*room); });
+  add("rotationPeriod", "Rotation Period", {Kind::kDuration},
+      state.rotation_period != absl::InfiniteDuration(),
+      [&] { return Value::Integer(absl::ToInt64Nanoseconds(state.rotation_period)); });
+  add("memory", "Agent's Memory", kBytes, true, [] { return Value::Integer(agent_heap_bytes); });
+  add("memoryLimit", "Memory for a Request", kBytes, true,
+      [&] { return Value::Unsigned(limits.memory); });
+  add("degraded", "Degraded", {Kind::kList, Unit::kNone, Kind::kText}, !problems.empty(),
+      [&] { return Value::List(problems); });
+
+  Sheet sheet = Sheet::Of("status", "jfrview Agent", std::move(columns), {std::move(row)});
+  sheet.is_form = true;
+  sheet.styles.back().missing = "nothing";
+  // Wide enough not to break a path in two.
+  Request wide = request;
+  if (wide.width == 0) wide.width = 1000;
+  std::optional<std::pair<int64_t, int64_t>> span;
+  if (!chunks.empty()) span = {chunks.front().header.start, EndOfData(chunks)};
+  std::string text;
+  RETURN_IF_ERROR(Render({{&sheet, 1}, false, {}, span, state.zone.value_or(absl::LocalTimeZone())},
+                         wide, budget, text));
+  return text;
+}
+
+}  // namespace jfrview

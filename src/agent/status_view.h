@@ -1,0 +1,16 @@
+// `JFR.view status`: how the agent itself is.
+#pragma once
+
+#include <string>
+
+#include "agent/recorder_thread.h"
+#include "base/budget.h"
+#include "views/request.h"
+
+namespace jfrview {
+
+// `limits` are those that a request would have now.
+StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
+                                   const Budget::Limits& limits);
+
+}  // namespace jfrview

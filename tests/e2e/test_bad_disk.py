@@ -1,0 +1,116 @@
+"""The repository is filled, deleted and overwritten, and the JVM lives."""
+
+import json
+import random
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+from harness.jvm import wait_until
+from harness.tables import rows_of
+from support.tools import jdk_tool
+from support.users import in_own_mounts
+
+
+def status_of(jvm):
+    return json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
+
+
+def tick_texts(jvm):
+    return [row["Text"] for row in rows_of(jvm.ask("JFR.view Tick"))]
+
+
+def on_small_disk(launch, tmp_path, filled=0, **settings):
+    """Gives the JVM, and a path on its disk of 100 MB."""
+    (disk := tmp_path / "disk").mkdir()
+    mounts = in_own_mounts(
+        f"mount -t tmpfs -o size=100m none {disk} && head -c {filled}M /dev/zero > {disk}/filler"
+    )
+    jvm = launch(agent=f"repository={disk}/jfr,keep={disk}/keep", wrapper=mounts, **settings)
+    return jvm, Path(f"/proc/{jvm.pid}/root{disk}/filler")
+
+
+def test_a_disk_that_fills_to_the_last_byte_at_once(launch, tmp_path):
+    jvm, filler = on_small_disk(launch, tmp_path)
+    assert "the disk has room for a maxsize of only 36.0 MB" in status_of(jvm)["degraded"]
+    jvm.tell("ticking")
+    with open(filler, "wb", 0) as file, pytest.raises(OSError, match="No space"):
+        while True:
+            file.write(bytes(8 << 20))
+    wait_until(lambda: "the recording is stopped: the disk of" in jvm.stderr(), "it has stopped")
+    assert "is nearly full" in jvm.jcmd("JFR.view", "gc")
+    assert status_of(jvm)["recording"] == "none"
+    jvm.tell("idle")
+
+    filler.unlink()
+    jvm.await_recording()
+    jvm.tell("tick 1 again")
+    assert tick_texts(jvm) == ["again"]
+    assert (jvm.stop(), len(jvm.stderr().splitlines()), jvm.unexpected_output) == (143, 1, [])
+
+
+@pytest.mark.jdks(8, 25)
+def test_a_disk_that_is_nearly_full_from_the_start(launch, tmp_path):
+    jvm, filler = on_small_disk(launch, tmp_path, 99, recording=False)
+    wait_until(lambda: "no recording was started: the disk of" in jvm.stderr(), "it has said so")
+    filler.unlink()
+    jvm.await_recording()
+    assert "no recording" not in str(status_of(jvm)["degraded"])
+
+
+def test_a_removed_repository_is_mended(launch, tmp_path):
+    jvm = launch(agent="rotate=1h")
+    jvm.tell("tick 1 closed", "rotate", "tick 1 open")
+    shutil.rmtree(next(jvm.folder.glob("20*")))
+    assert tick_texts(jvm) == ["open"]
+    jvm.tell("tick 1 later", "rotate")
+    assert tick_texts(jvm) == ["open", "later"]
+    assert (jvm.stop(), jvm.stderr()) == (143, "")
+
+
+def test_a_deleted_open_chunk_breaks_no_dump(launch, tmp_path):
+    jvm = launch(agent="rotate=1h")
+    jvm.tell("tick 1 closed", "rotate", "tick 1 open")
+    closed = min(
+        jvm.folder.glob("20*/*.jfr"), key=lambda path: (path.stat().st_size == 0, path.name)
+    )
+    for path in set(closed.parent.glob("20*")) - {closed}:
+        path.unlink()
+    assert tick_texts(jvm) == ["closed", "open"]
+    jvm.tell("tick 1 later")
+    jvm.jcmd("JFR.dump", "name=jfrview", f"filename={tmp_path}/dump.jfr")
+    assert "later" in jdk_tool("print", "--events", "Tick", tmp_path / "dump.jfr")
+    assert jvm.unexpected_output == []
+
+
+@pytest.mark.jdks(11, 25)
+def test_chunks_that_change_under_requests(launch):
+    jvm = launch(agent="rotate=1h")
+    jvm.tell(*["tick 2000 some text to be pooled", "rotate"] * 4)
+    closed = {path: path.read_bytes() for path in sorted(jvm.folder.glob("20*/*.jfr"))[:3]}
+    done, chance = threading.Event(), random.Random(1)
+
+    def meddle():
+        while not done.wait(0.001):
+            path, data = chance.choice(list(closed.items()))
+            at = chance.randrange(len(data))
+            if chance.random() < 0.2:
+                path.unlink()
+            path.write_bytes(
+                chance.choice([data, data[:at], data[:at] + chance.randbytes(len(data) - at)])
+            )
+
+    meddler = threading.Thread(target=meddle)
+    meddler.start()
+    try:
+        for name in ["hot-methods", "types", "Tick limit=5", "gc"] * 40:
+            assert "\nTimespan: " in jvm.ask(f"JFR.view {name}")
+    finally:
+        done.set()
+        meddler.join()
+    for path, data in closed.items():
+        path.write_bytes(data)
+    assert " Tick (8000)" in jvm.ask("JFR.view types")
+    assert (jvm.stop(), jvm.stderr()) == (143, "")

@@ -1,0 +1,133 @@
+#include "fuzz/targets.h"
+
+#include <sys/mman.h>
+#include <stdexcept>
+
+#include "agent/command_line.h"
+#include "agent/commands.h"
+#include "base/output_file.h"
+#include "base/text.h"
+#include "print/declarations.h"
+#include "print/print_events.h"
+#include "print/summary.h"
+#include "protocol/agent_report.h"
+#include "views/answer.h"
+#include "views/view_file.h"
+
+namespace jfrview {
+namespace {
+
+void Require(bool promise, const char* what) {
+  if (!promise) throw std::logic_error(what);
+}
+
+void RequireText(std::string_view text) {
+  Require(RepairUtf8(text) == text, "the output is not UTF-8");
+  Require(std::none_of(text.begin(), text.end(),
+                       [](uint8_t c) { return c < ' ' && c != '\n' && c != '\r' && c != '\t'; }),
+          "the output has a control character");
+}
+
+const Catalog& BuiltinCatalog() {
+  static const Catalog catalog = Catalog::Builtin().value();
+  return catalog;
+}
+
+// The input chooses how it is read by its length or its sum, so that it stays an ordinary file.
+Request RequestFor(size_t choice) {
+  return {.format = static_cast<Format>(choice % 4),
+          .max_age = choice % 5 == 0 ? std::optional(absl::Seconds(3)) : std::nullopt,
+          .width = choice % 7 == 0 ? 60 : 0,
+          .cell_height = static_cast<int>(choice % 3)};
+}
+
+// As in the agent, so a request that outlasts it by much has a loop that never checks.
+Budget ShortBudget() { return Budget({.time = absl::Seconds(2), .memory = 128 << 20}); }
+
+bool Answers(const Request& request, const Source& source) {
+  Budget budget = ShortBudget();
+  const StatusOr<Answer> answer = AnswerRequest(request, BuiltinCatalog(), source, budget);
+  RequireText(answer.ok() ? answer->text : PrintableMessage(answer.status()));
+  return answer.ok();
+}
+
+void PrintAsTheJdk(const Recording& recording, size_t choice) {
+  Budget budget = ShortBudget();
+  Scan scan(recording, ChooseWindow(recording.chunks, {}), budget, 1);
+  if (!scan.Prepare().ok()) return;
+  if (choice % 6 == 4) return RequireText(Summarize(scan).value_or(""));
+  if (choice % 6 == 5) return RequireText(DescribeTypes(scan, {}, true).value_or(""));
+  size_t printed = 0;
+  PrintEvents(scan, {}, {static_cast<PrintSyntax>(choice % 6), choice % 12 > 6, 2},
+              [&](std::string_view text) {
+                RequireText(text);
+                return (printed += text.size()) < 200'000 ? OkStatus() : absl::CancelledError();
+              })
+      .IgnoreError();
+}
+
+}  // namespace
+
+StatusOr<Recording> RecordingOf(std::string_view bytes) {
+  const auto file = std::make_shared<File>(UniqueFd(memfd_create("recording", MFD_CLOEXEC)));
+  RETURN_IF_ERROR(WriteAll(file->fd(), bytes));
+  ASSIGN_OR_RETURN(Recording recording, FindChunks(*file, "recording"));
+  for (ChunkLocation& chunk : recording.chunks) chunk.held = file;
+  Arrange(recording.chunks);
+  return recording;
+}
+
+bool FuzzChunk(std::string_view bytes) {
+  StatusOr<Recording> recording = RecordingOf(bytes);
+  if (!recording.ok()) return false;
+  const Source source{.recording = *std::move(recording)};
+  size_t choice = 0;
+  for (const uint8_t byte : bytes) choice += byte;
+  PrintAsTheJdk(source.recording, choice / 3);
+  Request request = RequestFor(choice);
+  const std::span<const View> views = BuiltinCatalog().views();
+  request.view = views[choice % views.size()].name;
+  request.limit = 20;
+  Answers(request, source);
+  request.view = std::array{"all-events", "hot-methods", "allocation-by-site", "types",
+                            "contention-by-site"}[choice / 7 % 5];
+  return Answers(request, source);
+}
+
+bool FuzzSql(std::string_view text) {
+  static const std::string sample = ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value();
+  // The first chunk is left out, as its thousand samples only slow the search.
+  static const Source source{
+      .recording =
+          RecordingOf(sample.substr(RecordingOf(sample).value().chunks[1].offset)).value()};
+  RequireText(PrintableMessage(ParseViewFile("views", std::string(text)).status()));
+  Request request = RequestFor(text.size());
+  request.query = text;
+  return Answers(request, source);
+}
+
+bool FuzzAttach(std::string_view bytes) {
+  using State = RequestPrefix::State;
+  const RequestPrefix prefix = RequestPrefix::Parse(bytes);
+  // The router decides on a part of the request, and must not come to regret it.
+  const RequestPrefix earlier = RequestPrefix::Parse(bytes.substr(0, bytes.size() / 2));
+  Require(earlier.state == State::kPartial || earlier.state == prefix.state, "the state changed");
+  Require(!earlier.command || earlier.command == prefix.command, "the command changed");
+  WithOurCommandsListed(std::string(bytes));
+  if (prefix.state != State::kWhole) return false;
+
+  const RequestPrefix again = RequestPrefix::Parse(prefix.request.Encode());
+  Require(again.state == State::kWhole && again.request.arguments == prefix.request.arguments,
+          "a relayed request differs");
+  const std::string_view line = prefix.request.first_argument();
+  AsksForJson(line);
+  DecodePreparation(line);
+  ParseAgentOptions(line);
+  for (const StatusOr<ViewCommand>& command : {ParseViewCommand(line), ParseQueryCommand(line)}) {
+    RequireText(PrintableMessage(command.status()));
+    Require(!command.ok() || command->request.view_file.empty(), "a client has named a file");
+  }
+  return true;
+}
+
+}  // namespace jfrview

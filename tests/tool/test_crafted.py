@@ -1,0 +1,123 @@
+"""Small files that would expand hugely, or take quadratic time, under caps on memory and CPU time."""
+
+import resource
+import subprocess
+
+import pytest
+
+from harness.paths import TOOL
+from support.chunks import NOON, SECOND, START, STRING, Chunk, Field, Key, java_class, stack, varint
+from support.recordings import profile_chunk, sample
+from support.tools import saved
+
+LONG_TEXT = "x" * 60_000
+
+
+def one_long_name_for_all_fields():
+    chunk = Chunk()
+    for number in range(10):
+        chunk.event_type(f"a.E{number}", None, *[Field("f", label=LONG_TEXT)] * 1500)
+    return bytes(chunk)
+
+
+def types_that_double():
+    chunk = Chunk()
+    chunk.declare("t.T0", [Field("a", STRING), Field("b", "int")])
+    for level in range(1, 31):
+        chunk.declare(f"t.T{level}", [Field(name, f"t.T{level - 1}") for name in "ab"])
+    return bytes(chunk)
+
+
+def arrays_of_nothing():
+    chunk = Chunk()
+    chunk.declare("t.Nothing", [])
+    chunk.event_type("a.E", None, Field("a", "t.Nothing", array=True))
+    return bytes(chunk)
+
+
+def too_many_fields():
+    chunk = Chunk()
+    chunk.event_type("a.E", None, *(Field(f"f{number}") for number in range(5000)))
+    return bytes(chunk)
+
+
+def many_methods_of_a_long_class():
+    chunk = profile_chunk()
+    chunk.define("java.lang.Class", 1, java_class(LONG_TEXT))
+    for key in range(1, 5000):
+        chunk.define(
+            "jdk.types.Method", key, {"type": Key(1), "name": "m", "descriptor": f"(I){key}"}
+        )
+        chunk.define("jdk.types.StackTrace", key, {"frames": [{"method": Key(key)}]})
+        sample(chunk, 1, Key(key))
+    return bytes(chunk)
+
+
+def one_long_string_in_every_event():
+    chunk = Chunk()
+    chunk.event_type("a.E", None, START, Field("text", STRING))
+    chunk.define(STRING, 1, LONG_TEXT)
+    chunk.add("a.E", text=Key(1))
+    chunk.events *= 10_000
+    return bytes(chunk)
+
+
+def one_deep_stack_in_every_event():
+    chunk = profile_chunk()
+    chunk.define("jdk.types.Method", 1, stack("java.lang.A$$Lambda.run")["frames"][0]["method"])
+    chunk.define("jdk.types.StackTrace", 1, b"\0" + varint(40_000) + b"\1\1" * 40_000)
+    sample(chunk, 1, Key(1)).events *= 10_000
+    return bytes(chunk)
+
+
+def many_chunks_left_in_mid_flush():
+    chunks = [Chunk(start=NOON + 10 * number * SECOND) for number in range(300)]
+    for chunk in chunks:
+        chunk.state = 255
+    return b"".join(map(bytes, chunks))
+
+
+def nothing_but_headers():
+    return bytes(profile_chunk())[:68] * 5000
+
+
+# The file, the words, and what must be on stderr.
+CASES = [
+    (one_long_name_for_all_fields, "metadata", "its metadata expands"),
+    (types_that_double, "summary", "expands to too many fields"),
+    (arrays_of_nothing, "summary", "a type with no content"),
+    (too_many_fields, "view all-events", "more than 2000 fields"),
+    (many_methods_of_a_long_class, "view hot-methods", "its constants expand"),
+    (one_long_string_in_every_event, "view --format=json a.E", "the answer expands"),
+    (one_long_string_in_every_event, "print --stack-depth=0", "past the limits"),
+    (one_deep_stack_in_every_event, "view --format=json ExecutionSample", "the answer expands"),
+    (one_deep_stack_in_every_event, "print", "past the limits"),
+    (one_deep_stack_in_every_event, "print --json", "past the limits"),
+    (one_deep_stack_in_every_event, "view all-views", ""),
+    (many_chunks_left_in_mid_flush, "summary", "not finished"),
+    (nothing_but_headers, "summary", "cannot read"),
+]
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
+    # Processor time, which a busy machine does not stretch.
+    resource.setrlimit(resource.RLIMIT_CPU, (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("make", "words", "message"), CASES, ids=lambda value: getattr(value, "__name__", value)
+)
+def test_crafted_file(make, words, message, tmp_path):
+    path = saved(tmp_path, make())
+    assert path.stat().st_size < 600_000
+    result = subprocess.run(
+        [TOOL, *words.split(), path],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=capped,
+        timeout=60,
+    )
+    assert result.returncode in ((0, 1) if message else (0,))
+    assert message in result.stderr
