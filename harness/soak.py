@@ -133,12 +133,12 @@ def soak(jdk: Jdk, requests: int, seed: int) -> str:
             jvm.await_recording()
             jvm.tell("tick 1 first", "ticking", "rotate")
             run = Soak(jvm, seed)
+            wait_until(run.has_expired_chunks, "chunks have expired")
             for _ in range(requests // 5):
                 run.step()
             before = run.usage()
             for _ in range(requests - requests // 5):
                 run.step()
-            wait_until(run.has_expired_chunks, "chunks have expired")
             after = run.usage()
             report = f"JDK {jdk.version}: {requests} requests, notes {dict(run.seen)}\n  {before}\n  {after}"
             require(after.agent - before.agent < AGENT_SLACK, report)

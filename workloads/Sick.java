@@ -40,9 +40,9 @@ public class Sick {
     }
 
     static void blockSafepoint() throws InterruptedException {
+        System.out.println("sick");
         new Thread(() -> sink = spin(Integer.MAX_VALUE - 1), "no-poll").start();
         Thread.sleep(300);
-        System.out.println("sick");
         System.gc();
     }
 

@@ -4,14 +4,13 @@ import concurrent.futures
 import contextlib
 import json
 import re
+import time
 
 import pytest
 
 from harness.jvm import attach_request, read_all, wait_until
 from harness.soak import soak
 from support.tools import view
-
-LONG_REPLY = "JFR.view ActiveSetting width=9000"
 
 
 def assert_others_are_served(jvm):
@@ -67,8 +66,14 @@ def test_many_that_never_read_take_bounded_memory(puppet):
 
 
 @pytest.mark.jdks(25)
-def test_one_that_never_reads_the_reply_of_the_jdk(puppet):
-    with clients(puppet, 1, attach_request("jcmd", f"{LONG_REPLY} engine=jdk")) as (connection,):
+def test_one_that_never_reads_the_reply_of_the_jdk(launch):
+    puppet = launch()
+    puppet.tell("tick 3 a")
+    # The JDK's window ends a second ago.
+    time.sleep(1.5)
+    with clients(puppet, 1, attach_request("jcmd", "JFR.view Tick width=300000 engine=jdk")) as (
+        connection,
+    ):
         connection.recv(1)
         assert_others_are_served(puppet)
         assert len(read_all(connection)) > 1 << 20

@@ -72,7 +72,9 @@ def test_the_application_can_still_choose_its_log_manager(launch):
 
 @pytest.mark.jdks(8, 17, 21)
 def test_under_a_security_manager(launch):
-    assert_works_silently(launch("-Djava.security.manager"))
+    jvm = launch("-Djava.security.manager")
+    assert "java.security.manager" in jvm.jcmd("JFR.view", "jvm-information", "width=400")
+    assert "jfrview: " not in jvm.stderr()
 
 
 @pytest.mark.jdks(8, 25)

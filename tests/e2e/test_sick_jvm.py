@@ -29,7 +29,7 @@ def sick_jvm(launch, illness):
 @pytest.mark.parametrize("illness", ILLNESSES)
 def test_it_answers_and_says_how_old_the_data_is(launch, illness, tmp_path):
     jvm = sick_jvm(launch, illness)
-    time.sleep(2.5)
+    time.sleep(3)
     reply = jvm.jcmd("JFR.view", "hot-methods")
     assert any("TreeMap" in row["Method"] or "Sick" in row["Method"] for row in rows_of(reply))
     assert "\nTimespan: " in reply

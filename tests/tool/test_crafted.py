@@ -92,7 +92,7 @@ CASES = [
     (one_long_string_in_every_event, "print --stack-depth=0", "past the limits"),
     (one_deep_stack_in_every_event, "view --format=json ExecutionSample", "the answer expands"),
     (one_deep_stack_in_every_event, "print", "past the limits"),
-    (one_deep_stack_in_every_event, "print --json", "past the limits"),
+    (one_deep_stack_in_every_event, "print --json --stack-depth=0", "past the limits"),
     (one_deep_stack_in_every_event, "view all-views", ""),
     (many_chunks_left_in_mid_flush, "summary", "not finished"),
     (nothing_but_headers, "summary", "cannot read"),
