@@ -82,7 +82,8 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
 
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
   Note aged = DescribeAge(age, state.freshness != Freshness::kFresh, ReasonForAge(state));
-  if (aged.code == "stale") source.notes.push_back(std::move(aged));
+  // Of a JVM that is well, the span in the footer says enough.
+  if (aged.code == "stale" || state.heap_is_full) source.notes.push_back(std::move(aged));
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
   if (request.format == Format::kJson || request.format == Format::kCsv) return std::move(text);

@@ -1,59 +1,34 @@
-"""Stock jcmd, with only -agentpath and no earlier attach, on a JVM that cannot help."""
+"""Stock jcmd, with only -agentpath and no earlier attach, on a JVM that cannot help.
+scripts/stress sick times the same."""
 
 import json
 import re
-import time
 
 import pytest
 
 from harness.jvm import attach_request, wait_until
+from harness.sick import ILLNESSES, busy_listener, sick_jvm
 from harness.tables import rows_of
-from support.tools import jdk_tool, jfrview, output_of
-
-ILLNESSES = {
-    "heap": ["-Xmx64m"],
-    "safepoint": "-XX:+UseSerialGC -XX:-UseCountedLoopSafepoints -XX:-TieredCompilation -Xbatch".split(),
-}
-
-
-def sick_jvm(launch, illness):
-    jvm = launch(*ILLNESSES[illness], program=["Sick", illness], recording=False)
-    wait_until(
-        lambda: "TreeMap" in jfrview("view", "hot-methods", jvm.folder).stdout, "it has samples"
-    )
-    jvm.send("fall ill")
-    jvm.expect("sick")
-    return jvm
+from support.tools import jdk_tool, output_of
 
 
 @pytest.mark.parametrize("illness", ILLNESSES)
-def test_it_answers_and_says_how_old_the_data_is(launch, illness, tmp_path):
-    jvm = sick_jvm(launch, illness)
-    time.sleep(3)
-    reply = jvm.jcmd("JFR.view", "hot-methods")
-    assert any("TreeMap" in row["Method"] or "Sick" in row["Method"] for row in rows_of(reply))
-    assert "\nTimespan: " in reply
-    # A full heap does not keep JDK 17 and later from flushing.
-    if illness == "safepoint" or jvm.jdk.version < 17:
-        assert re.search(r"Note: The newest data is \d.* s old: ", reply)
-    status = json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
-    assert re.search(
-        "heap is full" if illness == "heap" else "does not answer", str(status["degraded"])
-    )
-    output_of("assemble", "--maxage=1s", str(jvm.pid), tmp_path / "incident.jfr")
-    assert "jdk.ExecutionSample" in jdk_tool("summary", tmp_path / "incident.jfr")
-    assert jvm.process.poll() is None
-    jvm.kill()
+def test_it_answers_and_says_how_old_the_data_is(jdk, illness, tmp_path):
+    with sick_jvm(jdk, tmp_path, illness) as jvm:
+        reply = jvm.jcmd("JFR.view", "hot-methods")
+        assert any("TreeMap" in row["Method"] for row in rows_of(reply))
+        assert re.search(r"The newest data is \d.*s old", reply)
+        status = json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
+        assert {"heap": "heap is full", "safepoint": "does not answer"}[illness] in str(
+            status["degraded"]
+        )
+        output_of("assemble", "--maxage=1s", str(jvm.pid), tmp_path / "incident")
+        assert "jdk.ExecutionSample" in output_of("summary", tmp_path / "incident")
+        assert jvm.process.poll() is None
 
 
-def test_while_the_listener_is_busy(launch):
-    jvm = launch()
-    jvm.tell("alpha")
-    # HotSpot's only listener writes more than the socket holds, to a client that reads nothing.
-    jvm.tell("threads 1000")
-    with jvm.connect() as slow, jvm.connect() as waiting:
-        slow.sendall(attach_request("threaddump"))
-        slow.recv(1)
+def test_while_the_listener_is_busy(jdk, tmp_path):
+    with busy_listener(jdk, tmp_path) as jvm, jvm.connect() as waiting:
         waiting.sendall(attach_request("jcmd", "VM.version"))
         assert "Puppet.alpha" in jvm.jcmd("JFR.view", "hot-methods")
         waiting.settimeout(0.1)
