@@ -11,7 +11,10 @@ from harness.jdks import Jdk, find_jdk
 from harness.jvm import Jvm, agent_option
 
 ROUNDS = 7
-PAUSES = "SELECT SUM(duration) AS total, MAX(duration) AS longest FROM ExecuteVMOperation WHERE safepoint"
+PAUSES = (
+    "SELECT SUM(duration) AS total, MAX(duration) AS longest "
+    "FROM ExecuteVMOperation WHERE safepoint"
+)
 
 
 def measure(jdk: Jdk, threads: int) -> str:
@@ -43,13 +46,12 @@ def measure(jdk: Jdk, threads: int) -> str:
     total, longest = (
         statistics.median(one[key] for one in pauses) / 1e6 for key in ("total", "longest")
     )
-    return f"| {jdk.version} | {threads} | {statistics.median(millis):.0f} ms | {total:.1f} ms | {longest:.1f} ms | {size / 1024:.0f} kB |"
+    times = [f"{one:.1f} ms" for one in (statistics.median(millis), total, longest)]
+    return " | ".join([str(jdk.version), str(threads), *times, f"{size / 1024:.0f} kB"])
 
 
 def main() -> None:
-    print(
-        "| JDK | Extra threads | Time | Pauses in all | Longest pause | Chunk |\n|---|---|---|---|---|---|"
-    )
+    print("JDK | Extra threads | Time | Pauses in all | Longest pause | Chunk")
     for version in (8, 11):
         jdk = find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
         for threads in (0, 200, 2000):

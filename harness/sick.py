@@ -15,7 +15,12 @@ from harness.tables import rows_of
 
 ILLNESSES = {
     "heap": ["-Xmx64m"],
-    "safepoint": "-XX:+UseSerialGC -XX:-UseCountedLoopSafepoints -XX:-TieredCompilation -Xbatch".split(),
+    "safepoint": [
+        "-XX:+UseSerialGC",
+        "-XX:-UseCountedLoopSafepoints",
+        "-XX:-TieredCompilation",
+        "-Xbatch",
+    ],
 }
 TARGET_SECONDS = 2.0
 JDK_PATIENCE = 20

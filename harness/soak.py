@@ -22,7 +22,10 @@ JVM_OPTIONS = [
     "-XX:+AlwaysPreTouch",
     "-XX:FlightRecorderOptions=maxchunksize=1M",
 ]
-TICKS = "SELECT COUNT(*) AS n, COUNT(DISTINCT number) AS d, MIN(number) AS low, MAX(number) AS high FROM Tick"
+TICKS = (
+    "SELECT COUNT(*) AS n, COUNT(DISTINCT number) AS d, MIN(number) AS low, MAX(number) AS high "
+    "FROM Tick"
+)
 # What the JVM's own compilers and buffers may add after the first fifth of the requests.
 RESIDENT_SLACK = 32 << 20
 AGENT_SLACK = 64 << 10
@@ -140,7 +143,8 @@ def soak(jdk: Jdk, requests: int, seed: int) -> str:
             for _ in range(requests - requests // 5):
                 run.step()
             after = run.usage()
-            report = f"JDK {jdk.version}: {requests} requests, notes {dict(run.seen)}\n  {before}\n  {after}"
+            report = f"JDK {jdk.version}: {requests} requests, notes {dict(run.seen)}"
+            report += f"\n  {before}\n  {after}"
             require(after.agent - before.agent < AGENT_SLACK, report)
             require(after.resident - before.resident < RESIDENT_SLACK, report)
             require(

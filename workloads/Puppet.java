@@ -17,6 +17,8 @@ import jdk.jfr.*;
  * load PATH: loads an agent through JMX, not through the attach listener.
  * threads N: starts N threads that sleep.
  * logger: sets a LogManager of its own, and fails unless that is the one in use.
+ * hoard, release: opens files until it cannot, and closes them.
+ * overflow: catches an OutOfMemoryError.
  * crash: writes to address 0.
  * exit N
  */
@@ -25,6 +27,7 @@ public class Puppet {
     static volatile long sink;
     static volatile Object garbage;
     static final String PADDING = " and enough text after it to make the chunks fill up quickly";
+    static final List<InputStream> files = new ArrayList<>();
     static int ticks;
     static final List<byte[]> leak = new ArrayList<>();
 
@@ -69,6 +72,9 @@ public class Puppet {
             case "load": load(words[1]); break;
             case "threads": for (int i = Integer.parseInt(words[1]); i > 0; i--) sleeper(); break;
             case "logger": useOwnLogManager(); break;
+            case "hoard": hoard(); break;
+            case "release": for (InputStream file : files) file.close(); break;
+            case "overflow": try { garbage = new long[1 << 30]; } catch (OutOfMemoryError e) { sink++; } break;
             case "crash": crash(); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];
@@ -113,6 +119,14 @@ public class Puppet {
             v.millis = 59950 * sign;
             v.moment = 1700000000000L;
             v.commit();
+        }
+    }
+
+    static void hoard() {
+        try {
+            while (true) files.add(new FileInputStream("/dev/null"));
+        } catch (IOException tooMany) {
+            sink++;
         }
     }
 

@@ -87,27 +87,17 @@ void JNICALL OnCompiledMethodLoad(jvmtiEnv* /*jvmti*/, jmethodID /*method*/, jin
                                   const void* /*code*/, jint /*map_size*/,
                                   const jvmtiAddrLocationMap* /*map*/, const void* /*info*/) {}
 
-void JNICALL OnResourceExhausted(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/, jint flags,
-                                 const void* /*reserved*/, const char* /*description*/) {
-  if ((flags & JVMTI_RESOURCE_EXHAUSTED_THREADS) == 0) NoticeOutOfMemory();
-}
-
 void ListenToJvm(jvmtiEnv* jvmti, bool precise) {
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = OnVmInit;
   callbacks.VMDeath = OnVmDeath;
   callbacks.ThreadStart = OnThreadStart;
   callbacks.CompiledMethodLoad = OnCompiledMethodLoad;
-  callbacks.ResourceExhausted = OnResourceExhausted;
   jvmti->SetEventCallbacks(&callbacks, sizeof callbacks);
   Switch(jvmti, JVMTI_EVENT_VM_INIT);
   Switch(jvmti, JVMTI_EVENT_VM_DEATH);
-  jvmtiCapabilities capabilities{};
-  capabilities.can_generate_resource_exhaustion_heap_events = 1;
-  if (jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE)
-    Switch(jvmti, JVMTI_EVENT_RESOURCE_EXHAUSTED);
   if (!precise) return;
-  capabilities = {};
+  jvmtiCapabilities capabilities{};
   capabilities.can_generate_compiled_method_load_events = 1;
   if (jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE) {
     Switch(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);

@@ -4,8 +4,11 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
+#include <sys/resource.h>
+#include <climits>
 #include "base/budget.h"
 #include "base/file.h"
+#include "parser/recording.h"
 #include "parser/repository_search.h"
 
 namespace jfrview {
@@ -16,8 +19,10 @@ constexpr uint64_t kChunkReserve = 12 << 20;
 // A server can have tens of thousands of descriptors to go through.
 constexpr absl::Duration kSearchPause = absl::Seconds(5);
 
-// A file system that does not tell its size counts as having room.
+// A file system that does not tell its size counts as having room, and one without inodes as full.
 uint64_t RoomOf(const struct statvfs& disk) {
+  constexpr uint64_t kLeastInodes = 8;
+  if (disk.f_files != 0 && disk.f_favail < kLeastInodes) return 0;
   return disk.f_blocks == 0 ? UINT64_MAX : uint64_t{disk.f_bavail} * disk.f_frsize;
 }
 
@@ -35,6 +40,24 @@ StatusOr<uint64_t> DiskRoomAt(const std::string& directory) {
   return RoomOf(disk);
 }
 
+// The lowest numbers are given out first, so the highest are the last to go.
+bool DescriptorsAreShort() {
+  constexpr int kWanted = 24;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return false;
+  const auto end = static_cast<int>(std::min<rlim_t>(limit.rlim_cur, INT_MAX));
+  int unused = 0;
+  for (int fd = end - 1; fd >= std::max(end - 8 * kWanted, 0) && unused < kWanted; --fd)
+    unused += fcntl(fd, F_GETFD) < 0 ? 1 : 0;
+  return unused < kWanted;
+}
+
+Status CheckRoomForChunk(const std::string& directory) {
+  if (DescriptorsAreShort()) return DataError("the JVM is nearly out of file descriptors");
+  ASSIGN_OR_RETURN(const uint64_t room, DiskRoomAt(directory));
+  return room < kLeastDiskRoom ? DataError("the disk of {} is nearly full", directory) : OkStatus();
+}
+
 bool ChunkReserve::IsOurChunk(const std::string& descriptor) const {
   return chunk_ && IsSameFile(descriptor, fmt::format("/proc/self/fd/{}", chunk_.get()));
 }
@@ -50,17 +73,20 @@ void ChunkReserve::FindChunk() {
     descriptor_ = one.descriptor;
     return;
   }
-  // Nobody has it open any more, so its size is final. This gives back the blocks past it.
-  if (struct stat info{}; chunk_ && fstat(chunk_.get(), &info) == 0)
-    std::ignore = ftruncate(chunk_.get(), info.st_size);
-  chunk_ = UniqueFd();
+  // This gives back the blocks past its end. Only a finished chunk is sure to grow no more.
+  const File last(std::move(chunk_));
+  const StatusOr<ChunkHeader> header = ReadChunkHeader(last, 0);
+  if (header.ok() && header->finished && header->has_data() && header->size == last.CurrentSize()) {
+    std::ignore = ftruncate(last.fd(), static_cast<off_t>(header->size));
+  }
   reserved_to_ = 0;
   next_search_ = Uptime() + kSearchPause;
   for (const OpenChunk& one : *found) {
     // A dump has finished chunks open too, but only to read.
     if (!one.writable || one.deleted) continue;
-    chunk_ = UniqueFd(open(one.path.c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    chunk_ = UniqueFd(open(one.path.c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
     descriptor_ = one.descriptor;
+    directory_ = DirectoryOf(one.path);
   }
 }
 
@@ -73,7 +99,7 @@ std::optional<uint64_t> ChunkReserve::Refresh() {
   struct statvfs disk{};
   if (!chunk_ || fstat(chunk_.get(), &info) != 0 || fstatvfs(chunk_.get(), &disk) != 0)
     return std::nullopt;
-  const auto size = static_cast<uint64_t>(info.st_size);
+  const uint64_t size = chunk_size_ = info.st_size;
   if (reserved_to_ < size + kChunkReserve - (1 << 20) &&
       RoomOf(disk) > kLeastDiskRoom + kChunkReserve) {
     // Not every file system can, and then the frequent look at the free room must do.

@@ -7,7 +7,7 @@
 #include <absl/strings/match.h>
 #include <absl/time/clock.h>
 
-#include <atomic>
+#include <charconv>
 #include "agent/deleted_chunk.h"
 #include "agent/health.h"
 #include "base/budget.h"
@@ -19,8 +19,6 @@ namespace {
 constexpr const char* kRecorderClass = "jdk/jfr/FlightRecorder";
 // Event streaming, and the flush with it, came in JDK 14.
 constexpr int kFirstFlushingJdk = 14;
-
-constexpr std::string_view kRecordingName = "jfrview";
 
 jobject TheRepository(JavaCalls& java) {
   return java
@@ -53,16 +51,7 @@ void EmitOldObjects(JavaCalls& java, jobject recorder) {
                   {{.l = java.CallGetter(recorder, "getRecordings")}, {.l = without_paths}});
 }
 
-// In nanoseconds of Uptime().
-std::atomic<int64_t> memory_is_short_until = 0;
-
 }  // namespace
-
-void NoticeOutOfMemory() {
-  memory_is_short_until = absl::ToInt64Nanoseconds(Uptime() + absl::Seconds(10));
-}
-
-bool RanOutOfMemoryLately() { return Uptime() < absl::Nanoseconds(memory_is_short_until.load()); }
 
 FlightRecorder::FlightRecorder(JNIEnv* jni, jvmtiEnv* jvmti, int java_version)
     : jni_(jni),
@@ -125,8 +114,8 @@ Status FlightRecorder::Configure(const AgentOptions& options) {
 }
 
 Status FlightRecorder::StartRecording(const AgentOptions& options, const std::string& kept_path) {
-  std::string command = fmt::format("JFR.start name={} disk=true settings=\"{}\" maxsize={}",
-                                    kRecordingName, options.settings, options.max_size);
+  std::string command = fmt::format("JFR.start name=jfrview disk=true settings=\"{}\" maxsize={}",
+                                    options.settings, options.max_size);
   // JFR takes an age of zero literally, and would keep nothing.
   if (options.max_age != absl::ZeroDuration()) {
     command += fmt::format(" maxage={}s",
@@ -134,8 +123,11 @@ Status FlightRecorder::StartRecording(const AgentOptions& options, const std::st
   }
   if (!kept_path.empty()) command += fmt::format(" dumponexit=true filename=\"{}\"", kept_path);
   ASSIGN_OR_RETURN(const std::string output, RunDiagnosticCommand(command));
-  return absl::StrContains(output, "Started recording") ? OkStatus()
-                                                        : absl::UnavailableError(output);
+  constexpr std::string_view kStarted = "Started recording ";
+  const size_t at = output.find(kStarted);
+  if (at == std::string::npos) return absl::UnavailableError(output);
+  std::from_chars(&output[at + kStarted.size()], output.data() + output.size(), own_id_);
+  return OkStatus();
 }
 
 bool FlightRecorder::HasRepository() {
@@ -170,54 +162,64 @@ StatusOr<std::string> FlightRecorder::RepositoryBase(const std::string& wanted) 
   return path;
 }
 
-// Null if it does not run. `running` counts all that do.
-jobject FlightRecorder::FindOwnRecording(JavaCalls& java, jint& running) const {
-  running = 0;
+// The public Recording, in any state; null once it is closed.
+jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) const {
   if (!IsInitialized(java)) return nullptr;
   jobject all = java.CallGetter(PlatformRecorder(java), "getRecordings");
   jint own = -1;
   for (jint i = 0, count = java.Call(all, "size", "()I").i; i < count; ++i) {
     JavaCalls one(jni_, jvmti_);
     jobject recording = one.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = i}}).l;
-    if (one.ToString(one.Call(recording, "getState", "()Ljdk/jfr/RecordingState;").l) != "RUNNING")
-      continue;
-    ++running;
-    if (one.ToString(one.Call(recording, "getName", "()Ljava/lang/String;").l) == kRecordingName)
-      own = i;
+    if (one.Call(recording, "getId", "()J").j == own_id_) own = i;
+    const bool runs =
+        one.ToString(one.Call(recording, "getState", "()Ljdk/jfr/RecordingState;").l) == "RUNNING";
+    (own == i ? census.own_runs : census.others_run) |= runs;
   }
-  return own < 0 ? nullptr : java.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = own}}).l;
+  if (own < 0) return nullptr;
+  return java
+      .Call(java.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = own}}).l, "getRecording",
+            "()Ljdk/jfr/Recording;")
+      .l;
 }
 
-bool FlightRecorder::OwnRecordingRuns() {
+StatusOr<FlightRecorder::Census> FlightRecorder::TakeCensus() {
   JavaCalls java(jni_, jvmti_);
-  jint running = 0;
-  return FindOwnRecording(java, running) != nullptr;
+  Census census;
+  FindOwnRecording(java, census);
+  RETURN_IF_ERROR(java.status());
+  return census;
 }
 
-StatusOr<bool> FlightRecorder::CloseRecording(bool only_if_alone) {
+Status FlightRecorder::EndRecording(bool keep_chunks) {
   JavaCalls java(jni_, jvmti_);
-  jint running = 0;
-  jobject internal = FindOwnRecording(java, running);
-  RETURN_IF_ERROR(java.status());
-  if (internal == nullptr) return absl::NotFoundError("the recording does not run");
-  if (only_if_alone && running > 1) return false;
-  jobject recording = java.Call(internal, "getRecording", "()Ljdk/jfr/Recording;").l;
-  java.Call(recording, "setDestination", "(Ljava/nio/file/Path;)V", {{.l = nullptr}});
-  java.Call(recording, "close", "()V");
-  RETURN_IF_ERROR(java.status());
-  return true;
+  Census census;
+  jobject recording = FindOwnRecording(java, census);
+  if (census.own_runs)
+    java.Call(recording, "setDestination", "(Ljava/nio/file/Path;)V", {{.l = nullptr}});
+  if (census.own_runs) java.Call(recording, "stop", "()Z");
+  if (recording != nullptr && !keep_chunks) java.Call(recording, "close", "()V");
+  return java.status();
 }
 
+Status FlightRecorder::SetMaxSize(uint64_t size) {
+  JavaCalls java(jni_, jvmti_);
+  Census census;
+  java.Call(FindOwnRecording(java, census), "setMaxSize", "(J)V",
+            {{.j = static_cast<jlong>(size)}});
+  return java.status();
+}
+
+// Not by JVMTI's ResourceExhausted, for which HotSpot prints a line at each OutOfMemoryError.
 bool FlightRecorder::IsHeapFull() {
-  constexpr jlong kLeastHeadroom = 4 << 20;
-  if (RanOutOfMemoryLately()) return true;
+  constexpr jlong kLeastHeadroom = 16 << 20;
+  if (Uptime() < heap_is_short_until_) return true;
   JavaCalls java(jni_, jvmti_);
   jobject runtime =
       java.CallStatic(java.Class("java/lang/Runtime"), "getRuntime", "()Ljava/lang/Runtime;").l;
   const jlong most = java.Call(runtime, "maxMemory", "()J").j;
   const jlong used =
       java.Call(runtime, "totalMemory", "()J").j - java.Call(runtime, "freeMemory", "()J").j;
-  return !java.status().ok() || most - used < std::min(kLeastHeadroom, most / 50);
+  return !java.status().ok() || most - used < std::min(kLeastHeadroom, most / 20);
 }
 
 bool FlightRecorder::IsShuttingDown() {
@@ -249,7 +251,12 @@ bool FlightRecorder::Publish(JavaCalls& java, jobject recorder, jobject chunk,
   }
   java.Call(recorder, "rotateDisk", "()V");
   if (java_version_ == 8) SettleStringPool(java);
-  if (deleted && java.status().ok()) deleted->Restore();
+  if (deleted && java.status().ok()) {
+    deleted->Restore();
+    ReportProblem(
+        Concern::kRepository,
+        fmt::format("the open chunk {} was deleted, so dumps lack its events", paths.front()));
+  }
   return true;
 }
 
@@ -268,8 +275,7 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look(std::optional<Preparation>
   TheMetadataRepository(java);
   java.Synchronized(recorder, [&] {
     jobject chunk = java.ObjectField(recorder, "currentChunk");
-    jint running = 0;
-    survey.own_recording_runs = FindOwnRecording(java, running) != nullptr;
+    FindOwnRecording(java, survey.census);
     was_writing_ = survey.writing = chunk != nullptr;
     if (survey.writing && preparation && !IsShuttingDown())
       survey.rotated = Publish(java, recorder, chunk, *preparation, may_rotate);
@@ -282,6 +288,8 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look(std::optional<Preparation>
       AddChunkDirectories(java, recorder, survey.directories);
     if (java.status().ok()) last_repository_ = current;
   });
+  if (absl::StrContains(java.status().message(), "OutOfMemoryError"))
+    heap_is_short_until_ = Uptime() + absl::Seconds(10);
   RETURN_IF_ERROR(java.status());
   survey.zone = ZoneOfJvm();
   return survey;

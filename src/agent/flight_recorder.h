@@ -12,10 +12,6 @@
 
 namespace jfrview {
 
-// The JVM has run out of heap or metaspace. Any thread may call these.
-void NoticeOutOfMemory();
-bool RanOutOfMemoryLately();
-
 // The calls into the JDK's flight recorder. Any of them can block for good in a sick JVM, so only
 // the agent's Java thread makes them.
 class FlightRecorder {
@@ -38,11 +34,16 @@ class FlightRecorder {
 
   // Starts the recording named jfrview. It is written to `kept_path`, if any, when it ends.
   Status StartRecording(const AgentOptions& options, const std::string& kept_path);
-  bool OwnRecordingRuns();
 
-  // Ends that recording, and writes it nowhere. False if it is left since it is not `alone`, and
-  // NotFound if somebody else has ended it.
-  StatusOr<bool> CloseRecording(bool only_if_alone);
+  // Writes it nowhere. Without `keep_chunks`, it also lets go of the chunks of one that has ended.
+  Status EndRecording(bool keep_chunks);
+  Status SetMaxSize(uint64_t size);
+
+  struct Census {
+    bool own_runs = false;
+    bool others_run = false;
+  };
+  StatusOr<Census> TakeCensus();
 
   // JDK 17 and later can flush the open chunk; on 8 and 11 it must be closed to be read.
   bool can_flush() const { return can_flush_; }
@@ -50,7 +51,7 @@ class FlightRecorder {
   struct Survey {
     // Some recording is being written to disk.
     bool writing = false;
-    bool own_recording_runs = false;
+    Census census;
     bool rotated = false;
     // The current repository, and any other that has live chunks.
     std::vector<std::string> directories;
@@ -70,7 +71,7 @@ class FlightRecorder {
  private:
   bool IsInitialized(JavaCalls& java) const;
   jobject PlatformRecorder(JavaCalls& java) const;
-  jobject FindOwnRecording(JavaCalls& java, jint& running) const;
+  jobject FindOwnRecording(JavaCalls& java, Census& census) const;
   StatusOr<std::string> RunDiagnosticCommand(const std::string& command);
   bool Publish(JavaCalls& java, jobject recorder, jobject chunk, Preparation preparation,
                bool may_rotate);
@@ -85,6 +86,10 @@ class FlightRecorder {
   Status availability_;
   std::string last_repository_;
   bool was_writing_ = false;
+  // By Uptime().
+  absl::Duration heap_is_short_until_;
+  // A user can give a recording any name, so the agent knows its own by this. 0 is none.
+  jlong own_id_ = 0;
 };
 
 }  // namespace jfrview

@@ -105,6 +105,8 @@ jvalue JavaCalls::Call(jobject object, const char* name, const std::string& sign
   if (!Usable(method)) return result;
   if (ReturnType(signature) == 'V') {
     jni_->CallVoidMethodA(object, method, arguments.begin());
+  } else if (ReturnType(signature) == 'Z') {
+    result.z = jni_->CallBooleanMethodA(object, method, arguments.begin());
   } else if (ReturnType(signature) == 'I') {
     result.i = jni_->CallIntMethodA(object, method, arguments.begin());
   } else if (ReturnType(signature) == 'J') {

@@ -41,9 +41,9 @@ std::string ReasonForAge(const LiveState& state) {
       return "this JDK must close a chunk to show it, which the agent option rotate=false forbids";
     case Freshness::kHeapFull:
       return "this JDK must close a chunk to show it, which is unsafe while the heap is full";
-    case Freshness::kDiskFull:
-      return "this JDK must close a chunk to show it, which is unsafe while the disk is nearly "
-             "full";
+    case Freshness::kNoRoomForChunk:
+      return "this JDK must close a chunk to show it, which is unsafe: " +
+             Printable(state.failure.message());
     case Freshness::kNoAnswer:
       break;
   }

@@ -14,6 +14,8 @@ namespace {
 constexpr absl::Duration kShortestPause = absl::Seconds(5);
 // Besides maxsize: the least room, the reserve, and the two chunks that JFR does not count yet.
 constexpr uint64_t kRoomBesideRecording = 64 << 20;
+// JFR starts a new one at 12 MB.
+constexpr uint64_t kNearlyFullChunk = 8 << 20;
 constexpr uint64_t kRoomForNewChunk = 2 << 20;
 
 }  // namespace
@@ -29,16 +31,25 @@ void OwnRecording::Start(FlightRecorder& recorder) {
   }
 }
 
-Status OwnRecording::TryStart(FlightRecorder& recorder) {
-  phase_ = Phase::kNone;
-  RETURN_IF_ERROR(recorder.availability());
-  ASSIGN_OR_RETURN(base_, recorder.RepositoryBase(options_.repository));
-  ASSIGN_OR_RETURN(const uint64_t room, DiskRoomAt(base_));
-  if (room < kDiskRoomToStart) return AwaitRoom(room);
-  const uint64_t fits =
-      std::max(room, kRoomBesideRecording + kRoomForNewChunk) - kRoomBesideRecording;
-  max_size_ = std::min(options_.max_size, fits);
+uint64_t OwnRecording::FittingSize(uint64_t room) const {
+  return std::min(options_.max_size,
+                  std::max(room, kRoomBesideRecording + kRoomForNewChunk) - kRoomBesideRecording);
+}
 
+Status OwnRecording::CheckRoomToStart(FlightRecorder& recorder) {
+  ASSIGN_OR_RETURN(const std::string base, recorder.RepositoryBase(options_.repository));
+  ASSIGN_OR_RETURN(const uint64_t room, DiskRoomAt(base));
+  max_size_ = FittingSize(room);
+  if (room >= kDiskRoomToStart)
+    return CheckRoomForChunk(reserve_.directory().starts_with(base) ? reserve_.directory() : base);
+  return DataError("the disk of {} is nearly full, with {} free of the {} needed", base,
+                   FormatBytes(static_cast<int64_t>(room)), FormatBytes(kDiskRoomToStart));
+}
+
+Status OwnRecording::TryStart(FlightRecorder& recorder) {
+  if (Status room = CheckRoomToStart(recorder); !room.ok()) return AwaitRoom(room);
+  phase_ = Phase::kNone;
+  if (configured_) RETURN_IF_ERROR(recorder.EndRecording(false));
   if (!std::exchange(configured_, true)) {
     owns_repository_ = !recorder.HasRepository();
     RETURN_IF_ERROR(recorder.Configure(options_));
@@ -53,12 +64,10 @@ Status OwnRecording::TryStart(FlightRecorder& recorder) {
   return OkStatus();
 }
 
-Status OwnRecording::AwaitRoom(uint64_t room) {
+Status OwnRecording::AwaitRoom(const Status& cause) {
   phase_ = Phase::kAwaitingRoom;
   next_attempt_ = Uptime() + kShortestPause;
-  return DataError(
-      "the disk of {} is nearly full, with {} free. The agent records once there are {}", base_,
-      FormatBytes(static_cast<int64_t>(room)), FormatBytes(kDiskRoomToStart));
+  return DataError("{}. The agent records once that changes", cause.message());
 }
 
 std::string OwnRecording::KeptPath() {
@@ -80,28 +89,51 @@ bool OwnRecording::Guard(FlightRecorder& recorder) {
   const std::optional<uint64_t> room = reserve_.Refresh();
   if (Uptime() < next_attempt_) return false;
   if (phase_ == Phase::kAwaitingRoom) {
-    if (DiskRoomAt(base_).value_or(0) < kDiskRoomToStart || recorder.IsHeapFull()) return false;
+    next_attempt_ = Uptime() + absl::Seconds(2);
+    if (recorder.IsHeapFull() || !CheckRoomToStart(recorder).ok()) return false;
     Start(recorder);
     return true;
   }
-  if (!room || *room >= kLeastDiskRoom) return false;
-  // If other recordings go on, stopping this one starts a chunk, for which there must be room.
-  const StatusOr<bool> closed = recorder.CloseRecording(*room < kRoomForNewChunk);
-  if (absl::IsNotFound(closed.status())) phase_ = Phase::kNone;
-  if (!closed.value_or(false)) {
-    next_attempt_ = Uptime() + absl::Seconds(1);
-    return false;
+  if (!room) return false;
+  const uint64_t fits = FittingSize(*room);
+  if (fits > max_size_ && (fits > 2 * max_size_ || fits == options_.max_size) &&
+      !recorder.IsHeapFull()) {
+    max_size_ = fits;
+    recorder.SetMaxSize(fits).IgnoreError();
   }
+  return StopIfInDanger(recorder, *room);
+}
+
+bool OwnRecording::StopIfInDanger(FlightRecorder& recorder, uint64_t room) {
+  // A full disk is a danger at once, and anything else when JFR is about to start a chunk.
+  const bool is_full = room < kLeastDiskRoom;
+  const Status danger = is_full || reserve_.chunk_size() > kNearlyFullChunk
+                            ? CheckRoomForChunk(reserve_.directory())
+                            : OkStatus();
+  if (danger.ok()) return false;
+  next_attempt_ = Uptime() + absl::Seconds(1);
+  const StatusOr<FlightRecorder::Census> census = recorder.TakeCensus();
+  if (!census.ok()) return false;
+  if (!census->own_runs) return true;
+  // If other recordings go on, stopping this one itself starts a chunk.
+  if (census->others_run && (!is_full || room < kRoomForNewChunk || DescriptorsAreShort()))
+    return false;
+  if (!recorder.EndRecording(!is_full).ok()) return false;
   reserve_.Refresh();
-  failure_ = AwaitRoom(*room);
+  failure_ = AwaitRoom(danger);
   ReportProblem(Concern::kRecording,
                 fmt::format("the recording is stopped: {}", failure_.message()));
   return true;
 }
 
-void OwnRecording::NoticeRepository(const std::vector<std::string>& directories) {
+void OwnRecording::Notice(const FlightRecorder::Survey& survey) {
+  const std::vector<std::string>& directories = survey.directories;
   // The look may have closed a chunk.
   if (needs_guard()) reserve_.Refresh();
+  if (phase_ == Phase::kRunning && !survey.census.own_runs) {
+    phase_ = Phase::kNone;
+    reserve_ = ChunkReserve();
+  }
   if (!owns_repository_ || directories.empty() || directories.front() == claimed_) return;
   // One that the user has moved it to is not the agent's to delete.
   if (!claimed_.empty() && DirectoryOf(directories.front()) != DirectoryOf(claimed_)) return;

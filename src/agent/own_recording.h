@@ -1,4 +1,4 @@
-// The agent's own recording: starting it, pausing it while the disk is nearly full, and capping
+// The agent's own recording: starting it, pausing it while JFR could not write, and capping
 // what it leaves behind.
 #pragma once
 
@@ -25,8 +25,8 @@ class OwnRecording {
   // To be called several times a second. True if it has stopped or started the recording.
   bool Guard(FlightRecorder& recorder);
 
-  // After each look at the recorder. `directories` has the current repository first.
-  void NoticeRepository(const std::vector<std::string>& directories);
+  // After each look at the recorder.
+  void Notice(const FlightRecorder::Survey& survey);
 
   // At exit, once the shutdown hooks have written the kept file, so that it counts among the
   // others.
@@ -44,14 +44,16 @@ class OwnRecording {
   enum class Phase : uint8_t { kNone, kRunning, kAwaitingRoom };
 
   Status TryStart(FlightRecorder& recorder);
-  Status AwaitRoom(uint64_t room);
+  Status AwaitRoom(const Status& cause);
+  Status CheckRoomToStart(FlightRecorder& recorder);
+  bool StopIfInDanger(FlightRecorder& recorder, uint64_t room);
+  uint64_t FittingSize(uint64_t room) const;
   std::string KeptPath();
 
   const AgentOptions& options_;
   Phase phase_ = Phase::kNone;
   Status failure_;
   bool configured_ = false;
-  std::string base_;
   uint64_t max_size_ = 0;
   ChunkReserve reserve_;
   // By Uptime().

@@ -74,7 +74,8 @@ void RecorderThread::Run() {
 
 void RecorderThread::StartOwnRecording(FlightRecorder& recorder, RotationSchedule& schedule,
                                        bool wanted) {
-  if (wanted && !IsStopping() && !recorder.IsShuttingDown() && !recorder.OwnRecordingRuns())
+  if (wanted && !IsStopping() && !recorder.IsShuttingDown() &&
+      !recorder.TakeCensus().value_or(FlightRecorder::Census()).own_runs)
     own_.Start(recorder);
   // So that the directory is known even if the JVM is sick by the first request.
   if (!IsStopping()) Update(recorder, schedule, std::nullopt, false);
@@ -127,21 +128,22 @@ void RecorderThread::Serve(FlightRecorder& recorder, RotationSchedule& schedule)
   }
 }
 
-Freshness RecorderThread::ObstacleToRotation(const RotationSchedule& schedule, bool on_request) {
+Freshness RecorderThread::ObstacleToRotation(const RotationSchedule& schedule, bool on_request,
+                                             Status& cause) {
   if (!options_.may_rotate) return Freshness::kRotationForbidden;
   if (on_request && !schedule.AllowsRequest(Uptime())) return Freshness::kRotatedRecently;
   // Only this thread writes it.
-  const bool is_full = !state_.repository.empty() &&
-                       DiskRoomAt(state_.repository).value_or(UINT64_MAX) < kLeastDiskRoom;
-  return is_full ? Freshness::kDiskFull : Freshness::kFresh;
+  if (!state_.repository.empty()) cause = CheckRoomForChunk(state_.repository);
+  return cause.ok() ? Freshness::kFresh : Freshness::kNoRoomForChunk;
 }
 
 void RecorderThread::Update(FlightRecorder& recorder, RotationSchedule& schedule,
                             std::optional<Preparation> preparation, bool on_request) {
   const absl::Duration started = Uptime();
   const bool heap_is_full = recorder.IsHeapFull();
+  Status no_room;
   const Freshness obstacle =
-      heap_is_full ? Freshness::kHeapFull : ObstacleToRotation(schedule, on_request);
+      heap_is_full ? Freshness::kHeapFull : ObstacleToRotation(schedule, on_request, no_room);
   StatusOr<FlightRecorder::Survey> survey = FlightRecorder::Survey();
   if (!heap_is_full) {
     survey = recorder.Look(preparation, obstacle == Freshness::kFresh);
@@ -151,10 +153,11 @@ void RecorderThread::Update(FlightRecorder& recorder, RotationSchedule& schedule
   // A failed rotation may have cost its safepoints all the same.
   if (preparation && (!survey.ok() || survey->rotated || !on_request))
     schedule.Rotated(started, Uptime(), on_request);
-  if (survey.ok()) own_.NoticeRepository(survey->directories);
+  if (survey.ok()) own_.Notice(*survey);
 
   const std::lock_guard lock(mutex_);
-  state_.failure = survey.status();
+  state_.failure = survey.ok() ? no_room : survey.status();
+  state_.own_recording_is_wanted = options_.record;
   state_.start_failure = own_.failure();
   state_.heap_is_full = heap_is_full;
   state_.max_size = own_.max_size();
@@ -167,7 +170,7 @@ void RecorderThread::Update(FlightRecorder& recorder, RotationSchedule& schedule
   } else {
     state_.freshness = !survey->writing ? Freshness::kNotWriting
                                         : (recorder.can_flush() ? Freshness::kFresh : obstacle);
-    state_.own_recording_runs = survey->own_recording_runs;
+    state_.own_recording_runs = survey->census.own_runs;
     if (!survey->directories.empty()) state_.repository = survey->directories.front();
     AddNew(state_.directories, survey->directories);
     if (survey->zone) state_.zone = survey->zone;
@@ -203,7 +206,6 @@ LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
                           [&] { return answered_ >= ticket; });
   }
   LiveState state = state_;
-  state.heap_is_full |= RanOutOfMemoryLately();
   if (!answered) {
     state.failure = OkStatus();
     state.freshness = starting_ ? Freshness::kStarting

@@ -26,12 +26,12 @@ struct LiveState {
     kRotatedRecently,
     kRotationForbidden,
     kHeapFull,
-    kDiskFull,
+    kNoRoomForChunk,
     kNoAnswer,
   };
 
   Freshness freshness = Freshness::kStarting;
-  // For kNoAnswer: what the JVM threw, if anything.
+  // For kNoAnswer: what the JVM threw, if anything. For kNoRoomForChunk: the cause.
   Status failure;
   // Why the agent has no recording of its own, if it was to have one.
   Status start_failure;
@@ -42,6 +42,7 @@ struct LiveState {
 
   // Only for `status`.
   bool own_recording_runs = false;
+  bool own_recording_is_wanted = false;
   bool heap_is_full = false;
   uint64_t max_size = 0;
   uint64_t wanted_max_size = 0;
@@ -74,7 +75,8 @@ class RecorderThread {
   // With no `preparation`, it only looks.
   void Update(FlightRecorder& recorder, RotationSchedule& schedule,
               std::optional<Preparation> preparation, bool on_request);
-  LiveState::Freshness ObstacleToRotation(const RotationSchedule& schedule, bool on_request);
+  LiveState::Freshness ObstacleToRotation(const RotationSchedule& schedule, bool on_request,
+                                          Status& cause);
   bool IsStopping();
   void FinishStart(const Status& status);
 

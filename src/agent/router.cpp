@@ -14,6 +14,7 @@
 #include <absl/strings/match.h>
 #include <absl/time/clock.h>
 
+#include "agent/disk_room.h"
 #include "base/budget.h"
 #include "base/file.h"
 #include "protocol/agent_report.h"
@@ -91,6 +92,12 @@ void Router::Run() {
 // There are few connections, so any event has them all look for themselves.
 void Router::Step() {
   absl::Duration deadline = DropUnreadReplies();
+  for (UniqueFd& spare : spares_) {
+    if (!spare && connections_.empty())
+      spare = UniqueFd(fcntl(services_.wakeup.get(), F_DUPFD_CLOEXEC, 0));
+    // HotSpot may still have the client that took its place.
+    if (!spare) deadline = std::min(deadline, Uptime() + kStall);
+  }
   for (const Connection& connection : connections_)
     deadline = std::min(deadline, connection.deadline());
   const int64_t timeout =
@@ -145,6 +152,7 @@ void Router::AcceptClient() {
     services_.hotspot.Close(listener_inode_);
     return;
   }
+  if (DescriptorsAreShort()) spares_ = {};
   // It cannot block, as nobody else accepts here. The client stays blocking, as HotSpot expects.
   UniqueFd client(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
   lock.unlock();

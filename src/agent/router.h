@@ -6,6 +6,7 @@
 #include <list>
 #include <mutex>
 
+#include <array>
 #include "agent/connection.h"
 #include "agent/response.h"
 #include "base/status.h"
@@ -44,6 +45,9 @@ class Router {
   // A duplicate: HotSpot closes its own descriptor, whose number may then be the application's.
   UniqueFd listener_;
   ino_t listener_inode_ = 0;
+
+  // Given up for a client when the application has taken all the others.
+  std::array<UniqueFd, 4> spares_;
 
   // Oldest first.
   std::list<Connection> connections_;

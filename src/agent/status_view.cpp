@@ -29,6 +29,11 @@ std::vector<std::string> AllProblems(const LiveState& state, const Recording& re
     problems.push_back(ReportOf(state).stale_because);
   if (state.heap_is_full && state.freshness != Freshness::kNoAnswer)
     problems.emplace_back("the heap is full");
+  if (state.freshness == Freshness::kNoRoomForChunk) problems.emplace_back(state.failure.message());
+  if (state.own_recording_is_wanted && !state.own_recording_runs && state.start_failure.ok() &&
+      state.freshness != Freshness::kStarting) {
+    problems.emplace_back("somebody has stopped the agent's recording");
+  }
   if (state.own_recording_runs && state.max_size < state.wanted_max_size) {
     problems.push_back(fmt::format("the disk has room for a maxsize of only {}",
                                    FormatBytes(static_cast<int64_t>(state.max_size))));

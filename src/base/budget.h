@@ -37,6 +37,11 @@ class Budget {
   Status CheckSometimes(size_t step) const {
     return step % kStepsPerCheck == 0 ? Check() : OkStatus();
   }
+  // For the rows of an answer, whose text may be about to move to a buffer of twice the size.
+  Status CheckGrowing(size_t row, std::string_view text) const {
+    return row % 64 == 0 ? Check(text.size()) : OkStatus();
+  }
+
   uint64_t memory() const { return limits_.memory; }
 
   void ReportProgress(std::string_view step, uint64_t done, uint64_t total) const {

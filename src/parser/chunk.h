@@ -34,7 +34,7 @@ class Chunk {
         metadata_(metadata),
         pools_(bytes, header_, metadata, damage_),
         fallback_(std::move(fallback)) {
-    AllowPerByte(kAllowancePerByte);
+    Allow(kAllowancePerByte * bytes.size());
   }
   Chunk(const Chunk&) = delete;
   Chunk& operator=(const Chunk&) = delete;
@@ -50,7 +50,7 @@ class Chunk {
   // values are null, and what was read of the chunk must be thrown away.
   bool Spend(uint64_t units) { return (spent_ += units) <= allowance_; }
   bool is_overspent() const { return spent_ > allowance_; }
-  void AllowPerByte(uint64_t units) { allowance_ = units * bytes_.size(); }
+  void Allow(uint64_t units) { allowance_ += units; }
 
   // Empty if the string is null or not defined.
   std::optional<std::string> PooledString(uint64_t key);

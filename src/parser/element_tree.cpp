@@ -57,8 +57,8 @@ StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
 
 std::string_view ElementTree::ReadName(ByteReader& in) {
   const uint64_t index = in.Varint();
-  if (index < strings_.size() && (text_left_ -= std::ssize(strings_[index])) >= 0)
-    return strings_[index];
+  if (index < strings_.size()) text_left_ -= std::ssize(strings_[index]);
+  if (index < strings_.size() && text_left_ >= 0) return strings_[index];
   in.Fail();
   return {};
 }

@@ -14,16 +14,13 @@ namespace {
 constexpr size_t kMaxEventText = 32 << 20;
 // The path from a leak to its root has up to 200 links, of two structures each.
 constexpr size_t kMaxStructureDepth = 1000;
+// Nearly all output is copied from what was remembered. A frame is up to 3 kB of XML.
+constexpr uint64_t kPrintedPerUnit = 16;
+constexpr uint64_t kUnitsPerFrame = 250;
+constexpr uint64_t kDeepestStack = 2048;
 constexpr size_t kMaxRememberedText = 24 << 20;
 
 }  // namespace
-
-EventPrinter::EventPrinter(const Setup& setup)
-    : style_(setup.style), chunk_(setup.chunk), clock_(setup.clock) {
-  // An event of ten bytes spells out to 2 kB of XML for each frame.
-  constexpr uint64_t kDeepestStack = 2048;
-  chunk_.AllowPerByte(1000 + 400 * std::min(style_.stack_depth, kDeepestStack));
-}
 
 std::unique_ptr<EventPrinter> EventPrinter::For(const Setup& setup) {
   if (setup.style.syntax == PrintSyntax::kText) return MakeTextPrinter(setup);
@@ -63,8 +60,11 @@ bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& 
       secret_field_ = &field;
   }
   event_start_ = out.size();
+  // The frames that were asked for are no expansion.
+  if (type.FindField("stackTrace") != nullptr)
+    chunk_.Allow(kUnitsPerFrame * (2 + std::min(style_.stack_depth, kDeepestStack)));
   print(event);
-  too_large_ |= !chunk_.Spend(out.size() - event_start_);
+  too_large_ |= !chunk_.Spend((out.size() - event_start_) / kPrintedPerUnit);
   if (!too_large_) return true;
   out.resize(event_start_);
   ++chunk_.damage().oversized_events;
@@ -94,13 +94,32 @@ bool EventPrinter::PrintStructure(const Datum& datum, size_t depth, std::string&
   print();
   open_.pop_back();
   // Few stack traces occur twice.
-  if (datum.type().name.ends_with("StackTrace")) return true;
-  if ((printed_size_ += out.size() - start) > kMaxRememberedText) {
+  if (!datum.type().name.ends_with("StackTrace"))
+    Remember(place, std::string_view(out).substr(start));
+  return true;
+}
+
+void EventPrinter::PrintScalarOnce(const Datum& datum, const Field& field, std::string& out,
+                                   absl::FunctionRef<void(const Scalar&)> print) {
+  const std::optional<uint64_t> key =
+      &field != secret_field_ ? datum.PooledStringKey() : std::nullopt;
+  const std::pair<const uint8_t*, size_t> place(nullptr, key.value_or(0));
+  if (const auto known = key ? printed_.find(place) : printed_.end(); known != printed_.end()) {
+    out += known->second;
+    return;
+  }
+  const size_t start = out.size();
+  print(Read(datum, field));
+  if (key) Remember(place, std::string_view(out).substr(start));
+}
+
+void EventPrinter::Remember(std::pair<const uint8_t*, size_t> place, std::string_view text) {
+  printed_size_ += text.size();
+  if (printed_size_ > kMaxRememberedText) {
     printed_.clear();
     printed_size_ = 0;
   }
-  printed_.emplace(place, out.substr(start));
-  return true;
+  printed_.emplace(place, text);
 }
 
 size_t EventPrinter::ShownItems(const Datum& array) const {

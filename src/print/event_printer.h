@@ -75,12 +75,16 @@ class EventPrinter {
     std::string text;
   };
 
-  explicit EventPrinter(const Setup& setup);
+  explicit EventPrinter(const Setup& setup)
+      : style_(setup.style), chunk_(setup.chunk), clock_(setup.clock) {}
 
   virtual void PrintEvent(const Datum& event, std::string_view context, std::string& out) = 0;
   virtual void PrintContext(const Datum& /*event*/, std::string& /*out*/) {}
 
-  Scalar Read(const Datum& datum, const Field& field) const;
+  // Has `print` append a value, or appends what it gave for the same pooled string before.
+  void PrintScalarOnce(const Datum& datum, const Field& field, std::string& out,
+                       absl::FunctionRef<void(const Scalar&)> print);
+
   std::optional<std::string> ReadString(const Datum& datum) const;
 
   // Has `print` append a structure that stands `depth` deep, or appends what it gave before. False
@@ -103,12 +107,14 @@ class EventPrinter {
   const PrintStyle style_;
 
  private:
+  Scalar Read(const Datum& datum, const Field& field) const;
+  void Remember(std::pair<const uint8_t*, size_t> place, std::string_view text);
   bool WithEvent(const Type& type, ByteReader payload, std::string& out,
                  absl::FunctionRef<void(const Datum&)> print);
 
   Chunk& chunk_;
   const ChunkHeader clock_;
-  // By the place of a constant and its depth.
+  // By the place of a constant and its depth, or by null and the key of a string.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, std::string> printed_;
   size_t printed_size_ = 0;
   // The constants that are being printed, outermost first.

@@ -85,7 +85,7 @@ class JsonPrinter final : public EventPrinter {
       }
       out += ']';
     } else if (!datum.is_structure()) {
-      PrintScalar(Read(datum, field), out);
+      PrintScalarOnce(datum, field, out, [&](const Scalar& scalar) { PrintScalar(scalar, out); });
     } else if (!PrintStructure(datum, depth, out, [&] { PrintObject(datum, depth, out); })) {
       out += "null";
     }

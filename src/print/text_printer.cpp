@@ -79,7 +79,8 @@ class TextPrinter final : public EventPrinter {
       Indent(depth, out);
       out += ']';
     } else if (!datum.is_structure()) {
-      PrintScalar(Read(datum, field), field, out);
+      PrintScalarOnce(datum, field, out,
+                      [&](const Scalar& scalar) { PrintScalar(scalar, field, out); });
     } else if (datum.type().name == "jdk.types.OldObject") {
       PrintPathToRoot(datum, depth, out);
     } else if (!PrintStructure(datum, depth, out, [&] { PrintObject(datum, depth, out); })) {
@@ -159,7 +160,7 @@ class TextPrinter final : public EventPrinter {
          frames.left() > 0 && shown < style_.stack_depth; ++seen) {
       const Datum frame = frames.Next();
       // Looking at a frame costs far more than passing it.
-      constexpr uint64_t kUnitsPerHiddenFrame = 200;
+      constexpr uint64_t kUnitsPerHiddenFrame = 50;
       if (frame.Member("method").Member("hidden").Integer() != 0 && Spend(kUnitsPerHiddenFrame))
         continue;
       Indent(depth + 1, out);

@@ -86,15 +86,14 @@ class XmlPrinter final : public EventPrinter {
       Indent(depth, out);
       return true;
     }
-    const Scalar scalar = Read(datum, field);
-    if (scalar.form == Scalar::Form::kNull) return false;
-    out += '>';
-    if (scalar.form == Scalar::Form::kText) {
-      AppendXmlText(scalar.text, out);
-    } else {
+    const size_t start = out.size();
+    PrintScalarOnce(datum, field, out, [&](const Scalar& scalar) {
+      if (scalar.form == Scalar::Form::kNull) return;
+      out += '>';
+      if (scalar.form == Scalar::Form::kText) return AppendXmlText(scalar.text, out);
       scalar.Append(zone_offset(), out);
-    }
-    return true;
+    });
+    return out.size() > start;
   }
 };
 

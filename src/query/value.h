@@ -56,6 +56,8 @@ struct ValueType {
   Kind item = Kind::kNull;
 
   bool is_textual() const { return kind >= Kind::kChar; }
+  // Of a list or a stack trace.
+  ValueType item_type() const { return {kind == Kind::kList ? item : Kind::kMethod, unit}; }
   friend bool operator==(const ValueType&, const ValueType&) = default;
 };
 

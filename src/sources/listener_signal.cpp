@@ -44,7 +44,7 @@ bool HasListener(const Process& process) {
 }
 
 Status CheckAttachIsEnabled(const Process& process, const JvmFacts& facts) {
-  const Status disabled = DataError("it runs with -XX:+DisableAttachMechanism");
+  Status disabled = DataError("it runs with -XX:+DisableAttachMechanism");
   if (const auto known = facts.counters.find("sun.rt.jvmCapabilities");
       known != facts.counters.end()) {
     if (!known->second.starts_with('1')) return disabled;

@@ -38,7 +38,7 @@ std::string ReasonForAge(const LiveJvm& jvm, const Repository& repository) {
 StatusOr<LiveJvm> LiveJvm::Look(const Process& process, std::optional<Preparation> preparation) {
   LiveJvm jvm{process, HasAgent(process)};
   if (jvm.has_agent && preparation && !process.stopped)
-    jvm.report = AskAgent(process, *preparation, kAgentPatience);
+    jvm.report = AskAgent(process, preparation, kAgentPatience);
   StatusOr<std::vector<OpenChunk>> open = FindOpenChunks(process.ProcPath(), process.own_pid);
   // Root without SYS_PTRACE can list the descriptors, but not read them.
   if (!open.ok() || ReadLink(process.ProcPath("root")).empty()) return process.Unreadable();

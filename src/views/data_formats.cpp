@@ -11,18 +11,10 @@
 namespace jfrview {
 namespace {
 
-// The text may be about to move to a buffer of twice the size.
-Status CheckRoom(const Budget& budget, size_t row, const std::string& out) {
-  return row % 64 == 0 ? budget.Check(out.size()) : OkStatus();
-}
-
 std::string IsoTime(int64_t nanos, const absl::TimeZone& zone) {
   return absl::FormatTime("%Y-%m-%dT%H:%M:%E9S%Ez", absl::FromUnixNanos(nanos), zone);
 }
 
-ValueType ItemType(ValueType type) {
-  return {type.kind == Kind::kList ? type.item : Kind::kMethod, type.unit};
-}
 bool HasItems(ValueType type) { return type.kind == Kind::kList || type.kind == Kind::kStackTrace; }
 
 struct RawValue {
@@ -45,7 +37,7 @@ std::string JsonValue(const Value& value, ValueType type, const absl::TimeZone& 
   if (value.is_null()) return "null";
   if (HasItems(type)) {
     const auto add = [&](std::string* out, const Value& item) {
-      *out += JsonValue(item, ItemType(type), zone);
+      *out += JsonValue(item, type.item_type(), zone);
     };
     return "[" + absl::StrJoin(value.items(), ", ", add) + "]";
   }
@@ -86,7 +78,7 @@ Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& b
   }
   out += "\n  ],\n  \"rows\": [";
   for (size_t row = 0; row < table.shown; ++row) {
-    RETURN_IF_ERROR(CheckRoom(budget, row, out));
+    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
     out += row == 0 ? "\n    {" : ",\n    {";
     for (size_t i = 0; i < keys.size(); ++i) {
       out.append(i == 0 ? "" : ", ").append(keys[i]).append(": ");
@@ -125,7 +117,7 @@ std::string CsvValue(const Value& value, ValueType type, const absl::TimeZone& z
   if (value.is_null()) return "";
   if (HasItems(type)) {
     return CsvText(absl::StrJoin(value.items(), " | ", [&](std::string* out, const Value& item) {
-      *out += item.is_null() ? "" : Raw(item, ItemType(type), zone).text;
+      *out += item.is_null() ? "" : Raw(item, type.item_type(), zone).text;
     }));
   }
   const RawValue raw = Raw(value, type, zone);
@@ -161,7 +153,7 @@ Status RenderMarkdownSheet(const Sheet& sheet, const Report& report, const Budge
     line(columns, [&](size_t i) { return MarkdownText(table.columns[i].label); });
     line(columns, [&](size_t i) { return table.columns[i].type.is_textual() ? "---" : "---:"; });
     for (size_t row = 0; row < table.shown; ++row) {
-      RETURN_IF_ERROR(CheckRoom(budget, row, out));
+      RETURN_IF_ERROR(budget.CheckGrowing(row, out));
       line(columns, [&](size_t i) { return cell(row, i); });
     }
   }
@@ -205,7 +197,7 @@ Status RenderCsv(const Report& report, const Budget& budget, std::string& out) {
     const auto name = [&](size_t i) { return CsvText(table.columns[i].name); };
     if (!report.is_collection) AppendLine(columns, "", ",", "\r\n", name, out);
     for (size_t row = 0; row < table.shown; ++row) {
-      RETURN_IF_ERROR(CheckRoom(budget, row, out));
+      RETURN_IF_ERROR(budget.CheckGrowing(row, out));
       const auto cell = [&](size_t i) {
         return CsvValue(table.rows[row][i], table.columns[i].type, report.zone);
       };

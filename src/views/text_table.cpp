@@ -50,8 +50,7 @@ class TableRenderer {
     if (style_.verbose) RenderHeader([&](size_t i) { return VerboseHeading(i); });
     RenderHeader([&](size_t i) { return std::string(Area(i), '-'); });
     for (size_t row = 0; row < table_.shown; ++row) {
-      // The text may be about to move to a buffer of twice the size.
-      if (row % 64 == 0) RETURN_IF_ERROR(budget_.Check(out_.size()));
+      RETURN_IF_ERROR(budget_.CheckGrowing(row, out_));
       for (size_t i = 0; i < cells_.size(); ++i) FillCell(i, table_.rows[row][i]);
       RenderCells();
     }
@@ -118,9 +117,8 @@ class TableRenderer {
     const size_t area = Area(column);
     const auto height = Height(column);
     if (height > 1 && !value.items().empty()) {
-      const ValueType item_type{type.kind == Kind::kList ? type.item : Kind::kMethod, type.unit};
       for (const Value& item : value.items().first(std::min(height, value.items().size()))) {
-        lines.push_back(Fit(column, FormatValue(item, item_type, style_.zone), item, area));
+        lines.push_back(Fit(column, FormatValue(item, type.item_type(), style_.zone), item, area));
       }
       return;
     }

@@ -2,8 +2,10 @@
 
 import json
 import random
+import re
 import shutil
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -67,7 +69,10 @@ def test_a_removed_repository_is_mended(launch, tmp_path):
     assert tick_texts(jvm) == ["open"]
     jvm.tell("tick 1 later", "rotate")
     assert tick_texts(jvm) == ["open", "later"]
-    assert (jvm.stop(), jvm.stderr()) == (143, "")
+    assert jvm.stop() == 143
+    assert re.fullmatch(
+        "jfrview: the open chunk .* was deleted, so dumps lack its events\n", jvm.stderr()
+    )
 
 
 def test_a_deleted_open_chunk_breaks_no_dump(launch, tmp_path):
@@ -114,3 +119,31 @@ def test_chunks_that_change_under_requests(launch):
         path.write_bytes(data)
     assert " Tick (8000)" in jvm.ask("JFR.view types")
     assert (jvm.stop(), jvm.stderr()) == (143, "")
+
+
+@pytest.mark.jdks(17)
+def test_a_recording_of_the_same_name_is_not_the_agents(launch, tmp_path):
+    jvm, filler = on_small_disk(launch, tmp_path)
+    jvm.ask("JFR.stop name=jfrview")
+    jvm.ask(f"JFR.start name=jfrview filename={tmp_path}/mine.jfr")
+    filler.write_bytes(bytes(74 << 20))
+    time.sleep(1)
+    assert "somebody has stopped the agent's recording" in status_of(jvm)["degraded"]
+    assert "(running)" in jvm.ask("JFR.check name=jfrview")
+
+
+@pytest.mark.jdks(8, 11, 25)
+def test_out_of_descriptors(launch):
+    """JFR aborts if it cannot open its next chunk, whether the agent or its size asks for one."""
+    jvm = launch(wrapper=["prlimit", "--nofile=200"])
+    jvm.tell("tick 1 before", "rotate", "hoard")
+    assert "Puppet.work" in jvm.jcmd("Thread.print")
+    assert "before" in jvm.jcmd("JFR.view", "Tick")
+    assert "\nTimespan: " in jvm.ask("JFR.view system-processes")
+    for _ in range(40):
+        jvm.tell(f"tick 3 {'x' * 150_000}")
+        time.sleep(0.05)
+    assert "stopped: the JVM is nearly out of file descriptors" in jvm.stderr()
+    assert "before" in jvm.ask("JFR.view Tick limit=1")
+    jvm.tell("release")
+    jvm.await_recording()

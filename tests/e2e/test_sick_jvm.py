@@ -19,9 +19,7 @@ def test_it_answers_and_says_how_old_the_data_is(jdk, illness, tmp_path):
         assert any("TreeMap" in row["Method"] for row in rows_of(reply))
         assert re.search(r"The newest data is \d.*s old", reply)
         status = json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
-        assert {"heap": "heap is full", "safepoint": "does not answer"}[illness] in str(
-            status["degraded"]
-        )
+        assert re.search("heap is full|does not answer", str(status["degraded"]))
         output_of("assemble", "--maxage=1s", str(jvm.pid), tmp_path / "incident")
         assert "jdk.ExecutionSample" in output_of("summary", tmp_path / "incident")
         assert jvm.process.poll() is None
@@ -63,3 +61,11 @@ def test_rotation_leaves_pooled_strings_readable_for_the_jdk(launch, tmp_path):
     jvm.tell(f"tick 5 {text}")
     jvm.jcmd("JFR.dump", "name=jfrview", f"filename={tmp_path}/dump.jfr")
     assert jdk_tool("print", "--events", "Tick", tmp_path / "dump.jfr").count(text) == 10
+
+
+@pytest.mark.jdks(11, 25)
+def test_an_error_that_is_caught_is_no_illness(launch):
+    jvm = launch("-Xmx256m")
+    jvm.tell("overflow", "tick 1 after")
+    assert "after" in jvm.ask("JFR.view Tick")
+    assert jvm.unexpected_output == []

@@ -17,6 +17,6 @@ def require_root():
 
 
 def in_own_mounts(commands):
-    """A wrapper that runs these in a new mount namespace, and then the program with the same pid."""
+    """A wrapper that runs these in a new mount namespace, and then becomes the program."""
     require_root()
     return ["unshare", "--mount", "sh", "-c", f'{commands} && exec "$@"', "-"]

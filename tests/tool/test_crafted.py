@@ -1,4 +1,4 @@
-"""Small files that would expand hugely, or take quadratic time, under caps on memory and CPU time."""
+"""Small files that would expand hugely or take quadratic time, under caps on memory and time."""
 
 import resource
 import subprocess
@@ -89,7 +89,8 @@ CASES = [
     (too_many_fields, "view all-events", "more than 2000 fields"),
     (many_methods_of_a_long_class, "view hot-methods", "its constants expand"),
     (one_long_string_in_every_event, "view --format=json a.E", "the answer expands"),
-    (one_long_string_in_every_event, "print --stack-depth=0", "past the limits"),
+    (one_long_string_in_every_event, "print", "past the limits"),
+    (one_long_string_in_every_event, "print --xml --stack-depth=64", "past the limits"),
     (one_deep_stack_in_every_event, "view --format=json ExecutionSample", "the answer expands"),
     (one_deep_stack_in_every_event, "print", "past the limits"),
     (one_deep_stack_in_every_event, "print --json --stack-depth=0", "past the limits"),
