@@ -16,6 +16,11 @@ def agent_option(options: str = "", library: Path = AGENT) -> str:
     return f"-agentpath:{library}" + (f"={options}" if options else "")
 
 
+def compile_only(class_name: str) -> list[str]:
+    """Under -Xbatch, JFR would otherwise take many seconds to start."""
+    return ["-XX:CompileCommand=quiet", f"-XX:CompileCommand=compileonly,{class_name}::*"]
+
+
 def wait_until(condition: Callable[[], object], what: str, seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
@@ -119,7 +124,13 @@ class Jvm:
 
     def jcmd(self, *words: str, jdk: Jdk | None = None) -> str:
         """The reply through the real jcmd, less its first line, which is the pid."""
-        result = run((jdk or self.jdk).tool("jcmd"), str(self.pid), *words)
+        result = run(
+            (jdk or self.jdk).tool("jcmd"),
+            "-J-XX:TieredStopAtLevel=1",
+            "-J-XX:+UseSerialGC",
+            str(self.pid),
+            *words,
+        )
         heading, _, reply = result.stdout.partition("\n")
         if heading != f"{self.pid}:" or result.returncode != 0:
             raise RuntimeError(f"jcmd exited {result.returncode}: {result.stdout}{result.stderr}")

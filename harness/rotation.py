@@ -1,5 +1,6 @@
 """What closing a chunk costs on JDK 8 and 11, by the number of threads."""
 
+import concurrent.futures
 import json
 import statistics
 import sys
@@ -52,10 +53,17 @@ def measure(jdk: Jdk, threads: int) -> str:
 
 def main() -> None:
     print("JDK | Extra threads | Time | Pauses in all | Longest pause | Chunk")
-    for version in (8, 11):
-        jdk = find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
-        for threads in (0, 200, 2000):
-            print(measure(jdk, threads), flush=True)
+    # They are idle but for their rotations, which the pauses keep apart.
+    with concurrent.futures.ThreadPoolExecutor(6) as pool:
+        rows = []
+        for version in (8, 11):
+            jdk = find_jdk(version) or sys.exit(
+                f"JDK {version} is missing; scripts/get-jdks gets it"
+            )
+            for threads in (0, 200, 2000):
+                rows.append(pool.submit(measure, jdk, threads))
+                time.sleep(1.7)
+        print(*(row.result() for row in rows), sep="\n")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.jdks import VERSIONS, Jdk, find_jdk, run
-from harness.jvm import Jvm, agent_option, attach_request, wait_until
+from harness.jvm import Jvm, agent_option, attach_request, compile_only, wait_until
 from harness.paths import TOOL
 from harness.tables import rows_of
 
@@ -20,6 +20,7 @@ ILLNESSES = {
         "-XX:-UseCountedLoopSafepoints",
         "-XX:-TieredCompilation",
         "-Xbatch",
+        *compile_only("Sick"),
     ],
 }
 TARGET_SECONDS = 2.0

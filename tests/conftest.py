@@ -49,6 +49,8 @@ def launch(jdk, tmp_path):
             folder = tmp_path / f"jvm{next(numbers)}"
             folder.mkdir()
             options = [*options] if agent is None else [agent_option(agent), *options]
+            # The optimising compiler only takes time in JVMs that live for seconds.
+            options = ["-XX:TieredStopAtLevel=1", *options]
             jvm = stack.enter_context(Jvm(jdk, folder, options, **settings))
             if agent is not None and recording:
                 jvm.await_recording()

@@ -30,11 +30,14 @@ public class Sick {
         java.io.FileOutputStream out = new java.io.FileOutputStream(java.io.FileDescriptor.out);
         byte[] word = "sick\n".getBytes();
         out.write(word, 0, 0);
-        for (boolean said = false; ; said = true) {
+        boolean isFull = false, said = false;
+        while (true) {
             try {
+                if (isFull && !said) out.write(word, 0, word.length);
+                said = isFull;
                 while (true) hoard = new Object[] {hoard, new byte[256]};
             } catch (OutOfMemoryError full) {
-                if (!said) out.write(word, 0, word.length);
+                isFull = true;
             }
         }
     }

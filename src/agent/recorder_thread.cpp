@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/time/clock.h>
 #include "agent/health.h"
 #include "agent/threads.h"
 #include "base/budget.h"
@@ -112,7 +113,7 @@ void RecorderThread::Serve(FlightRecorder& recorder, RotationSchedule& schedule)
     const std::optional<Preparation> preparation = std::exchange(wanted_, std::nullopt);
     lock.unlock();
     if (start) StartOwnRecording(recorder, schedule, true);
-    Guarded([&] {
+    const bool went_well = Guarded([&] {
       if (own_.needs_guard() && own_.Guard(recorder))
         Update(recorder, schedule, std::nullopt, false);
       if (Uptime() >= schedule.due())
@@ -120,6 +121,8 @@ void RecorderThread::Serve(FlightRecorder& recorder, RotationSchedule& schedule)
       else if (on_request)
         Update(recorder, schedule, preparation, true);
     });
+    // A rotation that is still due would be tried again at once.
+    if (!went_well) absl::SleepFor(kGuardPeriod);
     lock.lock();
     if (!on_request) continue;
     answered_ = asked;

@@ -73,6 +73,7 @@ StatusOr<Process> Process::Find(pid_t pid) {
                  .gid = static_cast<gid_t>(NumberAt(StatusWords(*status, "Gid:"), 1, 0)),
                  .name = Printable(stat->substr(name_start, name_end - name_start)),
                  .stopped = facts[0] == "T" || facts[0] == "t",
+                 .exiting = facts[0] == "Z",
                  .catches_quit = !caught.empty() && absl::SimpleHexAtoi(caught[0], &signals) &&
                                  (signals >> (SIGQUIT - 1) & 1) != 0,
                  .started = absl::Seconds(NumberAt(facts, kStartTime, 0)) / sysconf(_SC_CLK_TCK)};
@@ -137,7 +138,7 @@ bool Process::IsAlive() const {
 }
 
 Status Process::Unreadable() const {
-  if (!IsAlive()) return DataError("process {} has ended", pid);
+  if (!IsAlive() || exiting) return DataError("process {} has ended, or is ending", pid);
   if (geteuid() != 0 && geteuid() != uid) {
     return DataError(
         "permission denied: process {} is another user's (uid {}). Run this as that user, or as "

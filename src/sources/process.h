@@ -50,6 +50,8 @@ struct Process {
   // Printable.
   std::string name;
   bool stopped = false;
+  // Its first thread is gone, and with it most of what /proc shows.
+  bool exiting = false;
   bool catches_quit = false;
   // Counted from the system's boot.
   absl::Duration started;

@@ -68,12 +68,12 @@ def test_many_that_never_read_take_bounded_memory(puppet):
 @pytest.mark.jdks(25)
 def test_one_that_never_reads_the_reply_of_the_jdk(launch):
     puppet = launch()
-    puppet.tell("tick 3 a")
+    puppet.tell("tick 3 a", "threads 600")
     # The JDK's window ends a second ago.
     time.sleep(1.5)
-    with clients(puppet, 1, attach_request("jcmd", "JFR.view Tick width=300000 engine=jdk")) as (
-        connection,
-    ):
+    with clients(
+        puppet, 1, attach_request("jcmd", "JFR.view ThreadStart width=2000 engine=jdk")
+    ) as (connection,):
         connection.recv(1)
         assert_others_are_served(puppet)
         assert len(read_all(connection)) > 1 << 20

@@ -8,7 +8,7 @@ import zoneinfo
 
 import pytest
 
-from harness.jvm import wait_until
+from harness.jvm import compile_only, wait_until
 from harness.tables import rows_of, with_ties_sorted
 from support.tools import oracle
 
@@ -179,7 +179,8 @@ def test_the_rotate_option(launch):
 
 
 def test_all_views_live_with_state_from_outside_the_window(launch):
-    jvm = launch("-Ddb.password=x1", "-Xmx128m", agent="settings=profile")
+    # JDK 8 and 11 list the processes only in their first chunk.
+    jvm = launch("-Ddb.password=x1", "-Xmx128m", agent=f"settings=profile,{NO_PERIODIC_ROTATION}")
     jvm.tell("leak", "leak")
     time.sleep(0.3)
     views = {
@@ -209,7 +210,7 @@ def test_the_command_in_a_note_switches_the_event_on(launch):
 
 def test_precise_blames_the_inlined_method(launch):
     def share_of_culprit(options):
-        jvm = launch("-Xbatch", agent=options)
+        jvm = launch("-XX:TieredStopAtLevel=4", "-Xbatch", *compile_only("Puppet"), agent=options)
         jvm.tell("inlined")
         time.sleep(3)
         counts = samples(jvm.ask("JFR.view hot-methods maxage=2s"))
