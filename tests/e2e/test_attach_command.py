@@ -115,7 +115,7 @@ def test_as_another_user_in_its_own_namespaces(jdk):
         folder = Path(name)
         folder.chmod(0o777)
         classes = shutil.copytree(jdk.classes(), folder / "classes")
-        mounts = f'mount -t tmpfs none /tmp && mount -t tmpfs none {BUILD} && exec "$@"'
+        mounts = f'mount -t tmpfs none {BUILD} && mount -t tmpfs none /tmp && exec "$@"'
         unshare = [
             "unshare",
             "--mount-proc",

@@ -37,7 +37,7 @@ def test_without_jfc_files(launch, jdk):
 
 
 def test_a_read_only_tmp(launch):
-    mounts = in_own_mounts("mount -t tmpfs -o ro none /tmp")
+    mounts = in_own_mounts("mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp")
     line = the_one_line(
         launch("-Djava.io.tmpdir=/tmp", "-XX:-UsePerfData", wrapper=mounts, recording=False)
     )
