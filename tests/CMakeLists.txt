@@ -2,7 +2,7 @@ fetch_source(catch2 catch2_source)
 # The single source file builds in a fraction of the time of the hundred that it is made from.
 add_library(catch2 STATIC ${catch2_source}/extras/catch_amalgamated.cpp)
 target_include_directories(catch2 SYSTEM PUBLIC ${catch2_source}/extras)
-target_compile_options(catch2 PUBLIC -O0)
+target_compile_options(catch2 PUBLIC -O0 PRIVATE -fno-sanitize=all)
 
 set(JFRVIEW_PYTHON python3 CACHE STRING "The Python that writes the sample recording")
 set(sample ${CMAKE_CURRENT_BINARY_DIR}/shop.jfr)

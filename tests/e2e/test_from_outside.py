@@ -170,14 +170,13 @@ def follow(*words):
     )
 
 
-@pytest.mark.parametrize("by", ["pid", "directory"])
-def test_follow_gives_each_event_once_and_ends_with_the_jvm(launch, by):
+def test_follow_gives_each_event_once_and_ends_with_the_jvm(launch):
     jvm = launch(*RECORDING, agent=None)
     jvm.tell("tick 3 before")
     time.sleep(1.5)
-    with follow(
-        "--json", "--events", "test.*", str(jvm.pid if by == "pid" else jvm.folder)
-    ) as follower:
+    # Both kinds of source, on both kinds of repository.
+    source = jvm.folder if jvm.jdk.version in (11, 21) else jvm.pid
+    with follow("--json", "--events", "test.*", str(source)) as follower:
         assert "Following from" in follower.stderr.readline()
         for step in range(8):
             jvm.tell("tick 10 a text that is long enough to be pooled", *["rotate"] * (step % 3))

@@ -68,7 +68,7 @@ TEST_CASE("random damage gives an answer or an error, and only printable text") 
   CHECK(answers > 1000);
 }
 
-TEST_CASE("a header that is being rewritten is read again") {
+TEST_CASE("a header that is being rewritten is read again", "[own-pread]") {
   // What successive reads see. Size and metadata offset are equal in a sound header.
   struct Sight {
     uint8_t size;

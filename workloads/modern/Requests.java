@@ -3,7 +3,7 @@ import jdk.jfr.*;
 
 /** Events within contextual ones, odd values, and a leak with a path to its root. Needs JDK 25. */
 public class Requests {
-    static final List<Object[]> leak = new LinkedList<>();
+    static final LinkedList<Object[]> leak = new LinkedList<>();
     static volatile Object garbage;
 
     @Name("test.Request") @Category({"Web Shop", "Orders"}) @Description("A \"request\"")
@@ -43,7 +43,9 @@ public class Requests {
             if (i == 200) outer.commit();
         }
         for (int i = 0; i < 2000; i++) {
-            leak.add(new Object[] {new byte[10_000]});
+            // A short list, since JSON spells out the path to each object in full.
+            if (i % 200 == 0) leak.add(new Object[200]);
+            leak.getLast()[i % 200] = new byte[10_000];
             garbage = new long[2_000 + i];
         }
         System.gc();
