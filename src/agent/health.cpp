@@ -14,6 +14,7 @@ struct Health {
   std::mutex mutex;
   std::map<Concern, std::string> problems;
   bool started = false;
+  bool ended = false;
 };
 
 Health& TheHealth() {
@@ -27,6 +28,7 @@ void ReportProblem(Concern concern, std::string message) {
   Health& health = TheHealth();
   message = Printable(message);
   std::unique_lock lock(health.mutex);
+  if (health.ended) return;
   const bool is_new = health.problems.insert_or_assign(concern, message).second && health.started;
   lock.unlock();
   if (is_new) Log(message);
@@ -45,6 +47,14 @@ void EndStartUp() {
       health.problems, "; ", [](std::string* out, const auto& problem) { *out += problem.second; });
   lock.unlock();
   Log(line);
+}
+
+void EndReports() {
+  {
+    const std::lock_guard lock(TheHealth().mutex);
+    TheHealth().ended = true;
+  }
+  EndStartUp();
 }
 
 std::vector<std::string> CurrentProblems() {

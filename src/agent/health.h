@@ -17,6 +17,10 @@ void ClearProblem(Concern concern);
 // Until this is called, problems are held back, so that one cause gives one line.
 void EndStartUp();
 
+// The JVM is exiting, and whatever fails from now on does so for that reason. Ends the start-up
+// too.
+void EndReports();
+
 std::vector<std::string> CurrentProblems();
 
 }  // namespace jfrview

@@ -44,7 +44,7 @@ void RecorderThread::Stop() {
   lock.unlock();
   // Either can block: on a file system, or on a full pipe.
   RunWithDeadline("jfrview-exit", absl::Seconds(1), [this] {
-    EndStartUp();
+    EndReports();
     own_.LetGo();
   });
 }
