@@ -86,6 +86,10 @@ target_link_libraries(agent PRIVATE jfrview_agent)
 target_link_options(agent PRIVATE ${self_contained}
   LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${PROJECT_SOURCE_DIR}/src/agent/exports.map)
 
+add_executable(bench_floor EXCLUDE_FROM_ALL harness/bench/floor.cpp)
+target_link_libraries(bench_floor PRIVATE jfrview_settings)
+target_link_options(bench_floor PRIVATE ${self_contained})
+
 if(JFRVIEW_TESTS)
   add_subdirectory(tests)
 endif()

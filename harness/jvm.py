@@ -155,6 +155,14 @@ class Jvm:
             raise RuntimeError(f"{line}: status {status}: {reply}")
         return reply
 
+    def allocated_by(self, line: str) -> int:
+        """The bytes of Java heap that a request to Puppet takes."""
+        self.tell("allocated")
+        before = int(self.unexpected_output.pop())
+        self.ask(line)
+        self.tell("allocated")
+        return int(self.unexpected_output.pop()) - before
+
     def await_recording(self) -> None:
         wait_until(self.socket_path.exists, "there is an attach socket")
         wait_until(lambda: "(running)" in self.ask("JFR.check name=jfrview"), "the agent records")

@@ -114,7 +114,7 @@ class Soak:
 
     def usage(self) -> Usage:
         """The least of several looks, since a rotation or a compilation takes more for a moment."""
-        self.ticks()
+        self.jvm.ask("JFR.view gc cache=clear")
         looks = []
         for _ in range(5):
             time.sleep(0.2)

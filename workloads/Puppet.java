@@ -8,6 +8,8 @@ import jdk.jfr.*;
  * Does what its standard input says, a command on each line, and answers "ok". Runs on JDK 8 and later.
  *
  * alpha, beta, inlined, ticking, idle: what the worker thread does from now on.
+ * busy, calm: starts Busy, and ends it.
+ * allocated: prints the bytes that the threads which serve jcmd have taken from the heap.
  * tick N TEXT: commits N Tick events.
  * values: commits Values events.
  * late: commits an event of a class that was not loaded before.
@@ -64,6 +66,9 @@ public class Puppet {
     static void obey(String[] words) throws Exception {
         switch (words[0]) {
             case "tick": for (int i = Integer.parseInt(words[1]); i > 0; i--) tick(words[2]); break;
+            case "busy": startBusy(); break;
+            case "calm": Busy.running = false; break;
+            case "allocated": System.out.println(allocatedForJcmd()); break;
             case "values": values(); break;
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
@@ -95,6 +100,18 @@ public class Puppet {
             garbage = new long[2_000 + i];
         }
         System.gc();
+    }
+
+    static void startBusy() {
+        Busy.running = true;
+        Busy.start("compiler", () -> Busy.main(new String[] {"3600"}));
+    }
+
+    static long allocatedForJcmd() {
+        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        return Thread.getAllStackTraces().keySet().stream()
+            .filter(thread -> thread.getName().equals("jfrview") || thread.getName().equals("Attach Listener"))
+            .mapToLong(thread -> threads.getThreadAllocatedBytes(thread.getId())).sum();
     }
 
     static void values() {

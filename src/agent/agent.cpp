@@ -132,14 +132,13 @@ bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
   const auto check = [&](const Status& status) {
     if (!status.ok()) parsed.problems.push_back(PrintableMessage(status));
   };
-  StatusOr<Catalog> catalog = Catalog::Builtin();
-  check(catalog.status());
-  if (catalog.ok() && !parsed.options.views.empty()) check(catalog->AddFile(parsed.options.views));
+  Catalog catalog = Catalog::Builtin();
+  if (!parsed.options.views.empty()) check(catalog.AddFile(parsed.options.views));
   // Bad options always go to stderr, where whoever typed them is looking.
   for (const std::string& problem : parsed.problems) {
     Log(fmt::format("{}: {}", late ? "not loaded" : "ignoring a bad option", problem));
   }
-  if (!catalog.ok() || (late && !parsed.problems.empty())) return false;
+  if (late && !parsed.problems.empty()) return false;
   if (!parsed.options.log.empty()) {
     if (const Status opened = OpenLogFile(parsed.options.log); !opened.ok()) Log(opened.message());
   }
@@ -149,7 +148,7 @@ bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
     Log("not loaded: this JVM has no JVMTI");
     return false;
   }
-  auto* agent = new Agent(vm, jvmti, std::move(parsed.options), *std::move(catalog));
+  auto* agent = new Agent(vm, jvmti, std::move(parsed.options), std::move(catalog));
   the_agent = agent;
   const Status routed = TakeOverAttachSocket(*agent);
   agent->routing = routed.ok();

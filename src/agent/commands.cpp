@@ -7,6 +7,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include <absl/cleanup/cleanup.h>
 #include "agent/command_line.h"
 #include "agent/heap_meter.h"
 #include "agent/live_view.h"
@@ -23,6 +24,7 @@ namespace {
 constexpr std::string_view kViewCommand = "JFR.view";
 constexpr std::string_view kQueryCommand = "JFR.query";
 constexpr int kFirstJdkWithViews = 21;
+constexpr uint64_t kLargestCache = 12 << 20;
 
 std::string FailureReply(const Status& status, bool as_json) {
   if (!as_json) return ErrorReply(PrintableMessage(status));
@@ -119,7 +121,7 @@ std::string Commands::HelpFor(std::string_view command) const {
       ListOptions(RequestOptions(Frontend::kJcmd), Frontend::kJcmd), ListViews(catalog_));
 }
 
-Response Commands::View(const AttachRequest& request) const {
+Response Commands::View(const AttachRequest& request) {
   const std::string_view line = request.first_argument();
   const std::string_view name = FirstWord(line);
   StatusOr<ViewCommand> command =
@@ -140,7 +142,7 @@ Response Commands::View(const AttachRequest& request) const {
   return Work{
       [this, is_status, view = std::move(command->request)](const std::atomic<bool>& abandoned) {
         StatusOr<std::string> text =
-            is_status ? AnswerStatus(view, recorder_.Refresh(std::nullopt), Limits())
+            is_status ? AnswerStatus(view, recorder_.Refresh(std::nullopt), cache_, Limits())
                       : RunView(view, abandoned);
         return text.ok() ? TextReply(*std::move(text))
                          : FailureReply(text.status(), view.format == Format::kJson);
@@ -156,13 +158,17 @@ Budget::Limits Commands::Limits() const {
 }
 
 StatusOr<std::string> Commands::RunView(const Request& request,
-                                        const std::atomic<bool>& abandoned) const {
+                                        const std::atomic<bool>& abandoned) {
   Budget::Limits limits = Limits();
+  // A small share, since what is kept counts against the request that keeps it.
+  cache_.SetCapacity(std::min(kLargestCache, limits.memory / 8));
+  if (request.clears_cache) Rest();
+  const absl::Cleanup trim = [this] { cache_.Trim(Uptime() - kMemoryOfRequests); };
   limits.heap_in_use = [before = agent_heap_bytes.load()] { return agent_heap_bytes - before; };
   limits.abandoned = [&abandoned] { return abandoned.load(); };
   Budget budget(std::move(limits));
   const LiveState state = recorder_.Refresh(PreparationFor(request, catalog_));
-  return AnswerLive(request, catalog_, state, budget);
+  return AnswerLive(request, catalog_, state, cache_, budget);
 }
 
 }  // namespace jfrview

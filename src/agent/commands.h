@@ -8,6 +8,7 @@
 #include "agent/response.h"
 #include "base/budget.h"
 #include "protocol/agent_options.h"
+#include "query/result_cache.h"
 #include "views/catalog.h"
 #include "views/request.h"
 
@@ -23,19 +24,21 @@ class Commands final : public Responder {
 
   bool Handles(std::string_view operation, std::string_view command) const override;
   Response Respond(const AttachRequest& request) override;
+  void Rest() override { cache_.Trim(absl::InfiniteDuration()); }
 
  private:
   Response ProtocolVersion(const AttachRequest& request);
   Response Help(const AttachRequest& request) const;
-  Response View(const AttachRequest& request) const;
+  Response View(const AttachRequest& request);
   std::string HelpFor(std::string_view command) const;
   Budget::Limits Limits() const;
-  StatusOr<std::string> RunView(const Request& request, const std::atomic<bool>& abandoned) const;
+  StatusOr<std::string> RunView(const Request& request, const std::atomic<bool>& abandoned);
 
   const int java_version_;
   const AgentOptions& options_;
   const Catalog& catalog_;
   RecorderThread& recorder_;
+  ResultCache cache_;
   // HotSpot's replies to getversion, without and with the argument "options".
   std::map<bool, std::string> version_replies_;
 };

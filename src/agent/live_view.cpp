@@ -5,7 +5,7 @@
 #include <absl/time/clock.h>
 
 #include "agent/health.h"
-#include "base/parallel.h"
+#include "base/cgroups.h"
 #include "base/text.h"
 #include "parser/window.h"
 #include "views/answer.h"
@@ -18,7 +18,7 @@ namespace {
 
 using Freshness = LiveState::Freshness;
 
-// Each holds a chunk in memory, and the processors are the application's.
+// The processors are the application's.
 constexpr int kMaxThreads = 2;
 constexpr uint64_t kMemoryForThreads = 64 << 20;
 
@@ -70,13 +70,14 @@ Status NoData(const LiveState& state, const Notes& notes) {
 }  // namespace
 
 StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
-                                 const LiveState& state, Budget& budget) {
+                                 const LiveState& state, ResultCache& cache, Budget& budget) {
   const absl::Time now = absl::Now();
   Source source{.live_now = now,
                 .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
                 .threads = budget.memory() < kMemoryForThreads
                                ? 1
-                               : std::min(UsableProcessors(), kMaxThreads)};
+                               : std::min(UsableProcessors(), kMaxThreads),
+                .cache = request.uses_cache ? &cache : nullptr};
   ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
 

@@ -15,7 +15,7 @@ namespace jfrview {
 // The text of the reply to JFR.view: the table, the notes, and the span of the data. `state` has
 // just been refreshed.
 StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
-                                 const LiveState& state, Budget& budget);
+                                 const LiveState& state, ResultCache& cache, Budget& budget);
 
 // The same state, for the tool.
 AgentReport ReportOf(const LiveState& state);

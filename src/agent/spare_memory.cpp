@@ -6,21 +6,20 @@
 #include <absl/strings/strip.h>
 #include <sys/mman.h>
 
+#include "base/cgroups.h"
 #include "base/file.h"
 
 namespace jfrview {
 namespace {
 
 struct CgroupFiles {
-  std::string_view mount;
   std::string_view limit;
   std::string_view usage;
   std::string_view stat_prefix;
 };
 
-constexpr CgroupFiles kCgroup1 = {"/sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                                  "memory.usage_in_bytes", "total_"};
-constexpr CgroupFiles kCgroup2 = {"/sys/fs/cgroup", "memory.max", "memory.current", ""};
+constexpr CgroupFiles kCgroup1 = {"memory.limit_in_bytes", "memory.usage_in_bytes", "total_"};
+constexpr CgroupFiles kCgroup2 = {"memory.max", "memory.current", ""};
 
 // The number that follows `key` at the start of a line.
 std::optional<uint64_t> NumberAfter(std::string_view text, std::string_view key) {
@@ -32,18 +31,16 @@ std::optional<uint64_t> NumberAfter(std::string_view text, std::string_view key)
   return std::nullopt;
 }
 
-std::optional<uint64_t> SpareInCgroup(const std::string& folder, const CgroupFiles& files) {
-  const auto text_of = [&](std::string_view name) {
-    return ReadSystemFile(fmt::format("{}/{}", folder, name)).value_or("");
-  };
+std::optional<uint64_t> SpareInCgroup(const Cgroup& cgroup) {
+  const CgroupFiles& files = cgroup.is_version_2 ? kCgroup2 : kCgroup1;
   // Version 1 spells "no limit" as a huge number.
-  const std::optional<uint64_t> limit = NumberAfter(text_of(files.limit), "");
+  const std::optional<uint64_t> limit = NumberAfter(cgroup.Read(files.limit), "");
   if (!limit || *limit > uint64_t{1} << 60) return std::nullopt;
-  const std::string stat = text_of("memory.stat");
+  const std::string stat = cgroup.Read("memory.stat");
   uint64_t room = *limit;
   for (const std::string_view cache : {"inactive_file ", "active_file "})
     room += NumberAfter(stat, fmt::format("{}{}", files.stat_prefix, cache)).value_or(0);
-  return room - std::min(room, NumberAfter(text_of(files.usage), "").value_or(0));
+  return room - std::min(room, NumberAfter(cgroup.Read(files.usage), "").value_or(0));
 }
 
 // False under a limit on the address space, or strict overcommit, where malloc itself would fail.
@@ -59,19 +56,9 @@ std::optional<uint64_t> SpareMemory(const std::string& root) {
   std::optional<uint64_t> least =
       NumberAfter(ReadSystemFile(root + "/proc/meminfo").value_or(""), "MemAvailable:");
   if (least) *least <<= 10;
-  const std::string cgroups = ReadSystemFile(root + "/proc/self/cgroup").value_or("");
-  for (const std::string_view line : absl::StrSplit(cgroups, '\n')) {
-    const std::vector<std::string_view> parts = absl::StrSplit(line, absl::MaxSplits(':', 2));
-    if (parts.size() != 3 || (!parts[1].empty() && !absl::StrContains(parts[1], "memory")))
-      continue;
-    const CgroupFiles& files = parts[1].empty() ? kCgroup2 : kCgroup1;
-    // Any ancestor can have a limit. A container may see its own cgroup as the root, under another
-    // path.
-    for (std::string path(parts[2]);; path = DirectoryOf(path)) {
-      if (const auto spare = SpareInCgroup(fmt::format("{}{}{}", root, files.mount, path), files))
-        least = std::min(*spare, least.value_or(UINT64_MAX));
-      if (path == DirectoryOf(path)) break;
-    }
+  for (const Cgroup& cgroup : CgroupsFor("memory", root)) {
+    if (const std::optional<uint64_t> spare = SpareInCgroup(cgroup))
+      least = std::min(*spare, least.value_or(UINT64_MAX));
   }
   return least;
 }

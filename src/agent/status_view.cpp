@@ -47,7 +47,7 @@ std::vector<std::string> AllProblems(const LiveState& state, const Recording& re
 }  // namespace
 
 StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
-                                   const Budget::Limits& limits) {
+                                   const ResultCache& cache, const Budget::Limits& limits) {
   constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
   const Budget budget({.time = limits.time});
   ASSIGN_OR_RETURN(const Recording recording, OpenRepository(state.directories, budget));
@@ -64,7 +64,7 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   const StatusOr<uint64_t> room = DiskRoomAt(state.repository);
   std::vector<Value> problems;
   for (std::string& problem : AllProblems(state, recording, limits))
-    problems.push_back(Value::Text(std::move(problem)));
+    problems.push_back(Value::Text(problem));
 
   add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
   add("recording", "Recording", {Kind::kText}, true,
@@ -86,6 +86,14 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   add("memory", "Agent's Memory", kBytes, true, [] { return Value::Integer(agent_heap_bytes); });
   add("memoryLimit", "Memory for a Request", kBytes, true,
       [&] { return Value::Unsigned(limits.memory); });
+  const ResultCache::Counts counts = cache.counts();
+  add("cache", "Cache", kBytes, true, [&] { return Value::Unsigned(cache.MemoryUsed()); });
+  add("chunksRead", "Chunks Read Whole", {Kind::kNumber}, true,
+      [&] { return Value::Unsigned(counts.read); });
+  add("chunksContinued", "Chunks Read On", {Kind::kNumber}, true,
+      [&] { return Value::Unsigned(counts.continued); });
+  add("chunksReused", "Chunks from Cache", {Kind::kNumber}, true,
+      [&] { return Value::Unsigned(counts.reused); });
   add("degraded", "Degraded", {Kind::kList, Unit::kNone, Kind::kText}, !problems.empty(),
       [&] { return Value::List(problems); });
 

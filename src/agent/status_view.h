@@ -5,12 +5,13 @@
 
 #include "agent/recorder_thread.h"
 #include "base/budget.h"
+#include "query/result_cache.h"
 #include "views/request.h"
 
 namespace jfrview {
 
 // `limits` are those that a request would have now.
 StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
-                                   const Budget::Limits& limits);
+                                   const ResultCache& cache, const Budget::Limits& limits);
 
 }  // namespace jfrview

@@ -6,7 +6,11 @@
 #include <memory>
 #include <system_error>
 
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <future>
+#include <utility>
 #include "agent/log.h"
 
 namespace jfrview {
@@ -24,6 +28,14 @@ void* RunThread(void* argument) {
   pthread_setname_np(pthread_self(), launch->name);
   Guarded(launch->body);
   return nullptr;
+}
+
+// Three steps halve a thread's share, so a request's two threads weigh as much as one of the
+// application's. Any lower, and a JVM that is out of processor time would get no answer.
+void LowerOwnPriority() {
+  constexpr int kSteps = 3;
+  const auto thread = static_cast<id_t>(syscall(SYS_gettid));
+  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSteps);
 }
 
 }  // namespace
@@ -73,9 +85,10 @@ void LogCurrentException() noexcept {
   }
 }
 
-Status Worker::Start(const char* name) {
-  return StartThread(name, ThreadKind::kNative, [this] {
-    for (;;) Guarded(TakeTask());
+Status Worker::Start(const char* name, Habits habits) {
+  return StartThread(name, ThreadKind::kNative, [this, habits = std::move(habits)] {
+    if (habits.low_priority) LowerOwnPriority();
+    for (;;) Guarded(TakeTask(habits));
   });
 }
 
@@ -85,9 +98,14 @@ void Worker::Post(std::function<void()> task) {
   posted_.notify_one();
 }
 
-std::function<void()> Worker::TakeTask() {
+std::function<void()> Worker::TakeTask(const Habits& habits) {
   std::unique_lock lock(mutex_);
-  posted_.wait(lock, [this] { return !tasks_.empty(); });
+  const auto has_task = [this] { return !tasks_.empty(); };
+  if (habits.when_idle && !std::exchange(is_idle_, true) &&
+      !posted_.wait_for(lock, absl::ToChronoNanoseconds(habits.idle_after), has_task))
+    return habits.when_idle;
+  posted_.wait(lock, has_task);
+  is_idle_ = false;
   std::function<void()> task = std::move(tasks_.front());
   tasks_.pop_front();
   return task;

@@ -42,15 +42,24 @@ bool Guarded(const Body& body) noexcept {
 // One thread that runs tasks in order.
 class Worker {
  public:
-  Status Start(const char* name);
+  struct Habits {
+    // Its threads give way to the application's.
+    bool low_priority = false;
+    // Runs once, when no task has followed another for `idle_after`.
+    std::function<void()> when_idle;
+    absl::Duration idle_after;
+  };
+
+  Status Start(const char* name, Habits habits);
   void Post(std::function<void()> task);
 
  private:
-  std::function<void()> TakeTask();
+  std::function<void()> TakeTask(const Habits& habits);
 
   std::mutex mutex_;
   std::condition_variable posted_;
   std::deque<std::function<void()>> tasks_;
+  bool is_idle_ = true;
 };
 
 }  // namespace jfrview

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/time/time.h>
 #include <array>
 #include <climits>
 
@@ -50,6 +51,11 @@ Status File::ReadAt(uint64_t offset, std::span<uint8_t> into) const {
 uint64_t File::CurrentSize() const {
   struct stat info{};
   return fstat(fd_.get(), &info) == 0 ? info.st_size : 0;
+}
+
+int64_t File::LastModified() const {
+  struct stat info{};
+  return fstat(fd_.get(), &info) == 0 ? absl::ToUnixNanos(absl::TimeFromTimespec(info.st_mtim)) : 0;
 }
 
 StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes) {

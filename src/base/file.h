@@ -26,6 +26,8 @@ class File {
   Status ReadAt(uint64_t offset, std::span<uint8_t> into) const;
   // Asks the system each time, since a live chunk grows.
   uint64_t CurrentSize() const;
+  // In nanoseconds since 1970.
+  int64_t LastModified() const;
 
  private:
   UniqueFd fd_;

@@ -1,7 +1,5 @@
 #include "base/parallel.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <system_error>
 #include <thread>
@@ -12,7 +10,7 @@ namespace jfrview {
 
 Status InOrder::Run(int threads, absl::FunctionRef<void()> worker) {
   const size_t wanted = std::min<size_t>(std::max(threads, 1), tasks_);
-  max_unfinished_ = 2 * wanted;
+  if (max_unfinished_ == 0) max_unfinished_ = 2 * wanted;
   {
     std::vector<std::jthread> helpers;
     helpers.reserve(wanted);
@@ -60,11 +58,6 @@ void InOrder::Finish(size_t task, absl::AnyInvocable<Status()> last_step) {
     ++turn_;
     turn_changed_.notify_all();
   }
-}
-
-int UsableProcessors() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 }  // namespace jfrview

@@ -19,6 +19,8 @@ namespace jfrview {
 class InOrder {
  public:
   explicit InOrder(size_t tasks) : tasks_(tasks) {}
+  // A task is handed out only when the one `lanes` before it has had its last step.
+  InOrder(size_t tasks, size_t lanes) : tasks_(tasks), max_unfinished_(lanes) {}
 
   // Runs `worker` on this thread and up to `threads` - 1 more; fewer if the system refuses them.
   // A worker loops over Next and Finish. Returns the first failure; a worker's exception is
@@ -42,8 +44,5 @@ class InOrder {
   Status status_;
   std::exception_ptr thrown_;
 };
-
-// The processors that this process may run on.
-int UsableProcessors();
 
 }  // namespace jfrview

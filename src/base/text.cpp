@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <cstring>
 
 namespace jfrview {
 namespace {
@@ -45,9 +46,13 @@ char32_t TakeCharacter(std::string_view& bytes) {
 }
 
 bool IsAscii(std::string_view text) {
-  uint8_t all = 0;
+  uint64_t all = 0;
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    all |= word;
+  }
   for (const char byte : text) all |= static_cast<uint8_t>(byte);
-  return all < 0x80;
+  return (all & 0x8080808080808080) == 0;
 }
 
 void Utf8Builder::Add(char32_t code) {

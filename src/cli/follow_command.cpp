@@ -72,7 +72,7 @@ class Follower {
       if (!std::exchange(names_checked_, true))
         PrintNotes(arguments_.filter.UnknownNames({&metadata, 1}));
       RETURN_IF_ERROR(PrintChunk({*chunk, arguments_.style, location.header},
-                                 {arguments_.filter, earliest}, budget_, cursors_[identity],
+                                 {arguments_.filter, earliest}, budget_, 1, cursors_[identity],
                                  output_));
       // An open chunk is expected to lack a few constants.
       chunk->damage().unresolved_constants = 0;

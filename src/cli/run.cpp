@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <csignal>
 #include <new>
@@ -23,9 +24,9 @@ constexpr std::string_view kAboutSources =
 std::string ViewNames(const Catalog& catalog) {
   constexpr size_t kLineWidth = 100;
   std::string text = "Views, which 'jfrview help view' describes:\n ";
-  for (const View& view : catalog.views()) {
-    if (text.size() - text.rfind('\n') + view.name.size() > kLineWidth) text += "\n ";
-    text += " " + view.name;
+  for (const View* view : catalog.Views()) {
+    if (text.size() - text.rfind('\n') + view->name.size() > kLineWidth) text += "\n ";
+    text += " " + view->name;
   }
   return text + "\n";
 }
@@ -81,10 +82,7 @@ Status Dispatch(std::span<const std::string_view> words, std::string& topic) {
   };
   const bool wants_help = is_help(words[0]);
   if (wants_help) words = words.subspan(1);
-  if (words.empty() || is_help(words[0])) {
-    ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Builtin());
-    return PrintOut(Overview(catalog));
-  }
+  if (words.empty() || is_help(words[0])) return PrintOut(Overview(Catalog::Builtin()));
 
   ASSIGN_OR_RETURN(const Command* command, FindCommand(words[0]));
   topic = fmt::format(" {}", command->name);
@@ -110,6 +108,17 @@ void AllowManyFiles() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// What one chunk has freed then serves the next, without a page fault for every 4 kB.
+void KeepFreedMemory() {
+#if defined(__GLIBC__)
+  // NOLINTBEGIN(concurrency-mt-unsafe): there is no other thread yet.
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TOP_PAD, 2 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+#endif
+}
+
 }  // namespace
 
 int RunTool(std::span<const std::string_view> words) {
@@ -117,6 +126,7 @@ int RunTool(std::span<const std::string_view> words) {
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   AllowManyFiles();
+  KeepFreedMemory();
   Status status;
   std::string topic;
   try {

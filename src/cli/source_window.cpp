@@ -1,7 +1,8 @@
 #include "cli/source_window.h"
 
-#include "base/parallel.h"
+#include "base/cgroups.h"
 #include "cli/console.h"
+#include "parser/mapped_file.h"
 #include "sources/open_source.h"
 #include "views/value_format.h"
 #include "views/window_notes.h"
@@ -9,16 +10,17 @@
 namespace jfrview {
 
 StatusOr<Catalog> LoadCatalog(const Request& request) {
-  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Builtin());
+  Catalog catalog = Catalog::Builtin();
   if (!request.view_file.empty()) RETURN_IF_ERROR(catalog.AddFile(request.view_file));
   return catalog;
 }
 
 StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
                              const Budget& budget) {
-  // Each holds a chunk in memory.
+  // Each may hold a chunk in memory.
   constexpr int kMaxThreads = 4;
   ASSIGN_OR_RETURN(Source source, OpenSource(words, preparation, budget));
+  source.recording.mapper = MapFile;
   source.zone = absl::LocalTimeZone();
   source.threads = std::min(UsableProcessors(), kMaxThreads);
   return source;

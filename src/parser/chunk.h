@@ -6,41 +6,53 @@
 #include <span>
 #include <string>
 
+#include <absl/functional/function_ref.h>
+#include <memory>
 #include "base/budget.h"
+#include "parser/chunk_bytes.h"
 #include "parser/chunk_header.h"
 #include "parser/constant_pools.h"
 #include "parser/damage.h"
 #include "parser/metadata.h"
-#include "parser/origin.h"
 #include "parser/record.h"
+#include "parser/recording.h"
 
 namespace jfrview {
 
-// One chunk in memory: the unit of work. It borrows its bytes and metadata, and belongs to one
-// thread.
+// One chunk: the unit of work. It borrows its metadata, and belongs to one thread.
 class Chunk {
  public:
   // All views at once take under a tenth of this on real recordings.
   static constexpr uint64_t kAllowancePerByte = 100;
 
+  static constexpr size_t kBatchSize = 64;
+
   // Looks for a pooled string outside this chunk.
   using StringFallback = std::function<std::optional<std::string>(uint64_t key)>;
 
-  Chunk(std::span<const uint8_t> bytes, const ChunkHeader& header, Origin origin,
-        const Metadata& metadata, StringFallback fallback = {})
-      : bytes_(bytes),
-        header_(header),
-        origin_(origin),
+  // `index` is empty, or of an earlier state of this chunk.
+  Chunk(ChunkBytes bytes, const ChunkLocation& location, const Metadata& metadata,
+        std::unique_ptr<ConstantIndex> index, StringFallback fallback)
+      : bytes_(std::move(bytes)),
+        location_(location),
         metadata_(metadata),
-        pools_(bytes, header_, metadata, damage_),
+        pools_({bytes_, location_.header, metadata, damage_}, std::move(index)),
         fallback_(std::move(fallback)) {
-    Allow(kAllowancePerByte * bytes.size());
+    Allow(kAllowancePerByte * bytes_.size());
   }
   Chunk(const Chunk&) = delete;
   Chunk& operator=(const Chunk&) = delete;
 
-  const ChunkHeader& header() const { return header_; }
-  Origin origin() const { return origin_; }
+  // For a second thread to read a chunk that is all in memory. Borrows what this does.
+  std::unique_ptr<Chunk> Twin() const {
+    return std::make_unique<Chunk>(ChunkBytes(bytes_.whole()), location_, metadata_,
+                                   std::make_unique<ConstantIndex>(), fallback_);
+  }
+
+  const ChunkBytes& bytes() const { return bytes_; }
+  const ChunkLocation& location() const { return location_; }
+  const ChunkHeader& header() const { return location_.header; }
+  Origin origin() const { return location_.origin; }
   const Metadata& metadata() const { return metadata_; }
   ConstantPools& pools() { return pools_; }
   Damage& damage() { return damage_; }
@@ -54,35 +66,25 @@ class Chunk {
 
   // Empty if the string is null or not defined.
   std::optional<std::string> PooledString(uint64_t key);
+  // What was read of it then depends on which other chunks there are.
+  bool has_looked_elsewhere() const { return has_looked_elsewhere_; }
 
-  // Calls visit(const Record&, uint64_t offset, uint64_t size) for each record from the one at
-  // `offset` on. Fails only if the budget runs out.
+  // Calls visit(std::span<const Record>) for the records from the one at `offset` on, some dozens
+  // at a time. Only an event of a declared type is sure to have its payload, which lasts for the
+  // call. Fails if the budget runs out or the file cannot be read.
+  Status ForEachBatch(uint64_t offset, const Budget& budget, const UnwantedIds& unwanted,
+                      absl::FunctionRef<void(std::span<const Record>)> visit);
+
+  // The same for all records, one by one.
   template <typename Visit>
   Status ForEachRecord(uint64_t offset, const Budget& budget, Visit visit) {
-    ByteReader in(bytes_);
-    in.Take(offset);
-    constexpr size_t kBytesPerCheck = 16 << 10;
-    for (size_t left = 0, checked = in.left(); (left = in.left()) > 0;) {
-      if (checked - left > kBytesPerCheck) {
-        RETURN_IF_ERROR(budget.Check());
-        checked = left;
-      }
-      const std::optional<Record> record = TakeRecord(in);
-      if (!record) {
-        ReportUnreadableTail(left);
-        break;
-      }
-      visit(*record, bytes_.size() - left, left - in.left());
-    }
-    return OkStatus();
+    return ForEachBatch(offset, budget, {}, [&](std::span<const Record> records) {
+      for (const Record& record : records) visit(record);
+    });
   }
 
-  // For an offset that ForEachRecord has given.
-  std::optional<Record> RecordAt(uint64_t offset) const {
-    ByteReader in(bytes_);
-    in.Take(offset);
-    return TakeRecord(in);
-  }
+  // For an offset that ForEachRecord has given, in a chunk that is all in memory.
+  std::optional<Record> RecordAt(uint64_t offset) const;
 
   // Null for metadata, constants, and events of undeclared types: an open chunk's metadata can lag
   // a flush behind.
@@ -92,25 +94,16 @@ class Chunk {
     return type != nullptr && type->is_event ? type : nullptr;
   }
 
-  // Calls visit(const Type&, ByteReader payload) for each event, in stored order, which is not the
-  // order in time.
-  template <typename Visit>
-  Status ForEachEvent(const Budget& budget, Visit visit) {
-    return ForEachRecord(ChunkHeader::kSize, budget, [&](const Record& record, uint64_t, uint64_t) {
-      if (const Type* type = EventTypeOf(record)) visit(*type, record.payload);
-    });
-  }
-
  private:
   void ReportUnreadableTail(size_t left);
 
-  std::span<const uint8_t> bytes_;
-  ChunkHeader header_;
-  Origin origin_;
+  ChunkBytes bytes_;
+  const ChunkLocation location_;
   const Metadata& metadata_;
   Damage damage_;
   ConstantPools pools_;
   StringFallback fallback_;
+  bool has_looked_elsewhere_ = false;
   uint64_t allowance_ = 0;
   uint64_t spent_ = 0;
 };

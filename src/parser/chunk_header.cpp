@@ -81,13 +81,4 @@ Status ChunkHeader::Validate() const {
   return OkStatus();
 }
 
-// The JDK divides by this double and truncates; doing the same gives the same digits.
-int64_t ChunkHeader::TicksToNanos(int64_t ticks) const {
-  return SaturatingCast(static_cast<double>(ticks) / ticks_per_nano);
-}
-
-int64_t ChunkHeader::TicksToTime(int64_t ticks) const {
-  return SaturatingAdd(start, TicksToNanos(SaturatingSubtract(ticks, start_ticks)));
-}
-
 }  // namespace jfrview

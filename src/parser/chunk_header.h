@@ -5,6 +5,7 @@
 
 #include <array>
 #include "base/file.h"
+#include "base/saturating.h"
 #include "base/status.h"
 
 namespace jfrview {
@@ -27,8 +28,13 @@ struct ChunkHeader {
   // Checks the size, the offsets and the clock of a header that has data.
   Status Validate() const;
 
-  int64_t TicksToNanos(int64_t ticks) const;
-  int64_t TicksToTime(int64_t ticks) const;
+  // The JDK divides by this double and truncates; doing the same gives the same digits.
+  int64_t TicksToNanos(int64_t ticks) const {
+    return SaturatingCast(static_cast<double>(ticks) / ticks_per_nano);
+  }
+  int64_t TicksToTime(int64_t ticks) const {
+    return SaturatingAdd(start, TicksToNanos(SaturatingSubtract(ticks, start_ticks)));
+  }
 
   // As stored, but saying that the chunk is finished, at the size that it has here.
   std::array<uint8_t, kSize> AsFinished() const;

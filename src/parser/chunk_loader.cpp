@@ -14,6 +14,12 @@ constexpr uint64_t kMaxMetadataSize = 16 << 20;
 // An upper estimate of the memory that parsing takes for each byte.
 constexpr uint64_t kMetadataExpansion = 40;
 
+Status CheckNotReplaced(const File& file, const ChunkLocation& chunk) {
+  ASSIGN_OR_RETURN(const ChunkHeader now, ChunkHeader::Snapshot(file, chunk.offset));
+  return now.start == chunk.header.start ? OkStatus()
+                                         : DataError("it was replaced while being read");
+}
+
 }  // namespace
 
 StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk) {
@@ -45,33 +51,49 @@ StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   if (metadata_of_[index] != nullptr) return metadata_of_[index];
   RETURN_IF_ERROR(budget_.Check());
   ASSIGN_OR_RETURN(std::string bytes, ReadMetadataBytes(chunks_[index]));
-  auto known = metadata_by_bytes_.find(bytes);
-  if (known == metadata_by_bytes_.end()) {
+  std::shared_ptr<const Metadata> metadata = cache_.FindMetadata(bytes);
+  if (metadata == nullptr) {
     RETURN_IF_ERROR(budget_.Check(bytes.size() * kMetadataExpansion));
-    ASSIGN_OR_RETURN(auto metadata, Metadata::Parse(AsBytes(bytes)));
-    known = metadata_by_bytes_.emplace(std::move(bytes), std::move(metadata)).first;
+    ASSIGN_OR_RETURN(metadata, Metadata::Parse(AsBytes(bytes)));
+    cache_.KeepMetadata(std::move(bytes), metadata);
   }
-  return metadata_of_[index] = known->second.get();
-}
-
-StatusOr<std::span<const uint8_t>> ChunkLoader::ReadBytes(size_t index, PageBuffer& buffer) const {
-  const ChunkLocation& chunk = chunks_[index];
-  ASSIGN_OR_RETURN(const std::shared_ptr<const File> file, chunk.Open());
-  ASSIGN_OR_RETURN(const std::span<uint8_t> bytes, buffer.Reserve(chunk.header.size));
-  RETURN_IF_ERROR(file->ReadAt(chunk.offset, bytes));
-  ASSIGN_OR_RETURN(const ChunkHeader now, ChunkHeader::Snapshot(*file, chunk.offset));
-  if (now.start != chunk.header.start) return DataError("it was replaced while being read");
-  return bytes;
+  return metadata_of_[index] = metadata.get();
 }
 
 StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Load(size_t index, PageBuffer& buffer) {
+  const ChunkLocation& chunk = chunks_[index];
   ASSIGN_OR_RETURN(const Metadata* metadata, LoadMetadata(index));
-  ASSIGN_OR_RETURN(const std::span<const uint8_t> bytes, ReadBytes(index, buffer));
-  Chunk::StringFallback fallback;
-  if (chunks_[index].header.minor == 0)
-    fallback = [this, index](uint64_t key) { return FindEarlierString(index, key); };
-  return std::make_unique<Chunk>(bytes, chunks_[index].header, chunks_[index].origin, *metadata,
-                                 std::move(fallback));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const File> file, chunk.Open());
+  ASSIGN_OR_RETURN(const std::span<uint8_t> room,
+                   buffer.Reserve(chunk.header.size + ChunkBytes::kPadding));
+  const std::span<uint8_t> bytes = room.first(chunk.header.size);
+  RETURN_IF_ERROR(file->ReadAt(chunk.offset, bytes));
+  RETURN_IF_ERROR(CheckNotReplaced(*file, chunk));
+  return std::make_unique<Chunk>(ChunkBytes(bytes), chunk, *metadata,
+                                 std::make_unique<ConstantIndex>(), FallbackFor(index));
+}
+
+StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Open(size_t index) {
+  const ChunkLocation& chunk = chunks_[index];
+  ASSIGN_OR_RETURN(const Metadata* metadata, LoadMetadata(index));
+  ASSIGN_OR_RETURN(std::shared_ptr<const File> file, chunk.Open());
+  return std::make_unique<Chunk>(
+      ChunkBytes(std::move(file), chunk.offset, chunk.header.size, budget_, mapper_), chunk,
+      *metadata, cache_.TakeIndex(chunk, *metadata), FallbackFor(index));
+}
+
+Status ChunkLoader::Close(Chunk& chunk) {
+  RETURN_IF_ERROR(chunk.bytes().status());
+  RETURN_IF_ERROR(CheckNotReplaced(*chunk.bytes().file(), chunk.location()));
+  // An index that has reported damage would not do so again.
+  if (keeps_index_ && !chunk.header().finished && chunk.damage().losses.empty())
+    cache_.KeepIndex(chunk.location(), chunk.metadata(), chunk.pools().TakeIndex());
+  return OkStatus();
+}
+
+Chunk::StringFallback ChunkLoader::FallbackFor(size_t index) {
+  if (chunks_[index].header.minor != 0) return {};
+  return [this, index](uint64_t key) { return FindEarlierString(index, key); };
 }
 
 // JDK 8 remembers with a single bit which chunk its string pool belongs to. After two rotations
@@ -92,16 +114,15 @@ std::optional<std::string> ChunkLoader::FindEarlierString(size_t index, uint64_t
 // A chunk that cannot be read gives no strings; the caller counts the key as unresolved.
 ChunkLoader::Strings ChunkLoader::LoadStrings(size_t index) {
   Strings strings;
-  PageBuffer buffer(budget_);
-  const StatusOr<std::unique_ptr<Chunk>> loaded = Load(index, buffer);
+  const StatusOr<std::unique_ptr<Chunk>> loaded = Open(index);
   if (!loaded.ok()) return strings;
   Chunk& chunk = **loaded;
   const Type* type = chunk.metadata().FindType("java.lang.String");
   if (type == nullptr) return strings;
-  for (const auto& [key, offset] : chunk.pools().Entries(*type)) {
+  for (const uint64_t key : chunk.pools().Keys(*type)) {
     if (std::optional<std::string> text = chunk.PooledString(key)) strings[key] = *std::move(text);
   }
-  return strings;
+  return Close(chunk).ok() ? strings : Strings();
 }
 
 }  // namespace jfrview

@@ -13,6 +13,7 @@
 #include "base/budget.h"
 #include "base/page_buffer.h"
 #include "parser/chunk.h"
+#include "parser/chunk_cache.h"
 #include "parser/recording.h"
 
 namespace jfrview {
@@ -21,32 +22,47 @@ namespace jfrview {
 // chunk, and its id says nothing about the content.
 StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk);
 
-// Brings the chunks of one recording into memory, for one request. Threads may share it.
+// Opens the chunks of one recording, for one request. Threads may share it.
 // A DataError or NotFound concerns only the chunk asked for.
 class ChunkLoader {
  public:
-  // Borrows both.
-  ChunkLoader(std::span<const ChunkLocation> chunks, Budget& budget)
-      : chunks_(chunks), budget_(budget), metadata_of_(chunks.size()), strings_of_(chunks.size()) {}
+  // Borrows all. `cache` may be null.
+  ChunkLoader(const Recording& recording, Budget& budget, ChunkCache* cache)
+      : chunks_(recording.chunks),
+        mapper_(cache == nullptr ? recording.mapper : nullptr),
+        budget_(budget),
+        cache_(cache != nullptr ? *cache : own_cache_),
+        keeps_index_(cache != nullptr),
+        metadata_of_(chunks_.size()),
+        strings_of_(chunks_.size()) {}
 
   // Reads only the metadata record. Chunks with equal metadata share one object.
   StatusOr<const Metadata*> LoadMetadata(size_t index);
 
-  // The chunk borrows `buffer` and this loader.
+  // Brings a chunk into memory whole. It borrows `buffer` and this loader.
   StatusOr<std::unique_ptr<Chunk>> Load(size_t index, PageBuffer& buffer);
+
+  // A chunk that reads its file as it goes. It borrows this loader. What it gave holds only if
+  // Close then succeeds, after which the chunk is unusable.
+  StatusOr<std::unique_ptr<Chunk>> Open(size_t index);
+  Status Close(Chunk& chunk);
 
  private:
   using Strings = absl::flat_hash_map<uint64_t, std::string>;
 
-  StatusOr<std::span<const uint8_t>> ReadBytes(size_t index, PageBuffer& buffer) const;
+  Chunk::StringFallback FallbackFor(size_t index);
   std::optional<std::string> FindEarlierString(size_t index, uint64_t key);
   Strings LoadStrings(size_t index);
 
   std::span<const ChunkLocation> chunks_;
+  // A kept index must not point into a mapping.
+  Mapper mapper_;
   Budget& budget_;
+  ChunkCache own_cache_;
+  ChunkCache& cache_;
+  bool keeps_index_;
 
   std::mutex metadata_mutex_;
-  absl::flat_hash_map<std::string, std::shared_ptr<const Metadata>> metadata_by_bytes_;
   std::vector<const Metadata*> metadata_of_;
 
   std::mutex strings_mutex_;

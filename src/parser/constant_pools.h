@@ -1,57 +1,79 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
-
+#include "base/arena.h"
 #include "parser/byte_reader.h"
-#include "parser/chunk_header.h"
-#include "parser/damage.h"
-#include "parser/metadata.h"
+#include "parser/constant_index.h"
 
 namespace jfrview {
 
-// Where each constant of one chunk is stored. Nothing is decoded here. The first lookup walks the
-// checkpoints, and a pool is hashed on its own first lookup. Borrows its arguments; one thread.
+// Gives the stored bytes of one chunk's constants. Nothing is decoded here. Readers stay valid as
+// long as this does. Belongs to one thread.
 class ConstantPools {
  public:
-  ConstantPools(std::span<const uint8_t> chunk, const ChunkHeader& header, const Metadata& metadata,
-                Damage& damage)
-      : chunk_(chunk), header_(header), metadata_(metadata), damage_(damage) {}
+  // A type's index, and a key.
+  using Name = std::pair<size_t, uint64_t>;
+
+  // `index` is empty, or of an earlier state of this chunk.
+  ConstantPools(const ConstantIndex::Input& input, std::unique_ptr<ConstantIndex> index)
+      : input_(input), index_(std::move(index)) {}
 
   // A reader that starts at the value, which is known to be whole; a failed one if there is none.
-  // Key 0 is an ordinary key: some pools define it. Of two definitions of a key, the earlier one
-  // counts.
-  ByteReader Find(const Type& type, uint64_t key);
-
-  // Starts fetching these constants into the processor's cache.
-  void Prefetch(const Type& type, std::span<const uint64_t> keys);
-
-  // The keys and offsets of a pool, in the order of their definition.
-  std::span<const std::pair<uint64_t, uint64_t>> Entries(const Type& type) {
-    return PoolOf(type).entries;
+  ByteReader Find(const Type& type, uint64_t key) {
+    const Constant constant = Locate(type, key);
+    if (constant.held.data() == nullptr) return {};
+    if (!constant.is_whole()) return Fetch(constant);
+    // With the slack, even the last varints are read a word at a time.
+    static_assert(Arena::kSlack <= ChunkBytes::kPadding);
+    return ByteReader({constant.held.data(), constant.held.size() + Arena::kSlack});
   }
 
+  // The same, but it may end before the value does. It never reads the file for that.
+  // Arena::kSlack bytes after its end can be read.
+  [[gnu::always_inline]] ByteReader FindHead(const Type& type, uint64_t key) {
+    return ByteReader(Locate(type, key).held);
+  }
+
+  void Prefetch(const Type& type, std::span<const uint64_t> keys) const {
+    index_->Prefetch(type, keys);
+  }
+  std::vector<uint64_t> Keys(const Type& type) { return index_->Keys(type, input_); }
+
+  // What was looked up in vain in an open chunk, which may yet define it.
+  const absl::flat_hash_set<Name>& missed() const { return missed_; }
+
+  // Leaves this unusable.
+  std::unique_ptr<ConstantIndex> TakeIndex() { return std::move(index_); }
+
  private:
-  struct Pool {
-    std::vector<std::pair<uint64_t, uint64_t>> entries;
-    absl::flat_hash_map<uint64_t, uint64_t> offsets;
+  struct Block {
+    int fetches = 0;
+    const uint8_t* bytes = nullptr;
   };
 
-  Pool& PoolOf(const Type& type);
-  const absl::flat_hash_map<uint64_t, uint64_t>& OffsetsOf(const Type& type);
-  std::vector<ByteReader> FindCheckpoints();
-  bool IndexCheckpoint(ByteReader in);
+  [[gnu::always_inline]] Constant Locate(const Type& type, uint64_t key) {
+    const Constant constant = index_->Find(type, key, input_);
+    if (constant.held.data() == nullptr && !input_.header.finished) NoteMiss(type, key);
+    return constant;
+  }
+  void NoteMiss(const Type& type, uint64_t key);
+  ByteReader Fetch(const Constant& constant);
+  const uint8_t* CopyFromFile(uint64_t offset, uint64_t size);
 
-  std::span<const uint8_t> chunk_;
-  const ChunkHeader& header_;
-  const Metadata& metadata_;
-  Damage& damage_;
-  // By type index; empty until the first lookup.
-  std::vector<Pool> pools_;
+  ConstantIndex::Input input_;
+  std::unique_ptr<ConstantIndex> index_;
+  absl::flat_hash_set<Name> missed_;
+  // What was read for constants of which the index holds only the head.
+  Arena fetched_;
+  absl::flat_hash_map<uint64_t, Block> blocks_;
+  absl::flat_hash_map<uint64_t, const uint8_t*> singles_;
 };
 
 }  // namespace jfrview

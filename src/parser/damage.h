@@ -8,6 +8,13 @@ namespace jfrview {
 
 // What could not be read in one chunk. Reading goes on around it.
 struct Damage {
+  void Add(const Damage& more) {
+    losses.insert(losses.end(), more.losses.begin(), more.losses.end());
+    short_events += more.short_events;
+    oversized_events += more.oversized_events;
+    unresolved_constants += more.unresolved_constants;
+  }
+
   // Each says what is lost, and where in the chunk.
   std::vector<std::string> losses;
   // Events that are shorter than their type.

@@ -6,10 +6,39 @@
 #include "parser/strings.h"
 
 namespace jfrview {
+namespace {
 
-Datum::Datum(Chunk& chunk, const Field& field, ByteReader in, bool array)
-    : chunk_(&chunk), field_(&field), in_(in), array_(array) {
-  if (!array && (field.pooled || field.type->is_wrapper)) Resolve();
+void SkipItem(const Field& array, ByteReader& in) {
+  if (array.pooled) {
+    in.SkipVarints(1);
+  } else {
+    Skip(array.type->layout, in);
+  }
+}
+
+}  // namespace
+
+Datum Datum::FirstItem(Chunk& chunk, const Type& owner, uint64_t key, const Field& member,
+                       absl::FunctionRef<bool(const Datum&)> test) {
+  ByteReader in = chunk.pools().FindHead(owner, key);
+  if (!in.ok() && key != 0) ++chunk.damage().unresolved_constants;
+  if (!in.ok()) return {};
+  for (bool is_whole = false;; is_whole = true) {
+    size_t before = in.left();
+    for (const Field* field = owner.fields.data(); field != &member; ++field)
+      Skip(field->layout, in);
+    uint64_t left = in.Varint();
+    for (; left > 0 && in.ok(); --left) {
+      const ByteReader start = in;
+      SkipItem(member, in);
+      if (!chunk.Spend(kUnitsPerItem + (before - in.left()) / kSkippedPerUnit)) return {};
+      before = in.left();
+      if (!in.ok()) break;
+      if (const Datum item(chunk, member, start, false); test(item)) return item;
+    }
+    if (in.ok() || is_whole) return {};
+    in = chunk.pools().Find(owner, key);
+  }
 }
 
 void Datum::Resolve() {
@@ -61,19 +90,14 @@ Datum::Elements Datum::elements() const {
 }
 
 Datum Datum::Elements::Next() {
-  constexpr uint64_t kUnitsPerItem = 16;
   if (left_ != 0 && !chunk_->Spend(kUnitsPerItem)) left_ = 0;
   if (left_ == 0) return {};
   --left_;
   // Skipping late spares the commonest caller, who wants only the top frame.
   if (std::exchange(started_, true)) {
-    if (field_->pooled) {
-      in_.SkipVarints(1);
-    } else {
-      const size_t before = in_.left();
-      Skip(field_->type->layout, in_);
-      chunk_->Spend((before - in_.left()) / kSkippedPerUnit);
-    }
+    const size_t before = in_.left();
+    SkipItem(*field_, in_);
+    chunk_->Spend((before - in_.left()) / kSkippedPerUnit);
   }
   return {*chunk_, *field_, in_, false};
 }
@@ -116,9 +140,8 @@ double Datum::Real() const {
   return type().encoding == Encoding::kDouble ? std::bit_cast<double>(in.BigEndian(8)) : 0;
 }
 
-std::optional<uint64_t> Datum::PooledStringKey() const {
-  if (is_null() || array_ || type().encoding != Encoding::kString) return std::nullopt;
-  return KeyOfString(in_);
+bool Datum::ReadStringKey(uint64_t& key) const {
+  return !is_null() && !array_ && type().encoding == Encoding::kString && ReadKeyOfString(in_, key);
 }
 
 std::optional<std::string> Datum::String() const {
@@ -132,6 +155,15 @@ std::optional<std::string> Datum::String() const {
     text = chunk_->PooledString(pooled->key);
   if (text) chunk_->Spend(text->size());
   return text;
+}
+
+std::optional<std::string_view> Datum::String(std::string& storage) const {
+  if (is_null() || array_ || type().encoding != Encoding::kString) return std::nullopt;
+  if (const std::optional<std::string_view> text = AsciiString(in_))
+    return chunk_->Spend(text->size()) ? text : std::nullopt;
+  std::optional<std::string> text = String();
+  if (!text) return std::nullopt;
+  return storage = *std::move(text);
 }
 
 }  // namespace jfrview

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <absl/functional/function_ref.h>
 #include "parser/byte_reader.h"
 #include "parser/chunk.h"
 #include "parser/layout.h"
@@ -21,6 +22,11 @@ class Datum {
   Datum() = default;
   // The value of `field` that starts at `in`.
   Datum(Chunk& chunk, const Field& field, ByteReader in) : Datum(chunk, field, in, field.array) {}
+
+  // The first item that passes `test`, of the array `member` of a constant. Null if none does. It
+  // reads no more of the constant than it must.
+  static Datum FirstItem(Chunk& chunk, const Type& owner, uint64_t key, const Field& member,
+                         absl::FunctionRef<bool(const Datum&)> test);
 
   bool is_null() const { return field_ == nullptr; }
   bool is_array() const { return array_; }
@@ -47,7 +53,8 @@ class Datum {
     ByteReader in = in_;
     for (const Field& field : type().fields) {
       visit(field, Datum(*chunk_, field, in));
-      Skip(field.layout, in);
+      // The frames of a stack trace come last, and are most of its bytes.
+      if (&field != &type().fields.back()) Skip(field.layout, in);
     }
     chunk_->Spend((in_.left() - in.left()) / kSkippedPerUnit);
   }
@@ -63,16 +70,22 @@ class Datum {
 
   // A float or double.
   double Real() const;
-  // Set for a string that only refers to the pool of strings.
-  std::optional<uint64_t> PooledStringKey() const;
+  // False unless it is a string that only refers to the pool of strings.
+  bool ReadStringKey(uint64_t& key) const;
 
   // Empty if null or no string.
   std::optional<std::string> String() const;
+  // The same, in the chunk's own bytes if it can be, and otherwise in `storage`.
+  std::optional<std::string_view> String(std::string& storage) const;
 
  private:
   static constexpr uint64_t kSkippedPerUnit = 4;
+  static constexpr uint64_t kUnitsPerItem = 16;
 
-  Datum(Chunk& chunk, const Field& field, ByteReader in, bool array);
+  Datum(Chunk& chunk, const Field& field, ByteReader in, bool array)
+      : chunk_(&chunk), field_(&field), in_(in), array_(array) {
+    if (!array && (field.pooled || field.type->is_wrapper)) Resolve();
+  }
   void Resolve();
   ByteReader StartOf(const Field& member) const;
 

@@ -1,5 +1,7 @@
 #include "parser/element_tree.h"
 
+#include <absl/strings/str_cat.h>
+#include <new>
 #include "parser/strings.h"
 
 namespace jfrview {
@@ -21,7 +23,9 @@ std::string_view ElementTree::Element::Attribute(std::string_view key) const {
 std::vector<std::string_view> ElementTree::Element::ArrayAttribute(std::string_view key) const {
   std::vector<std::string_view> items;
   for (const auto& [attribute, value] : attributes) {
-    if (attribute == fmt::format("{}-{}", key, items.size())) items.push_back(value);
+    if (attribute.starts_with(key) &&
+        attribute.substr(key.size()) == absl::StrCat("-", items.size()))
+      items.push_back(value);
   }
   return items;
 }
@@ -41,13 +45,18 @@ StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
   ElementTree tree;
   tree.text_left_ = static_cast<int64_t>(kMaxSpelledOut * in.left());
   for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) {
+    if (const std::optional<std::string_view> plain = AsciiString(in)) {
+      tree.strings_.push_back(*plain);
+      in = AfterString(in);
+      continue;
+    }
     StoredString stored = ReadString(in);
     auto* text = std::get_if<std::string>(&stored);
-    tree.strings_.push_back(text != nullptr ? std::move(*text) : "");
+    tree.strings_.emplace_back(text != nullptr ? tree.decoded_.emplace_back(std::move(*text))
+                                               : std::string_view());
   }
-  // Elements hold spans of this vector, so it must never move. An attribute takes two bytes.
-  tree.attributes_.reserve(in.left() / 2);
-  tree.ReadElement(in, 1, tree.root_);
+  tree.items_left_ = in.left() / 2;
+  tree.root_ = tree.ReadElement(in, 1);
   if (tree.text_left_ < 0)
     return DataError("its metadata expands to over {} times its size, which is the limit",
                      kMaxSpelledOut);
@@ -55,7 +64,7 @@ StatusOr<ElementTree> ElementTree::Read(ByteReader in) {
   return tree;
 }
 
-std::string_view ElementTree::ReadName(ByteReader& in) {
+[[gnu::always_inline]] inline std::string_view ElementTree::ReadName(ByteReader& in) {
   const uint64_t index = in.Varint();
   if (index < strings_.size()) text_left_ -= std::ssize(strings_[index]);
   if (index < strings_.size() && text_left_ >= 0) return strings_[index];
@@ -63,20 +72,26 @@ std::string_view ElementTree::ReadName(ByteReader& in) {
   return {};
 }
 
-void ElementTree::ReadElement(ByteReader& in, int depth, Element& element) {
+ElementTree::Element ElementTree::ReadElement(ByteReader& in, int depth) {
+  const auto read_all = [&](auto read_one) {
+    using Item = decltype(read_one());
+    const uint64_t count = in.Count();
+    if (count > items_left_) in.Fail();
+    if (count == 0 || !in.ok()) return std::span<const Item>();
+    items_left_ -= count;
+    auto* items = reinterpret_cast<Item*>(arena_.Allocate(count * sizeof(Item)));
+    size_t done = 0;
+    for (; done < count && in.ok(); ++done) new (items + done) Item(read_one());
+    return std::span<const Item>(items, done);
+  };
   if (depth > kMaxDepth) in.Fail();
-  element.name = ReadName(in);
-  const size_t first = attributes_.size();
-  for (uint64_t left = in.Count(); left > 0; --left) {
+  Element element{ReadName(in)};
+  element.attributes = read_all([&] {
     const std::string_view key = ReadName(in);
-    const std::string_view value = ReadName(in);
-    if (!in.ok()) return;
-    attributes_.emplace_back(key, value);
-  }
-  element.attributes = std::span(attributes_).subspan(first);
-  for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) {
-    ReadElement(in, depth + 1, element.children.emplace_back());
-  }
+    return std::pair(key, ReadName(in));
+  });
+  element.children = read_all([&] { return ReadElement(in, depth + 1); });
+  return element;
 }
 
 }  // namespace jfrview

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <deque>
+#include "base/arena.h"
 #include "base/status.h"
 #include "parser/byte_reader.h"
 
@@ -17,7 +19,7 @@ class ElementTree {
   struct Element {
     std::string_view name;
     std::span<const std::pair<std::string_view, std::string_view>> attributes;
-    std::vector<Element> children;
+    std::span<const Element> children;
 
     // Empty if absent.
     std::string_view Attribute(std::string_view key) const;
@@ -25,7 +27,7 @@ class ElementTree {
     std::vector<std::string_view> ArrayAttribute(std::string_view key) const;
   };
 
-  // `in` starts at the record's string table.
+  // `in` starts at the record's string table. The tree borrows those bytes.
   static StatusOr<ElementTree> Read(ByteReader in);
 
   ElementTree(ElementTree&&) = default;
@@ -39,10 +41,15 @@ class ElementTree {
  private:
   ElementTree() = default;
   std::string_view ReadName(ByteReader& in);
-  void ReadElement(ByteReader& in, int depth, Element& element);
+  Element ReadElement(ByteReader& in, int depth);
 
-  std::vector<std::string> strings_;
-  std::vector<std::pair<std::string_view, std::string_view>> attributes_;
+  std::vector<std::string_view> strings_;
+  // Those that are not plain ASCII.
+  std::deque<std::string> decoded_;
+  // The attributes and children.
+  Arena arena_;
+  // As many as the record has room for.
+  uint64_t items_left_ = 0;
   Element root_;
   int64_t text_left_ = 0;
 };

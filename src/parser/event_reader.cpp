@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/saturating.h"
 #include "parser/layout.h"
 
 namespace jfrview {
@@ -26,32 +25,25 @@ const Field* EventReader::NeedTicks(std::string_view name) {
 }
 
 void EventReader::Need(const Field& field) {
-  starts_.resize(std::max(starts_.size(), IndexOf(field) + 1));
+  starts_.resize(std::max(starts_.size(), field.index + 2));
+  while (leading_varints_ + 1 < starts_.size() && leading_varints_ < 32 &&
+         IsOneVarint(type_.fields[leading_varints_]))
+    ++leading_varints_;
 }
 
-bool EventReader::Load(ByteReader payload) {
-  payload_ = payload.rest();
-  const Field* field = type_.fields.data();
-  for (size_t& start : starts_) {
-    start = payload_.size() - payload.left();
-    Skip(field++->layout, payload);
-    if (!payload.ok()) break;
+bool EventReader::LoadFrom(size_t field) {
+  // With the padding, even the last varints are read a word at a time.
+  const size_t room = payload_.size() + ChunkBytes::kPadding;
+  ByteReader in(std::span(payload_.data(), room).subspan(starts_[field]));
+  for (; field + 1 < starts_.size(); ++field) {
+    Skip(type_.fields[field].layout, in);
+    if (in.left() < ChunkBytes::kPadding) {
+      ++chunk_.damage().short_events;
+      return false;
+    }
+    starts_[field + 1] = room - in.left();
   }
-  if (!payload.ok()) ++chunk_.damage().short_events;
-  return payload.ok();
+  return true;
 }
-
-int64_t EventReader::StartTicks() const {
-  if (start_time_ == nullptr) return chunk_.header().start_ticks;
-  return static_cast<int64_t>(StartOf(*start_time_).Varint());
-}
-
-int64_t EventReader::EndTicks() const {
-  if (start_time_ == nullptr || duration_ == nullptr) return StartTicks();
-  const auto duration = static_cast<int64_t>(StartOf(*duration_).Varint());
-  return SaturatingAdd(StartTicks(), std::max<int64_t>(duration, 0));
-}
-
-int64_t EventReader::EndTime() const { return chunk_.header().TicksToTime(EndTicks()); }
 
 }  // namespace jfrview

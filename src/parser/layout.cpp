@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "parser/strings.h"
-
 namespace jfrview {
 namespace {
 
@@ -101,28 +99,11 @@ Status CompileLayouts(std::span<Type> types) {
   return OkStatus();
 }
 
-void SkipAnyLayout(const Layout& layout, ByteReader& in) {
-  for (const SkipStep& step : layout) {
-    if (!in.ok()) return;
-    switch (step.action) {
-      case Action::kVarints:
-        in.SkipVarints(step.count);
-        break;
-      case Action::kBytes:
-        in.Take(step.count);
-        break;
-      case Action::kString:
-        SkipString(in);
-        break;
-      case Action::kVarintArray:
-        in.SkipVarints(in.Count() * step.count);
-        break;
-      case Action::kArray:
-        for (uint64_t left = in.Count(); left > 0 && in.ok(); --left)
-          Skip(step.element->layout, in);
-        break;
-    }
-  }
+ByteReader AfterValue(const Layout& layout, ByteReader in) { return AfterSteps(layout, in); }
+
+ByteReader AfterArray(const Type& element, ByteReader in) {
+  for (uint64_t left = in.Count(); left > 0 && in.ok(); --left) Skip(element.layout, in);
+  return in;
 }
 
 }  // namespace jfrview

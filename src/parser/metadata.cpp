@@ -2,6 +2,10 @@
 
 #include <absl/strings/numbers.h>
 
+#include <absl/container/inlined_vector.h>
+#include <absl/hash/hash.h>
+#include <algorithm>
+#include "base/text.h"
 #include "parser/layout.h"
 
 namespace jfrview {
@@ -47,6 +51,50 @@ std::string_view ValueOf(const Element* annotation) {
   return annotation == nullptr ? "" : annotation->Attribute("value");
 }
 
+// Those of one type or field, each looked up once.
+class Annotations {
+ public:
+  Annotations(const Metadata& metadata, const Element& owner) {
+    for (const Element& child : owner.children) {
+      const Type* type = child.name == "annotation" ? metadata.ReferencedType(child) : nullptr;
+      if (type != nullptr) all_.emplace_back(type, &child);
+    }
+  }
+
+  // Null if there is none.
+  const Element* Find(std::string_view name) const {
+    for (const auto& [type, element] : all_) {
+      if (type->name == name) return element;
+    }
+    return nullptr;
+  }
+  bool Has(std::string_view name) const { return Find(name) != nullptr; }
+  bool HasContentType() const {
+    return std::any_of(all_.begin(), all_.end(),
+                       [](const auto& one) { return one.first->is_content_type; });
+  }
+
+ private:
+  absl::InlinedVector<std::pair<const Type*, const Element*>, 8> all_;
+};
+
+Measure MeasureOf(const Annotations& field) {
+  if (const Element* timespan = field.Find("jdk.jfr.Timespan")) {
+    return Lookup(kTimespanUnits, ValueOf(timespan), Measure::kTimespanNanos);
+  }
+  if (const Element* timestamp = field.Find("jdk.jfr.Timestamp")) {
+    return ValueOf(timestamp) == "TICKS" ? Measure::kTimestampTicks : Measure::kTimestampMillis;
+  }
+  const bool rate = field.Has("jdk.jfr.Frequency");
+  if (const Element* amount = field.Find("jdk.jfr.DataAmount")) {
+    if (ValueOf(amount) == "BITS") return rate ? Measure::kBitsPerSecond : Measure::kBits;
+    return rate ? Measure::kBytesPerSecond : Measure::kBytes;
+  }
+  if (rate) return Measure::kHertz;
+  if (field.Has("jdk.jfr.Percentage")) return Measure::kFraction;
+  return field.Has("jdk.jfr.MemoryAddress") ? Measure::kAddress : Measure::kNone;
+}
+
 // Some writers leave these attributes out, or put no numbers in them.
 int ZoneOffsetOf(const Element& root) {
   constexpr int64_t kWidestOffset = 18 * 3600;
@@ -71,6 +119,7 @@ StatusOr<std::shared_ptr<const Metadata>> Metadata::Parse(std::span<const uint8_
 
   // Ids can point forward, hence several passes.
   auto metadata = std::make_shared<Metadata>();
+  metadata->fingerprint_ = absl::HashOf(AsChars(bytes));
   metadata->zone_offset_ = ZoneOffsetOf(tree.root());
   metadata->types_.resize(classes.size());
   for (size_t i = 0; i < classes.size(); ++i) {
@@ -78,8 +127,7 @@ StatusOr<std::shared_ptr<const Metadata>> Metadata::Parse(std::span<const uint8_
     RETURN_IF_ERROR(metadata->Declare(*classes[i], metadata->types_[i]));
   }
   for (Type& type : metadata->types_) {
-    type.is_content_type =
-        metadata->FindAnnotation(*classes[type.index], "jdk.jfr.ContentType") != nullptr;
+    type.is_content_type = Annotations(*metadata, *classes[type.index]).Has("jdk.jfr.ContentType");
   }
   for (Type& type : metadata->types_) RETURN_IF_ERROR(metadata->Define(*classes[type.index], type));
   RETURN_IF_ERROR(CompileLayouts(metadata->types_));
@@ -89,6 +137,23 @@ StatusOr<std::shared_ptr<const Metadata>> Metadata::Parse(std::span<const uint8_
 const Type* Metadata::FindType(std::string_view name) const {
   const auto found = by_name_.find(name);
   return found == by_name_.end() ? nullptr : found->second;
+}
+
+const Type* Metadata::FindByLargeId(uint64_t id) const {
+  const auto found = by_large_id_.find(id);
+  return found == by_large_id_.end() ? nullptr : found->second;
+}
+
+size_t Metadata::MemoryUsed() const {
+  // For layouts, categories and the tables that find a type.
+  constexpr size_t kBesides = 64;
+  size_t size = by_small_id_.capacity() * sizeof(void*);
+  for (const Type& type : types_) {
+    size += sizeof type + type.name.size() + type.label.size() + 4 * kBesides;
+    for (const Field& field : type.fields)
+      size += sizeof field + field.name.size() + field.label.size() + kBesides;
+  }
+  return size;
 }
 
 Status Metadata::Declare(const Element& element, Type& type) {
@@ -109,13 +174,16 @@ Status Metadata::Declare(const Element& element, Type& type) {
 }
 
 Status Metadata::Define(const Element& element, Type& type) const {
-  type.label = ValueOf(FindAnnotation(element, "jdk.jfr.Label"));
-  type.experimental = FindAnnotation(element, "jdk.jfr.Experimental") != nullptr;
-  if (const Element* category = FindAnnotation(element, "jdk.jfr.Category")) {
+  const Annotations annotations(*this, element);
+  type.label = ValueOf(annotations.Find("jdk.jfr.Label"));
+  type.experimental = annotations.Has("jdk.jfr.Experimental");
+  if (const Element* category = annotations.Find("jdk.jfr.Category")) {
     for (const std::string_view name : category->ArrayAttribute("value"))
       type.categories.emplace_back(name);
   }
   if (type.encoding != Encoding::kStruct) return OkStatus();
+  type.fields.reserve(std::count_if(element.children.begin(), element.children.end(),
+                                    [](const Element& child) { return child.name == "field"; }));
   for (const Element& child : element.children) {
     if (child.name == "field")
       RETURN_IF_ERROR(DefineField(child, type, type.fields.emplace_back()));
@@ -128,6 +196,7 @@ Status Metadata::Define(const Element& element, Type& type) const {
 }
 
 Status Metadata::DefineField(const Element& element, const Type& owner, Field& field) const {
+  field.index = owner.fields.size() - 1;
   field.name = element.Attribute("name");
   field.type = ReferencedType(element);
   if (field.type == nullptr) {
@@ -136,14 +205,12 @@ Status Metadata::DefineField(const Element& element, const Type& owner, Field& f
   field.pooled = element.Attribute("constantPool") == "true";
   const std::string_view dimension = element.Attribute("dimension");
   field.array = !dimension.empty() && dimension != "0";
-  field.label = ValueOf(FindAnnotation(element, "jdk.jfr.Label"));
-  field.is_unsigned = FindAnnotation(element, "jdk.jfr.Unsigned") != nullptr;
-  field.contextual = FindAnnotation(element, "jdk.jfr.Contextual") != nullptr;
-  for (const Element& annotation : element.children) {
-    const Type* type = ReferencedType(annotation);
-    field.has_content_type |= type != nullptr && type->is_content_type;
-  }
-  field.measure = MeasureOf(element);
+  const Annotations annotations(*this, element);
+  field.label = ValueOf(annotations.Find("jdk.jfr.Label"));
+  field.is_unsigned = annotations.Has("jdk.jfr.Unsigned");
+  field.contextual = annotations.Has("jdk.jfr.Contextual");
+  field.has_content_type = annotations.HasContentType();
+  field.measure = MeasureOf(annotations);
   return OkStatus();
 }
 
@@ -152,33 +219,6 @@ const Type* Metadata::ReferencedType(const Element& element) const {
   const std::string_view reference = element.Attribute("class");
   uint64_t id = 0;
   return absl::SimpleAtoi(reference, &id) ? FindType(id) : FindType(reference);
-}
-
-const Element* Metadata::FindAnnotation(const Element& element, std::string_view name) const {
-  for (const Element& child : element.children) {
-    if (child.name != "annotation") continue;
-    const Type* type = ReferencedType(child);
-    if (type != nullptr && type->name == name) return &child;
-  }
-  return nullptr;
-}
-
-Measure Metadata::MeasureOf(const Element& field) const {
-  if (const Element* timespan = FindAnnotation(field, "jdk.jfr.Timespan")) {
-    return Lookup(kTimespanUnits, ValueOf(timespan), Measure::kTimespanNanos);
-  }
-  if (const Element* timestamp = FindAnnotation(field, "jdk.jfr.Timestamp")) {
-    return ValueOf(timestamp) == "TICKS" ? Measure::kTimestampTicks : Measure::kTimestampMillis;
-  }
-  const bool rate = FindAnnotation(field, "jdk.jfr.Frequency") != nullptr;
-  if (const Element* amount = FindAnnotation(field, "jdk.jfr.DataAmount")) {
-    if (ValueOf(amount) == "BITS") return rate ? Measure::kBitsPerSecond : Measure::kBits;
-    return rate ? Measure::kBytesPerSecond : Measure::kBytes;
-  }
-  if (rate) return Measure::kHertz;
-  if (FindAnnotation(field, "jdk.jfr.Percentage") != nullptr) return Measure::kFraction;
-  if (FindAnnotation(field, "jdk.jfr.MemoryAddress") != nullptr) return Measure::kAddress;
-  return Measure::kNone;
 }
 
 }  // namespace jfrview

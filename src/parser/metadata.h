@@ -30,9 +30,7 @@ class Metadata {
 
   // Both give null if there is no such type.
   const Type* FindType(uint64_t id) const {
-    if (id < by_small_id_.size()) return by_small_id_[id];
-    const auto found = by_large_id_.find(id);
-    return found == by_large_id_.end() ? nullptr : found->second;
+    return id < by_small_id_.size() ? by_small_id_[id] : FindByLargeId(id);
   }
   const Type* FindType(std::string_view name) const;
 
@@ -42,15 +40,21 @@ class Metadata {
   // The writer's time zone, in seconds east of UTC.
   int zone_offset() const { return zone_offset_; }
 
+  // Equal for equal bytes, within one process.
+  uint64_t fingerprint() const { return fingerprint_; }
+
+  // An estimate.
+  size_t MemoryUsed() const;
+
  private:
   using Element = ElementTree::Element;
 
+  const Type* FindByLargeId(uint64_t id) const;
   Status Declare(const Element& element, Type& type);
   Status Define(const Element& element, Type& type) const;
   Status DefineField(const Element& element, const Type& owner, Field& field) const;
-  const Element* FindAnnotation(const Element& element, std::string_view name) const;
-  Measure MeasureOf(const Element& field) const;
 
+  uint64_t fingerprint_ = 0;
   int zone_offset_ = 0;
   std::vector<Type> types_;
   std::vector<const Type*> by_small_id_;

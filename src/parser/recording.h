@@ -10,6 +10,7 @@
 #include "base/budget.h"
 #include "base/note.h"
 #include "base/status.h"
+#include "parser/chunk_bytes.h"
 #include "parser/chunk_header.h"
 #include "parser/origin.h"
 
@@ -39,6 +40,8 @@ struct Recording {
   std::vector<ChunkLocation> chunks;
   // What was left out, and why.
   Notes notes;
+  // Never set inside a JVM.
+  Mapper mapper = nullptr;
 };
 
 // The header at `offset`, of a chunk that is all there or of one that has no data yet.

@@ -11,12 +11,13 @@ constexpr size_t kMaxDamageNotes = 10;
 
 }  // namespace
 
-Scan::Scan(const Recording& recording, Window window, Budget& budget, int threads)
+Scan::Scan(const Recording& recording, Window window, Budget& budget, int threads,
+           ChunkCache* cache)
     : recording_(recording),
       window_(std::move(window)),
       budget_(budget),
       threads_(threads),
-      loader_(recording.chunks, budget),
+      loader_(recording, budget, cache),
       notes_(recording.notes) {}
 
 Status Scan::Prepare() {
@@ -40,24 +41,23 @@ Status Scan::Prepare() {
 Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
   InOrder order(window_.chunks.size());
   RETURN_IF_ERROR(order.Run(threads_, [&] {
-    PageBuffer buffer(budget_);
     while (const std::optional<size_t> task = order.Next()) {
       const size_t index = window_.chunks[*task];
-      order.Finish(*task, [this, index, done = *task + 1,
-                           outcome = Decode(index, buffer, decode)]() mutable {
-        budget_.ReportProgress("Reading", done, window_.chunks.size());
-        return Finish(index, std::move(outcome));
-      });
+      order.Finish(*task,
+                   [this, index, done = *task + 1, outcome = Decode(index, decode)]() mutable {
+                     budget_.ReportProgress("Reading", done, window_.chunks.size());
+                     return Finish(index, std::move(outcome));
+                   });
     }
   }));
   return any_read_ || window_.chunks.empty() ? OkStatus() : failure_;
 }
 
-Scan::Outcome Scan::Decode(size_t index, PageBuffer& buffer,
-                           absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
-  const StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Load(index, buffer);
+Scan::Outcome Scan::Decode(size_t index, absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
+  const StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Open(index);
   if (!chunk.ok()) return {chunk.status(), {}};
   StatusOr<Merge> merge = decode(**chunk);
+  if (Status closed = loader_.Close(**chunk); !closed.ok()) merge = std::move(closed);
   if (merge.ok() && (*chunk)->is_overspent()) {
     merge = DataError("its constants expand to over {} times its size, which is the limit",
                       Chunk::kAllowancePerByte);

@@ -23,8 +23,9 @@ class Scan {
   // Adds one chunk's result to the whole.
   using Merge = absl::AnyInvocable<Status() &&>;
 
-  // Borrows the recording and the budget.
-  Scan(const Recording& recording, Window window, Budget& budget, int threads);
+  // Borrows the recording, the budget and any cache.
+  Scan(const Recording& recording, Window window, Budget& budget, int threads,
+       ChunkCache* cache = nullptr);
 
   // Reads the metadata. Must come first. Fails if no chunk is readable.
   Status Prepare();
@@ -38,13 +39,14 @@ class Scan {
   // Fails if the window has chunks, and none can be read.
   Status Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
 
-  // Without Run: one chunk of the recording, which borrows `buffer` and this scan. Null, with a
-  // note, if it cannot be read. Give its damage to NoteDamage.
+  // Without Run: one chunk of the recording in memory, which borrows `buffer` and this scan. Null,
+  // with a note, if it cannot be read. Give its damage to NoteDamage.
   StatusOr<std::unique_ptr<Chunk>> Load(size_t index, PageBuffer& buffer);
   void NoteDamage(size_t index, Damage damage);
 
   const Recording& recording() const { return recording_; }
   const Window& window() const { return window_; }
+  int threads() const { return threads_; }
   Budget& budget() const { return budget_; }
   Notes notes() const;
 
@@ -54,8 +56,7 @@ class Scan {
     Damage damage;
   };
 
-  Outcome Decode(size_t index, PageBuffer& buffer,
-                 absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
+  Outcome Decode(size_t index, absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
   Status Finish(size_t index, Outcome outcome);
   void AddNote(std::string message);
   Status LeaveOut(size_t index, const Status& cause);

@@ -43,7 +43,7 @@ StoredString ReadString(ByteReader& in) {
   }
 }
 
-void SkipString(ByteReader& in) {
+ByteReader AfterString(ByteReader in) {
   switch (in.Byte()) {
     case kNull:
     case kEmpty:
@@ -61,10 +61,20 @@ void SkipString(ByteReader& in) {
     default:
       in.Fail();
   }
+  return in;
 }
 
-std::optional<uint64_t> KeyOfString(ByteReader in) {
-  return in.Byte() == kPooled ? std::optional(in.Varint()) : std::nullopt;
+std::optional<std::string_view> AsciiString(ByteReader in) {
+  const uint8_t tag = in.Byte();
+  if (tag < kUtf8 || tag > kLatin1) return std::nullopt;
+  const std::string_view text = AsChars(in.Take(in.Varint()));
+  return in.ok() && IsAscii(text) ? std::optional(text) : std::nullopt;
+}
+
+bool ReadKeyOfString(ByteReader in, uint64_t& key) {
+  if (in.Byte() != kPooled) return false;
+  key = in.Varint();
+  return true;
 }
 
 }  // namespace jfrview

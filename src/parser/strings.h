@@ -6,6 +6,7 @@
 #include <variant>
 
 #include <optional>
+#include <string_view>
 #include "parser/byte_reader.h"
 
 namespace jfrview {
@@ -18,11 +19,14 @@ struct StringKey {
 // Null, valid UTF-8, or a key.
 using StoredString = std::variant<std::monostate, std::string, StringKey>;
 
-// Both make `in` fail on an unknown encoding.
+// The reader fails on an unknown encoding.
 StoredString ReadString(ByteReader& in);
-void SkipString(ByteReader& in);
+ByteReader AfterString(ByteReader in);
 
-// Set if the string at `in` is a StringKey.
-std::optional<uint64_t> KeyOfString(ByteReader in);
+// Set if the string at `in` is all ASCII, and so needs no copy.
+std::optional<std::string_view> AsciiString(ByteReader in);
+
+// False unless the string at `in` is a StringKey.
+bool ReadKeyOfString(ByteReader in, uint64_t& key);
 
 }  // namespace jfrview

@@ -73,6 +73,8 @@ struct SkipStep {
 using Layout = std::vector<SkipStep>;
 
 struct Field {
+  // The place in the fields of its type.
+  size_t index = 0;
   std::string name;
   std::string label;
   const Type* type = nullptr;

@@ -14,6 +14,7 @@ namespace {
 // exception is a ninth byte, which ends its varint even with the top bit set. Blocks overlap by
 // eight bytes, so that any such run of nine shows whole in one of them.
 constexpr int kBlock = 64;
+constexpr uintptr_t kFetchedAhead = 3 << 10;
 constexpr int kStride = kBlock - 8;
 constexpr uint64_t kStrideBits = (uint64_t{1} << kStride) - 1;
 
@@ -42,6 +43,10 @@ template <typename Block>
   if (count == 0) return start;
   const uint8_t* at = start;
   for (; end - at >= kBlock; at += kStride) {
+    // The next runs follow this one, and the processor does not fetch ahead across a page by
+    // itself.
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(at) + kFetchedAhead), 0, 0);
     const uint64_t continued = Block::TopBits(at);
     const uint64_t runs = RunsOfNine(continued);
     const uint64_t ends = ~continued & kStrideBits;
@@ -63,12 +68,7 @@ struct PortableBlock {
   static uint64_t TopBits(const uint8_t* at) {
     static_assert(std::endian::native == std::endian::little);
     uint64_t bits = 0;
-    for (int i = 0; i < kBlock; i += 8) {
-      uint64_t word = 0;
-      std::memcpy(&word, at + i, sizeof word);
-      // The multiplication gathers the eight top bits in the highest byte.
-      bits |= ((word & 0x8080808080808080) * 0x0002040810204081 >> 56) << i;
-    }
+    for (int i = 0; i < kBlock; i += 8) bits |= uint64_t{TopBitsOf8(at + i)} << i;
     return bits;
   }
   static int NthSetBit(uint64_t bits, uint64_t n) {
@@ -96,10 +96,35 @@ struct Avx2Block {
     return std::countr_zero(_pdep_u64(uint64_t{1} << n, bits));
   }
 };
+
+#define JFRVIEW_AVX512 [[gnu::target("avx512f,avx512bw,avx2,bmi,bmi2,popcnt")]]
+
+struct Avx512Block : Avx2Block {
+  JFRVIEW_AVX512 static uint64_t TopBits(const uint8_t* at) {
+    return _mm512_movepi8_mask(_mm512_loadu_si512(at));
+  }
+};
 // NOLINTEND(portability-simd-intrinsics)
+
+JFRVIEW_AVX512 const uint8_t* SkipWithAvx512(const uint8_t* at, const uint8_t* end,
+                                             uint64_t count) {
+  return SkipByBlocks<Avx512Block>(at, end, count);
+}
 
 JFRVIEW_AVX2 const uint8_t* SkipWithAvx2(const uint8_t* at, const uint8_t* end, uint64_t count) {
   return SkipByBlocks<Avx2Block>(at, end, count);
+}
+
+#elif defined(__aarch64__)
+
+struct NeonBlock : PortableBlock {
+  static uint64_t TopBits(const uint8_t* at) {
+    return uint64_t{TopBitsOf32(at + 32)} << 32 | TopBitsOf32(at);
+  }
+};
+
+const uint8_t* SkipWithNeon(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  return SkipByBlocks<NeonBlock>(at, end, count);
 }
 #endif
 
@@ -111,14 +136,26 @@ std::span<const NamedSkipper> AvailableSkippers() {
       {"portable", SkipPortably},
 #if defined(__x86_64__)
       {"avx2", SkipWithAvx2},
+      {"avx512", SkipWithAvx512},
+#elif defined(__aarch64__)
+      {"neon", SkipWithNeon},
 #endif
   };
 #if defined(__x86_64__)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) {
     return std::span(kAll).first(2);
   }
+  // Processors from before VBMI2 lower their clock for AVX-512, which would slow the application.
+  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vbmi2")) {
+    return std::span(kAll).first(3);
+  }
 #endif
   return kAll;
+}
+
+const uint8_t* SkipManyVarints(const uint8_t* at, const uint8_t* end, uint64_t count) {
+  static const VarintSkipper skip = AvailableSkippers().back().skip;
+  return skip(at, end, count);
 }
 
 }  // namespace jfrview

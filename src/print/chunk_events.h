@@ -6,6 +6,7 @@
 #include "parser/chunk.h"
 #include "parser/event_reader.h"
 #include "print/event_filter.h"
+#include "print/event_output.h"
 #include "print/event_printer.h"
 
 namespace jfrview {
@@ -29,23 +30,8 @@ Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, int64_t earlie
                    const Budget& budget, ChunkCursor& cursor,
                    absl::FunctionRef<void(const EventReader& event, uint64_t offset)> visit);
 
-// Collects text, and passes it on in large pieces.
-class EventOutput {
- public:
-  EventOutput(TextSink sink, std::string_view separator) : sink_(sink), separator_(separator) {}
-
-  Status Add(Chunk& chunk, EventPrinter& printer, uint64_t offset, std::string_view context = "");
-  Status Flush();
-
- private:
-  TextSink sink_;
-  std::string_view separator_;
-  std::string text_;
-  bool first_ = true;
-};
-
 // Prints the events from `cursor` on, in the order of their end.
 Status PrintChunk(const EventPrinter::Setup& setup, const EventSelection& selection,
-                  const Budget& budget, ChunkCursor& cursor, EventOutput& output);
+                  const Budget& budget, int threads, ChunkCursor& cursor, EventOutput& output);
 
 }  // namespace jfrview

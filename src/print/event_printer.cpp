@@ -18,6 +18,7 @@ constexpr size_t kMaxStructureDepth = 1000;
 constexpr uint64_t kPrintedPerUnit = 16;
 constexpr uint64_t kUnitsPerFrame = 250;
 constexpr uint64_t kDeepestStack = 2048;
+constexpr size_t kAnyDepth = SIZE_MAX;
 constexpr size_t kMaxRememberedText = 24 << 20;
 
 }  // namespace
@@ -53,22 +54,29 @@ bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& 
   }
   const Field as_field{.type = &type};
   const Datum event(chunk_, as_field, payload);
-  secret_field_ = nullptr;
-  for (const Field& field : type.fields) {
-    const Field* name = style_.mask_secrets ? NamingField(type, field) : nullptr;
-    if (name != nullptr && IsSecretName(event.Member(*name).String().value_or("")))
-      secret_field_ = &field;
-  }
+  const auto [facts, is_new] = event_types_.try_emplace(&type);
+  if (is_new) facts->second = FactsOf(type);
+  const auto [value, name, has_trace] = facts->second;
+  const bool is_secret = name != nullptr && IsSecretName(event.Member(*name).String().value_or(""));
+  secret_field_ = is_secret ? value : nullptr;
   event_start_ = out.size();
   // The frames that were asked for are no expansion.
-  if (type.FindField("stackTrace") != nullptr)
-    chunk_.Allow(kUnitsPerFrame * (2 + std::min(style_.stack_depth, kDeepestStack)));
+  if (has_trace) chunk_.Allow(kUnitsPerFrame * (2 + std::min(style_.stack_depth, kDeepestStack)));
   print(event);
   too_large_ |= !chunk_.Spend((out.size() - event_start_) / kPrintedPerUnit);
   if (!too_large_) return true;
   out.resize(event_start_);
   ++chunk_.damage().oversized_events;
   return false;
+}
+
+EventPrinter::EventFacts EventPrinter::FactsOf(const Type& type) const {
+  EventFacts facts{.has_trace = type.FindField("stackTrace") != nullptr};
+  for (const Field& field : type.fields) {
+    const Field* name = style_.mask_secrets ? NamingField(type, field) : nullptr;
+    if (name != nullptr) facts = {&field, name, facts.has_trace};
+  }
+  return facts;
 }
 
 bool EventPrinter::IsTooLarge(const std::string& out) {
@@ -93,24 +101,32 @@ bool EventPrinter::PrintStructure(const Datum& datum, size_t depth, std::string&
   open_.push_back(datum.address());
   print();
   open_.pop_back();
-  // Few stack traces occur twice.
-  if (!datum.type().name.ends_with("StackTrace"))
+  // Most stack traces occur once, and a few all the time.
+  const uint8_t*& recent = recent_traces_[datum.key() % recent_traces_.size()];
+  if (!datum.type().name.ends_with("StackTrace") ||
+      std::exchange(recent, datum.address()) == datum.address())
     Remember(place, std::string_view(out).substr(start));
   return true;
 }
 
 void EventPrinter::PrintScalarOnce(const Datum& datum, const Field& field, std::string& out,
                                    absl::FunctionRef<void(const Scalar&)> print) {
-  const std::optional<uint64_t> key =
-      &field != secret_field_ ? datum.PooledStringKey() : std::nullopt;
-  const std::pair<const uint8_t*, size_t> place(nullptr, key.value_or(0));
-  if (const auto known = key ? printed_.find(place) : printed_.end(); known != printed_.end()) {
+  // A number is shown by its field, but a string is the same wherever it stands.
+  const bool is_text =
+      !datum.is_null() && datum.type().encoding == Encoding::kString && &field != secret_field_;
+  std::pair<const uint8_t*, size_t> place(datum.address(), kAnyDepth);
+  bool repeats = is_text && datum.is_constant();
+  if (is_text && !repeats && datum.ReadStringKey(place.second)) {
+    place.first = nullptr;
+    repeats = true;
+  }
+  if (const auto known = repeats ? printed_.find(place) : printed_.end(); known != printed_.end()) {
     out += known->second;
     return;
   }
   const size_t start = out.size();
   print(Read(datum, field));
-  if (key) Remember(place, std::string_view(out).substr(start));
+  if (repeats) Remember(place, std::string_view(out).substr(start));
 }
 
 void EventPrinter::Remember(std::pair<const uint8_t*, size_t> place, std::string_view text) {

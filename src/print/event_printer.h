@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include <array>
 #include "parser/chunk.h"
 #include "parser/datum.h"
 
@@ -107,6 +108,14 @@ class EventPrinter {
   const PrintStyle style_;
 
  private:
+  struct EventFacts {
+    // The value of a property or variable, and the field with its name, which may call it a secret.
+    const Field* value = nullptr;
+    const Field* name = nullptr;
+    bool has_trace = false;
+  };
+
+  EventFacts FactsOf(const Type& type) const;
   Scalar Read(const Datum& datum, const Field& field) const;
   void Remember(std::pair<const uint8_t*, size_t> place, std::string_view text);
   bool WithEvent(const Type& type, ByteReader payload, std::string& out,
@@ -116,6 +125,8 @@ class EventPrinter {
   const ChunkHeader clock_;
   // By the place of a constant and its depth, or by null and the key of a string.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, std::string> printed_;
+  absl::flat_hash_map<const Type*, EventFacts> event_types_;
+  std::array<const uint8_t*, 61> recent_traces_{};
   size_t printed_size_ = 0;
   // The constants that are being printed, outermost first.
   std::vector<const uint8_t*> open_;

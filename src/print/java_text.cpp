@@ -35,10 +35,11 @@ std::string SpellAsJava(Real value) {
                       text.substr(digits));
 }
 
+// `width` is at most 20.
 void AppendDigits(int64_t number, size_t width, std::string& out) {
-  out.append(width, '0');
-  for (auto digit = out.rbegin(); number != 0; number /= 10)
-    *digit++ = static_cast<char>('0' + number % 10);
+  std::array<char, 20> digits;
+  for (size_t i = width; i-- > 0; number /= 10) digits[i] = static_cast<char>('0' + number % 10);
+  out.append(digits.data(), width);
 }
 
 struct LocalMoment {
@@ -51,7 +52,11 @@ struct LocalMoment {
     }
     seconds += zone_offset;
     constexpr int64_t kDay = 86'400;
-    time = absl::CivilSecond(1970, 1, 1 + seconds / kDay, 0, 0, seconds % kDay);
+    // Events come in order, and finding the date is slow.
+    thread_local std::pair<int64_t, absl::CivilSecond> last;
+    if (last.first != seconds)
+      last = {seconds, absl::CivilSecond(1970, 1, 1 + seconds / kDay, 0, 0, seconds % kDay)};
+    time = last.second;
   }
 
   void AppendDate(std::string& out) const {

@@ -1,6 +1,7 @@
 // Events as `jfr print --json` has them, or the same with each on one line.
 #include <cmath>
 
+#include <absl/strings/str_cat.h>
 #include "base/text.h"
 #include "print/event_printer.h"
 
@@ -15,7 +16,9 @@ void AppendJsonText(std::string_view text, std::string& out) {
   constexpr std::string_view kLetters = "btnfr\"\\/";
   out += '"';
   while (!text.empty()) {
-    const size_t plain = std::find_if(text.begin(), text.end(), NeedsJsonEscape) - text.begin();
+    const size_t plain =
+        std::find_if(text.begin(), text.end(), [](char c) { return NeedsJsonEscape(c); }) -
+        text.begin();
     out += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
@@ -32,6 +35,11 @@ void AppendJsonText(std::string_view text, std::string& out) {
   out += '"';
 }
 
+bool IsPlainNumber(const Datum& datum, const Field& field) {
+  return !datum.is_null() && datum.type().encoding == Encoding::kInt &&
+         field.measure == Measure::kNone && !field.is_unsigned;
+}
+
 class JsonPrinter final : public EventPrinter {
  public:
   explicit JsonPrinter(const Setup& setup)
@@ -42,37 +50,46 @@ class JsonPrinter final : public EventPrinter {
   static constexpr size_t kEventDepth = 2;
 
   void PrintEvent(const Datum& event, std::string_view /*context*/, std::string& out) override {
-    out += '{';
-    StartMember("type", true, kEventDepth + 1, out);
-    AppendJsonText(event.type().name, out);
-    StartMember("values", false, kEventDepth + 1, out);
+    std::string& opening = event_openings_[&event.type()];
+    if (opening.empty()) {
+      opening = "{" + StartOfMember("type", kEventDepth + 1);
+      AppendJsonText(event.type().name, opening);
+      opening += ", " + StartOfMember("values", kEventDepth + 1);
+    }
+    out += opening;
     PrintObject(event, kEventDepth + 1, out);
-    StartLine(kEventDepth, out);
-    out += one_line_ ? "}\n" : "}";
+    out += event_closing_;
   }
 
-  void StartLine(size_t depth, std::string& out) const {
-    if (one_line_) return;
-    out += '\n';
-    Indent(depth, out);
+  std::string StartOfLine(size_t depth) const {
+    std::string text = one_line_ ? "" : "\n";
+    if (!one_line_) Indent(depth, text);
+    return text;
   }
 
-  void StartMember(std::string_view name, bool first, size_t depth, std::string& out) const {
-    if (!first) out += ", ";
-    StartLine(depth, out);
-    AppendJsonText(name, out);
-    out += ": ";
+  std::string StartOfMember(std::string_view name, size_t depth) const {
+    std::string text = StartOfLine(depth);
+    AppendJsonText(name, text);
+    return text + ": ";
+  }
+
+  // Valid as long as the printer.
+  const std::string* PiecesOf(const Type& type, size_t depth) {
+    std::vector<std::string>& pieces = pieces_[{&type, depth}];
+    if (!pieces.empty()) return pieces.data();
+    for (const Field& field : type.fields)
+      pieces.push_back((pieces.empty() ? "{" : ", ") + StartOfMember(field.name, depth + 1));
+    pieces.push_back((pieces.empty() ? "{" : "") + StartOfLine(depth) + "}");
+    return pieces.data();
   }
 
   void PrintObject(const Datum& object, size_t depth, std::string& out) {
-    out += '{';
-    bool first = true;
+    const std::string* piece = PiecesOf(object.type(), depth);
     object.ForEachMember([&](const Field& field, const Datum& member) {
-      StartMember(field.name, std::exchange(first, false), depth + 1, out);
+      out += *piece++;
       PrintValue(member, field, depth + 1, out);
     });
-    StartLine(depth, out);
-    out += '}';
+    out += *piece;
   }
 
   void PrintValue(const Datum& datum, const Field& field, size_t depth, std::string& out) {
@@ -84,6 +101,8 @@ class JsonPrinter final : public EventPrinter {
         PrintValue(elements.Next(), field, depth, out);
       }
       out += ']';
+    } else if (IsPlainNumber(datum, field)) {
+      out += absl::AlphaNum(datum.Integer()).Piece();
     } else if (!datum.is_structure()) {
       PrintScalarOnce(datum, field, out, [&](const Scalar& scalar) { PrintScalar(scalar, out); });
     } else if (!PrintStructure(datum, depth, out, [&] { PrintObject(datum, depth, out); })) {
@@ -106,6 +125,10 @@ class JsonPrinter final : public EventPrinter {
   }
 
   const bool one_line_;
+  const std::string event_closing_ = StartOfLine(kEventDepth) + (one_line_ ? "}\n" : "}");
+  absl::flat_hash_map<const Type*, std::string> event_openings_;
+  // By type and depth, the text around an object's values: a piece before each, and one at the end.
+  absl::flat_hash_map<std::pair<const Type*, size_t>, std::vector<std::string>> pieces_;
 };
 
 }  // namespace

@@ -71,7 +71,7 @@ Status PrintEvents(Scan& scan, const EventFilter& filter, const PrintStyle& styl
     if (chunk == nullptr) continue;
     ChunkCursor cursor;
     RETURN_IF_ERROR(PrintChunk({*chunk, style, clock}, {filter, scan.window().earliest},
-                               scan.budget(), cursor, output));
+                               scan.budget(), scan.threads(), cursor, output));
     scan.NoteDamage(index, std::move(chunk->damage()));
   }
   return sink(wrapping.after);

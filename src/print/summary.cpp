@@ -29,26 +29,24 @@ StatusOr<Tallies> TallyChunk(Chunk& chunk, int64_t earliest, const Budget& budge
   for (const Type& type : types) {
     if (type.is_event) by_index[type.index] = &tallies[{type.name, namesakes[type.name]++}];
   }
-  RETURN_IF_ERROR(chunk.ForEachRecord(
-      ChunkHeader::kSize, budget, [&](const Record& record, uint64_t /*offset*/, uint64_t size) {
-        Tally* tally = nullptr;
-        if (const Type* type = chunk.EventTypeOf(record)) {
-          if (earliest != INT64_MIN) {
-            std::optional<EventReader>& reader = readers[type->index];
-            if (!reader) reader.emplace(chunk, *type);
-            if (!reader->Load(record.payload) || reader->EndTime() < earliest) return;
-          }
-          tally = by_index[type->index];
-        } else if (record.type_id <= Record::kCheckpoint) {
-          tally = own[record.type_id];
-        } else {
-          tally = &tallies[{
-              fmt::format("{} (missing event metadata)", static_cast<int64_t>(record.type_id)),
-              -1}];
-        }
-        ++tally->count;
-        tally->size += size;
-      }));
+  RETURN_IF_ERROR(chunk.ForEachRecord(ChunkHeader::kSize, budget, [&](const Record& record) {
+    Tally* tally = nullptr;
+    if (const Type* type = chunk.EventTypeOf(record)) {
+      if (earliest != INT64_MIN) {
+        std::optional<EventReader>& reader = readers[type->index];
+        if (!reader) reader.emplace(chunk, *type);
+        if (!reader->Load(record.payload) || reader->EndTime() < earliest) return;
+      }
+      tally = by_index[type->index];
+    } else if (record.type_id <= Record::kCheckpoint) {
+      tally = own[record.type_id];
+    } else {
+      tally = &tallies[{
+          fmt::format("{} (missing event metadata)", static_cast<int64_t>(record.type_id)), -1}];
+    }
+    ++tally->count;
+    tally->size += record.size;
+  }));
   return tallies;
 }
 

@@ -138,9 +138,10 @@ class TextPrinter final : public EventPrinter {
   }
 
   static void PrintMethod(const Datum& method, std::string& out) {
-    out += Printable(absl::StrCat(
-        ClassNameOf(method.Member("type")), ".", method.Member("name").String().value_or("null"),
-        "(", ParameterList(method.Member("descriptor").String().value_or("")), ")"));
+    std::string text = absl::StrCat(ClassNameOf(method.Member("type")), ".",
+                                    method.Member("name").String().value_or("null"), "(");
+    AppendParameters(method.Member("descriptor").String().value_or(""), text);
+    out += Printable(text + ")");
   }
 
   void PrintFrame(const Datum& frame, std::string& out) {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t kMomentsInWindow = 1'000'000;
 constexpr size_t kMaxOpenContexts = 1000;
+constexpr size_t kTextAtOnce = 256 << 10;
 constexpr uint64_t kMaxLoadedBytes = 48 << 20;
 
 struct Moment {
@@ -85,7 +86,7 @@ class Timeline {
       }
     }
     while (heap_.size() > 0) RETURN_IF_ERROR(Pass(heap_.Pop()));
-    return output_.Flush();
+    return output_.Write(text_);
   }
 
  private:
@@ -142,7 +143,7 @@ class Timeline {
       contextual.push_back(IsContextual(type));
       wanted.push_back(shown[type.index] || contextual.back());
       const Field* thread = type.FindField("eventThread");
-      threads.push_back(thread != nullptr && thread->pooled ? thread : nullptr);
+      threads.push_back(thread != nullptr && thread->pooled && !thread->array ? thread : nullptr);
     }
     const ChunkHeader& clock = chunks_[number].clock;
     ChunkCursor cursor;
@@ -150,7 +151,7 @@ class Timeline {
         chunk, wanted, scan_.window().earliest, scan_.budget(), cursor,
         [&](const EventReader& event, uint64_t offset) {
           const size_t type = event.type().index;
-          const uint64_t thread = threads[type] != nullptr ? event.KeyOf(*threads[type]) : 0;
+          const uint64_t thread = threads[type] != nullptr ? event.VarintOf(*threads[type]) : 0;
           const int64_t end = clock.TicksToTime(event.EndTicks());
           if (contextual[type]) {
             context_lines_[{number, offset}] =
@@ -190,13 +191,19 @@ class Timeline {
                        loaded->chunk->Spend(context_lines_[open->second[i]].size());
          ++i)
       context += context_lines_[open->second[i]];
-    return output_.Add(*loaded->chunk, *loaded->printer, moment.offset, context);
+    RETURN_IF_ERROR(
+        output_.Format(*loaded->chunk, *loaded->printer, moment.offset, context, text_));
+    if (text_.size() < kTextAtOnce) return OkStatus();
+    Status written = output_.Write(text_);
+    text_.clear();
+    return written;
   }
 
   Scan& scan_;
   std::span<const ChunkToPrint> chunks_;
   const PrintStyle& style_;
   EventOutput& output_;
+  std::string text_;
   MomentHeap heap_;
   // The last used first.
   std::list<Loaded> loaded_;

@@ -97,17 +97,27 @@ StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression>
   return aggregate;
 }
 
-void Accumulator::Add(const Aggregate& aggregate, Row& row, int64_t time) {
-  // Spares decoding a value that cannot be the first.
-  if (aggregate.function == Function::kFirst && !chosen_.is_null() && time >= time_) return;
-  if (aggregate.filter && !aggregate.filter->Evaluate(row).is_true()) return;
-  Value value = aggregate.argument.Evaluate(row);
+void Accumulator::Add(const Aggregate& aggregate, Value&& value, int64_t time) {
   if (value.is_null()) return;
   if (aggregate.distinct || aggregate.function >= Function::kDifference) {
     Keep(aggregate, {time, std::move(value)});
   } else {
     Fold(aggregate, std::move(value), time);
   }
+}
+
+void Accumulator::AddRow(const Aggregate& aggregate, Row& row, int64_t time) {
+  if (Wants(aggregate.function, time) &&
+      (!aggregate.filter || aggregate.filter->Evaluate(row).is_true()))
+    Add(aggregate, aggregate.argument.Evaluate(row), time);
+}
+
+size_t Accumulator::MemoryUsed() const {
+  if (collection_ == nullptr) return chosen_.MemoryUsed();
+  size_t size = sizeof(Collection) + collection_->values.capacity() * sizeof(Kept) +
+                collection_->places.capacity() * (sizeof(Kept) + 1);
+  for (const Kept& kept : collection_->values) size += kept.value.MemoryUsed();
+  return size;
 }
 
 void Accumulator::Keep(const Aggregate& aggregate, Kept&& kept) {
@@ -151,16 +161,16 @@ void Accumulator::Choose(Function function, Value&& value, int64_t time) {
   time_ = time;
 }
 
-void Accumulator::Merge(const Aggregate& aggregate, Accumulator&& later) {
+void Accumulator::Merge(const Aggregate& aggregate, const Accumulator& later) {
   if (later.collection_ != nullptr) {
-    for (Kept& kept : later.collection_->values) Keep(aggregate, std::move(kept));
+    for (const Kept& kept : later.collection_->values) Keep(aggregate, Kept(kept));
   }
   whole_sum_ += later.whole_sum_;
   real_sum_ += later.real_sum_;
   count_ += later.count_;
   has_real_ |= later.has_real_;
   indefinite_ |= later.indefinite_;
-  if (!later.chosen_.is_null()) Choose(aggregate.function, std::move(later.chosen_), later.time_);
+  if (!later.chosen_.is_null()) Choose(aggregate.function, Value(later.chosen_), later.time_);
 }
 
 Value Accumulator::Result(const Aggregate& aggregate) const {
@@ -175,17 +185,17 @@ Value Accumulator::Collected(const Aggregate& aggregate) const {
     for (const Kept& one : kept) plain.Fold(aggregate, Value(one.value), one.time);
     return plain.Folded(aggregate);
   }
-  std::vector<const Kept*> order;
-  order.reserve(kept.size());
-  for (const Kept& one : kept) order.push_back(&one);
-  if (aggregate.function == Function::kDifference || aggregate.function == Function::kList) {
-    std::sort(order.begin(), order.end(), [](const Kept* a, const Kept* b) {
-      return std::pair(a->time, a) < std::pair(b->time, b);
-    });
-  }
   std::vector<Value> values;
   values.reserve(kept.size());
-  for (const Kept* one : order) values.push_back(one->value);
+  if (aggregate.function == Function::kDifference || aggregate.function == Function::kList) {
+    std::vector<std::pair<int64_t, const Value*>> order;
+    order.reserve(kept.size());
+    for (const Kept& one : kept) order.emplace_back(one.time, &one.value);
+    std::sort(order.begin(), order.end());
+    for (const auto& [time, value] : order) values.push_back(*value);
+  } else {
+    for (const Kept& one : kept) values.push_back(one.value);
+  }
   const ValueType type = aggregate.argument.type;
   switch (aggregate.function) {
     case Function::kPercentile:

@@ -52,10 +52,46 @@ struct Aggregate {
 // The state of one aggregate for one group.
 class Accumulator {
  public:
-  // What depends on order goes by `time`, then by the order of the calls.
-  void Add(const Aggregate& aggregate, Row& row, int64_t time);
+  // False if no value at this time could change the result, which spares decoding it.
+  bool Wants(Aggregate::Function function, int64_t time) const {
+    if (function == Aggregate::Function::kFirst) return chosen_.is_null() || time < time_;
+    return function != Aggregate::Function::kLast || chosen_.is_null() || time >= time_;
+  }
+
+  // For a value that has passed the filter. What depends on order goes by `time`, then by the order
+  // of the calls.
+  void Add(const Aggregate& aggregate, Value&& value, int64_t time);
+
+  // The same as Add for the commonest cases, where there is no DISTINCT and it Wants the value.
+  // False, with nothing done, for the others.
+  [[gnu::always_inline]] bool AddQuickly(Aggregate::Function function, const Value& value,
+                                         int64_t time) {
+    using enum Aggregate::Function;
+    if (!value.is_integer() || value.integer() == kIndefinite) return false;
+    if (function <= kAverage) {
+      whole_sum_ += value.integer();
+    } else if (function > kLast || !chosen_.is_integer()) {
+      return false;
+    } else if (function >= kFirst || (function == kMin ? value.integer() < chosen_.integer()
+                                                       : value.integer() > chosen_.integer())) {
+      chosen_ = Value::Integer(value.integer());
+      time_ = time;
+    }
+    ++count_;
+    return true;
+  }
+
+  // The same as Add, for a COUNT without DISTINCT.
+  void Count(int64_t values) { count_ += values; }
+  // Applies the filter, and takes the value from the row.
+  void AddRow(const Aggregate& aggregate, Row& row, int64_t time);
+
   // `later` holds events that were stored after these.
-  void Merge(const Aggregate& aggregate, Accumulator&& later);
+  void Merge(const Aggregate& aggregate, const Accumulator& later);
+
+  // On the heap, as if it shared nothing.
+  size_t MemoryUsed() const;
+
   Value Result(const Aggregate& aggregate) const;
 
  private:
@@ -77,10 +113,10 @@ class Accumulator {
 
   // Wide enough for any sum of 64-bit numbers.
   __int128 whole_sum_ = 0;
-  double real_sum_ = 0;
   int64_t count_ = 0;
   int64_t time_ = 0;
   Value chosen_;
+  double real_sum_ = 0;
   std::unique_ptr<Collection> collection_;
   bool has_real_ = false;
   bool indefinite_ = false;

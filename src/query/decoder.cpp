@@ -103,8 +103,8 @@ Value DecodeClassLoader(const Datum& loader, Origin origin, bool mask_secrets) {
                     name.empty() ? id : name + " " + id);
 }
 
-Value TextOrNull(std::optional<std::string> text) {
-  return text ? Value::Text(*std::move(text)) : Value();
+Value TextOrNull(const std::optional<std::string>& text) {
+  return text ? Value::Text(*text) : Value();
 }
 
 }  // namespace
@@ -126,6 +126,24 @@ std::optional<ValueType> TypeOf(const Field& field) {
   const std::optional<ValueType> single = TypeOfSingle(field);
   if (!single || !field.array) return single;
   return ValueType{Kind::kList, single->unit, single->kind};
+}
+
+Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkHeader& clock) {
+  // JFR's marks for "no value" and "forever" come before any scaling.
+  if (stored == INT64_MIN) return {};
+  switch (field.measure) {
+    case Measure::kTimestampTicks:
+      return Value::Integer(clock.TicksToTime(stored));
+    case Measure::kTimespanTicks:
+      return Value::Integer(stored == INT64_MAX ? kIndefinite : clock.TicksToNanos(stored));
+    default:
+      break;
+  }
+  if (const int64_t nanos_per_unit = NanosPerUnit(field.measure); nanos_per_unit != 0)
+    return Value::Integer(SaturatingMultiply(stored, nanos_per_unit));
+  // In an unsigned amount, such as a memory limit, -1 is HotSpot's word for "none".
+  const bool is_signed = !field.is_unsigned || (field.measure != Measure::kNone && stored == -1);
+  return is_signed ? Value::Integer(stored) : Value::Unsigned(bits);
 }
 
 Value Decoder::Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames) {
@@ -168,25 +186,15 @@ Value Decoder::DecodeNumber(const Datum& datum, const Field& field) const {
     if (!in_ticks) return Value::Real(real);
     number = SaturatingCast(real);
   }
-  // JFR's marks for "no value" and "forever" come before any scaling.
-  if (number == INT64_MIN || (encoding == Encoding::kInt && number == INT32_MIN)) return {};
-  if (nanos_per_unit != 0) return Value::Integer(SaturatingMultiply(number, nanos_per_unit));
-  if (field.measure == Measure::kTimestampTicks) {
-    return Value::Integer(chunk_.header().TicksToTime(number));
-  }
-  if (field.measure == Measure::kTimespanTicks) {
-    return Value::Integer(number == INT64_MAX ? kIndefinite : chunk_.header().TicksToNanos(number));
-  }
-  // In an unsigned amount, such as a memory limit, -1 is HotSpot's word for "none".
-  const bool is_signed = !field.is_unsigned || (field.measure != Measure::kNone && number == -1);
-  return is_signed ? Value::Integer(number) : Value::Unsigned(datum.Unsigned());
+  if (encoding == Encoding::kInt && number == INT32_MIN) return {};
+  return IntegerValue(number, datum.Unsigned(), field, chunk_.header());
 }
 
 Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {
   if (datum.is_null()) return {};
-  if (const std::optional<uint64_t> key = datum.PooledStringKey()) {
-    const auto [entry, is_new] = strings_.try_emplace(*key);
-    if (is_new) entry->second = TextOrNull(StringOf(datum, mask_secrets_));
+  if (uint64_t key = 0; datum.ReadStringKey(key)) {
+    const auto [entry, is_new] = strings_.try_emplace(key);
+    if (is_new) entry->second = DecodeText(datum);
     return entry->second;
   }
   if (!datum.is_constant()) return DecodeObject(datum, kind, max_frames);
@@ -224,8 +232,21 @@ Value Decoder::DecodeObject(const Datum& datum, Kind kind, size_t max_frames) {
     case Kind::kStackTrace:
       return DecodeStackTrace(datum, max_frames);
     default:
-      return TextOrNull(StringOf(datum, mask_secrets_));
+      return DecodeText(datum);
   }
+}
+
+Value Decoder::DecodeText(const Datum& datum) {
+  std::string storage;
+  const std::optional<std::string_view> text = datum.String(storage);
+  if (!text) return {};
+  Value& recent = recent_texts_[absl::HashOf(*text) % recent_texts_.size()];
+  if (!recent.is_null() && recent.text() == *text) return recent;
+  if (!mask_secrets_ || !MayHoldSecrets(*text)) return recent = Value::Text(*text);
+  std::string masked(*text);
+  MaskSecrets(masked);
+  // Only what masking leaves alone can stand for its stored text.
+  return masked == *text ? recent = Value::Text(masked) : Value::Text(masked);
 }
 
 // A class's pool key lasts as long as its JVM, and tells it from others of its name. Across JVMs
@@ -235,19 +256,31 @@ uint64_t Decoder::ClassKey(const Datum& type) const {
 }
 
 Value Decoder::DecodeMethod(const Datum& method) {
-  const Datum owner = method.Member("type");
-  const std::optional<std::string> name = method.Member("name").String();
+  // All three are looked up before any is used, so that their cache misses overlap.
+  Datum owner;
+  Datum stored_name;
+  Datum stored_descriptor;
+  method.ForEachMember([&](const Field& field, const Datum& member) {
+    using std::string_view_literals::operator""sv;
+    if (field.name == "type"sv) owner = member;
+    if (field.name == "name"sv) stored_name = member;
+    if (field.name == "descriptor"sv) stored_descriptor = member;
+  });
+  std::string name_storage;
+  const std::optional<std::string_view> name = stored_name.String(name_storage);
   if (!name) return {};
   const Value owner_name = Remembered(owner, Kind::kClass);
-  const std::string descriptor = method.Member("descriptor").String().value_or("");
+  std::string storage;
+  const std::string_view descriptor = stored_descriptor.String(storage).value_or("");
   // async-profiler stores a native function as a method of its library, with this false descriptor.
   if (descriptor.ends_with(")L;")) {
     return Value::Named({*name}, {}, {owner_name.text(), " ", *name}, owner_name.text());
   }
-  const std::string parameters = ParameterList(descriptor);
+  parameters_.clear();
+  AppendParameters(descriptor, parameters_);
   const std::string_view prefix = owner_name.is_null() ? "N/A" : owner_name.text();
-  return Value::Named({prefix, ".", *name, "(", parameters, ")"},
-                      {prefix, ".", *name, parameters.empty() ? "()" : "(...)"},
+  return Value::Named({prefix, ".", *name, "(", parameters_, ")"},
+                      {prefix, ".", *name, parameters_.empty() ? "()" : "(...)"},
                       {BytesOf(ClassKey(owner)), prefix, ".", *name, descriptor},
                       owner_name.qualifier());
 }

@@ -8,8 +8,10 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include "parser/chunk.h"
 #include "parser/datum.h"
+#include "query/frame_search.h"
 #include "query/value.h"
 
 namespace jfrview {
@@ -23,13 +25,19 @@ std::optional<Kind> KindOfStruct(std::string_view name);
 
 inline constexpr size_t kAllFrames = SIZE_MAX;
 
+// The value of an integer field that holds `stored`, sign-extended. `bits` is the same
+// zero-extended.
+Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkHeader& clock);
+
 // Decodes each constant of its chunk at most once.
 class Decoder {
  public:
   // Secrets are masked here, where text leaves the chunk, so that no query can get at them.
-  Decoder(Chunk& chunk, bool mask_secrets) : chunk_(chunk), mask_secrets_(mask_secrets) {}
+  Decoder(Chunk& chunk, bool mask_secrets)
+      : chunk_(chunk), mask_secrets_(mask_secrets), frames_(chunk) {}
 
   bool masks_secrets() const { return mask_secrets_; }
+  FrameSearch& frames() { return frames_; }
 
   // `datum` is a value of `field`, whose TypeOf is `type`. A stack trace is cut to `max_frames`.
   Value Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames);
@@ -39,14 +47,20 @@ class Decoder {
   Value Remembered(const Datum& datum, Kind kind, size_t max_frames = 0);
   Value DecodeObject(const Datum& datum, Kind kind, size_t max_frames);
   uint64_t ClassKey(const Datum& type) const;
+  Value DecodeText(const Datum& datum);
   Value DecodeMethod(const Datum& method);
   Value DecodeStackTrace(const Datum& trace, size_t max_frames);
 
   Chunk& chunk_;
   bool mask_secrets_;
+  FrameSearch frames_;
   // By the place of the constant, and by its kind and frame limit.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
   absl::flat_hash_map<uint64_t, Value> strings_;
+  // By hash: texts that events spell out, such as host names, which mostly repeat.
+  std::array<Value, 128> recent_texts_;
+  // Reused, as methods come by the thousand.
+  std::string parameters_;
 };
 
 }  // namespace jfrview

@@ -1,126 +1,164 @@
 #include "query/event_sink.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace jfrview {
 namespace {
 
-constexpr int kRecentKeyBits = 10;
-// Nearly every sample has a stack trace of its own, somewhere in megabytes of constants. Fetching
-// a batch at once overlaps the cache misses, which otherwise take most of the time.
-constexpr size_t kBatchSize = 32;
+// The field whose key alone decides the values of all `paths`; null if there is none.
+const Field* DeciderOf(std::span<const BoundPath* const> paths) {
+  if (paths.empty()) return nullptr;
+  const Field* root = paths.front()->root();
+  for (const BoundPath* path : paths) {
+    if (!path->is_from_root() || path->root() != root) return nullptr;
+  }
+  return !root->array && (root->pooled || root->type->encoding == Encoding::kString) ? root
+                                                                                     : nullptr;
+}
 
 }  // namespace
 
-EventSink::EventSink(const Plan& plan, const Type& type, Chunk& chunk, Decoder& decoder,
-                     int64_t earliest, Partial& partial)
-    : plan_(plan),
-      chunk_(chunk),
-      decoder_(decoder),
-      partial_(partial),
-      earliest_(earliest),
-      event_(chunk, type) {
+EventSink::EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Partial& partial)
+    : plan_(plan), event_(event), decoder_(decoder), partial_(partial) {
   for (const Plan::Input& input : plan.inputs) {
     std::optional<BoundPath>& path = paths_.emplace_back();
-    if (!BoundPath::MayBind(type, input.path)) continue;
-    StatusOr<BoundPath> bound = BoundPath::Bind(type, input.path);
+    if (!BoundPath::MayBind(event.type(), input.path)) continue;
+    StatusOr<BoundPath> bound = BoundPath::Bind(event.type(), input.path);
     if (!bound.ok() || !bound->Fits(input.type)) continue;
     bound->Prepare(event_);
     path = *std::move(bound);
   }
-  if (plan.grouped) ChooseGrouping();
+  filter_ = BindCondition(plan.filter);
+  for (size_t index = 0; index < plan.aggregates.size(); ++index) {
+    const Aggregate& aggregate = plan.aggregates[index];
+    Expression argument = Folded(aggregate.argument);
+    std::unique_ptr<Condition> filter = BindCondition(aggregate.filter);
+    if ((argument.is_constant() && argument.constant.is_null()) ||
+        (filter && filter->expression.is_constant()))
+      continue;
+    const bool only_counts = aggregate.function == Aggregate::Function::kCount &&
+                             !aggregate.distinct && argument.is_constant();
+    const BoundPath* path =
+        argument.slot != Expression::kNoSlot ? &*paths_[argument.slot] : nullptr;
+    const bool is_integer = path != nullptr && path->is_plain_integer() && !aggregate.distinct;
+    aggregates_.push_back({index, aggregate.function, only_counts, is_integer ? path : nullptr,
+                           std::move(filter), std::move(argument)});
+  }
+  if (!plan.grouped) return;
+  const std::vector<const BoundPath*> key_paths = PathsIn(plan.keys);
+  one_group_ = key_paths.empty();
+  grouping_field_ = DeciderOf(key_paths);
+  if (grouping_field_ != nullptr && grouping_field_->pooled && key_paths.size() == 1)
+    grouping_path_ = key_paths.front();
 }
 
-void EventSink::ChooseGrouping() {
-  const BoundPath* first = nullptr;
-  bool one_path = true;
-  bool one_field = true;
-  for (const Expression& key : plan_.keys) {
-    key.ForEachSlot([&](size_t slot) {
-      const std::optional<BoundPath>& path = paths_[slot];
-      if (!path || path->is_constant()) return;
-      if (first == nullptr) first = &*path;
-      one_path &= first == &*path;
-      one_field &= path->is_from_root() && first->root() == path->root();
+Expression EventSink::Folded(const Expression& expression) {
+  if (expression.slot != Expression::kNoSlot) {
+    const std::optional<BoundPath>& path = paths_[expression.slot];
+    if (path && !path->is_constant()) return expression;
+    return {.type = expression.type, .constant = Get(expression.slot)};
+  }
+  if (expression.is_constant()) return expression;
+  Expression call{.type = expression.type, .function = expression.function};
+  bool is_constant = true;
+  for (const Expression& argument : expression.arguments)
+    is_constant &= call.arguments.emplace_back(Folded(argument)).is_constant();
+  return is_constant ? Expression{.type = call.type, .constant = call.Evaluate(*this)} : call;
+}
+
+// Null if it always holds.
+std::unique_ptr<EventSink::Condition> EventSink::BindCondition(
+    const std::optional<Expression>& condition) {
+  if (!condition) return nullptr;
+  auto bound = std::make_unique<Condition>(Condition{Folded(*condition)});
+  if (bound->expression.constant.is_true()) return nullptr;
+  bound->decider = DeciderOf(PathsIn({&bound->expression, 1}));
+  return bound;
+}
+
+// Those whose values can differ between events, each once.
+std::vector<const BoundPath*> EventSink::PathsIn(std::span<const Expression> expressions) const {
+  std::vector<const BoundPath*> paths;
+  for (const Expression& expression : expressions) {
+    expression.ForEachSlot([&](size_t slot) {
+      if (paths_[slot] && !paths_[slot]->is_constant()) paths.push_back(&*paths_[slot]);
     });
   }
-  one_group_ = first == nullptr;
-  if (one_group_ || !one_field) return;
-  if (!first->root()->pooled || first->root()->array) return;
-  grouping_field_ = first->root();
-  if (one_path) grouping_path_ = first;
-  recent_keys_.resize(size_t{1} << kRecentKeyBits);
+  std::sort(paths.begin(), paths.end());
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  return paths;
 }
 
-EventSink::KnownKey& EventSink::PlaceOf(uint64_t key) {
-  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-  return recent_keys_[key * kGoldenRatio >> (64 - kRecentKeyBits)];
+[[gnu::always_inline]] inline bool EventSink::Holds(Condition& condition) {
+  const auto judge = [&] { return condition.expression.Evaluate(*this).is_true(); };
+  uint64_t key = 0;
+  const bool has_key = condition.decider != nullptr && event_.ReadKey(*condition.decider, key);
+  return has_key ? condition.verdicts.Get(key, judge) != 0 : judge();
 }
 
-void EventSink::Add(ByteReader payload) {
-  if (chunk_.is_overspent() || !event_.Load(payload)) return;
-  if (earliest_ != INT64_MIN && event_.EndTime() < earliest_) return;
-  const uint64_t key = grouping_field_ != nullptr ? event_.KeyOf(*grouping_field_) : 0;
-  if (grouping_field_ == nullptr || (waiting_.empty() && PlaceOf(key).key == key)) {
-    Process();
-    return;
+[[gnu::always_inline]] inline size_t EventSink::StoredRow() {
+  if (only_row_) return *only_row_;
+  uint64_t key = 0;
+  if (grouping_path_ != nullptr && grouping_path_->MethodKeyNearTop(event_, decoder_, key))
+    return RowOfLastKey(key);
+  if (grouping_field_ != nullptr && event_.ReadKey(*grouping_field_, key))
+    return recent_rows_.Get(key, [&] { return RowOfKey(key); });
+  const size_t row = partial_.RowFor(plan_, *this);
+  if (!one_group_) return row;
+  only_row_ = row;
+  only_tallies_ = !filter_ && std::all_of(aggregates_.begin(), aggregates_.end(),
+                                          [](const BoundAggregate& bound) {
+                                            return bound.only_counts && !bound.filter;
+                                          });
+  return row;
+}
+
+size_t EventSink::RowOfKey(uint64_t key) {
+  const std::optional<uint64_t> last =
+      grouping_path_ != nullptr ? grouping_path_->LastKey(event_, decoder_) : key;
+  return last ? RowOfLastKey(*last) : partial_.RowFor(plan_, *this);
+}
+
+size_t EventSink::RowOfLastKey(uint64_t key) {
+  if (const auto known = row_by_key_.find(key); known != row_by_key_.end()) return known->second;
+  return row_by_key_[key] = partial_.RowFor(plan_, *this);
+}
+
+void EventSink::AddInFull(int64_t time) {
+  if (filter_ && !Holds(*filter_)) return;
+  Accumulator* const accumulators = partial_.Touch(StoredRow(), time);
+  for (BoundAggregate& bound : aggregates_) {
+    Accumulator& accumulator = accumulators[bound.index];
+    if (!accumulator.Wants(bound.function, time) || (bound.filter && !Holds(*bound.filter)))
+      continue;
+    if (bound.only_counts) {
+      accumulator.Count(1);
+    } else if (bound.integer == nullptr) {
+      accumulator.Add(plan_.aggregates[bound.index], bound.argument.Evaluate(*this), time);
+    } else if (Value value = bound.integer->ReadInteger(event_);
+               !accumulator.AddQuickly(bound.function, value, time)) {
+      accumulator.Add(plan_.aggregates[bound.index], std::move(value), time);
+    }
   }
-  waiting_.push_back(payload);
-  waiting_keys_.push_back(key);
-  if (waiting_.size() == kBatchSize) Flush();
 }
 
 void EventSink::Flush() {
-  if (waiting_.empty()) return;
-  chunk_.pools().Prefetch(*grouping_field_->type, waiting_keys_);
-  for (const ByteReader& payload : waiting_) {
-    event_.Load(payload);
-    Process();
-  }
-  waiting_.clear();
-  waiting_keys_.clear();
-}
-
-void EventSink::Process() {
-  if (plan_.filter && !plan_.filter->Evaluate(*this).is_true()) return;
-  partial_.Accumulate(StoredRow(), *this, event_.EndTime());
-}
-
-size_t EventSink::StoredRow() {
-  if (one_group_) {
-    if (!only_row_) only_row_ = partial_.RowFor(*this);
-    return *only_row_;
-  }
-  if (grouping_field_ == nullptr) return partial_.RowFor(*this);
-  const uint64_t key = event_.KeyOf(*grouping_field_);
-  KnownKey& known = PlaceOf(key);
-  if (known.key == key && known.row != SIZE_MAX) return known.row;
-  const std::optional<uint64_t> deciding =
-      grouping_path_ != nullptr ? grouping_path_->LastKey(event_) : key;
-  size_t row = 0;
-  if (deciding) {
-    const auto [entry, is_new] = row_by_key_.try_emplace(*deciding);
-    if (is_new) entry->second = partial_.RowFor(*this);
-    row = entry->second;
-  } else {
-    row = partial_.RowFor(*this);
-  }
-  known = {key, row};
-  return row;
+  if (tally_ == 0) return;
+  Accumulator* const accumulators = partial_.Touch(*only_row_, newest_tallied_);
+  for (const BoundAggregate& bound : aggregates_) accumulators[bound.index].Count(tally_);
+  tally_ = 0;
 }
 
 Value EventSink::Get(size_t slot) {
   const std::optional<BoundPath>& path = paths_[slot];
   if (!path) return {};
+  if (path->is_plain_integer()) return path->ReadInteger(event_);
   const Plan::Input& input = plan_.inputs[slot];
-  const Field* root = path->root();
-  if (path->searches_frames() && root->pooled && !root->array) {
-    const auto [entry, is_new] = found_frames_.try_emplace({slot, event_.KeyOf(*root)});
-    if (is_new) entry->second = path->Read(event_, decoder_, input.max_frames);
-    return entry->second;
-  }
   Value value = path->Read(event_, decoder_, input.max_frames);
   // Comparing and matching it take time by its length, however often it was decoded.
   constexpr size_t kComparedPerUnit = 64;
-  if (value.is_object()) chunk_.Spend(value.text().size() / kComparedPerUnit);
+  event_.chunk().Spend(value.text().size() / kComparedPerUnit);
   if (input.type.kind == Kind::kMixed && path->type().kind == Kind::kBoolean) {
     return Value::Text(value.is_true() ? "true" : "false");
   }

@@ -6,12 +6,14 @@
 #include "base/status.h"
 #include "parser/scan.h"
 #include "query/plan.h"
+#include "query/result_cache.h"
 #include "query/table.h"
 
 namespace jfrview {
 
 // Runs plans, made from this scan's metadata, in one pass over its chunks. Gives a table for each.
+// `cache` may be null.
 StatusOr<std::vector<Table>> Execute(std::span<const Plan* const> plans, Scan& scan,
-                                     bool mask_secrets);
+                                     bool mask_secrets, ResultCache* cache);
 
 }  // namespace jfrview

@@ -33,6 +33,8 @@ struct Expression {
 
   static Expression Slot(size_t slot, ValueType type) { return {.type = type, .slot = slot}; }
 
+  bool is_constant() const { return slot == kNoSlot && function == nullptr; }
+
   Value Evaluate(Row& row) const {
     if (slot != kNoSlot) return row.Get(slot);
     return function != nullptr ? function(arguments, row) : constant;

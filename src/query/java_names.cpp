@@ -55,15 +55,13 @@ std::string_view WithoutPackage(std::string_view class_name) {
   return class_name.substr(start);
 }
 
-std::string ParameterList(std::string_view descriptor) {
-  if (!descriptor.starts_with('(')) return "";
-  std::string_view rest = descriptor.substr(1, descriptor.rfind(')') - 1);
-  std::string list;
-  while (!rest.empty()) {
-    if (!list.empty()) list += ", ";
-    TakeType(rest, false, list);
+void AppendParameters(std::string_view descriptor, std::string& out) {
+  if (!descriptor.starts_with('(')) return;
+  const size_t start = out.size();
+  for (std::string_view rest = descriptor.substr(1, descriptor.rfind(')') - 1); !rest.empty();) {
+    if (out.size() != start) out += ", ";
+    TakeType(rest, false, out);
   }
-  return list;
 }
 
 }  // namespace jfrview

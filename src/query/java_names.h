@@ -13,6 +13,6 @@ std::string JavaClassName(std::string_view stored);
 std::string_view WithoutPackage(std::string_view class_name);
 
 // "([Ljava/lang/String;I)V" is "String[], int".
-std::string ParameterList(std::string_view descriptor);
+void AppendParameters(std::string_view descriptor, std::string& out);
 
 }  // namespace jfrview

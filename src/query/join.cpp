@@ -4,6 +4,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "query/finish.h"
 #include "query/partial.h"
 
 namespace jfrview {
@@ -108,15 +109,13 @@ StatusOr<Table> RunOverParts(const Plan& plan, std::span<const Table> parts, con
     RETURN_IF_ERROR(budget.Check());
     std::copy_n(&joined[i * parts.size()], parts.size(), row.numbers.begin());
     if (plan.filter && !plan.filter->Evaluate(row).is_true()) continue;
-    partial.Accumulate(partial.RowFor(row), row, row.Time());
+    const int64_t time = row.Time();
+    Accumulator* accumulator = partial.Touch(partial.RowFor(plan, row), time);
+    for (const Aggregate& aggregate : plan.aggregates) accumulator++->AddRow(aggregate, row, time);
   }
-  ASSIGN_OR_RETURN(Table table, partial.Finish(budget));
+  ASSIGN_OR_RETURN(Table table, FinishTable(plan, partial, budget));
   table.newest.reset();
-  for (const Table& part : parts) {
-    table.experimental |= part.experimental;
-    table.grouped |= part.grouped;
-    table.newest = std::max(table.newest, part.newest);
-  }
+  for (const Table& part : parts) table.DrawOn(part);
   return table;
 }
 

@@ -1,69 +1,77 @@
 #pragma once
 
-#include <cstddef>
+#include <absl/container/flat_hash_set.h>
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include <absl/container/flat_hash_set.h>
-
 #include "base/budget.h"
 #include "query/plan.h"
-#include "query/table.h"
 
 namespace jfrview {
 
 // The stored rows of a plan for some of the events, such as those of one chunk. It holds nothing
-// of the chunk itself. Borrows the plan.
+// of the chunk or of the plan, so it can outlive both. Each `plan` must compute the same.
 class Partial {
  public:
-  explicit Partial(const Plan& plan) : plan_(plan), groups_(0, HashKeys{this}, SameKeys{this}) {}
+  explicit Partial(const Plan& plan)
+      : key_count_(plan.keys.size()),
+        aggregate_count_(plan.aggregates.size()),
+        grouped_(plan.grouped),
+        groups_(0, {}, SameKeys{this}) {}
   Partial(const Partial&) = delete;
   Partial& operator=(const Partial&) = delete;
 
   // The stored row that an event belongs to: its group, or a new row if the plan has no groups.
-  size_t RowFor(Row& event);
-  void Accumulate(size_t row, Row& event, int64_t time);
+  size_t RowFor(const Plan& plan, Row& event);
 
-  // `later` holds events that were stored after these, and is left unusable.
-  Status Merge(Partial& later, const Budget& budget);
+  // Notes that an event of the row ended at `time`, and gives the row's accumulators.
+  Accumulator* Touch(size_t row, int64_t time) {
+    times_[row] = std::max(times_[row], time);
+    return accumulators_.data() + row * aggregate_count_;
+  }
 
-  // Leaves this unusable.
-  StatusOr<Table> Finish(const Budget& budget);
+  // `later` holds events that were stored after these.
+  Status Merge(const Plan& plan, const Partial& later, const Budget& budget);
+
+  // The end of each row's newest event.
+  std::span<const int64_t> times() const { return times_; }
+  std::span<const Value> KeysOf(size_t row) const {
+    return {keys_.data() + row * key_count_, key_count_};
+  }
+  std::span<const Accumulator> AccumulatorsOf(size_t row) const {
+    return {accumulators_.data() + row * aggregate_count_, aggregate_count_};
+  }
+
+  // Leaves it fit only to be read or merged into another.
+  void Shrink();
+  // An estimate that errs upwards. It stops counting once it is past `enough`.
+  size_t MemoryUsed(size_t enough) const;
 
  private:
-  struct Stored {
+  struct Group {
+    size_t hash;
     size_t row;
-    // First its slots, then its outputs.
-    std::vector<Value> values;
   };
-  struct HashKeys {
-    const Partial* partial;
-    size_t operator()(size_t row) const;
+  struct HashOfGroup {
+    size_t operator()(const Group& group) const { return group.hash; }
   };
   struct SameKeys {
     const Partial* partial;
-    bool operator()(size_t a, size_t b) const;
+    bool operator()(const Group& a, const Group& b) const;
   };
 
-  std::span<Value> KeysOf(size_t row) {
-    return std::span(keys_).subspan(row * plan_.keys.size(), plan_.keys.size());
-  }
-  std::span<const Value> KeysOf(size_t row) const {
-    return std::span(keys_).subspan(row * plan_.keys.size(), plan_.keys.size());
-  }
   size_t PlaceLastKeys();
-  StatusOr<std::vector<Stored>> StoredRows(const Budget& budget) const;
-  void AddTotals(std::vector<Stored>& rows) const;
-  bool Precedes(const Stored& a, const Stored& b) const;
 
-  const Plan& plan_;
+  size_t key_count_;
+  size_t aggregate_count_;
+  bool grouped_;
   // Row after row.
   std::vector<Value> keys_;
   std::vector<Accumulator> accumulators_;
-  // The end of each row's newest event.
   std::vector<int64_t> times_;
-  absl::flat_hash_set<size_t, HashKeys, SameKeys> groups_;
+  absl::flat_hash_set<Group, HashOfGroup, SameKeys> groups_;
 };
 
 }  // namespace jfrview

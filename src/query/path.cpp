@@ -18,23 +18,6 @@ const std::string& LabelOrName(const Type& type) {
   return type.label.empty() ? type.name : type.label;
 }
 
-bool IsAnyFrame(const Datum& /*frame*/) { return true; }
-
-bool IsNoConstructor(const Datum& frame) {
-  return frame.Member("method").Member("name").String() != "<init>";
-}
-
-// Lambda classes and method handles have code that is in nobody's source.
-bool IsVisible(const Datum& frame) {
-  return frame.Member("method").Member("hidden").Integer() == 0;
-}
-
-bool IsApplicationCode(const Datum& frame) {
-  const Datum loader = frame.Member("method").Member("type").Member("classLoader");
-  // Whatever a JDK calls its boot loader, it is the one without a class.
-  return !loader.Member("type").is_null() && IsVisible(frame);
-}
-
 }  // namespace
 
 StatusOr<BoundPath::Step> BoundPath::BindStep(const Type& owner, std::string_view name) {
@@ -42,13 +25,13 @@ StatusOr<BoundPath::Step> BoundPath::BindStep(const Type& owner, std::string_vie
   std::vector<std::string_view> names;
   const Field* frames = owner.FindField("frames");
   if (frames != nullptr && frames->array) {
-    constexpr std::pair<std::string_view, FrameTest> kFrames[] = {
-        {"topFrame", IsAnyFrame},
-        {"topVisibleFrame", IsVisible},
-        {"topNotInitFrame", IsNoConstructor},
-        {"topApplicationFrame", IsApplicationCode}};
-    for (const auto& [frame_name, test] : kFrames) {
-      if (frame_name == name) return Step{frames, test};
+    constexpr std::pair<std::string_view, FramePick> kFrames[] = {
+        {"topFrame", FramePick::kTop},
+        {"topVisibleFrame", FramePick::kVisible},
+        {"topNotInitFrame", FramePick::kNoConstructor},
+        {"topApplicationFrame", FramePick::kApplication}};
+    for (const auto& [frame_name, pick] : kFrames) {
+      if (frame_name == name) return Step{frames, pick};
       names.push_back(frame_name);
     }
   }
@@ -96,15 +79,15 @@ StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
   for (const std::string& name : path) {
     if (is_list) return UsageError("'{}' follows a list, which has no fields", name);
     ASSIGN_OR_RETURN(const Step step, BindStep(*owner, name));
-    if (step.picks != nullptr) {
+    if (step.picks != FramePick::kNone) {
       bound.label_ = "Method";
-    } else if (bound.steps_.empty() || bound.steps_.back().picks != nullptr) {
+    } else if (bound.steps_.empty() || bound.steps_.back().picks != FramePick::kNone) {
       bound.label_ = LabelOf(*owner, *step.field);
     } else {
       bound.label_ += " : " + LabelOf(*owner, *step.field);
     }
     bound.steps_.push_back(step);
-    is_list = step.picks == nullptr && step.field->array;
+    is_list = step.picks == FramePick::kNone && step.field->array;
     owner = &step.field->ValueType();
   }
   const std::optional<ValueType> type = TypeOf(*bound.steps_.back().field);
@@ -121,6 +104,18 @@ StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
     bound.steps_.push_back({method});
   }
   if (bound.type_.kind == Kind::kText) bound.name_field_ = NamingField(event, *bound.root());
+  const Field& root = *bound.root();
+  const bool is_long = root.type->encoding == Encoding::kLong;
+  if (!root.pooled && !root.array && (is_long || root.type->encoding == Encoding::kInt)) {
+    bound.integer_field_ = &root;
+    bound.integer_index_ = root.index;
+    if (bound.type_.kind == Kind::kNumber)
+      bound.stands_for_itself_below_ = is_long ? INT64_MAX : INT32_MAX;
+  }
+  if (const std::vector<Step>& steps = bound.steps_; steps.size() == 3 && root.pooled &&
+                                                     steps[1].picks != FramePick::kNone &&
+                                                     !root.type->is_wrapper)
+    bound.plain_trace_ = PlainTrace::Of(*root.type, *steps[1].field, *steps[2].field);
   return bound;
 }
 
@@ -130,48 +125,52 @@ bool BoundPath::Fits(ValueType slot) const {
          type_ == ValueType{Kind::kNumber};
 }
 
-bool BoundPath::searches_frames() const {
-  return std::any_of(steps_.begin(), steps_.end(), [](const Step& step) {
-    return step.picks != nullptr && step.picks != IsAnyFrame;
-  });
-}
-
 void BoundPath::Prepare(EventReader& event) const {
   for (const Field* field : {root(), name_field_}) {
     if (field != nullptr) event.Need(*field);
   }
 }
 
-Datum BoundPath::Follow(const Datum& from, const Step& step) {
-  const Datum member = from.Member(*step.field);
-  if (step.picks == nullptr) return member;
-  for (Datum::Elements frames = member.elements(); frames.left() > 0;) {
-    const Datum frame = frames.Next();
-    if (step.picks(frame)) return frame;
+Datum BoundPath::Walk(const EventReader& event, size_t steps, FrameSearch& frames) const {
+  const Field& first = *root();
+  // By its key, a frame can mostly be found without reading all of the trace.
+  const bool by_key =
+      steps > 1 && steps_[1].picks != FramePick::kNone && first.pooled && !first.type->is_wrapper;
+  Datum datum =
+      by_key ? frames.Find(steps_[1].picks, *first.type, event.VarintOf(first), *steps_[1].field)
+             : event.Get(first);
+  for (size_t i = by_key ? 2 : 1; i < steps; ++i) {
+    const Step& step = steps_[i];
+    datum = step.picks == FramePick::kNone ? datum.Member(*step.field)
+                                           : frames.Find(step.picks, datum, *step.field);
   }
-  return {};
-}
-
-Datum BoundPath::Walk(const EventReader& event, size_t steps) const {
-  Datum datum = event.Get(*root());
-  for (size_t i = 1; i < steps; ++i) datum = Follow(datum, steps_[i]);
   return datum;
 }
 
-std::optional<uint64_t> BoundPath::LastKey(const EventReader& event) const {
+std::optional<uint64_t> BoundPath::LastKey(const EventReader& event, Decoder& decoder) const {
   size_t last = steps_.size() - 1;
   while (!steps_[last].field->pooled || steps_[last].field->array) --last;
-  if (last == 0) return event.KeyOf(*root());
-  const Datum owner = Walk(event, last);
+  if (last == 0) return event.VarintOf(*root());
+  const Datum owner = Walk(event, last, decoder.frames());
   return owner.is_null() ? std::nullopt : std::optional(owner.KeyOf(*steps_[last].field));
 }
 
+Value BoundPath::Convert(uint64_t bits, const EventReader& event) const {
+  const Field& field = *integer_field_;
+  const ChunkHeader& clock = event.chunk().header();
+  if (field.type->encoding == Encoding::kLong)
+    return IntegerValue(static_cast<int64_t>(bits), bits, field, clock);
+  const auto number = static_cast<int32_t>(bits);
+  return number == INT32_MIN ? Value()
+                             : IntegerValue(number, static_cast<uint32_t>(bits), field, clock);
+}
+
 Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
-  if (is_jvm_) return Value::Integer(event.origin().jvm);
+  if (is_jvm_) return Value::Integer(event.chunk().origin().jvm);
   if (steps_.empty()) return is_constant() ? constant_ : Value::Integer(event.EndTime());
-  const Datum datum = Walk(event, steps_.size());
+  const Datum datum = Walk(event, steps_.size(), decoder.frames());
   if (type_text_ != TypeText::kNone) {
-    const Type* named = event.metadata().FindType(static_cast<uint64_t>(datum.Integer()));
+    const Type* named = event.chunk().metadata().FindType(static_cast<uint64_t>(datum.Integer()));
     if (named == nullptr) return {};
     return Value::Text(type_text_ == TypeText::kName ? named->name : LabelOrName(*named));
   }
@@ -179,7 +178,7 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
   const bool is_secret = name_field_ != nullptr && decoder.masks_secrets() &&
                          !value.text().empty() &&
                          IsSecretName(event.Get(*name_field_).String().value_or(""));
-  return is_secret ? Value::Text(std::string(kMask)) : value;
+  return is_secret ? Value::Text(kMask) : value;
 }
 
 std::vector<Path> AllPaths(const Type& event) {

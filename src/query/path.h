@@ -36,8 +36,8 @@ class BoundPath {
   const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
   // The value depends on the root alone.
   bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
-  // Reading it may go through all the frames of a stack trace.
-  bool searches_frames() const;
+  // It is an int or a long of the event itself, for which ReadInteger is a quicker Read.
+  bool is_plain_integer() const { return integer_field_ != nullptr; }
 
   // The same for all events of the type in one chunk.
   bool is_constant() const { return is_jvm_ || !constant_.is_null(); }
@@ -46,29 +46,44 @@ class BoundPath {
   void Prepare(EventReader& event) const;
   // For a path whose root is pooled: the last pool key on the way, which alone decides the value.
   // Empty if the way ends before it.
-  std::optional<uint64_t> LastKey(const EventReader& event) const;
+  std::optional<uint64_t> LastKey(const EventReader& event, Decoder& decoder) const;
+  // The same, for the common case that it is the key of a method near the top of a stack trace.
+  // False in any other.
+  bool MethodKeyNearTop(const EventReader& event, Decoder& decoder, uint64_t& key) const {
+    return plain_trace_ && decoder.frames().FindMethodNearTop(steps_[1].picks, *plain_trace_,
+                                                              event.VarintOf(*root()), key);
+  }
+
   Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
 
+  [[gnu::always_inline]] Value ReadInteger(const EventReader& event) const {
+    const uint64_t bits = event.VarintAt(integer_index_);
+    return bits < stands_for_itself_below_ ? Value::Integer(static_cast<int64_t>(bits))
+                                           : Convert(bits, event);
+  }
+
  private:
-  using FrameTest = bool (*)(const Datum& frame);
   struct Step {
     // For a frame, the stack trace's array of frames.
     const Field* field;
-    // Set if the step picks the first frame that passes it.
-    FrameTest picks = nullptr;
+    FramePick picks = FramePick::kNone;
   };
   // The id of an event type stands for that type's label or name.
   enum class TypeText : uint8_t { kNone, kLabel, kName };
 
   static std::optional<BoundPath> BindBuiltin(const Type& event, const Path& path);
   static StatusOr<Step> BindStep(const Type& owner, std::string_view name);
-  static Datum Follow(const Datum& from, const Step& step);
-  Datum Walk(const EventReader& event, size_t steps) const;
+  Value Convert(uint64_t bits, const EventReader& event) const;
+  Datum Walk(const EventReader& event, size_t steps, FrameSearch& frames) const;
 
   std::vector<Step> steps_;
   ValueType type_;
   std::string label_;
   Value constant_;
+  std::optional<PlainTrace> plain_trace_;
+  const Field* integer_field_ = nullptr;
+  size_t integer_index_ = 0;
+  uint64_t stands_for_itself_below_ = 0;
   bool is_jvm_ = false;
   TypeText type_text_ = TypeText::kNone;
   // For the value of a property or variable: the field with its name.

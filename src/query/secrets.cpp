@@ -11,6 +11,8 @@ namespace {
 constexpr size_t kLongestSecretName = 200;
 constexpr std::string_view kSpaces = " \t\r\n";
 
+bool CanPrecedeSecret(char c) { return c == '=' || c == ':' || c == ' '; }
+
 bool IsSettingCharacter(char c) {
   return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '-';
 }
@@ -132,11 +134,15 @@ const Field* NamingField(const Type& event, const Field& field) {
   return field.name == "value" ? event.FindField("key") : nullptr;
 }
 
+bool MayHoldSecrets(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), CanPrecedeSecret);
+}
+
 void MaskSecrets(std::string& text) {
   std::string masked;
   size_t copied = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '=' && text[at] != ':' && text[at] != ' ') continue;
+    if (!CanPrecedeSecret(text[at])) continue;
     const Stretch secret = SecretAt(text, at);
     if (secret.end <= secret.begin) continue;
     masked.append(text, copied, secret.begin - copied).append(kMask);

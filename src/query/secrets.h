@@ -18,4 +18,7 @@ const Field* NamingField(const Type& event, const Field& field);
 // Masks the secrets within a command line, a URL or any other text.
 void MaskSecrets(std::string& text);
 
+// False if MaskSecrets is sure to change nothing. Much quicker than that.
+bool MayHoldSecrets(std::string_view text);
+
 }  // namespace jfrview

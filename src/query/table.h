@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "query/value.h"
 
 namespace jfrview {
@@ -22,6 +23,13 @@ struct Column {
 
 // The result of a query. It owns all its values.
 struct Table {
+  // Takes on what a table whose rows go into this one says of their source.
+  void DrawOn(const Table& part) {
+    experimental |= part.experimental;
+    grouped |= part.grouped;
+    newest = std::max(newest, part.newest);
+  }
+
   std::vector<Column> columns;
   // Also those past the LIMIT, which count for the widths of a text table. Only the first `shown`
   // are in order.

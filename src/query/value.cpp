@@ -5,31 +5,11 @@
 
 #include <absl/hash/hash.h>
 
+#include <memory>
+#include <new>
 #include "base/saturating.h"
 
 namespace jfrview {
-
-struct Value::Object {
-  // The text, the brief text, the qualifier and the identity, in one allocation.
-  std::string parts;
-  size_t text_size = 0;
-  size_t brief_size = 0;
-  size_t qualifier_size = 0;
-  std::vector<Value> items;
-  size_t hash = 0;
-  size_t weight = 0;
-
-  std::string_view Part(size_t start, size_t size) const {
-    return std::string_view(parts).substr(start, size);
-  }
-  std::string_view text() const { return Part(0, text_size); }
-  std::string_view brief() const { return brief_size == 0 ? text() : Part(text_size, brief_size); }
-  std::string_view qualifier() const { return Part(text_size + brief_size, qualifier_size); }
-  std::string_view key() const {
-    const size_t start = text_size + brief_size + qualifier_size;
-    return start == parts.size() ? text() : Part(start, parts.size());
-  }
-};
 
 std::optional<ValueType> CommonType(ValueType a, ValueType b) {
   if (a == b || b.kind == Kind::kNull) return a;
@@ -57,119 +37,101 @@ std::string_view Describe(ValueType type) {
                                     : kKinds[static_cast<size_t>(type.kind)];
 }
 
-Value Value::Unsigned(uint64_t value) {
-  return value > INT64_MAX ? Value(value) : Integer(static_cast<int64_t>(value));
+Value Value::Real(double value) {
+  return std::isnan(value) ? Value() : Value(Form::kReal, std::bit_cast<uint64_t>(value));
 }
 
-Value Value::Real(double value) { return std::isnan(value) ? Value() : Value(value); }
+Value::Object* Value::NewObject(size_t following) {
+  constexpr size_t kAllocatorsShare = 16;
+  return new (::operator new(sizeof(Object) + following))
+      Object{.memory = sizeof(Object) + following + kAllocatorsShare};
+}
 
-Value Value::Text(std::string text) {
-  const size_t size = text.size();
-  return Of({.parts = std::move(text), .text_size = size});
+void Value::Release(const Object* object) {
+  if (object->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  std::destroy(object->items().begin(), object->items().end());
+  ::operator delete(const_cast<Object*>(object));
 }
 
 Value Value::Named(Pieces text, Pieces brief, Pieces identity, std::string_view qualifier) {
-  const auto size_of = [](Pieces pieces) {
-    size_t size = 0;
+  size_t size = qualifier.size();
+  for (const Pieces pieces : {text, brief, identity}) {
     for (const std::string_view piece : pieces) size += piece.size();
-    return size;
-  };
-  Object object{
-      .text_size = size_of(text), .brief_size = size_of(brief), .qualifier_size = qualifier.size()};
-  object.parts.reserve(object.text_size + object.brief_size + qualifier.size() + size_of(identity));
-  for (const Pieces pieces : {text, brief, {qualifier}, identity}) {
-    for (const std::string_view piece : pieces) object.parts += piece;
   }
-  return Of(std::move(object));
+  Object* object = NewObject(size);
+  const auto append = [object](Pieces pieces) {
+    for (const std::string_view piece : pieces)
+      object->end += piece.copy(reinterpret_cast<char*>(object + 1) + object->end, piece.size());
+    return object->end;
+  };
+  object->weight = object->text_end = append(text);
+  object->brief_end = append(brief);
+  object->qualifier_end = append({qualifier});
+  append(identity);
+  object->hash = absl::HashOf(object->key());
+  return {Form::kObject, std::bit_cast<uint64_t>(object)};
 }
 
 Value Value::Qualified() const {
-  const Object* content = object();
-  if (content == nullptr || content->qualifier().empty()) return *this;
+  if (qualifier().empty()) return *this;
   return Named({text(), " (", qualifier(), ")"}, {brief(), " (", qualifier(), ")"},
-               {content->key()}, "");
+               {object()->key()}, "");
 }
 
-std::string_view Value::qualifier() const { return is_object() ? object()->qualifier() : ""; }
-
-Value Value::List(std::vector<Value> items) { return Of({.items = std::move(items)}); }
-
-Value Value::Of(Object object) {
-  object.hash = absl::HashOf(object.key());
-  object.weight = object.text_size;
-  for (const Value& item : object.items) {
-    object.hash = absl::HashOf(object.hash, item.Hash());
-    object.weight += item.weight() + 1;
+Value Value::List(std::vector<Value> items) {
+  Object* object = NewObject(items.size() * sizeof(Value));
+  object->hash = absl::HashOf(std::string_view());
+  for (const Value& item : items) {
+    object->hash = absl::HashOf(object->hash ^ item.Hash());
+    object->weight += item.weight() + 1;
+    object->memory += item.MemoryUsed();
   }
-  return Value(ObjectRef(std::make_shared<Object>(std::move(object))));
+  object->item_count = items.size();
+  std::uninitialized_move(items.begin(), items.end(), reinterpret_cast<Value*>(object + 1));
+  return {Form::kObject, std::bit_cast<uint64_t>(object)};
 }
 
-const Value::Object* Value::object() const {
-  const auto* reference = std::get_if<ObjectRef>(&content_);
-  return reference != nullptr ? reference->get() : nullptr;
+const Value::Object* Value::FirstLeaf() const {
+  static const Object kEmpty;
+  const Value& first = items().front();
+  return first.is_object() ? first.Shown() : &kEmpty;
 }
 
 // A long double holds every 64-bit integer exactly.
 long double Value::Exact() const {
-  if (const auto* number = std::get_if<int64_t>(&content_)) return *number;
-  if (const auto* number = std::get_if<uint64_t>(&content_)) return *number;
-  if (const auto* number = std::get_if<double>(&content_)) return *number;
-  return 0;
+  if (is_integer()) return integer();
+  return is_huge() ? static_cast<long double>(bits_) : real();
 }
 
 int64_t Value::Truncated() const { return SaturatingCast(real()); }
 
-double Value::real() const { return static_cast<double>(Exact()); }
-
-std::string_view Value::text() const {
-  const Object* content = object();
-  if (content == nullptr) return {};
-  return content->items.empty() ? content->text() : content->items.front().text();
+double Value::real() const {
+  if (is_integer()) return static_cast<double>(integer());
+  if (is_huge()) return static_cast<double>(bits_);
+  return form_ == Form::kReal ? std::bit_cast<double>(bits_) : 0;
 }
 
-std::string_view Value::brief() const {
-  const Object* content = object();
-  if (content == nullptr) return {};
-  if (!content->items.empty()) return content->items.front().brief();
-  return content->brief();
-}
-
-std::span<const Value> Value::items() const {
-  const Object* content = object();
-  return content != nullptr ? std::span<const Value>(content->items) : std::span<const Value>();
-}
-
-size_t Value::weight() const { return is_object() ? object()->weight : 2; }
-
-std::weak_ordering Compare(const Value& a, const Value& b) {
-  if (a.is_integer() && b.is_integer()) return a.integer() <=> b.integer();
+std::weak_ordering Value::CompareAny(const Value& a, const Value& b) {
   if (a.is_null() || b.is_null()) return b.is_null() <=> a.is_null();
-  const Value::Object* left = a.object();
-  const Value::Object* right = b.object();
-  if (left == nullptr || right == nullptr) {
-    if (left != right) return (left != nullptr) <=> (right != nullptr);
+  if (!a.is_object() || !b.is_object()) {
+    if (a.is_object() != b.is_object()) return a.is_object() <=> b.is_object();
     if (a.Exact() == b.Exact()) return std::weak_ordering::equivalent;
     return a.Exact() < b.Exact() ? std::weak_ordering::less : std::weak_ordering::greater;
   }
-  if (left == right) return std::weak_ordering::equivalent;
-  if (left->items.empty() || right->items.empty()) return a.text() <=> b.text();
+  if (a.bits_ == b.bits_) return std::weak_ordering::equivalent;
+  if (a.items().empty() || b.items().empty()) return a.text() <=> b.text();
   return std::lexicographical_compare_three_way(
-      left->items.begin(), left->items.end(), right->items.begin(), right->items.end(),
+      a.items().begin(), a.items().end(), b.items().begin(), b.items().end(),
       [](const Value& x, const Value& y) { return Compare(x, y); });
 }
 
-bool operator==(const Value& a, const Value& b) {
-  const Value::Object* left = a.object();
-  const Value::Object* right = b.object();
-  if (left == nullptr || right == nullptr) return Compare(a, b) == 0;
-  return left == right ||
-         (left->hash == right->hash && left->key() == right->key() && left->items == right->items);
+bool Value::AreEqual(const Value& a, const Value& b) {
+  if (!a.is_object() || !b.is_object()) return Compare(a, b) == 0;
+  return a.Hash() == b.Hash() && a.object()->key() == b.object()->key() &&
+         std::equal(a.items().begin(), a.items().end(), b.items().begin(), b.items().end());
 }
 
-size_t Value::Hash() const {
-  if (const Object* content = object()) return content->hash;
-  // By the double, since 1 and 1.0 are equal.
-  return is_null() ? 0 : absl::HashOf(is_integer() ? static_cast<double>(integer()) : real());
-}
+// By the double, since 1 and 1.0 are equal.
+size_t Value::HashOfNumber() const { return is_null() ? 0 : absl::HashOf(real()); }
 
 }  // namespace jfrview

@@ -1,15 +1,16 @@
 // The values that queries work with. They own their content, so they outlive their chunk.
 #pragma once
 
+#include <atomic>
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
+#include <utility>
 #include <vector>
 
 namespace jfrview {
@@ -74,12 +75,27 @@ inline constexpr int64_t kIndefinite = INT64_MAX;
 class Value {
  public:
   Value() = default;
-  static Value Boolean(bool value) { return Value(int64_t{value ? 1 : 0}); }
-  static Value Integer(int64_t value) { return Value(value); }
-  static Value Unsigned(uint64_t value);
+  Value(const Value& other) : form_(other.form_), bits_(other.bits_) {
+    if (is_object()) object()->references.fetch_add(1, std::memory_order_relaxed);
+  }
+  Value(Value&& other) noexcept
+      : form_(std::exchange(other.form_, Form::kNull)), bits_(other.bits_) {}
+  Value& operator=(Value other) noexcept {
+    swap(*this, other);
+    return *this;
+  }
+  ~Value() {
+    if (is_object()) Release(object());
+  }
+
+  static Value Boolean(bool value) { return Integer(value ? 1 : 0); }
+  static Value Integer(int64_t value) { return {Form::kInteger, static_cast<uint64_t>(value)}; }
+  static Value Unsigned(uint64_t value) {
+    return {value > INT64_MAX ? Form::kHuge : Form::kInteger, value};
+  }
   // Null for NaN.
   static Value Real(double value);
-  static Value Text(std::string text);
+  static Value Text(std::string_view text) { return Named({text}, {}, {}, {}); }
   // A thread, class or method. Two with equal text are still two if their `identity` differs.
   // `brief` is for narrow cells. Each of the three is given in pieces, to be joined.
   using Pieces = std::initializer_list<std::string_view>;
@@ -89,52 +105,99 @@ class Value {
   // Shows as its first item where there is room for one only.
   static Value List(std::vector<Value> items);
 
-  bool is_null() const { return content_.index() == 0; }
-  bool is_true() const { return is_integer() && integer() != 0; }
-  bool is_integer() const { return std::holds_alternative<int64_t>(content_); }
-  bool is_object() const { return std::holds_alternative<ObjectRef>(content_); }
-  bool is_huge() const { return std::holds_alternative<uint64_t>(content_); }
+  bool is_null() const { return form_ == Form::kNull; }
+  bool is_true() const { return is_integer() && bits_ != 0; }
+  bool is_integer() const { return form_ == Form::kInteger; }
+  bool is_object() const { return form_ == Form::kObject; }
+  bool is_huge() const { return form_ == Form::kHuge; }
 
   // Any number, truncated or rounded as needed; 0 for anything else.
-  int64_t integer() const {
-    const auto* exact = std::get_if<int64_t>(&content_);
-    return exact != nullptr ? *exact : Truncated();
-  }
+  int64_t integer() const { return is_integer() ? static_cast<int64_t>(bits_) : Truncated(); }
   double real() const;
   // Only if is_huge(): an unsigned number past INT64_MAX.
-  uint64_t huge() const { return *std::get_if<uint64_t>(&content_); }
+  uint64_t huge() const { return bits_; }
 
   // All are empty where they do not apply.
-  std::string_view text() const;
-  std::string_view brief() const;
+  std::string_view text() const { return is_object() ? Shown()->text() : std::string_view(); }
+  std::string_view brief() const { return is_object() ? Shown()->brief() : std::string_view(); }
   // What tells a thread or class from others of its name.
-  std::string_view qualifier() const;
-  std::span<const Value> items() const;
+  std::string_view qualifier() const {
+    return is_object() ? object()->qualifier() : std::string_view();
+  }
+  std::span<const Value> items() const {
+    return is_object() ? object()->items() : std::span<const Value>();
+  }
+
   // About the bytes that it takes to spell out, with all its items.
-  size_t weight() const;
+  size_t weight() const { return is_object() ? object()->weight : 2; }
+  // On the heap, as if it shared nothing.
+  size_t MemoryUsed() const { return is_object() ? object()->memory : 0; }
+
+  friend void swap(Value& a, Value& b) noexcept {
+    std::swap(a.form_, b.form_);
+    std::swap(a.bits_, b.bits_);
+  }
 
   // Null comes first. Threads, classes and methods compare by their text.
-  friend std::weak_ordering Compare(const Value& a, const Value& b);
+  friend std::weak_ordering Compare(const Value& a, const Value& b) {
+    return a.is_integer() && b.is_integer() ? a.integer() <=> b.integer() : CompareAny(a, b);
+  }
   // Whether two values belong in one group.
-  friend bool operator==(const Value& a, const Value& b);
-  size_t Hash() const;
+  friend bool operator==(const Value& a, const Value& b) {
+    return (a.form_ == b.form_ && a.bits_ == b.bits_) || AreEqual(a, b);
+  }
+  size_t Hash() const { return is_object() ? object()->hash : HashOfNumber(); }
   template <typename State>
   friend State AbslHashValue(State state, const Value& value) {
     return State::combine(std::move(state), value.Hash());
   }
 
  private:
-  struct Object;
-  using ObjectRef = std::shared_ptr<const Object>;
+  enum class Form : uint8_t { kNull, kInteger, kHuge, kReal, kObject };
 
-  template <typename Content>
-  explicit Value(Content content) : content_(std::move(content)) {}
-  static Value Of(Object object);
-  const Object* object() const;
+  // In one allocation with what follows it: either its items, or its text, brief text, qualifier
+  // and identity.
+  struct Object {
+    const char* characters() const { return reinterpret_cast<const char*>(this + 1); }
+    std::string_view text() const { return {characters(), text_end}; }
+    std::string_view brief() const {
+      return brief_end == text_end ? text() : Part(text_end, brief_end);
+    }
+    std::string_view qualifier() const { return Part(brief_end, qualifier_end); }
+    std::string_view key() const {
+      return end == qualifier_end ? text() : Part(qualifier_end, end);
+    }
+    std::string_view Part(size_t from, size_t to) const { return {characters() + from, to - from}; }
+    std::span<const Value> items() const {
+      return {reinterpret_cast<const Value*>(this + 1), item_count};
+    }
+
+    mutable std::atomic<size_t> references = 1;
+    size_t hash = 0;
+    size_t text_end = 0;
+    size_t item_count = 0;
+    size_t brief_end = 0;
+    size_t qualifier_end = 0;
+    size_t end = 0;
+    size_t weight = 0;
+    size_t memory = 0;
+  };
+
+  Value(Form form, uint64_t bits) : form_(form), bits_(bits) {}
+  static Object* NewObject(size_t following);
+  static void Release(const Object* object);
+  static std::weak_ordering CompareAny(const Value& a, const Value& b);
+  static bool AreEqual(const Value& a, const Value& b);
+
+  const Object* object() const { return std::bit_cast<const Object*>(bits_); }
+  const Object* Shown() const { return object()->item_count == 0 ? object() : FirstLeaf(); }
+  const Object* FirstLeaf() const;
   int64_t Truncated() const;
   long double Exact() const;
+  size_t HashOfNumber() const;
 
-  std::variant<std::monostate, int64_t, uint64_t, double, ObjectRef> content_;
+  Form form_ = Form::kNull;
+  uint64_t bits_ = 0;
 };
 
 }  // namespace jfrview

@@ -28,8 +28,8 @@ WindowLimits LimitsOf(const Request& request, const Source& source) {
 
 std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog) {
   std::vector<std::string> names;
-  for (const View& view : ViewsNamed(request, catalog)) {
-    for (const View::Recipe& recipe : view.recipes) {
+  for (const View* view : ViewsNamed(request, catalog)) {
+    for (const View::Recipe& recipe : view->recipes) {
       for (std::string& name : EventNamesIn(recipe.query)) names.push_back(std::move(name));
     }
   }
@@ -118,14 +118,15 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
   if (std::any_of(event_types.begin(), event_types.end(), is_state))
     AddChunkForState(chunks, window);
 
-  Scan scan(source.recording, std::move(window), budget, source.threads);
+  Scan scan(source.recording, std::move(window), budget, source.threads,
+            source.cache != nullptr ? &source.cache->chunks() : nullptr);
   RETURN_IF_ERROR(scan.Prepare());
   const Schema schema(scan.metadata());
   const bool takes_inline_settings =
       chunks.back().header.major == 2 && chunks.back().header.minor > 0;
-  ASSIGN_OR_RETURN(
-      const std::vector<Sheet> sheets,
-      MakeSheets(catalog, {request, schema, scan, source.zone, takes_inline_settings}));
+  ASSIGN_OR_RETURN(const std::vector<Sheet> sheets,
+                   MakeSheets(catalog, {request, schema, scan, source.zone, takes_inline_settings,
+                                        source.cache}));
   for (const Notes& more : {scan.notes(), source.notes})
     notes.insert(notes.end(), more.begin(), more.end());
 

@@ -13,6 +13,7 @@
 #include "parser/preparation.h"
 #include "parser/recording.h"
 #include "parser/window.h"
+#include "query/result_cache.h"
 #include "views/catalog.h"
 #include "views/request.h"
 
@@ -28,6 +29,8 @@ struct Source {
   int threads = 1;
   // What the caller knows of the data, such as its age.
   Notes notes;
+  // Set by a caller that asks again and again.
+  ResultCache* cache = nullptr;
 };
 
 struct Answer {

@@ -34,46 +34,74 @@ constexpr std::string_view kReportOrder =
 
 }  // namespace
 
-StatusOr<Catalog> Catalog::Builtin() {
+const View* Catalog::Entry::Parsed() {
+  std::call_once(parsing, [this] {
+    if (!view) {
+      StatusOr<std::vector<View>> parsed = ParseViewFile(name, std::string(text));
+      if (parsed.ok()) view = std::move(parsed->front());
+    }
+    if (view) view->group = group;
+  });
+  return view ? &*view : nullptr;
+}
+
+// In the built-in files, each view starts a line with its name alone.
+Catalog Catalog::Builtin() {
+  constexpr std::string_view kStart = "\nVIEW ";
   Catalog catalog;
   for (const BuiltinFile& file : BuiltinFiles()) {
-    const std::string_view group = file.name.substr(0, file.name.find_first_of("-."));
-    RETURN_IF_ERROR(catalog.AddText(std::string(file.name), std::string(file.text), group));
+    for (size_t at = file.text.find(kStart); at != std::string_view::npos;) {
+      const size_t next = file.text.find(kStart, at + 1);
+      Entry& entry = *catalog.entries_.emplace_back(std::make_unique<Entry>());
+      entry.group = file.name.substr(0, file.name.find_first_of("-."));
+      entry.text = file.text.substr(at, next - at);
+      entry.name = entry.text.substr(kStart.size(), entry.text.find('\n', 1) - kStart.size());
+      at = next;
+    }
   }
   return catalog;
 }
 
 Status Catalog::AddFile(const std::string& path) {
   ASSIGN_OR_RETURN(std::string text, ReadWholeFile(path, kMaxViewFileSize));
-  return AddText(path, std::move(text), kUserGroup);
-}
-
-Status Catalog::AddText(std::string file_name, std::string text, std::string_view group) {
-  ASSIGN_OR_RETURN(std::vector<View> added, ParseViewFile(std::move(file_name), std::move(text)));
+  ASSIGN_OR_RETURN(std::vector<View> added, ParseViewFile(path, std::move(text)));
   for (View& view : added) {
-    std::erase_if(views_,
-                  [&](const View& old) { return absl::EqualsIgnoreCase(old.name, view.name); });
-    view.group = group;
-    views_.push_back(std::move(view));
+    std::erase_if(entries_,
+                  [&](const auto& old) { return absl::EqualsIgnoreCase(old->name, view.name); });
+    Entry& entry = *entries_.emplace_back(std::make_unique<Entry>());
+    entry.name = view.name;
+    entry.group = kUserGroup;
+    entry.view = std::move(view);
   }
-  std::sort(views_.begin(), views_.end(),
-            [](const View& a, const View& b) { return a.name < b.name; });
   return OkStatus();
 }
 
-std::vector<View> Catalog::InReportOrder() const {
-  std::vector<View> views = views_;
-  const auto place = [](const View& view) {
-    return std::pair(kReportOrder.find(" " + view.name + " "), std::string_view(view.name));
-  };
+std::vector<const View*> Catalog::Views() const {
+  std::vector<const View*> views;
+  for (const std::unique_ptr<Entry>& entry : entries_) {
+    if (const View* view = entry->Parsed()) views.push_back(view);
+  }
   std::sort(views.begin(), views.end(),
-            [&](const View& a, const View& b) { return place(a) < place(b); });
+            [](const View* a, const View* b) { return a->name < b->name; });
+  return views;
+}
+
+std::vector<const View*> Catalog::InReportOrder() const {
+  std::vector<std::pair<size_t, const View*>> placed;
+  for (const View* view : Views())
+    placed.emplace_back(kReportOrder.find(" " + view->name + " "), view);
+  std::sort(placed.begin(), placed.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.first, a.second->name) < std::tie(b.first, b.second->name);
+  });
+  std::vector<const View*> views;
+  views.reserve(placed.size());
+  for (const auto& [place, view] : placed) views.push_back(view);
   return views;
 }
 
 const View* Catalog::Find(std::string_view name) const {
-  for (const View& view : views_) {
-    if (absl::EqualsIgnoreCase(view.name, name)) return &view;
+  for (const std::unique_ptr<Entry>& entry : entries_) {
+    if (absl::EqualsIgnoreCase(entry->name, name)) return entry->Parsed();
   }
   return nullptr;
 }

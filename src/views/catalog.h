@@ -5,6 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
+#include <mutex>
+#include <optional>
 #include "base/status.h"
 #include "views/view_file.h"
 
@@ -12,10 +15,11 @@ namespace jfrview {
 
 inline constexpr std::string_view kUserGroup = "your own";
 
-// The views that can be asked for by name.
+// The views that can be asked for by name. A built-in one is parsed when it is first needed, since
+// parsing them all would take as long as a small request. Threads may share it.
 class Catalog {
  public:
-  static StatusOr<Catalog> Builtin();
+  static Catalog Builtin();
 
   // Adds the views of a file, each in place of any of its name. Adds none if it fails.
   Status AddFile(const std::string& path);
@@ -23,15 +27,24 @@ class Catalog {
   // Ignores case. Null if there is none.
   const View* Find(std::string_view name) const;
   // By name.
-  std::span<const View> views() const { return views_; }
+  std::vector<const View*> Views() const;
 
   // In the order of JDK 25's all-views, and then the user's.
-  std::vector<View> InReportOrder() const;
+  std::vector<const View*> InReportOrder() const;
 
  private:
-  Status AddText(std::string file_name, std::string text, std::string_view group);
+  struct Entry {
+    // Null if a built-in view does not parse, which a test rules out.
+    const View* Parsed();
 
-  std::vector<View> views_;
+    std::string name;
+    std::string_view group;
+    std::string_view text;
+    std::once_flag parsing;
+    std::optional<View> view;
+  };
+
+  std::vector<std::unique_ptr<Entry>> entries_;
 };
 
 }  // namespace jfrview

@@ -26,8 +26,8 @@ std::string ListViews(const Catalog& catalog) {
   std::string text;
   for (const auto& [group, heading] : kGroups) {
     HelpEntries entries;
-    for (const View& view : catalog.views()) {
-      if (view.group == group) entries.emplace_back(view.name, view.description);
+    for (const View* view : catalog.Views()) {
+      if (view->group == group) entries.emplace_back(view->name, view->description);
     }
     if (!entries.empty()) text += ListEntries(heading, entries) + "\n";
   }

@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 
+#include <array>
 #include "base/suggest.h"
 #include "base/text.h"
 #include "query/sql_parser.h"
@@ -41,7 +42,7 @@ StatusOr<std::vector<View>> EventViews(const Request& request, const Catalog& ca
   const std::vector<const Type*> matches = schema.Matches(request.view);
   if (matches.empty()) {
     std::vector<std::string_view> names = {"types", "all-views", "all-events"};
-    for (const View& view : catalog.views()) names.push_back(view.name);
+    for (const View* view : catalog.Views()) names.push_back(view->name);
     for (const std::string_view event : schema.Names()) names.push_back(event);
     return absl::NotFoundError(fmt::format("there is no view or event type named '{}'{}",
                                            Printable(request.view),
@@ -67,7 +68,7 @@ StatusOr<std::vector<Sheet>> RunStatement(const std::string& text, const RunCont
     return Only(ListFields(statement.select, context.schema), context.request);
   const View view{
       .name = "query", .is_portable = false, .recipes = {{std::move(statement.select), text}}};
-  return RunViews({&view, 1}, context);
+  return RunViews(std::array{&view}, context);
 }
 
 }  // namespace
@@ -80,20 +81,20 @@ bool IsStatusView(const Request& request, const Catalog& catalog) {
   return Names(request, "status") && catalog.Find("status") == nullptr;
 }
 
-std::vector<View> ViewsNamed(const Request& request, const Catalog& catalog) {
+std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catalog) {
   if (Names(request, "all-views")) return catalog.InReportOrder();
   const View* view = request.query ? nullptr : catalog.Find(request.view);
-  return view != nullptr ? std::vector{*view} : std::vector<View>();
+  return view != nullptr ? std::vector{view} : std::vector<const View*>();
 }
 
 StatusOr<std::vector<Sheet>> MakeSheets(const Catalog& catalog, const RunContext& context) {
   const Request& request = context.request;
   if (request.query) return RunStatement(*request.query, context);
-  std::vector<View> views = ViewsNamed(request, catalog);
-  if (views.empty() && request.view == "types") return Only(ListEventTypes(context), request);
-  if (views.empty()) {
-    ASSIGN_OR_RETURN(views, EventViews(request, catalog, context.schema));
-  }
+  std::vector<const View*> views = ViewsNamed(request, catalog);
+  if (!views.empty()) return RunViews(views, context);
+  if (request.view == "types") return Only(ListEventTypes(context), request);
+  ASSIGN_OR_RETURN(const std::vector<View> of_events, EventViews(request, catalog, context.schema));
+  for (const View& view : of_events) views.push_back(&view);
   return RunViews(views, context);
 }
 

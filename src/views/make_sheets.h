@@ -15,7 +15,7 @@ bool IsCollection(const Request& request);
 bool IsStatusView(const Request& request, const Catalog& catalog);
 
 // The views of the catalogue that a request names; none if it names something else.
-std::vector<View> ViewsNamed(const Request& request, const Catalog& catalog);
+std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catalog);
 
 StatusOr<std::vector<Sheet>> MakeSheets(const Catalog& catalog, const RunContext& context);
 

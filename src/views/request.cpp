@@ -29,6 +29,15 @@ StatusOr<Format> ParseFormat(std::string_view text) {
   return UsageError("expected text, json, csv or markdown");
 }
 
+Status SetCache(Request& request, std::string_view text) {
+  const bool clears = absl::EqualsIgnoreCase(text, "clear");
+  const StatusOr<bool> uses = clears ? false : ParseBoolean(text);
+  if (!uses.ok()) return UsageError("expected true, false or clear");
+  request.uses_cache = *uses;
+  request.clears_cache = clears;
+  return OkStatus();
+}
+
 }  // namespace
 
 std::string_view NameOf(Format format) { return kFormats[static_cast<size_t>(format)].first; }
@@ -71,6 +80,10 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
                        [](Request& request, Text text) {
                          return Store(request.jdk_engine, ParseEither(text, "jdk", "jfrview"));
                        }});
+    options.push_back(
+        {"cache", "true|false|clear",
+         "false reads all data afresh, for the same answer. clear also frees what was kept",
+         SetCache});
   } else {
     options.push_back(
         {"views", "FILE", "A file with views of your own", [](Request& request, Text text) {

@@ -38,6 +38,9 @@ struct Request {
   bool verbose = false;
   // Hands the request to the JDK's own JFR.view.
   bool jdk_engine = false;
+  // In the agent: takes from what earlier requests have computed, and adds to it.
+  bool uses_cache = true;
+  bool clears_cache = false;
   // The user's own views. Never through jcmd, whose clients must not choose what the JVM reads.
   std::string view_file;
 };

@@ -52,20 +52,21 @@ class ViewRunner {
  public:
   explicit ViewRunner(const RunContext& context) : context_(context) {}
 
-  StatusOr<std::vector<Sheet>> Run(std::span<const View> views) {
+  StatusOr<std::vector<Sheet>> Run(std::span<const View* const> views) {
     ASSIGN_OR_RETURN(const Statement settings_query,
                      ParseStatement(std::string(EventSettings::kQuery)));
     RETURN_IF_ERROR(AddPlan(settings_query.select, {.is_view = true}));
-    for (const View& view : views) RETURN_IF_ERROR(AddPlans(view));
+    for (const View* view : views) RETURN_IF_ERROR(AddPlans(*view));
     std::vector<const Plan*> plans;
     plans.reserve(plans_.size());
     for (const Plan& plan : plans_) plans.push_back(&plan);
-    ASSIGN_OR_RETURN(tables_, Execute(plans, context_.scan, !context_.request.show_secrets));
+    ASSIGN_OR_RETURN(tables_,
+                     Execute(plans, context_.scan, !context_.request.show_secrets, context_.cache));
 
     const EventSettings settings(tables_.front(), context_.schema, context_.takes_inline_settings);
     std::vector<Sheet> sheets;
-    for (const View& view : views) {
-      ASSIGN_OR_RETURN(sheets.emplace_back(), MakeSheet(view, settings));
+    for (const View* view : views) {
+      ASSIGN_OR_RETURN(sheets.emplace_back(), MakeSheet(*view, settings));
     }
     return sheets;
   }
@@ -157,7 +158,8 @@ class ViewRunner {
 
 }  // namespace
 
-StatusOr<std::vector<Sheet>> RunViews(std::span<const View> views, const RunContext& context) {
+StatusOr<std::vector<Sheet>> RunViews(std::span<const View* const> views,
+                                      const RunContext& context) {
   return ViewRunner(context).Run(views);
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "parser/scan.h"
+#include "query/result_cache.h"
 #include "query/schema.h"
 #include "views/request.h"
 #include "views/sheet.h"
@@ -17,9 +18,12 @@ struct RunContext {
   Scan& scan;
   const absl::TimeZone& zone;
   bool takes_inline_settings;
+  // May be null.
+  ResultCache* cache;
 };
 
 // Runs all views in one pass over the data, and gives a sheet for each.
-StatusOr<std::vector<Sheet>> RunViews(std::span<const View> views, const RunContext& context);
+StatusOr<std::vector<Sheet>> RunViews(std::span<const View* const> views,
+                                      const RunContext& context);
 
 }  // namespace jfrview

@@ -4,6 +4,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include "base/text.h"
 #include "query/planner.h"
 #include "query/sql_parser.h"
@@ -14,7 +15,7 @@ StatusOr<Sheet> ListEventTypes(const RunContext& context) {
   ASSIGN_OR_RETURN(Statement count,
                    ParseStatement("SELECT eventType.name, COUNT(*) FROM * GROUP BY 1"));
   const View view{.recipes = {{std::move(count.select)}}};
-  ASSIGN_OR_RETURN(const std::vector<Sheet> counted, RunViews({&view, 1}, context));
+  ASSIGN_OR_RETURN(const std::vector<Sheet> counted, RunViews(std::array{&view}, context));
   absl::flat_hash_map<std::string_view, int64_t> counts;
   for (const std::vector<Value>& row : counted.front().table.rows)
     counts[row[0].text()] = row[1].integer();
@@ -66,8 +67,7 @@ StatusOr<Sheet> ListFields(const Select& show, const Schema& schema) {
   for (const Column& column : plan.columns) {
     std::string_view kind = Describe(column.type);
     if (kind.starts_with("a ") || kind.starts_with("an ")) kind.remove_prefix(kind.find(' ') + 1);
-    rows.push_back(
-        {Value::Text(column.name), Value::Text(std::string(kind)), Value::Text(column.label)});
+    rows.push_back({Value::Text(column.name), Value::Text(kind), Value::Text(column.label)});
   }
   Sheet sheet = Sheet::Of("query", "Fields of " + show.from.front().event_types.front().name,
                           {{"name", "Name", {Kind::kText}},

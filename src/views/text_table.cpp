@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include <array>
 #include "base/text.h"
 #include "views/column_widths.h"
 #include "views/value_format.h"
@@ -73,12 +74,17 @@ class TableRenderer {
     for (size_t i = 0; i < table_.columns.size(); ++i) {
       size_t longest =
           std::max(TextWidth(Heading(i)), style_.verbose ? TextWidth(VerboseHeading(i)) : 0);
+      // Of thousands of rows, most have one of a few small counts.
+      std::array<Value, 256> measured;
       for (size_t row = 0; row < table_.rows.size(); ++row) {
         RETURN_IF_ERROR(budget_.CheckSometimes(row));
         // More than any table can give it.
         if (!style_.uncut && longest > std::max<size_t>(style_.width, kWideTable)) break;
-        longest =
-            std::max(longest, TextWidth(sheet_.CellText(i, table_.rows[row][i], style_.zone)));
+        const Value& value = table_.rows[row][i];
+        if (!value.is_null() && !value.is_object() &&
+            std::exchange(measured[value.Hash() % measured.size()], value) == value)
+          continue;
+        longest = std::max(longest, TextWidth(sheet_.CellText(i, value, style_.zone)));
       }
       demands.push_back(
           {longest + 1,

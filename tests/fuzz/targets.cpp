@@ -29,7 +29,7 @@ void RequireText(std::string_view text) {
 }
 
 const Catalog& BuiltinCatalog() {
-  static const Catalog catalog = Catalog::Builtin().value();
+  static const Catalog catalog = Catalog::Builtin();
   return catalog;
 }
 
@@ -85,8 +85,8 @@ bool FuzzChunk(std::string_view bytes) {
   for (const uint8_t byte : bytes) choice += byte;
   PrintAsTheJdk(source.recording, choice / 3);
   Request request = RequestFor(choice);
-  const std::span<const View> views = BuiltinCatalog().views();
-  request.view = views[choice % views.size()].name;
+  const std::vector<const View*> views = BuiltinCatalog().Views();
+  request.view = views[choice % views.size()]->name;
   request.limit = 20;
   Answers(request, source);
   request.view = std::array{"all-events", "hot-methods", "allocation-by-site", "types",

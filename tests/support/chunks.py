@@ -255,27 +255,23 @@ class Chunk:
         table = varint(len(strings)) + b"".join(utf8(text.encode()) for text in strings)
         return record(0, varint(0) * 2 + varint(self.start) + table + root)
 
-    def checkpoint(self):
-        pools = b"".join(
+    def checkpoint(self, pools, delta=0):
+        content = b"".join(
             varint(self.id_of(name))
             + varint(len(entries))
             + b"".join(varint(key) + value for key, value in entries.items())
-            for name, entries in self.pools.items()
+            for name, entries in pools.items()
         )
-        return record(1, varint(0) * 3 + b"\1" + varint(len(self.pools)) + pools)
+        return record(1, varint(0) * 2 + varint(delta) + b"\1" + varint(len(pools)) + content)
+
+    def header(self, size, checkpoint_at, metadata_at):
+        numbers = (size, checkpoint_at, metadata_at, self.start, self.length, self.ticks, SECOND)
+        return b"FLR\0" + struct.pack(">HH7qBBH", *self.version, *numbers, self.state, 0, 1)
 
     def __bytes__(self):
-        events, checkpoint, metadata = b"".join(self.events), self.checkpoint(), self.metadata()
+        events, metadata = b"".join(self.events), self.metadata()
+        checkpoint = self.checkpoint(self.pools)
         checkpoint_at = 68 + len(events)
         metadata_at = checkpoint_at + len(checkpoint)
-        numbers = (
-            metadata_at + len(metadata),
-            checkpoint_at,
-            metadata_at,
-            self.start,
-            self.length,
-            self.ticks,
-            SECOND,
-        )
-        header = b"FLR\0" + struct.pack(">HH7qBBH", *self.version, *numbers, self.state, 0, 1)
+        header = self.header(metadata_at + len(metadata), checkpoint_at, metadata_at)
         return header + events + checkpoint + metadata

@@ -65,8 +65,11 @@ def one_long_string_in_every_event():
 def one_deep_stack_in_every_event():
     chunk = profile_chunk()
     chunk.define("jdk.types.Method", 1, stack("java.lang.A$$Lambda.run")["frames"][0]["method"])
-    chunk.define("jdk.types.StackTrace", 1, b"\0" + varint(40_000) + b"\1\1" * 40_000)
-    sample(chunk, 1, Key(1)).events *= 10_000
+    # Two that take one place among those that print remembers.
+    for key in (1, 62):
+        chunk.define("jdk.types.StackTrace", key, b"\0" + varint(40_000) + b"\1\1" * 40_000)
+        sample(chunk, 1, Key(key))
+    chunk.events *= 5000
     return bytes(chunk)
 
 
@@ -93,7 +96,7 @@ CASES = [
     (one_long_string_in_every_event, "print --xml --stack-depth=64", "past the limits"),
     (one_deep_stack_in_every_event, "view --format=json ExecutionSample", "the answer expands"),
     (one_deep_stack_in_every_event, "print", "past the limits"),
-    (one_deep_stack_in_every_event, "print --json --stack-depth=0", "past the limits"),
+    (one_deep_stack_in_every_event, "print --json --stack-depth=0", ""),
     (one_deep_stack_in_every_event, "view all-views", ""),
     (many_chunks_left_in_mid_flush, "summary", "not finished"),
     (nothing_but_headers, "summary", "cannot read"),

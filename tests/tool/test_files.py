@@ -146,9 +146,8 @@ def test_joined_recordings_of_different_jvms(names, fresh_recording, tmp_path):
     ]
     assert len(values("view", "hot-methods", "--limit=0", both)) == len(totals("hot-methods", both))
     for name in ("gc", "safepoints"):
-        assert values("view", name, both) == values("view", name, paths[0]) + values(
-            "view", name, paths[1]
-        )
+        apart = values("view", name, paths[0]) + values("view", name, paths[1])
+        assert values("view", name, both) == sorted(apart, key=lambda row: row[0])
     assert values("view", "exception-count", both) == [
         (sum(values("view", "exception-count", path)[0][0] for path in paths),)
     ]

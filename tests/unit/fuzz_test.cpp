@@ -68,7 +68,7 @@ TEST_CASE("changed queries keep the promises") {
       "duration > 1ms GROUP BY 1",
       "SELECT * FROM (SELECT weight * 3 AS w FROM ObjectAllocationSample) AS a LEFT JOIN "
       "JavaMonitorEnter AS b ON a.w = b.jvm"};
-  const Catalog catalog = Catalog::Builtin().value();
+  const Catalog catalog = Catalog::Builtin();
   for (const char* name : {"hot-methods", "allocation-by-site", "latencies-by-type"})
     seeds.push_back(catalog.Find(name)->recipes.front().text);
   CHECK(CountAnswers(FuzzSql, seeds, 1500) > 100);

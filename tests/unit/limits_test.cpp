@@ -1,4 +1,4 @@
-// What the agent allows itself: memory, and rotations.
+// What the agent allows itself: memory, processors and rotations.
 #include <filesystem>
 #include <fstream>
 
@@ -6,12 +6,16 @@
 
 #include "agent/rotation_schedule.h"
 #include "agent/spare_memory.h"
+#include "base/cgroups.h"
 
 namespace jfrview {
 namespace {
 
-std::optional<uint64_t> SpareGiven(
-    std::initializer_list<std::pair<const char*, const char*>> files) {
+using Files = std::initializer_list<std::pair<const char*, const char*>>;
+
+// What `ask` says of a root that has only these files.
+template <typename Result>
+Result Given(Files files, Result (*ask)(const std::string& root)) {
   char root[] = "/tmp/cgroups-XXXXXX";
   REQUIRE(mkdtemp(root) != nullptr);
   for (const auto& [name, text] : files) {
@@ -19,10 +23,12 @@ std::optional<uint64_t> SpareGiven(
     std::filesystem::create_directories(path.parent_path());
     std::ofstream(path) << text;
   }
-  const std::optional<uint64_t> spare = SpareMemory(root);
+  const Result result = ask(root);
   std::filesystem::remove_all(root);
-  return spare;
+  return result;
 }
+
+std::optional<uint64_t> SpareGiven(Files files) { return Given(files, SpareMemory); }
 
 std::vector<int64_t> SecondsBetweenRotations(std::string_view options, bool can_flush,
                                              absl::Duration cost) {
@@ -51,6 +57,28 @@ TEST_CASE("spare memory is the least of the machine's and each cgroup's") {
                     {"/sys/fs/cgroup/memory/memory.usage_in_bytes", "1200\n"},
                     {"/sys/fs/cgroup/memory/memory.stat",
                      "inactive_file 900\ntotal_inactive_file 100\n"}}) == 0);
+}
+
+TEST_CASE("a CPU quota limits the processors") {
+  const int all = Given({}, UsableProcessors);
+  const auto in_version_2 = [](const char* quota) {
+    return Given({{"/proc/self/cgroup", "0::/pod/app\n"},
+                  {"/sys/fs/cgroup/pod/app/cpu.max", "max 100000\n"},
+                  {"/sys/fs/cgroup/pod/cpu.max", quota}},
+                 UsableProcessors);
+  };
+  CHECK(in_version_2("max 100000\n") == all);
+  CHECK(in_version_2("100000000 100000\n") == all);
+  CHECK(in_version_2("150000 100000\n") == 1);
+  CHECK(in_version_2("20000 100000\n") == 1);
+  const auto in_version_1 = [](const char* quota) {
+    return Given({{"/proc/self/cgroup", "3:cpuset:/\n2:cpu,cpuacct:/docker/unseen\n"},
+                  {"/sys/fs/cgroup/cpu/cpu.cfs_quota_us", quota},
+                  {"/sys/fs/cgroup/cpu/cpu.cfs_period_us", "50000\n"}},
+                 UsableProcessors);
+  };
+  CHECK(in_version_1("-1\n") == all);
+  CHECK(in_version_1("50000\n") == 1);
 }
 
 TEST_CASE("rotation starts often, and settles by its cost") {

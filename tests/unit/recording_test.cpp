@@ -9,8 +9,10 @@
 #include "agent/import_slot.h"
 #include "base/file.h"
 #include "fuzz/targets.h"
+#include "print/print_events.h"
 #include "query/sql_parser.h"
 #include "views/answer.h"
+#include "views/builtin_files.h"
 
 namespace jfrview {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 std::string Sample() { return ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value(); }
 
 StatusOr<Answer> Ask(const std::string& view, std::string_view bytes, int threads = 1) {
-  static const Catalog catalog = Catalog::Builtin().value();
+  static const Catalog catalog = Catalog::Builtin();
   Source source{.threads = threads};
   ASSIGN_OR_RETURN(source.recording, RecordingOf(bytes));
   Budget budget;
@@ -33,6 +35,47 @@ TEST_CASE("the answer does not depend on the number of threads", "[threads]") {
     CHECK(std::count(alone.begin(), alone.end(), '\n') >= 4);
     CHECK(Ask(view, Sample(), 3).value().text == alone);
   }
+}
+
+TEST_CASE("threads share a cache", "[threads]") {
+  Source source{.threads = 3};
+  source.recording = RecordingOf(Sample()).value();
+  const Catalog catalog = Catalog::Builtin();
+  Budget budget;
+  const auto ask = [&] {
+    return AnswerRequest({.view = "all-views"}, catalog, source, budget).value().text;
+  };
+  const std::string cold = ask();
+  ResultCache cache;
+  cache.SetCapacity(4 << 20);
+  source.cache = &cache;
+  for (uint64_t round = 0; round < 2; ++round) {
+    CHECK(ask() == cold);
+    cache.Trim(-absl::InfiniteDuration());
+    CHECK(cache.counts().reused == 3 * round);
+  }
+  CHECK(cache.MemoryUsed() > 0);
+  cache.Trim(absl::InfiniteDuration());
+  CHECK(cache.MemoryUsed() == 0);
+}
+
+TEST_CASE("printed events do not depend on the number of threads", "[threads]") {
+  const Recording recording = RecordingOf(Sample()).value();
+  const auto print = [&](int threads) {
+    Budget budget;
+    Scan scan(recording, ChooseWindow(recording.chunks, {}), budget, threads);
+    REQUIRE(scan.Prepare().ok());
+    std::string text;
+    const auto append = [&](std::string_view piece) {
+      text += piece;
+      return OkStatus();
+    };
+    REQUIRE(PrintEvents(scan, {}, {PrintSyntax::kJsonLines}, append).ok());
+    return text;
+  };
+  const std::string alone = print(1);
+  CHECK(std::count(alone.begin(), alone.end(), '\n') > 1000);
+  CHECK((print(2) == alone));
 }
 
 TEST_CASE("a file cut inside a chunk never looks complete") {
@@ -97,14 +140,23 @@ TEST_CASE("a header that is being rewritten is read again", "[own-pread]") {
   CHECK_FALSE(snapshot.value().finished);
 }
 
-TEST_CASE("every built-in view is described") {
-  const Catalog catalog = Catalog::Builtin().value();
-  REQUIRE_FALSE(catalog.views().empty());
-  for (const View& view : catalog.views()) {
-    CAPTURE(view.name);
-    CHECK(view.title != view.name);
-    CHECK_FALSE(view.description.empty());
+TEST_CASE("every built-in view is found by its name, and described") {
+  const Catalog catalog = Catalog::Builtin();
+  size_t count = 0;
+  for (const BuiltinFile& file : BuiltinFiles()) {
+    const StatusOr<std::vector<View>> views =
+        ParseViewFile(std::string(file.name), std::string(file.text));
+    REQUIRE(views.status() == OkStatus());
+    for (const View& view : *views) {
+      CAPTURE(view.name);
+      REQUIRE(catalog.Find(view.name) != nullptr);
+      CHECK(catalog.Find(view.name)->title == view.title);
+      CHECK(view.title != view.name);
+      CHECK_FALSE(view.description.empty());
+      ++count;
+    }
   }
+  CHECK(catalog.Views().size() == count);
 }
 
 TEST_CASE("a query that is nested too deep is refused") {

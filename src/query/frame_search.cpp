@@ -1,0 +1,88 @@
+#include "query/frame_search.h"
+#include <algorithm>
+
+namespace jfrview {
+namespace {
+
+bool MethodFits(FramePick pick, const Datum& method) {
+  std::string storage;
+  if (pick == FramePick::kNoConstructor) return method.Member("name").String(storage) != "<init>";
+  // Lambda classes and method handles have code that is in nobody's source.
+  if (method.Member("hidden").Integer() != 0) return false;
+  // Whatever a JDK calls its boot loader, it is the one without a class.
+  return pick == FramePick::kVisible ||
+         !method.Member("type").Member("classLoader").Member("type").is_null();
+}
+
+}  // namespace
+
+std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames,
+                                         const Field& method) {
+  using Action = SkipStep::Action;
+  const Layout& layout = trace.layout;
+  if (layout.size() != 2 || layout[0].action != Action::kBytes ||
+      layout[1].action != Action::kVarintArray || &frames != &trace.fields.back() ||
+      frames.pooled || &method != frames.type->fields.data() || frames.type->is_wrapper ||
+      !method.pooled || method.array)
+    return std::nullopt;
+  return PlainTrace{&trace, &method, layout[0].count, layout[1].count};
+}
+
+bool FrameSearch::FindMethodNearTop(FramePick pick, const PlainTrace& trace, uint64_t key,
+                                    uint64_t& method) {
+  constexpr uint64_t kNearTop = 4;
+  const ByteReader head = chunk_.pools().FindHead(*trace.type, key);
+  if (!head.ok()) return false;
+  // With the slack, even the last varints are read a word at a time.
+  ByteReader in({head.position(), head.left() + Arena::kSlack});
+  in.Take(trace.leading_bytes);
+  for (uint64_t left = std::min(in.Varint(), kNearTop); left > 0; --left) {
+    const ByteReader frame = in;
+    method = in.Varint();
+    if (in.left() < Arena::kSlack) break;
+    const auto judge = [&] { return MethodFits(pick, Datum(chunk_, *trace.method, frame)); };
+    if (pick == FramePick::kTop ||
+        VerdictsOn(pick, *trace.method).by_method.Get(method, judge) != 0)
+      return true;
+    in.SkipVarints(trace.varints_in_frame - 1);
+  }
+  return false;
+}
+
+Datum FrameSearch::Find(FramePick pick, const Datum& trace, const Field& frames) {
+  for (Datum::Elements items = trace.Member(frames).elements(); items.left() > 0;) {
+    if (const Datum frame = items.Next(); Fits(pick, frame)) return frame;
+  }
+  return {};
+}
+
+Datum FrameSearch::Find(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames) {
+  constexpr int kFar = 2;
+  if (pick != FramePick::kTop && !found_.empty()) {
+    if (const auto known = found_.find({pick, &frames, key}); known != found_.end())
+      return known->second;
+  }
+  int tried = 0;
+  const Datum frame = Datum::FirstItem(chunk_, trace_type, key, frames, [&](const Datum& one) {
+    ++tried;
+    return Fits(pick, one);
+  });
+  if (tried > kFar) found_.emplace(std::tuple(pick, &frames, key), frame);
+  return frame;
+}
+
+FrameSearch::Verdicts& FrameSearch::VerdictsOn(FramePick pick, const Field& method) {
+  Verdicts& verdicts = verdicts_[static_cast<size_t>(pick)];
+  if (verdicts.method != &method) verdicts = {&method};
+  return verdicts;
+}
+
+bool FrameSearch::Fits(FramePick pick, const Datum& frame) {
+  if (pick == FramePick::kTop) return true;
+  const Field* method = frame.is_null() ? nullptr : frame.type().FindField("method");
+  const auto judge = [&] { return MethodFits(pick, frame.Member("method")); };
+  if (method == nullptr || !method->pooled || method->array) return judge();
+  return VerdictsOn(pick, *method).by_method.Get(frame.KeyOf(*method), judge) != 0;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,153 @@
+#include "query/result_cache.h"
+
+#include <absl/strings/str_cat.h>
+#include <algorithm>
+#include <bit>
+#include <set>
+
+namespace jfrview {
+namespace {
+
+// For an entry's key and its place in the map.
+constexpr size_t kEntryOverhead = 400;
+
+void SpellType(ValueType type, std::string& out) {
+  out += {static_cast<char>(type.kind), static_cast<char>(type.unit), static_cast<char>(type.item)};
+}
+
+void SpellText(std::string_view text, std::string& out) {
+  absl::StrAppend(&out, text.size(), ":", text);
+}
+
+void SpellExpression(const Expression& expression, std::string& out) {
+  SpellType(expression.type, out);
+  const Value& constant = expression.constant;
+  if (expression.slot != Expression::kNoSlot) {
+    absl::StrAppend(&out, "$", expression.slot, ";");
+  } else if (expression.function != nullptr) {
+    absl::StrAppend(&out, "f", reinterpret_cast<uintptr_t>(expression.function), "(");
+    for (const Expression& argument : expression.arguments) SpellExpression(argument, out);
+    out += ')';
+  } else if (constant.is_null() || constant.is_object()) {
+    out += constant.is_null() ? 'n' : 't';
+    SpellText(constant.text(), out);
+  } else if (constant.is_integer() || constant.is_huge()) {
+    out += constant.is_huge() ? absl::StrCat("i", constant.huge(), ";")
+                              : absl::StrCat("i", constant.integer(), ";");
+  } else {
+    absl::StrAppend(&out, "r", std::bit_cast<uint64_t>(constant.real()), ";");
+  }
+}
+
+void SpellLeaf(const Plan& plan, std::string& out) {
+  std::set<std::string_view> types;
+  for (const Type* type : plan.event_types) types.insert(type->name);
+  for (const std::string_view name : types) SpellText(name, out);
+  out += {'|', plan.reads_state ? 's' : '-', plan.grouped ? 'g' : '-'};
+  for (const Plan::Input& input : plan.inputs) {
+    for (const std::string& step : input.path) SpellText(step, out);
+    absl::StrAppend(&out, "/", input.max_frames, ";");
+    SpellType(input.type, out);
+  }
+  out += '|';
+  if (plan.filter) SpellExpression(*plan.filter, out);
+  out += '|';
+  for (const Expression& key : plan.keys) SpellExpression(key, out);
+  for (const Aggregate& aggregate : plan.aggregates) {
+    out += {'|', static_cast<char>(aggregate.function), aggregate.distinct ? 'd' : '-'};
+    SpellExpression(aggregate.argument, out);
+    if (aggregate.filter) SpellExpression(*aggregate.filter, out);
+  }
+  out += '\n';
+}
+
+}  // namespace
+
+std::string ResultCache::NameOf(const Leaves& leaves) {
+  std::string name = leaves.mask_secrets ? "masked " : "plain ";
+  for (const Plan* plan : leaves.plans) SpellLeaf(*plan, name);
+  return name;
+}
+
+ResultCache::Key ResultCache::KeyOf(const std::string& leaves, const ChunkLocation& chunk) {
+  auto name = std::find_if(names_.begin(), names_.end(),
+                           [&](const auto& known) { return *known == leaves; });
+  if (name == names_.end()) {
+    name = names_.insert(name, std::make_shared<const std::string>(leaves));
+    entries_size_ += leaves.size();
+  }
+  return {*name,
+          chunk.path,
+          chunk.offset,
+          chunk.header.identity(),
+          chunk.origin.jvm,
+          chunk.origin.jvms};
+}
+
+std::unique_ptr<ChunkResult> ResultCache::Take(const std::string& leaves, Chunk& chunk,
+                                               const Window& window) {
+  std::unique_ptr<ChunkResult> result;
+  std::unique_lock lock(mutex_);
+  last_used_ = Uptime();
+  if (auto node = entries_.extract(KeyOf(leaves, chunk.location()))) {
+    entries_size_ -= node.mapped().size;
+    result = std::move(node.mapped().result);
+  }
+  lock.unlock();
+  const bool fits = result != nullptr && result->IsStartOf(chunk, window);
+  lock.lock();
+  ++(fits ? (result->IsAllOf(chunk) ? counts_.reused : counts_.continued) : counts_.read);
+  lock.unlock();
+  return fits ? std::move(result) : std::make_unique<ChunkResult>();
+}
+
+// What this request has used makes no room: a window larger than the cache would otherwise push
+// out each result just before it is needed.
+void ResultCache::Keep(const std::string& leaves, const ChunkLocation& chunk,
+                       std::unique_ptr<ChunkResult> result) {
+  const size_t size = result->MemoryUsed(capacity_) + kEntryOverhead;
+  if (!result->can_be_kept() || size > capacity_) return;
+  const std::lock_guard lock(mutex_);
+  Key key = KeyOf(leaves, chunk);
+  while (entries_size_ + size > capacity_) {
+    if (!DropOldest(trimmed_)) return;
+  }
+  if (entries_.try_emplace(std::move(key), Entry{std::move(result), size, Uptime()}).second)
+    entries_size_ += size;
+}
+
+bool ResultCache::DropOldest(absl::Duration before) {
+  const auto oldest = std::min_element(entries_.begin(), entries_.end(), [](auto& a, auto& b) {
+    return a.second.used < b.second.used;
+  });
+  if (oldest == entries_.end() || oldest->second.used >= before) return false;
+  entries_size_ -= oldest->second.size;
+  entries_.erase(oldest);
+  return true;
+}
+
+void ResultCache::Trim(absl::Duration since) {
+  const std::lock_guard lock(mutex_);
+  while (DropOldest(entries_size_ > capacity_ ? absl::InfiniteDuration() : since)) {
+  }
+  std::erase_if(names_, [&](const auto& name) {
+    if (name.use_count() == 1) entries_size_ -= name->size();
+    return name.use_count() == 1;
+  });
+  // A result saves more time for its size than an index does.
+  const size_t room = last_used_ < since ? 0 : capacity_ - std::min(capacity_, entries_size_);
+  if (last_used_ >= trimmed_ || chunks_size_ > room) chunks_size_ = chunks_.Trim(room);
+  trimmed_ = Uptime();
+}
+
+size_t ResultCache::MemoryUsed() const {
+  const std::lock_guard lock(mutex_);
+  return entries_size_ + chunks_size_;
+}
+
+ResultCache::Counts ResultCache::counts() const {
+  const std::lock_guard lock(mutex_);
+  return counts_;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,223 @@
+"""An answer from the agent's cache equals one that is read afresh."""
+
+import json
+import os
+import random
+import time
+
+import pytest
+
+from harness.jvm import wait_until
+from support.chunks import DURATION, NOON, SECOND, STACK, START, STRING, THREAD, Field, Key, stack
+from support.chunks import thread as thread_of
+from support.growing import GrowingChunk
+from support.tools import answer, output_of
+
+# The sum of reals, FIRST, LAST and LIST all depend on the order of the events.
+JOBS = (
+    "SELECT TOP_FRAME(stackTrace) AS site, COUNT(*), SUM(cost), P90(duration), FIRST(owner), "
+    "LAST(eventThread), LIST(DISTINCT owner), LAST(stackTrace) FROM a.Job GROUP BY site"
+)
+TICKS = "SELECT text, COUNT(*), SUM(number), MIN(number), LAST(number) FROM Tick GROUP BY text"
+
+
+def asked(jvm, sql, options=""):
+    reply = json.loads(jvm.ask(f"JFR.query format=json {options} {sql}"))
+    return reply["rows"], [note for note in reply["notes"] if note["code"] != "stale"]
+
+
+def status(jvm):
+    return json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
+
+
+class Repository:
+    """A JVM's, in which nothing is written but the test's own chunks."""
+
+    def __init__(self, jvm):
+        self.jvm = jvm
+        self.folder = jvm.folder / status(jvm)["repository"]
+        jvm.ask("JFR.stop name=jfrview")
+        wait_until(lambda: not list(self.folder.glob("*.jfr")), "the JVM's chunks are gone")
+
+    def put(self, name, data):
+        (self.folder / f"{name}.jfr").write_bytes(bytes(data))
+
+    def ask(self, sql=JOBS, options="maxage=0"):
+        """Also gives how many chunks were read whole, read on, and not read."""
+        before = status(self.jvm)
+        cached = asked(self.jvm, sql, options)
+        after = status(self.jvm)
+        assert cached == asked(self.jvm, sql, f"{options} cache=false")
+        names = ("chunksRead", "chunksContinued", "chunksReused")
+        return *cached, tuple(after[name] - before[name] for name in names)
+
+
+@pytest.fixture
+def repository(launch):
+    return Repository(launch())
+
+
+def job_chunk(number=0, keys=None):
+    chunk = GrowingChunk(start=NOON + 10 * number * SECOND, keys=keys)
+    fields = [Field("cost", "double"), Field("owner", STRING)]
+    chunk.event_type("a.Job", None, START, DURATION, THREAD, STACK, *fields)
+    return chunk
+
+
+def add_jobs(chunk, chance, count=40):
+    for _ in range(count):
+        frames = [f"a.C{chance.randrange(9)}.m{chance.randrange(3)}" for _ in range(6)]
+        chunk.add(
+            "a.Job",
+            startTime=chance.randrange(9) * SECOND,
+            duration=chance.randrange(1000),
+            eventThread=thread_of("worker", chance.randrange(1, 4)),
+            stackTrace=stack(*frames),
+            cost=chance.random() * 10 ** chance.randrange(12),
+            owner=chance.choice(["ann", "bo", "password=hunter2"]),
+        )
+    return chunk
+
+
+@pytest.mark.jdks(25)
+def test_chunks_that_grow_close_and_go(repository):
+    chance, keys = random.Random(1), {}
+    for number in range(5):
+        chunk = job_chunk(number, keys)
+        older = min(number, 2)
+        for flush in range(4):
+            repository.put(number, add_jobs(chunk, chance).flushed(last=flush == 3))
+            rows, notes, reads = repository.ask()
+            assert sum(row["COUNT(*)"] for row in rows) == 40 * (4 * older + flush + 1)
+            assert (notes, reads) == ([], (1, 0, older) if flush == 0 else (0, 1, older))
+        assert repository.ask()[2] == (0, 0, older + 1)
+        (repository.folder / f"{number - 2}.jfr").unlink(missing_ok=True)
+
+
+@pytest.mark.jdks(25)
+def test_constants_and_types_that_come_a_flush_late(repository):
+    chunk = job_chunk()
+    chunk.add("a.Job", stackTrace=Key(7), owner=Key(8))
+    chunk.event_type("a.Late", None, START)
+    chunk.add("a.Late")
+    late = chunk.types.pop("a.Late")
+    repository.put(0, chunk.flushed())
+    (row,), (note,), _ = repository.ask()
+    assert (row["site"], note["code"]) == (None, "unresolved")
+    repository.put(0, chunk.flushed())
+    assert repository.ask()[1:] == ([note], (0, 1, 0))
+
+    chunk.define("jdk.types.StackTrace", 7, stack("a.B.c"))
+    chunk.define(STRING, 8, "ann")
+    repository.put(0, chunk.flushed())
+    (row,), notes, _ = repository.ask()
+    assert (row["site"], row["FIRST(owner)"], notes) == ("a.B.c()", "ann", [])
+
+    assert repository.ask("SELECT COUNT(*) AS n FROM *")[0] == [{"n": 1}]
+    chunk.types["a.Late"] = late
+    repository.put(0, chunk.flushed())
+    assert repository.ask("SELECT COUNT(*) AS n FROM *")[0] == [{"n": 2}]
+
+
+@pytest.mark.jdks(25)
+def test_a_window_that_starts_inside_a_chunk(repository):
+    chunk = job_chunk()
+    chunk.start, chunk.length = time.time_ns() - 10_000 * SECOND, 10_000 * SECOND
+    for age in (8000, 6000, 4000, 2000):
+        chunk.add("a.Job", startTime=(10_000 - age) * SECOND)
+    repository.put(0, chunk.flushed(last=True))
+    for age, count, reads in [(9000, 4, 1), (8500, 4, 0), (7000, 3, 1), (6500, 3, 0), (9000, 4, 1)]:
+        rows, _, counts = repository.ask("SELECT COUNT(*) AS n FROM a.Job", f"maxage={age}s")
+        assert (rows, counts) == ([{"n": count}], (reads, 0, 1 - reads))
+
+
+@pytest.mark.jdks(25)
+def test_what_changes_an_answer_is_never_taken_for_the_same(repository):
+    data = bytearray(add_jobs(job_chunk(), random.Random(2)).flushed(last=True))
+    repository.put(0, data)
+    seen = []
+    for sql, options in [
+        ("SELECT DISTINCT owner AS a FROM a.Job ORDER BY 1", ""),
+        ("SELECT DISTINCT owner AS a FROM a.Job ORDER BY 1", "secrets=show"),
+        ("SELECT SUM(duration / 7) AS a FROM a.Job WHERE owner = 'ann'", ""),
+        ("SELECT SUM(duration / 7) AS a FROM a.Job WHERE owner = 'bo'", ""),
+        ("SELECT SUM(duration / 7) AS a FROM a.Job WHERE owner != 'bo'", ""),
+        ("SELECT SUM(duration / 7.5) AS a FROM a.Job WHERE owner != 'bo'", ""),
+        ("SELECT MAX(duration / 7.5) AS a FROM a.Job WHERE owner != 'bo'", ""),
+    ]:
+        rows = repository.ask(sql, f"maxage=0 {options}")[0]
+        assert rows not in seen
+        seen.append(rows)
+
+    assert repository.ask()[1] == []
+    data[68:72] = b"\xff\xff\xff\x7f"
+    repository.put(0, data)
+    for reads in [(1, 0, 0), (0, 0, 1)]:
+        rows, notes, counts = repository.ask()
+        assert (rows, notes[-1]["code"], counts) == ([], "damaged", reads)
+
+
+@pytest.mark.jdks(25)
+def test_the_cache_is_bounded(launch):
+    repository = Repository(launch(agent="memory=16m"))
+    repository.put(0, add_jobs(job_chunk(), random.Random(3), 300).flushed(last=True))
+    for number in range(20):
+        repository.ask(f"SELECT cost + {number}, stackTrace FROM a.Job")
+        assert status(repository.jvm)["cache"] <= 2 << 20
+    assert status(repository.jvm)["cache"] > 1 << 20
+    assert repository.ask("SELECT cost + 19, stackTrace FROM a.Job")[2] == (0, 0, 1)
+    assert repository.ask("SELECT cost + 0, stackTrace FROM a.Job")[2] == (1, 0, 0)
+    full = status(repository.jvm)
+    repository.jvm.ask("JFR.view gc cache=clear")
+    empty = status(repository.jvm)
+    assert empty["cache"] == 0 < full["memory"] - empty["memory"] <= full["cache"]
+
+
+@pytest.mark.jdks(25)
+def test_the_agent_streams_what_the_tool_maps(launch, tmp_path):
+    """The agent keeps only the top of each stack trace, and goes back to the file for more."""
+    busy = launch(
+        "-XX:StartFlightRecording:jdk.ExecutionSample#period=1ms",
+        "-Xlog:jfr+startup=off",
+        agent=None,
+        program=["Busy", "60"],
+    )
+    repository = Repository(launch())
+    time.sleep(3)
+    path = repository.folder / "busy.jfr"
+    output_of("assemble", "--maxsize=1", str(busy.pid), tmp_path / "busy.jfr")
+    busy.kill()
+    os.rename(tmp_path / "busy.jfr", path)
+    assert path.stat().st_size > 500_000
+    for key in [
+        "stackTrace",
+        "stackTrace.topApplicationFrame",
+        "stackTrace.topNotInitFrame.lineNumber",
+    ]:
+        sql = f"SELECT {key}, COUNT(*) FROM ExecutionSample | ObjectAllocationSample GROUP BY 1"
+        assert repository.ask(sql)[0] == answer("query", sql, path)["rows"]
+
+
+def test_a_window_that_slides_over_rotations_and_deletions(launch):
+    jvm = launch(agent="maxsize=1m")
+    chance = random.Random(4)
+    compared, oldest = 0, 0
+    for step in range(24):
+        jvm.tell(f"tick {chance.randrange(1, 2000)} a text long enough for the pool, {step % 5}")
+        if step % 2 == 1:
+            jvm.tell("rotate")
+        for window in ["maxage=0", "maxsize=400k", "maxage=1s"]:
+            before, cached, after = (
+                asked(jvm, TICKS, f"{window} cache={cache}")[0]
+                for cache in ("false", "true", "false")
+            )
+            # Unless the window has moved meanwhile.
+            if before == after:
+                assert cached == before
+                compared += 1
+            if window == "maxage=0" and cached:
+                oldest = min(row["MIN(number)"] for row in cached)
+    assert compared > 40
+    assert oldest > 1
+    assert status(jvm)["chunksReused"] > 0
+    assert (status(jvm)["chunksContinued"] > 0) == (jvm.jdk.version >= 17)
