@@ -11,7 +11,7 @@ from harness.bench.results import Results, Times
 from harness.jdks import VERSIONS, Jdk, environment, find_jdk
 from harness.jvm import Jvm, agent_option
 
-STARTS = 21
+STARTS = 61
 # Each JVM compiles a little differently, so several of each kind take part.
 GENERATIONS = 4
 WARM_UP_ROUNDS = 3
@@ -38,7 +38,9 @@ def delay_before_main(_: Jdk, results: Results) -> None:
         for _start in range(STARTS):
             time_to_main(jdk, [], bare)
             time_to_main(jdk, [agent_option()], with_agent)
-        delay = with_agent.median - bare.median
+        delay = statistics.median(
+            a - b for a, b in zip(with_agent.millis, bare.millis, strict=True)
+        )
         name = f"Time to `main`, JDK {jdk.version}"
         results.add(
             name, str(with_agent), f"{bare} bare", f"{delay:+.1f} ms", "under 10", delay < 10

@@ -7,10 +7,9 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
-#include <absl/cleanup/cleanup.h>
 #include "agent/command_line.h"
-#include "agent/heap_meter.h"
 #include "agent/live_view.h"
+#include "agent/private_heap.h"
 #include "agent/spare_memory.h"
 #include "agent/status_view.h"
 #include "views/answer.h"
@@ -24,7 +23,9 @@ namespace {
 constexpr std::string_view kViewCommand = "JFR.view";
 constexpr std::string_view kQueryCommand = "JFR.query";
 constexpr int kFirstJdkWithViews = 21;
-constexpr uint64_t kLargestCache = 12 << 20;
+// With the library itself, these keep the agent under 16 MB between requests.
+constexpr size_t kLargestCache = 9 << 20;
+constexpr size_t kLargestIdleHeap = 11 << 20;
 
 std::string FailureReply(const Status& status, bool as_json) {
   if (!as_json) return ErrorReply(PrintableMessage(status));
@@ -159,16 +160,32 @@ Budget::Limits Commands::Limits() const {
 
 StatusOr<std::string> Commands::RunView(const Request& request,
                                         const std::atomic<bool>& abandoned) {
+  agent_heap.ReserveForThisThread();
   Budget::Limits limits = Limits();
   // A small share, since what is kept counts against the request that keeps it.
-  cache_.SetCapacity(std::min(kLargestCache, limits.memory / 8));
+  cache_.SetCapacity(std::min<uint64_t>(kLargestCache, limits.memory / 8));
   if (request.clears_cache) Rest();
-  const absl::Cleanup trim = [this] { cache_.Trim(Uptime() - kMemoryOfRequests); };
-  limits.heap_in_use = [before = agent_heap_bytes.load()] { return agent_heap_bytes - before; };
+  limits.heap_in_use = [before = agent_heap.in_use()] {
+    return static_cast<int64_t>(agent_heap.in_use() - before);
+  };
   limits.abandoned = [&abandoned] { return abandoned.load(); };
   Budget budget(std::move(limits));
   const LiveState state = recorder_.Refresh(PreparationFor(request, catalog_));
   return AnswerLive(request, catalog_, state, cache_, budget);
+}
+
+void Commands::Tidy() {
+  cache_.Trim(Uptime() - kMemoryOfRequests);
+  // What is kept can pin pages that are otherwise empty.
+  while (agent_heap.footprint() > kLargestIdleHeap && cache_.DropSome()) {
+  }
+  // Pages that stay spare the next request its page faults.
+  agent_heap.GiveBack(kLargestIdleHeap - std::min(kLargestIdleHeap, agent_heap.footprint()));
+}
+
+void Commands::Rest() {
+  cache_.Trim(absl::InfiniteDuration());
+  agent_heap.GiveBack(0);
 }
 
 }  // namespace jfrview

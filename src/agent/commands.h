@@ -24,7 +24,8 @@ class Commands final : public Responder {
 
   bool Handles(std::string_view operation, std::string_view command) const override;
   Response Respond(const AttachRequest& request) override;
-  void Rest() override { cache_.Trim(absl::InfiniteDuration()); }
+  void Tidy() override;
+  void Rest() override;
 
  private:
   Response ProtocolVersion(const AttachRequest& request);

@@ -1,12 +1,10 @@
 // What only the shared library has: its entry points, and its own operator new.
 #include <jvmti.h>
-#include <malloc.h>
 
-#include <cstdlib>
 #include <new>
 
 #include "agent/agent.h"
-#include "agent/heap_meter.h"
+#include "agent/private_heap.h"
 #include "agent/threads.h"
 
 namespace {
@@ -16,11 +14,6 @@ bool Load(JavaVM* vm, const char* options, bool late) {
   jfrview::Guarded(
       [&] { loaded = jfrview::LoadAgent(vm, options != nullptr ? options : "", late); });
   return loaded;
-}
-
-void Count(void* block, int64_t sign) {
-  jfrview::agent_heap_bytes.fetch_add(sign * static_cast<int64_t>(malloc_usable_size(block)),
-                                      std::memory_order_relaxed);
 }
 
 }  // namespace
@@ -40,15 +33,11 @@ extern "C" JNIEXPORT bool Agent_JfrviewIsLoaded() { return jfrview::IsAgentLoade
 
 // exports.map keeps these from replacing anybody else's.
 void* operator new(size_t size) {
-  void* block = std::malloc(size != 0 ? size : 1);
+  void* block = jfrview::agent_heap.Allocate(size);
   if (block == nullptr) throw std::bad_alloc();
-  Count(block, 1);
   return block;
 }
 
-void operator delete(void* block) noexcept {
-  Count(block, -1);
-  std::free(block);
-}
+void operator delete(void* block) noexcept { jfrview::agent_heap.Free(block); }
 
 void operator delete(void* block, size_t /*size*/) noexcept { operator delete(block); }

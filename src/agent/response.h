@@ -39,7 +39,9 @@ class Responder {
   virtual bool Handles(std::string_view operation, std::string_view command) const = 0;
   virtual Response Respond(const AttachRequest& request) = 0;
 
-  // Called on the thread of heavy work, when there has been none for kMemoryOfRequests.
+  // These two are called on the thread of heavy work: after each piece, and when there has been
+  // none for kMemoryOfRequests.
+  virtual void Tidy() {}
   virtual void Rest() {}
 
  protected:

@@ -51,10 +51,11 @@ Status Router::Start() {
   if (!services_.Watch(services_.wakeup.get(), EPOLLIN | EPOLLET)) {
     return absl::UnavailableError("cannot set up epoll: " + LastSystemError());
   }
-  RETURN_IF_ERROR(
-      services_.worker.Start("jfrview-worker", {.low_priority = true,
-                                                .when_idle = [this] { services_.responder.Rest(); },
-                                                .idle_after = kMemoryOfRequests}));
+  RETURN_IF_ERROR(services_.worker.Start("jfrview-worker",
+                                         {.low_priority = true,
+                                          .after_task = [this] { services_.responder.Tidy(); },
+                                          .when_idle = [this] { services_.responder.Rest(); },
+                                          .idle_after = kMemoryOfRequests}));
   RETURN_IF_ERROR(services_.light_worker.Start("jfrview-light", {}));
   return StartThread(kRouterThreadName, ThreadKind::kNative, [this] { Run(); });
 }

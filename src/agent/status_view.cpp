@@ -4,8 +4,8 @@
 
 #include "agent/disk_room.h"
 #include "agent/health.h"
-#include "agent/heap_meter.h"
 #include "agent/live_view.h"
+#include "agent/private_heap.h"
 #include "parser/window.h"
 #include "views/render.h"
 #include "views/value_format.h"
@@ -83,7 +83,8 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   add("rotationPeriod", "Rotation Period", {Kind::kDuration},
       state.rotation_period != absl::InfiniteDuration(),
       [&] { return Value::Integer(absl::ToInt64Nanoseconds(state.rotation_period)); });
-  add("memory", "Agent's Memory", kBytes, true, [] { return Value::Integer(agent_heap_bytes); });
+  add("memory", "Agent's Memory", kBytes, true,
+      [] { return Value::Unsigned(agent_heap.in_use()); });
   add("memoryLimit", "Memory for a Request", kBytes, true,
       [&] { return Value::Unsigned(limits.memory); });
   const ResultCache::Counts counts = cache.counts();

@@ -88,7 +88,10 @@ void LogCurrentException() noexcept {
 Status Worker::Start(const char* name, Habits habits) {
   return StartThread(name, ThreadKind::kNative, [this, habits = std::move(habits)] {
     if (habits.low_priority) LowerOwnPriority();
-    for (;;) Guarded(TakeTask(habits));
+    for (;;) {
+      Guarded(TakeTask(habits));
+      if (habits.after_task) Guarded(habits.after_task);
+    }
   });
 }
 

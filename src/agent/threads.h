@@ -45,6 +45,7 @@ class Worker {
   struct Habits {
     // Its threads give way to the application's.
     bool low_priority = false;
+    std::function<void()> after_task;
     // Runs once, when no task has followed another for `idle_after`.
     std::function<void()> when_idle;
     absl::Duration idle_after;

@@ -36,7 +36,15 @@ void ChunkCache::KeepIndex(const ChunkLocation& chunk, const Metadata& metadata,
   indexed_metadata_ = metadata.fingerprint();
 }
 
-size_t ChunkCache::Trim(size_t bytes) {
+size_t ChunkCache::DropUnused() {
+  {
+    const std::lock_guard lock(mutex_);
+    absl::erase_if(metadata_, [](auto& entry) { return !std::exchange(entry.second.used, false); });
+  }
+  return Shrink(SIZE_MAX);
+}
+
+size_t ChunkCache::Shrink(size_t bytes) {
   const std::lock_guard lock(mutex_);
   size_t held = 0;
   const auto fits = [&](size_t size) {
@@ -45,8 +53,7 @@ size_t ChunkCache::Trim(size_t bytes) {
     return true;
   };
   absl::erase_if(metadata_, [&](auto& entry) {
-    return !std::exchange(entry.second.used, false) ||
-           !fits(entry.first.size() + entry.second.metadata->MemoryUsed());
+    return !fits(entry.first.size() + entry.second.metadata->MemoryUsed());
   });
   if (index_ != nullptr && !fits(index_->MemoryUsed())) index_ = nullptr;
   return held;

@@ -24,9 +24,10 @@ class ChunkCache {
   void KeepIndex(const ChunkLocation& chunk, const Metadata& metadata,
                  std::unique_ptr<ConstantIndex> index);
 
-  // Between requests. Lets go of what the last one did not use, and of what is over `bytes`. Gives
-  // the bytes that it still holds.
-  size_t Trim(size_t bytes);
+  // Both are for between requests, and give the bytes that it still holds. The first lets go of
+  // what no request has used since its last call, and the second of what is over `bytes`.
+  size_t DropUnused();
+  size_t Shrink(size_t bytes);
 
  private:
   struct KeptMetadata {

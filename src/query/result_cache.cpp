@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <set>
+#include <utility>
 
 namespace jfrview {
 namespace {
@@ -134,10 +135,22 @@ void ResultCache::Trim(absl::Duration since) {
     if (name.use_count() == 1) entries_size_ -= name->size();
     return name.use_count() == 1;
   });
-  // A result saves more time for its size than an index does.
-  const size_t room = last_used_ < since ? 0 : capacity_ - std::min(capacity_, entries_size_);
-  if (last_used_ >= trimmed_ || chunks_size_ > room) chunks_size_ = chunks_.Trim(room);
+  // The index of the open chunk serves any query, so results of earlier requests make way for it.
+  const auto room = [&] { return capacity_ - std::min(capacity_, entries_size_); };
+  if (last_used_ >= trimmed_) {
+    chunks_size_ = chunks_.DropUnused();
+    while (chunks_size_ > room() && DropOldest(trimmed_)) {
+    }
+  }
+  if (last_used_ < since || chunks_size_ > room())
+    chunks_size_ = chunks_.Shrink(last_used_ < since ? 0 : room());
   trimmed_ = Uptime();
+}
+
+bool ResultCache::DropSome() {
+  const std::lock_guard lock(mutex_);
+  if (DropOldest(absl::InfiniteDuration())) return true;
+  return std::exchange(chunks_size_, chunks_.Shrink(0)) != 0;
 }
 
 size_t ResultCache::MemoryUsed() const {

@@ -39,6 +39,9 @@ class ResultCache {
   // last used before `since`, by Uptime().
   void Trim(absl::Duration since);
 
+  // Lets go of the least useful part. False if nothing was left.
+  bool DropSome();
+
   ChunkCache& chunks() { return chunks_; }
   // An estimate that errs upwards.
   size_t MemoryUsed() const;

@@ -154,7 +154,7 @@ def test_what_changes_an_answer_is_never_taken_for_the_same(repository):
     repository.put(0, data)
     for reads in [(1, 0, 0), (0, 0, 1)]:
         rows, notes, counts = repository.ask()
-        assert (rows, notes[-1]["code"], counts) == ([], "damaged", reads)
+        assert (rows, notes[0]["code"], counts) == ([], "damaged", reads)
 
 
 @pytest.mark.jdks(25)
