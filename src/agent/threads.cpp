@@ -30,10 +30,10 @@ void* RunThread(void* argument) {
   return nullptr;
 }
 
-// Three steps halve a thread's share, so a request's two threads weigh as much as one of the
-// application's. Any lower, and a JVM that is out of processor time would get no answer.
+// Two steps give a thread two thirds of the share of one of the application's. Much lower, and a
+// JVM that is out of processor time would get no answer.
 void LowerOwnPriority() {
-  constexpr int kSteps = 3;
+  constexpr int kSteps = 2;
   const auto thread = static_cast<id_t>(syscall(SYS_gettid));
   setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSteps);
 }
