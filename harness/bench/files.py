@@ -1,6 +1,7 @@
 """The tool against the JDK's jfr, on files. Each time is that of the whole process."""
 
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -40,6 +41,15 @@ def output(*command: str | Path, discard: bool = False) -> str:
     return "" if discard else result.stdout.decode()
 
 
+def load_afresh(path: Path) -> None:
+    """Into the page cache, where the size of its pages otherwise depends on who wrote it."""
+    with open(path, "rb", buffering=0) as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        while file.read(1 << 20):
+            pass
+
+
 def named(path: Path) -> str:
     return f"{path.stat().st_size / 1e6:.0f} MB"
 
@@ -66,7 +76,7 @@ def race(
             answer = ours.take(runner(TOOL))
         return answer
 
-    output(FLOOR, path)
+    load_afresh(path)
     run_ours()
     while len(theirs.millis) < ROUNDS and sum(theirs.millis) < PATIENCE:
         expected = theirs.take(runner(jdk.tool("jfr")))

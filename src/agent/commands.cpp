@@ -163,10 +163,10 @@ StatusOr<std::string> Commands::RunView(const Request& request,
   agent_heap.ReserveForThisThread();
   Budget::Limits limits = Limits();
   // A small share, since what is kept counts against the request that keeps it.
-  cache_.SetCapacity(std::min<uint64_t>(kLargestCache, limits.memory / 8));
+  if (request.uses_cache) cache_.Expect(std::min<uint64_t>(kLargestCache, limits.memory / 8));
   if (request.clears_cache) Rest();
-  limits.heap_in_use = [before = agent_heap.in_use()] {
-    return static_cast<int64_t>(agent_heap.in_use() - before);
+  limits.heap_in_use = [before = agent_heap.footprint()] {
+    return static_cast<int64_t>(agent_heap.footprint() - before);
   };
   limits.abandoned = [&abandoned] { return abandoned.load(); };
   Budget budget(std::move(limits));

@@ -156,9 +156,14 @@ void PrivateHeap::PutSpan(Span* span) {
     munmap(span, span->slabs * kSlabSize);
     return;
   }
-  const std::lock_guard lock(spare_mutex_);
+  // Spares serve only their own length, and no request's budget counts them.
+  constexpr size_t kMostSpare = 8 << 20;
+  std::unique_lock lock(spare_mutex_);
   span->next = std::exchange(spares_[span->slabs], span);
   spare_size_ += span->slabs * kSlabSize;
+  if (spare_size_ <= kMostSpare) return;
+  lock.unlock();
+  GiveBack(kMostSpare / 2);
 }
 
 // Each munmap interrupts the processors that run the application, so neighbours go in one.

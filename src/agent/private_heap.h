@@ -11,7 +11,7 @@ namespace jfrview {
 
 // The agent's memory, on pages of its own. malloc would keep what a request has freed, mixed in
 // with the JVM's, and the only way to get that back holds up every thread of the process. It would
-// also have a thread of low priority hold locks that the application needs.
+// also have a thread of low priority hold locks that the application's own malloc needs.
 class PrivateHeap {
  public:
   // Aligned to 16 bytes. Null if the system has no memory.

@@ -115,6 +115,7 @@ void KeepFreedMemory() {
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TOP_PAD, 2 << 20);
+  mallopt(M_MXFAST, 0);
   // NOLINTEND(concurrency-mt-unsafe)
 #endif
 }

@@ -62,6 +62,7 @@ class Chunk {
   // values are null, and what was read of the chunk must be thrown away.
   bool Spend(uint64_t units) { return (spent_ += units) <= allowance_; }
   bool is_overspent() const { return spent_ > allowance_; }
+  uint64_t spent() const { return spent_; }
   void Allow(uint64_t units) { allowance_ += units; }
 
   // Empty if the string is null or not defined.

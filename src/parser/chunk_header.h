@@ -30,6 +30,8 @@ struct ChunkHeader {
 
   // The JDK divides by this double and truncates; doing the same gives the same digits.
   int64_t TicksToNanos(int64_t ticks) const {
+    // Most clocks count nanoseconds, and a double holds these exactly.
+    if (ticks_per_nano == 1 && static_cast<uint64_t>(ticks) < uint64_t{1} << 53) return ticks;
     return SaturatingCast(static_cast<double>(ticks) / ticks_per_nano);
   }
   int64_t TicksToTime(int64_t ticks) const {

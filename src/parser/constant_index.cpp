@@ -92,7 +92,15 @@ bool HasArray(const Type& type) {
 
 const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input& input) {
   FindNewCheckpoints(input);
-  const Pool& pool = pools_[type.index];
+  Pool& pool = pools_[type.index];
+  // Each pool goes through the list of checkpoints, and a real chunk has a few dozen pools.
+  constexpr uint64_t kStepsPerByte = 100;
+  if (pool.next == 0 && (steps_ += checkpoints_.size()) > kStepsPerByte * input.bytes.size()) {
+    pool.next = checkpoints_.size();
+    if (!std::exchange(damage_is_reported_, true))
+      input.damage.losses.emplace_back(
+          "the constants are in too many pools and places, so some names are missing");
+  }
   // Whoever needs one stack trace needs many. Reading megabytes between the lookups would push all
   // that they work with out of the processor's cache.
   if (HasArray(type) && NextCheckpoint(type) != nullptr) {
@@ -174,6 +182,9 @@ void ConstantIndex::FindNewCheckpoints(const Input& input) {
     offset += delta;
   }
   std::reverse(checkpoints_.begin() + old_count, checkpoints_.end());
+  if (old_count == std::ssize(checkpoints_)) return;
+  for (Pool& pool : pools_)
+    pool.settled_below = std::min(pool.settled_below, checkpoints_[old_count].offset);
 }
 
 void ConstantIndex::Index(Checkpoint& checkpoint, const Input& input) {

@@ -116,6 +116,7 @@ class ConstantIndex {
   Arena pages_;
   Arena copies_;
   ChunkBytes::Stretch stretch_;
+  uint64_t steps_ = 0;
   bool damage_is_reported_ = false;
 };
 

@@ -14,7 +14,8 @@
 namespace jfrview {
 
 // A value in a chunk, not yet decoded. Pool keys are already followed and wrappers opened. It is
-// cheap to copy and valid as long as its Chunk. Asking a null for anything gives null, or zero.
+// cheap to copy and valid as long as its Chunk if it is part of a constant, and otherwise as long
+// as its record. Asking a null for anything gives null, or zero.
 class Datum {
  public:
   class Elements;
@@ -39,7 +40,7 @@ class Datum {
   const Type& type() const { return *field_->type; }
   // The key, if the value came from a constant pool; otherwise 0.
   uint64_t key() const { return key_; }
-  // Equal for two references to one constant.
+  // Never equal for two constants. In a chunk that is all in memory, always equal for one.
   const uint8_t* address() const { return in_.position(); }
 
   // `member` must be a field of type().

@@ -26,9 +26,12 @@ const Field* EventReader::NeedTicks(std::string_view name) {
 
 void EventReader::Need(const Field& field) {
   starts_.resize(std::max(starts_.size(), field.index + 2));
-  while (leading_varints_ + 1 < starts_.size() && leading_varints_ < 32 &&
-         IsOneVarint(type_.fields[leading_varints_]))
-    ++leading_varints_;
+  for (; simple_fields_ + 1 < starts_.size() && simple_fields_ < 32; ++simple_fields_) {
+    const Field& next = type_.fields[simple_fields_];
+    if (!IsOneVarint(next) && (next.array || next.type->encoding != Encoding::kString)) break;
+    if (!IsOneVarint(next)) strings_ |= uint32_t{1} << simple_fields_;
+    if (strings_ == 0) ++leading_varints_;
+  }
 }
 
 bool EventReader::LoadFrom(size_t field) {

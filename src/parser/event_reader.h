@@ -38,8 +38,18 @@ class EventReader {
     size_t* start = starts_.data();
     for (const size_t* last = start + leading_varints_; start != last; ends &= ends - 1)
       *++start = __builtin_ctzll(ends) + 1;
+    // A string that is null, empty or a key looks like one varint or two.
+    size_t field = leading_varints_;
+    for (; field < simple_fields_ && *start < 32; ++field, ends &= ends - 1) {
+      if ((strings_ >> field & 1) != 0) {
+        const uint8_t tag = payload_.data()[*start];
+        if (tag > kPooledString) break;
+        if (tag == kPooledString) ends &= ends - 1;
+      }
+      *++start = __builtin_ctzll(ends) + 1;
+    }
     if (*start > std::min<size_t>(payload_.size(), 32)) return LoadFrom(0);
-    return leading_varints_ + 1 == starts_.size() || LoadFrom(leading_varints_);
+    return field + 1 == starts_.size() || LoadFrom(field);
   }
 
   // The chunk's start if the type has no time.
@@ -96,6 +106,9 @@ class EventReader {
   std::vector<size_t> starts_ = {0};
   // How many of those fields are one varint each, from the first on. At most 32.
   size_t leading_varints_ = 0;
+  // The same for those that are one varint or a string, and a bit for each string among them.
+  size_t simple_fields_ = 0;
+  uint32_t strings_ = 0;
   const Field* start_time_;
   const Field* duration_;
 };

@@ -5,7 +5,7 @@
 namespace jfrview {
 namespace {
 
-enum Tag : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 };
+enum Tag : uint8_t { kNull, kEmpty, kPooled = kPooledString, kUtf8, kUtf16, kLatin1 };
 
 std::string ReadUtf16(ByteReader& in) {
   const uint64_t units = in.Count();

@@ -11,6 +11,9 @@
 
 namespace jfrview {
 
+// The first byte of a StringKey. Those below it are the whole of a null and of an empty string.
+inline constexpr uint8_t kPooledString = 2;
+
 // A reference into the constant pool of java.lang.String.
 struct StringKey {
   uint64_t key;

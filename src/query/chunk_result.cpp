@@ -1,7 +1,6 @@
 #include "query/chunk_result.h"
 
 #include <algorithm>
-#include <deque>
 #include <optional>
 
 #include <array>
@@ -136,7 +135,9 @@ Status ChunkResult::ReadOn(Chunk& chunk, const Leaves& leaves, const Window& win
   damage_.Add(chunk.damage());
   chunk.damage() = damage_;
   missed_constants_.insert(chunk.pools().missed().begin(), chunk.pools().missed().end());
-  can_be_kept_ = !chunk.is_overspent() && !chunk.has_looked_elsewhere() &&
+  // One reading of it all would have spent no more than these together.
+  spent_ += chunk.spent();
+  can_be_kept_ = spent_ <= Chunk::kAllowancePerByte * read_to_ && !chunk.has_looked_elsewhere() &&
                  (is_final_ || damage_.losses.empty());
   return OkStatus();
 }

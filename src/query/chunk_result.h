@@ -53,6 +53,7 @@ class ChunkResult {
   std::vector<std::unique_ptr<Partial>> partials_;
   Damage damage_;
   uint64_t read_to_ = ChunkHeader::kSize;
+  uint64_t spent_ = 0;
   bool is_final_ = false;
   bool can_be_kept_ = true;
   uint64_t metadata_ = 0;

@@ -69,7 +69,6 @@ class Execution {
       chunk.damage() = result->damage();
     } else {
       RETURN_IF_ERROR(result->ReadOn(chunk, leaves_, scan_.window(), scan_.budget()));
-      if (cache_ != nullptr) result->Shrink();
     }
     // Only a chunk that proves sound to the end is merged, and so only its result is kept.
     return [this, location = chunk.location(), result = std::move(result)]() mutable {

@@ -3,10 +3,25 @@
 #include <absl/hash/hash.h>
 
 namespace jfrview {
+namespace {
+
+size_t HashOfKeys(std::span<const Value> keys) {
+  size_t hash = 0;
+  for (const Value& key : keys) hash = absl::HashOf(hash ^ key.Hash());
+  return hash;
+}
+
+}  // namespace
 
 bool Partial::SameKeys::operator()(const Group& a, const Group& b) const {
-  const std::span<const Value> keys = partial->KeysOf(a.row);
-  return a.hash == b.hash && std::equal(keys.begin(), keys.end(), partial->KeysOf(b.row).begin());
+  if (a.hash != b.hash) return false;
+  // Among many groups, each of these is a cache miss, which need not wait for the comparison.
+  const size_t known = std::min(a.row, b.row);
+  __builtin_prefetch(&partial->times_[known]);
+  for (const Accumulator& accumulator : partial->AccumulatorsOf(known))
+    __builtin_prefetch(&accumulator);
+  for (const Value& key : partial->KeysOf(known)) key.Prefetch();
+  return std::ranges::equal(partial->KeysOf(a.row), partial->KeysOf(b.row));
 }
 
 size_t Partial::RowFor(const Plan& plan, Row& event) {
@@ -18,9 +33,7 @@ size_t Partial::RowFor(const Plan& plan, Row& event) {
 size_t Partial::PlaceLastKeys() {
   const size_t row = times_.size();
   if (grouped_) {
-    size_t hash = 0;
-    for (const Value& key : KeysOf(row)) hash = absl::HashOf(hash ^ key.Hash());
-    if (const auto [group, is_new] = groups_.insert({hash, row}); !is_new) {
+    if (const auto [group, is_new] = groups_.insert({HashOfKeys(KeysOf(row)), row}); !is_new) {
       // The later of two equal keys has a renamed thread's newer name.
       for (size_t i = key_count_; i-- > 0; keys_.pop_back())
         keys_[group->row * key_count_ + i] = std::move(keys_.back());
@@ -35,6 +48,12 @@ size_t Partial::PlaceLastKeys() {
 Status Partial::Merge(const Plan& plan, const Partial& later, const Budget& budget) {
   for (size_t from = 0; from < later.times_.size(); ++from) {
     RETURN_IF_ERROR(budget.CheckSometimes(from));
+    // First the keys of a row further on, and some rows later their place among the groups.
+    constexpr size_t kAhead = 6;
+    if (from + 2 * kAhead < later.times_.size() && grouped_) {
+      for (const Value& key : later.KeysOf(from + 2 * kAhead)) key.Prefetch();
+      groups_.prefetch({HashOfKeys(later.KeysOf(from + kAhead))});
+    }
     for (const Value& key : later.KeysOf(from)) keys_.push_back(key);
     Accumulator* const accumulators = Touch(PlaceLastKeys(), later.times_[from]);
     for (size_t i = 0; i < aggregate_count_; ++i)

@@ -112,9 +112,11 @@ StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
     if (bound.type_.kind == Kind::kNumber)
       bound.stands_for_itself_below_ = is_long ? INT64_MAX : INT32_MAX;
   }
-  if (const std::vector<Step>& steps = bound.steps_; steps.size() == 3 && root.pooled &&
-                                                     steps[1].picks != FramePick::kNone &&
-                                                     !root.type->is_wrapper)
+  if (const std::vector<Step>& steps = bound.steps_;
+      steps.size() == 3 && root.pooled &&
+
+      (steps[1].picks == FramePick::kTop || steps[1].picks == FramePick::kVisible) &&
+      !root.type->is_wrapper)
     bound.plain_trace_ = PlainTrace::Of(*root.type, *steps[1].field, *steps[2].field);
   return bound;
 }

@@ -11,6 +11,8 @@ namespace {
 
 // For an entry's key and its place in the map.
 constexpr size_t kEntryOverhead = 400;
+// Finding the oldest goes through them all.
+constexpr size_t kMostEntries = 1000;
 
 void SpellType(ValueType type, std::string& out) {
   out += {static_cast<char>(type.kind), static_cast<char>(type.unit), static_cast<char>(type.item)};
@@ -70,6 +72,12 @@ std::string ResultCache::NameOf(const Leaves& leaves) {
   return name;
 }
 
+void ResultCache::Expect(size_t capacity) {
+  const std::lock_guard lock(mutex_);
+  capacity_ = capacity;
+  last_used_ = Uptime();
+}
+
 ResultCache::Key ResultCache::KeyOf(const std::string& leaves, const ChunkLocation& chunk) {
   auto name = std::find_if(names_.begin(), names_.end(),
                            [&](const auto& known) { return *known == leaves; });
@@ -89,7 +97,6 @@ std::unique_ptr<ChunkResult> ResultCache::Take(const std::string& leaves, Chunk&
                                                const Window& window) {
   std::unique_ptr<ChunkResult> result;
   std::unique_lock lock(mutex_);
-  last_used_ = Uptime();
   if (auto node = entries_.extract(KeyOf(leaves, chunk.location()))) {
     entries_size_ -= node.mapped().size;
     result = std::move(node.mapped().result);
@@ -106,11 +113,12 @@ std::unique_ptr<ChunkResult> ResultCache::Take(const std::string& leaves, Chunk&
 // out each result just before it is needed.
 void ResultCache::Keep(const std::string& leaves, const ChunkLocation& chunk,
                        std::unique_ptr<ChunkResult> result) {
+  if (!result->can_be_kept() || result->MemoryUsed(capacity_) > capacity_) return;
+  result->Shrink();
   const size_t size = result->MemoryUsed(capacity_) + kEntryOverhead;
-  if (!result->can_be_kept() || size > capacity_) return;
   const std::lock_guard lock(mutex_);
   Key key = KeyOf(leaves, chunk);
-  while (entries_size_ + size > capacity_) {
+  while (entries_size_ + size > capacity_ || entries_.size() == kMostEntries) {
     if (!DropOldest(trimmed_)) return;
   }
   if (entries_.try_emplace(std::move(key), Entry{std::move(result), size, Uptime()}).second)

@@ -27,8 +27,8 @@ class ResultCache {
   // Equal for leaves that compute the same.
   static std::string NameOf(const Leaves& leaves);
 
-  // Before each request.
-  void SetCapacity(size_t bytes) { capacity_ = bytes; }
+  // Before each request that uses it. `capacity` is in bytes.
+  void Expect(size_t capacity);
 
   // A result from which to read on; a new one if nothing fits.
   std::unique_ptr<ChunkResult> Take(const std::string& leaves, Chunk& chunk, const Window& window);

@@ -11,8 +11,6 @@ namespace {
 constexpr size_t kLongestSecretName = 200;
 constexpr std::string_view kSpaces = " \t\r\n";
 
-bool CanPrecedeSecret(char c) { return c == '=' || c == ':' || c == ' '; }
-
 bool IsSettingCharacter(char c) {
   return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '-';
 }
@@ -135,14 +133,16 @@ const Field* NamingField(const Type& event, const Field& field) {
 }
 
 bool MayHoldSecrets(std::string_view text) {
-  return std::any_of(text.begin(), text.end(), CanPrecedeSecret);
+  // After a space, only the name of an option can announce one.
+  return std::any_of(text.begin(), text.end(),
+                     [](char c) { return c == '=' || c == ':' || c == '-'; });
 }
 
 void MaskSecrets(std::string& text) {
   std::string masked;
   size_t copied = 0;
   for (size_t at = 0; at < text.size(); ++at) {
-    if (!CanPrecedeSecret(text[at])) continue;
+    if (text[at] != '=' && text[at] != ':' && text[at] != ' ') continue;
     const Stretch secret = SecretAt(text, at);
     if (secret.end <= secret.begin) continue;
     masked.append(text, copied, secret.begin - copied).append(kMask);

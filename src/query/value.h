@@ -138,6 +138,13 @@ class Value {
     std::swap(a.bits_, b.bits_);
   }
 
+  // Starts fetching into the processor's cache what a comparison reads first.
+  void Prefetch() const {
+    if (!is_object()) return;
+    __builtin_prefetch(object());
+    __builtin_prefetch(object() + 1);
+  }
+
   // Null comes first. Threads, classes and methods compare by their text.
   friend std::weak_ordering Compare(const Value& a, const Value& b) {
     return a.is_integer() && b.is_integer() ? a.integer() <=> b.integer() : CompareAny(a, b);

@@ -120,6 +120,23 @@ def test_constants_and_types_that_come_a_flush_late(repository):
 
 
 @pytest.mark.jdks(25)
+def test_the_earlier_of_two_definitions_counts(repository):
+    chunk = job_chunk()
+    sql = "SELECT TOP_FRAME(stackTrace) AS site, eventThread AS thread FROM a.Job"
+    chunk.add("a.Job", stackTrace=stack("a.B.c"))
+    repository.put(0, chunk.flushed())
+    repository.ask(sql)
+    # In a checkpoint of its own, and then among the methods, which are looked up first.
+    chunk.add_checkpoint(
+        {"java.lang.Thread": {5: chunk.encode("java.lang.Thread", thread_of("old", 5))}}
+    )
+    chunk.add("a.Job", stackTrace=stack("a.B.d"), eventThread=thread_of("new", 5))
+    repository.put(0, chunk.flushed())
+    rows, _, reads = repository.ask(sql)
+    assert (rows[1], reads) == ({"site": "a.B.d()", "thread": "old"}, (0, 1, 0))
+
+
+@pytest.mark.jdks(25)
 def test_a_window_that_starts_inside_a_chunk(repository):
     chunk = job_chunk()
     chunk.start, chunk.length = time.time_ns() - 10_000 * SECOND, 10_000 * SECOND

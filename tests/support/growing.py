@@ -10,6 +10,11 @@ class GrowingChunk(Chunk):
         self.checkpoint_at = None
         self.written = set()
 
+    def add_checkpoint(self, pools):
+        at = 68 + len(self.body)
+        self.body += self.checkpoint(pools, (self.checkpoint_at or at) - at)
+        self.checkpoint_at = at
+
     def flushed(self, last=False):
         """Appends what is new, and gives all of the chunk so far."""
         self.body += b"".join(self.events)
@@ -24,9 +29,7 @@ class GrowingChunk(Chunk):
                 if name.endswith("StackTrace") == traces
             }
             self.written |= {(name, key) for name, entries in new.items() for key in entries}
-            at = 68 + len(self.body)
-            self.body += self.checkpoint(new, (self.checkpoint_at or at) - at)
-            self.checkpoint_at = at
+            self.add_checkpoint(new)
         metadata_at = 68 + len(self.body)
         self.body += self.metadata()
         self.state = 0 if last else 1

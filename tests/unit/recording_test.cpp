@@ -47,7 +47,7 @@ TEST_CASE("threads share a cache", "[threads]") {
   };
   const std::string cold = ask();
   ResultCache cache;
-  cache.SetCapacity(4 << 20);
+  cache.Expect(4 << 20);
   source.cache = &cache;
   for (uint64_t round = 0; round < 2; ++round) {
     CHECK(ask() == cold);
