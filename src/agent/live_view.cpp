@@ -10,6 +10,7 @@
 #include "parser/window.h"
 #include "views/answer.h"
 #include "views/data_formats.h"
+#include "views/make_sheets.h"
 #include "views/value_format.h"
 #include "views/window_notes.h"
 
@@ -88,6 +89,11 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
   if (request.format == Format::kJson || request.format == Format::kCsv) return std::move(text);
+  if (GivesCollapsedStacks(request, catalog)) {
+    // Readers of the format pass over a line that does not end in a number.
+    for (const Note& note : answer.notes) text += fmt::format("# Note: {} #\n", note.message);
+    return std::move(text);
+  }
   const bool is_text = request.format == Format::kText;
   // The shell and jcmd have both had their way with its quotes and spaces.
   if (request.query && is_text)

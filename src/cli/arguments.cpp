@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include "base/quantity.h"
 
@@ -27,6 +28,13 @@ StatusOr<std::string> ParseNotEmpty(Text text) {
   return std::string(text);
 }
 
+StatusOr<FlameFormat> ParseFlameFormat(Text text) {
+  if (absl::EqualsIgnoreCase(text, "html")) return FlameFormat::kHtml;
+  if (absl::EqualsIgnoreCase(text, "collapsed")) return FlameFormat::kCollapsed;
+  if (absl::EqualsIgnoreCase(text, "pprof")) return FlameFormat::kPprof;
+  return UsageError("expected html, collapsed or pprof");
+}
+
 std::vector<Option<Arguments>> OwnOptions() {
   return {
       {"events", "LIST", "Only these event types: full or short names, or globs, joined by commas",
@@ -51,6 +59,14 @@ std::vector<Option<Arguments>> OwnOptions() {
       {"output", "DIRECTORY", "Where the files go, by default here",
        [](Arguments& arguments, Text text) {
          return Store(arguments.output_directory, ParseNotEmpty(text));
+       }},
+      {"flame:output", "FILE", "A new file, in place of stdout. Its ending can give the format",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.output_file, ParseNotEmpty(text));
+       }},
+      {"flame:format", "FORMAT", "html, collapsed or pprof",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.flame_format, ParseFlameFormat(text));
        }},
       {"max-chunks", "N", "The most chunks in a file; 5 unless --max-size is given",
        [](Arguments& arguments, Text text) {
@@ -81,6 +97,7 @@ std::vector<Option<Arguments>> ToolOptions(std::string_view names) {
     std::copy_if(all.begin(), all.end(), std::back_inserter(chosen),
                  [&](const auto& option) { return option.name == name; });
   }
+  for (Option<Arguments>& option : chosen) option.name.remove_prefix(option.name.find(':') + 1);
   return chosen;
 }
 

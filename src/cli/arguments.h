@@ -13,11 +13,16 @@
 
 namespace jfrview {
 
+enum class FlameFormat : uint8_t { kHtml, kCollapsed, kPprof };
+
 struct Arguments {
   Request request;
   EventFilter filter;
   PrintStyle style;
   bool with_ids = false;
+  // Of flame.
+  std::optional<FlameFormat> flame_format;
+  std::string output_file;
   // Of disassemble.
   std::string output_directory = ".";
   std::optional<int> max_chunks;
@@ -26,7 +31,8 @@ struct Arguments {
   bool help = false;
 };
 
-// The options of these names, which spaces separate. "*" is all those of a request.
+// The options of these names, which spaces separate. "*" is all those of a request. Where two
+// commands have options of one name, that of the later is "flame:format" or the like.
 std::vector<Option<Arguments>> ToolOptions(std::string_view names);
 
 // Options are `--key value` or `--key=value`, anywhere before a `--`.

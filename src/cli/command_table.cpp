@@ -9,6 +9,8 @@ constexpr Command kCommands[] = {
      "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
      "  jfrview view hot-methods app.jfr\n"
      "  jfrview view --maxage 5m --format json gc 4711\n"
+     "  jfrview view --from 14:02 --to 14:05 --compare previous hot-methods 4711\n"
+     "  jfrview view --stack 'com.shop.Cart.total' callees app.jfr\n"
      "  jfrview view allocation-by-site /tmp/2026_01_31_14_02_30_4711\n"},
     {"query", "Run SQL over the events", "[OPTION]... SQL SOURCE...", 2,
      "SQL in quotes and a source", "*", RunQuery,
@@ -16,6 +18,16 @@ constexpr Command kCommands[] = {
      "  jfrview query 'SHOW EVENTS' app.jfr\n"
      "  jfrview query 'SHOW FIELDS SocketRead' app.jfr\n"
      "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' 4711\n"},
+    {"flame", "Make a flame graph", "[OPTION]... SOURCE...", 1, "a source",
+     "type flame:format flame:output maxage maxsize from to thread stack compare limit secrets",
+     RunFlame,
+     "The page is one file that loads nothing. From a terminal it goes to a new file, "
+     "flame-TYPE.html.\n"
+     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "  jfrview flame 4711\n"
+     "  jfrview flame --type allocation --output allocation.html app.jfr\n"
+     "  jfrview flame --maxage 5m --compare previous 4711\n"
+     "  jfrview flame --format pprof --type locks app.jfr > locks.pprof\n"},
     {"list", "List the running JVMs, and the repositories that dead ones left",
      "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
      "It looks for repositories in /tmp, in TMPDIR, beside those of running JVMs, and in each "
@@ -35,27 +47,27 @@ constexpr Command kCommands[] = {
      "  jfrview follow --events GarbageCollection 4711\n"
      "  jfrview follow --json --maxage 1m --events 'Socket*' 4711 | jq .values.host\n"},
     {"print", "Print events, as the JDK's 'jfr print' does", "[OPTION]... SOURCE...", 1, "a source",
-     "events categories json xml exact stack-depth secrets maxage maxsize", RunPrint, "",
+     "events categories json xml exact stack-depth secrets maxage maxsize from to", RunPrint, "",
      "  jfrview print --events CPULoad,GarbageCollection app.jfr\n"
      "  jfrview print --json --categories 'GC,Java*' --stack-depth 64 app.jfr\n"
      "  jfrview print --maxage 1m --events ThreadDump 4711\n"},
     {"summary", "Count the events of each type, as 'jfr summary' does", "[OPTION]... SOURCE...", 1,
-     "a source", "maxage maxsize", RunSummary, "",
+     "a source", "maxage maxsize from to", RunSummary, "",
      "  jfrview summary app.jfr\n"
      "  jfrview summary --maxage 10m 4711\n"},
     {"metadata", "Show the types and their fields, as 'jfr metadata' does", "[OPTION]... SOURCE...",
      1, "a source, since jfrview has no JDK of its own to describe",
-     "events categories ids maxage maxsize", RunMetadata, "",
+     "events categories ids maxage maxsize from to", RunMetadata, "",
      "  jfrview metadata --events 'Thread*' app.jfr\n"
      "  jfrview metadata --categories GC 4711\n"},
     {"assemble", "Save a source as one finished file", "[OPTION]... SOURCE... FILE", 2,
-     "a source and the file to write", "maxage maxsize", RunAssemble,
+     "a source and the file to write", "maxage maxsize from to", RunAssemble,
      "It copies whole chunks, so the file can reach further back than --maxage. Secrets stay in "
      "it.\n",
      "  jfrview assemble /tmp/2026_01_31_14_02_30_4711 app.jfr\n"
      "  jfrview assemble --maxage 5m 4711 incident.jfr\n"},
     {"disassemble", "Split a source into smaller files", "[OPTION]... SOURCE...", 1, "a source",
-     "output max-chunks max-size maxage maxsize", RunDisassemble, "",
+     "output max-chunks max-size maxage maxsize from to", RunDisassemble, "",
      "  jfrview disassemble --max-chunks 1 --output parts app.jfr\n"
      "  jfrview disassemble --max-size 50m app.jfr\n"},
 };

@@ -7,6 +7,7 @@
 namespace jfrview {
 
 Status RunView(Arguments& arguments, Budget& budget);
+Status RunFlame(Arguments& arguments, Budget& budget);
 Status RunQuery(Arguments& arguments, Budget& budget);
 Status RunPrint(Arguments& arguments, Budget& budget);
 Status RunSummary(Arguments& arguments, Budget& budget);

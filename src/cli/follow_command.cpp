@@ -14,6 +14,7 @@
 #include "sources/jvm_list.h"
 #include "sources/open_source.h"
 #include "sources/repository_watcher.h"
+#include "views/request_window.h"
 #include "views/value_format.h"
 
 namespace jfrview {
@@ -39,14 +40,14 @@ class Follower {
     for (size_t i = 0; i < grown.chunks.size(); ++i) {
       const ChunkHeader& header = grown.chunks[i].header;
       if (i < (window.chunks.empty() ? 0 : window.chunks.front()) ||
-          (header.finished && header.end < window.earliest))
+          (header.finished && header.end < window.events.earliest))
         continue;
       if (end_ && !Adjoins(*end_, header.start)) {
         PrintNotes({{"gap", fmt::format("There is no data from {} to {}.", Clock(*end_),
                                         Clock(header.start))}});
       }
       end_ = std::max(end_.value_or(INT64_MIN), header.end);
-      RETURN_IF_ERROR(PrintNewEvents(grown.chunks[i], window.earliest));
+      RETURN_IF_ERROR(PrintNewEvents(grown.chunks[i], window.events));
     }
     return OkStatus();
   }
@@ -54,7 +55,7 @@ class Follower {
   static std::string Clock(int64_t time) { return FormatClockTime(time, absl::LocalTimeZone()); }
 
  private:
-  Status PrintNewEvents(const ChunkLocation& location, int64_t earliest) {
+  Status PrintNewEvents(const ChunkLocation& location, TimeRange range) {
     // JDK 8 can refer to the strings of the chunks before.
     constexpr size_t kChunksKept = 3;
     const auto identity = location.header.identity();
@@ -72,7 +73,7 @@ class Follower {
       if (!std::exchange(names_checked_, true))
         PrintNotes(arguments_.filter.UnknownNames({&metadata, 1}));
       RETURN_IF_ERROR(PrintChunk({*chunk, arguments_.style, location.header},
-                                 {arguments_.filter, earliest}, budget_, 1, cursors_[identity],
+                                 {arguments_.filter, range}, budget_, 1, cursors_[identity],
                                  output_));
       // An open chunk is expected to lack a few constants.
       chunk->damage().unresolved_constants = 0;
@@ -107,10 +108,11 @@ class LiveFeed {
     const Request& request = arguments.request;
     const int64_t now = absl::ToUnixNanos(absl::Now());
     Recording grown = watcher_.Poll();
-    Window window =
-        ChooseWindow(grown.chunks, GivenLimits(request, {.live_now = absl::FromUnixNanos(now)}));
-    if (!request.max_age && !request.max_size) window = {.earliest = now - kHeadStart};
-    PrintNotes({{"following", StartMessage(request, window.earliest)}});
+    ASSIGN_OR_RETURN(const WindowLimits limits,
+                     GivenLimits(request, grown, {absl::FromUnixNanos(now)}));
+    Window window = request.has_window() ? ChooseWindow(grown.chunks, limits)
+                                         : Window{.events = {now - kHeadStart}};
+    PrintNotes({{"following", StartMessage(request, window.events.earliest)}});
     if (jvm_ && !grown.chunks.empty())
       PrintNotes({jvm_->AgeNote({.recording = grown}, absl::Now())});
     const auto write = [this](std::string_view text) { return Write(text); };
@@ -120,7 +122,7 @@ class LiveFeed {
       RETURN_IF_ERROR(follower.Print(std::move(grown), window));
       if (!alive) break;
       // Only a chunk that could not be read so far still has older events to give.
-      window = NeedsRotation() ? Window{.earliest = window.earliest} : Window();
+      window = NeedsRotation() ? Window{.events = window.events} : Window();
       RETURN_IF_ERROR(Wait());
       // Asked before the last look, so that nothing is written after it.
       alive = jvm_ ? LookAfterJvm() : Uptime() - last_growth_ < kSilenceOfDeath;
@@ -142,7 +144,7 @@ class LiveFeed {
 
   std::string StartMessage(const Request& request, int64_t start) const {
     std::string message =
-        request.max_age || request.max_size
+        request.has_window()
             ? "Following."
             : fmt::format("Following from {}. --maxage starts earlier.", Follower::Clock(start));
     if (!NeedsRotation()) return message;

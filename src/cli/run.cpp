@@ -25,6 +25,7 @@ std::string ViewNames(const Catalog& catalog) {
   constexpr size_t kLineWidth = 100;
   std::string text = "Views, which 'jfrview help view' describes:\n ";
   for (const View* view : catalog.Views()) {
+    if (view->group == kFlameGroup) continue;
     if (text.size() - text.rfind('\n') + view->name.size() > kLineWidth) text += "\n ";
     text += " " + view->name;
   }

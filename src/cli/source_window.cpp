@@ -4,16 +4,12 @@
 #include "cli/console.h"
 #include "parser/mapped_file.h"
 #include "sources/open_source.h"
+#include "views/request_window.h"
 #include "views/value_format.h"
 #include "views/window_notes.h"
 
 namespace jfrview {
-
-StatusOr<Catalog> LoadCatalog(const Request& request) {
-  Catalog catalog = Catalog::Builtin();
-  if (!request.view_file.empty()) RETURN_IF_ERROR(catalog.AddFile(request.view_file));
-  return catalog;
-}
+namespace {
 
 StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
                              const Budget& budget) {
@@ -26,10 +22,29 @@ StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation pre
   return source;
 }
 
+}  // namespace
+
+StatusOr<Catalog> LoadCatalog(const Request& request) {
+  Catalog catalog = Catalog::Builtin();
+  if (!request.view_file.empty()) RETURN_IF_ERROR(catalog.AddFile(request.view_file));
+  return catalog;
+}
+
+StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
+                                const Catalog& catalog, const Budget& budget) {
+  const Preparation preparation = PreparationFor(request, catalog);
+  ASSIGN_OR_RETURN(Source source, OpenForTool(words, preparation, budget));
+  if (request.compare.empty() || request.compare == kPreviousWindow) return source;
+  ASSIGN_OR_RETURN(Source baseline, OpenForTool({&request.compare, 1}, preparation, budget));
+  source.baseline = std::make_shared<Source>(std::move(baseline));
+  return source;
+}
+
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
                 absl::FunctionRef<Status(Scan&)> read) {
   ASSIGN_OR_RETURN(const Source source, OpenForTool(words, {}, budget));
-  const WindowLimits limits = GivenLimits(request, source);
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   GivenLimits(request, source.recording, {source.live_now, source.zone}));
   Scan scan(source.recording, ChooseWindow(source.recording.chunks, limits), budget,
             source.threads);
   const Notes window_notes = WindowNotes(source.recording, limits, scan.window(), source.zone);
@@ -42,7 +57,7 @@ Status WithScan(std::span<const std::string> words, const Request& request, Budg
 
 Status RequireData(const Scan& scan) {
   return scan.window().chunks.empty()
-             ? DataError("the window has no data. Give a larger --maxage, or none")
+             ? DataError("the window has no data. Give a wider one, or none")
              : OkStatus();
 }
 

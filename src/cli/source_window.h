@@ -11,8 +11,9 @@ namespace jfrview {
 
 StatusOr<Catalog> LoadCatalog(const Request& request);
 
-StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
-                             const Budget& budget);
+// With any source that the request is to be compared with.
+StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
+                                const Catalog& catalog, const Budget& budget);
 
 // Opens a source, and has `read` go through a prepared scan of the request's window, which by
 // default is everything. Then prints the notes.

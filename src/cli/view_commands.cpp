@@ -29,11 +29,12 @@ Status PrintAgentStatus(const Arguments& arguments) {
 
 Status AnswerAndPrint(Arguments& arguments, Budget& budget) {
   Request& request = arguments.request;
+  request.unicode = true;
   request.terminal_width = TerminalWidth().value_or(0);
   ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
   if (IsStatusView(request, catalog)) return PrintAgentStatus(arguments);
-  ASSIGN_OR_RETURN(const Source source, OpenForTool(std::span(arguments.positional).subspan(1),
-                                                    PreparationFor(request, catalog), budget));
+  ASSIGN_OR_RETURN(const Source source, OpenForRequest(std::span(arguments.positional).subspan(1),
+                                                       request, catalog, budget));
   ASSIGN_OR_RETURN(const Answer answer, AnswerRequest(request, catalog, source, budget));
   RETURN_IF_ERROR(PrintOut(answer.text));
   PrintNotes(answer.notes);

@@ -25,9 +25,9 @@ class Datum {
   Datum(Chunk& chunk, const Field& field, ByteReader in) : Datum(chunk, field, in, field.array) {}
 
   // The first item that passes `test`, of the array `member` of a constant. Null if none does. It
-  // reads no more of the constant than it must.
+  // reads no more of the constant than it must, and may therefore start over once.
   static Datum FirstItem(Chunk& chunk, const Type& owner, uint64_t key, const Field& member,
-                         absl::FunctionRef<bool(const Datum&)> test);
+                         absl::FunctionRef<bool(const Datum&, uint64_t place)> test);
 
   bool is_null() const { return field_ == nullptr; }
   bool is_array() const { return array_; }

@@ -18,13 +18,27 @@ struct WindowLimits {
   uint64_t max_size = 0;
   // What max_age counts back from; the end of the data if unset.
   std::optional<int64_t> now;
+  // With `to`, max_age counts back from that.
+  std::optional<int64_t> from;
+  std::optional<int64_t> to;
+};
+
+// An event is inside if it ended inside.
+struct TimeRange {
+  bool Contains(int64_t time) const { return time >= earliest && time <= latest; }
+  bool is_everything() const { return earliest == INT64_MIN && latest == INT64_MAX; }
+
+  int64_t earliest = INT64_MIN;
+  int64_t latest = INT64_MAX;
 };
 
 struct Window {
-  // Indices into the recording's chunks, oldest first. Empty if all data is older than the window.
+  // The length of its span, less the gaps.
+  double SecondsCovered() const;
+
+  // Indices into the recording's chunks, oldest first. Empty if all data is outside the window.
   std::vector<size_t> chunks;
-  // Events that ended before this are outside.
-  int64_t earliest = INT64_MIN;
+  TimeRange events;
   // The span that the chosen data really covers, and the holes in it.
   int64_t start = 0;
   int64_t end = 0;
@@ -33,7 +47,7 @@ struct Window {
   bool cut_by_size = false;
 };
 
-// max_age cuts by event. max_size cuts by chunk: from the newest back, the finished chunk that
+// Times cut by event. max_size cuts by chunk: from the newest back, the finished chunk that
 // passes it is the last one taken. `chunks` is oldest first.
 Window ChooseWindow(std::span<const ChunkLocation> chunks, const WindowLimits& limits);
 

@@ -88,7 +88,7 @@ class SlicePrinter {
 
 }  // namespace
 
-Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, int64_t earliest,
+Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, TimeRange range,
                    const Budget& budget, ChunkCursor& cursor,
                    absl::FunctionRef<void(const EventReader& event, uint64_t offset)> visit) {
   std::vector<std::optional<EventReader>> readers(wanted.size());
@@ -102,7 +102,7 @@ Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, int64_t earlie
       reader.emplace(chunk, *type);
       if (const Field* thread = type->FindField("eventThread")) reader->Need(*thread);
     }
-    if (reader->Load(record.payload) && reader->EndTime() >= earliest)
+    if (reader->Load(record.payload) && range.Contains(reader->EndTime()))
       visit(*reader, record.offset);
   };
   for (const uint64_t offset : std::exchange(cursor.postponed, {})) {
@@ -116,7 +116,7 @@ Status PrintChunk(const EventPrinter::Setup& setup, const EventSelection& select
   Chunk& chunk = setup.chunk;
   // Events that end together stay in stored order.
   std::vector<EndAndOffset> events;
-  RETURN_IF_ERROR(VisitEvents(chunk, selection.filter.Select(chunk.metadata()), selection.earliest,
+  RETURN_IF_ERROR(VisitEvents(chunk, selection.filter.Select(chunk.metadata()), selection.range,
                               budget, cursor, [&](const EventReader& event, uint64_t offset) {
                                 events.emplace_back(event.EndTicks(), offset);
                               }));

@@ -5,6 +5,7 @@
 
 #include "parser/chunk.h"
 #include "parser/event_reader.h"
+#include "parser/window.h"
 #include "print/event_filter.h"
 #include "print/event_output.h"
 #include "print/event_printer.h"
@@ -13,8 +14,7 @@ namespace jfrview {
 
 struct EventSelection {
   EventFilter filter;
-  // Events that ended before this are left out.
-  int64_t earliest = INT64_MIN;
+  TimeRange range;
 };
 
 // How far a chunk, which may still grow, has been gone through.
@@ -24,9 +24,9 @@ struct ChunkCursor {
   std::vector<uint64_t> postponed;
 };
 
-// Visits each event from `cursor` on whose type is `wanted`, by index, and which is not too early.
+// Visits each event from `cursor` on whose type is `wanted`, by index, and which is in `range`.
 // The reader has its times and its thread.
-Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, int64_t earliest,
+Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, TimeRange range,
                    const Budget& budget, ChunkCursor& cursor,
                    absl::FunctionRef<void(const EventReader& event, uint64_t offset)> visit);
 

@@ -70,7 +70,7 @@ Status PrintEvents(Scan& scan, const EventFilter& filter, const PrintStyle& styl
     ASSIGN_OR_RETURN(const std::unique_ptr<Chunk> chunk, scan.Load(index, buffer));
     if (chunk == nullptr) continue;
     ChunkCursor cursor;
-    RETURN_IF_ERROR(PrintChunk({*chunk, style, clock}, {filter, scan.window().earliest},
+    RETURN_IF_ERROR(PrintChunk({*chunk, style, clock}, {filter, scan.window().events},
                                scan.budget(), scan.threads(), cursor, output));
     scan.NoteDamage(index, std::move(chunk->damage()));
   }

@@ -18,7 +18,7 @@ struct Tally {
 // By name, since ids differ between JVMs. One chunk can declare a name twice, hence the number.
 using Tallies = std::map<std::pair<std::string, int>, Tally>;
 
-StatusOr<Tallies> TallyChunk(Chunk& chunk, int64_t earliest, const Budget& budget) {
+StatusOr<Tallies> TallyChunk(Chunk& chunk, TimeRange range, const Budget& budget) {
   Tallies tallies;
   const std::string prefix = chunk.header().major == 1 ? "com.oracle.jdk." : "jdk.";
   Tally* const own[] = {&tallies[{prefix + "Metadata", -1}], &tallies[{prefix + "Checkpoint", -1}]};
@@ -32,10 +32,10 @@ StatusOr<Tallies> TallyChunk(Chunk& chunk, int64_t earliest, const Budget& budge
   RETURN_IF_ERROR(chunk.ForEachRecord(ChunkHeader::kSize, budget, [&](const Record& record) {
     Tally* tally = nullptr;
     if (const Type* type = chunk.EventTypeOf(record)) {
-      if (earliest != INT64_MIN) {
+      if (!range.is_everything()) {
         std::optional<EventReader>& reader = readers[type->index];
         if (!reader) reader.emplace(chunk, *type);
-        if (!reader->Load(record.payload) || reader->EndTime() < earliest) return;
+        if (!reader->Load(record.payload) || !range.Contains(reader->EndTime())) return;
       }
       tally = by_index[type->index];
     } else if (record.type_id <= Record::kCheckpoint) {
@@ -80,9 +80,10 @@ StatusOr<std::string> Summarize(Scan& scan) {
   size_t chunks = 0;
   int64_t duration = 0;
   RETURN_IF_ERROR(scan.Run([&](Chunk& chunk) -> StatusOr<Scan::Merge> {
-    ASSIGN_OR_RETURN(Tallies tallies, TallyChunk(chunk, window.earliest, scan.budget()));
+    ASSIGN_OR_RETURN(Tallies tallies, TallyChunk(chunk, window.events, scan.budget()));
     const int64_t length =
-        SaturatingSubtract(chunk.header().end, std::max(chunk.header().start, window.earliest));
+        SaturatingSubtract(std::min(chunk.header().end, window.events.latest),
+                           std::max(chunk.header().start, window.events.earliest));
     return [&, length, tallies = std::move(tallies)] {
       for (const auto& [key, tally] : tallies) {
         all[key].count += tally.count;
@@ -95,7 +96,7 @@ StatusOr<std::string> Summarize(Scan& scan) {
   }));
   const std::vector<ChunkLocation>& locations = scan.recording().chunks;
   const ChunkHeader& first = locations[InStoredOrder(locations, window).front()].header;
-  const absl::Time start = absl::FromUnixNanos(std::max(first.start, window.earliest));
+  const absl::Time start = absl::FromUnixNanos(std::max(first.start, window.events.earliest));
   return fmt::format("\n Version: {}.{}\n Chunks: {}\n Start: {} (UTC)\n Duration: {} s\n\n{}",
                      first.major, first.minor, chunks,
                      absl::FormatTime("%Y-%m-%d %H:%M:%S", start, absl::UTCTimeZone()),

@@ -148,7 +148,7 @@ class Timeline {
     const ChunkHeader& clock = chunks_[number].clock;
     ChunkCursor cursor;
     RETURN_IF_ERROR(VisitEvents(
-        chunk, wanted, scan_.window().earliest, scan_.budget(), cursor,
+        chunk, wanted, scan_.window().events, scan_.budget(), cursor,
         [&](const EventReader& event, uint64_t offset) {
           const size_t type = event.type().index;
           const uint64_t thread = threads[type] != nullptr ? event.VarintOf(*threads[type]) : 0;

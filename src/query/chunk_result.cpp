@@ -15,9 +15,9 @@ class ChunkPass {
   ChunkPass(Chunk& chunk, const Leaves& leaves, const Window& window, ChunkResult& result)
       : chunk_(chunk),
         leaves_(leaves),
-        earliest_(window.earliest),
+        range_(window.events),
         result_(result),
-        decoder_(chunk, leaves.mask_secrets),
+        decoder_(chunk, leaves.decoding),
         routes_(chunk.metadata().types().size()) {
     for (const Type& type : chunk.metadata().types()) {
       if (chunk.metadata().FindType(type.id) == &type && !leaves.by_type.contains(&type))
@@ -69,12 +69,7 @@ class ChunkPass {
     if (route.sinks.empty() || chunk_.is_overspent() || !route.event->Load(record.payload)) return;
     const int64_t time = route.event->EndTime();
     size_t takers = route.sinks.size();
-    if (takers > route.timeless && time < earliest_) {
-      takers = route.timeless;
-      result_.newest_too_early_ = std::max(result_.newest_too_early_.value_or(time), time);
-    } else if (takers > route.timeless) {
-      result_.oldest_taken_ = std::min(result_.oldest_taken_, time);
-    }
+    if (takers > route.timeless && !result_.cut_.Takes(time, range_)) takers = route.timeless;
     for (size_t i = 0; i < takers; ++i) route.sinks[i]->Add(time);
   }
 
@@ -98,7 +93,7 @@ class ChunkPass {
 
   Chunk& chunk_;
   const Leaves& leaves_;
-  const int64_t earliest_;
+  const TimeRange range_;
   ChunkResult& result_;
   Decoder decoder_;
   UnwantedIds unwanted_;
@@ -114,7 +109,7 @@ void Leaves::Add(const Plan& plan) {
 
 bool ChunkResult::IsStartOf(Chunk& chunk, const Window& window) const {
   if (metadata_ != chunk.metadata().fingerprint() || read_to_ > chunk.header().size ||
-      newest_too_early_ >= window.earliest || oldest_taken_ < window.earliest)
+      !cut_.IsSameFor(window.events))
     return false;
   if (is_final_) return IsAllOf(chunk) && modified_ == chunk.bytes().file()->LastModified();
   // An event can reach the file a flush before its constants do.

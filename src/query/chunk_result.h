@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
 #include "parser/chunk.h"
 #include "parser/window.h"
 #include "query/partial.h"
@@ -21,7 +22,32 @@ struct Leaves {
   std::vector<const Plan*> plans;
   // The places in `plans` of those that read a type.
   absl::flat_hash_map<const Type*, std::vector<size_t>> by_type;
-  bool mask_secrets = true;
+  Decoding decoding;
+};
+
+// Where a window has cut through the events of a chunk.
+class WindowCut {
+ public:
+  bool Takes(int64_t time, TimeRange range) {
+    if (range.Contains(time)) {
+      taken_ = {std::min(taken_.earliest, time), std::max(taken_.latest, time)};
+      return true;
+    }
+    if (time < range.earliest) widest_.earliest = std::max(widest_.earliest, time + 1);
+    if (time > range.latest) widest_.latest = std::min(widest_.latest, time - 1);
+    return false;
+  }
+
+  // Whether `range` would take the same of those events.
+  bool IsSameFor(TimeRange range) const {
+    return range.earliest >= widest_.earliest && range.earliest <= taken_.earliest &&
+           range.latest <= widest_.latest && range.latest >= taken_.latest;
+  }
+
+ private:
+  TimeRange taken_ = {INT64_MAX, INT64_MIN};
+  // Takes none that were left out.
+  TimeRange widest_;
 };
 
 // What the leaves make of one chunk, and all that this depends on. It refers to neither, so it can
@@ -58,9 +84,7 @@ class ChunkResult {
   bool can_be_kept_ = true;
   uint64_t metadata_ = 0;
   int64_t modified_ = 0;
-  // A window that starts after the one and not after the other takes the same events.
-  std::optional<int64_t> newest_too_early_;
-  int64_t oldest_taken_ = INT64_MAX;
+  WindowCut cut_;
   absl::flat_hash_set<ConstantPools::Name> missed_constants_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/saturating.h"
 #include "base/text.h"
+#include "base/wildcard.h"
 #include "query/java_names.h"
 #include "query/secrets.h"
 
@@ -145,6 +146,18 @@ Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const Chun
   const bool is_signed = !field.is_unsigned || (field.measure != Measure::kNone && stored == -1);
   return is_signed ? Value::Integer(stored) : Value::Unsigned(bits);
 }
+
+Decoder::Decoder(Chunk& chunk, const Decoding& decoding)
+    : chunk_(chunk),
+      mask_secrets_(decoding.mask_secrets),
+      frames_(chunk, [this, &decoding](const Datum& method) {
+        const Value named = Remembered(method, Kind::kMethod);
+        const std::string_view text = named.text();
+        chunk_.Spend(text.size());
+        return !named.is_null() &&
+               (MatchesGlob(text, decoding.stack_pattern) ||
+                MatchesGlob(text.substr(0, text.find('(')), decoding.stack_pattern));
+      }) {}
 
 Value Decoder::Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames) {
   if (datum.is_null()) return {};
@@ -289,8 +302,22 @@ Value Decoder::DecodeStackTrace(const Datum& trace, size_t max_frames) {
   Datum::Elements frames = trace.Member("frames").elements();
   std::vector<Value> methods;
   methods.reserve(std::min<size_t>(frames.left(), max_frames));
+  const Field* field = nullptr;
   while (frames.left() > 0 && methods.size() < max_frames) {
-    methods.push_back(Remembered(frames.Next(), Kind::kMethod));
+    const Datum frame = frames.Next();
+    if (methods.empty() && frame.is_structure() && frame.type().name.ends_with("Frame"))
+      field = frame.type().FindField("method");
+    if (method_field_ == nullptr && field != nullptr && field->pooled && !field->array)
+      method_field_ = field;
+    if (field == nullptr || field != method_field_ || frame.is_null()) {
+      methods.push_back(Remembered(frame, Kind::kMethod));
+      continue;
+    }
+    const uint64_t key = frame.KeyOf(*field);
+    auto known = methods_.find(key);
+    if (known == methods_.end())
+      known = methods_.emplace(key, Remembered(frame, Kind::kMethod)).first;
+    methods.push_back(known->second);
   }
   return methods.empty() ? Value() : Value::List(std::move(methods));
 }

@@ -29,12 +29,20 @@ inline constexpr size_t kAllFrames = SIZE_MAX;
 // zero-extended.
 Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkHeader& clock);
 
+struct Decoding {
+  // Secrets are masked where text leaves the chunk, so that no query can get at them.
+  bool mask_secrets = true;
+  // The option `stack`: a glob for a method, with or without its parameters.
+  std::string stack_pattern;
+};
+
 // Decodes each constant of its chunk at most once.
 class Decoder {
  public:
-  // Secrets are masked here, where text leaves the chunk, so that no query can get at them.
-  Decoder(Chunk& chunk, bool mask_secrets)
-      : chunk_(chunk), mask_secrets_(mask_secrets), frames_(chunk) {}
+  // Borrows both.
+  Decoder(Chunk& chunk, const Decoding& decoding);
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
 
   bool masks_secrets() const { return mask_secrets_; }
   FrameSearch& frames() { return frames_; }
@@ -57,6 +65,10 @@ class Decoder {
   // By the place of the constant, and by its kind and frame limit.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
   absl::flat_hash_map<uint64_t, Value> strings_;
+  // By key, for the field of a frame in `method_field_`. Most lookups of whole stack traces end
+  // here.
+  absl::flat_hash_map<uint64_t, Value> methods_;
+  const Field* method_field_ = nullptr;
   // By hash: texts that events spell out, such as host names, which mostly repeat.
   std::array<Value, 128> recent_texts_;
   // Reused, as methods come by the thousand.

@@ -4,6 +4,7 @@
 #include <absl/strings/str_join.h>
 
 #include "base/suggest.h"
+#include "query/functions.h"
 #include "query/scope.h"
 
 namespace jfrview {
@@ -50,7 +51,43 @@ class EventScope final : public Scope {
     return Expression::Slot(input - plan_.inputs.begin(), input->type);
   }
 
+  StatusOr<Expression> IsSelected() override {
+    const PlanOptions& options = context_.options;
+    std::vector<Expression> tests = {Expression::True(), Expression::True()};
+    if (!options.thread_pattern.empty()) {
+      // A sample's own thread is the sampler.
+      ASSIGN_OR_RETURN(Expression thread,
+                       MakeCall("COALESCE", {NameOrNull({"sampledThread"}),
+                                             NameOrNull({"eventThread"}), NameOrNull({"thread"})}));
+      ASSIGN_OR_RETURN(Expression matches,
+                       MakeCall("GLOB", {std::move(thread),
+                                         {.type = {Kind::kText},
+                                          .constant = Value::Text(options.thread_pattern)}}));
+      ASSIGN_OR_RETURN(
+          tests[0],
+          MakeCall("COALESCE", {std::move(matches),
+                                {.type = {Kind::kBoolean}, .constant = Value::Boolean(false)}}));
+    }
+    if (options.has_stack_pattern) {
+      ASSIGN_OR_RETURN(Expression is_absent,
+                       MakeCall("IS NULL", {NameOrNull({"stackTrace", "matchingFrame"})}));
+      ASSIGN_OR_RETURN(tests[1], MakeCall("NOT", {std::move(is_absent)}));
+    }
+    return tests[0].is_constant() && tests[1].is_constant() ? tests[0]
+                                                            : MakeCall("AND", std::move(tests));
+  }
+
  private:
+  // For a path that nobody has written, and that is therefore worth no error or note.
+  Expression NameOrNull(Path path) {
+    const size_t notes = plan_.notes.size();
+    const StatusOr<Expression> read = Read({.form = Term::Form::kPath, .path = std::move(path)});
+    plan_.notes.resize(notes);
+    return read.ok() && read->type.is_textual() && read->type.kind < Kind::kStackTrace
+               ? *read
+               : Expression();
+  }
+
   // One type that has the field is enough. In the others it is null.
   StatusOr<Plan::Input> BindInAllTypes(const Path& path) {
     const std::string text = absl::StrJoin(path, ".");
@@ -64,6 +101,10 @@ class EventScope final : public Scope {
         if (failure.ok() || !absl::IsNotFound(bound.status())) failure = bound.status();
         continue;
       }
+      if (bound->needs_stack_pattern() && !context_.options.has_stack_pattern)
+        return UsageError(
+            "this needs the option stack, with the method to look at, as in "
+            "stack=com.shop.Cart.total");
       if (!previous) input.label = bound->label();
       if (const auto common = CommonType(input.type, bound->type())) {
         input.type = *common;

@@ -45,7 +45,7 @@ EventSink::EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Par
     aggregates_.push_back({index, aggregate.function, only_counts, is_integer ? path : nullptr,
                            std::move(filter), std::move(argument)});
   }
-  if (!plan.grouped) return;
+  if (!plan.grouped || plan.each_key) return;
   const std::vector<const BoundPath*> key_paths = PathsIn(plan.keys);
   one_group_ = key_paths.empty();
   grouping_field_ = DeciderOf(key_paths);
@@ -125,9 +125,8 @@ size_t EventSink::RowOfLastKey(uint64_t key) {
   return row_by_key_[key] = partial_.RowFor(plan_, *this);
 }
 
-void EventSink::AddInFull(int64_t time) {
-  if (filter_ && !Holds(*filter_)) return;
-  Accumulator* const accumulators = partial_.Touch(StoredRow(), time);
+[[gnu::always_inline]] inline void EventSink::Accumulate(size_t row, int64_t time) {
+  Accumulator* const accumulators = partial_.Touch(row, {time, 1});
   for (BoundAggregate& bound : aggregates_) {
     Accumulator& accumulator = accumulators[bound.index];
     if (!accumulator.Wants(bound.function, time) || (bound.filter && !Holds(*bound.filter)))
@@ -143,9 +142,22 @@ void EventSink::AddInFull(int64_t time) {
   }
 }
 
+void EventSink::AddInFull(int64_t time) {
+  if (filter_ && !Holds(*filter_)) return;
+  if (plan_.each_key) return AddToEachRow(time);
+  Accumulate(StoredRow(), time);
+}
+
+void EventSink::AddToEachRow(int64_t time) {
+  partial_.RowsFor(plan_, *this, rows_of_event_);
+  // One deep stack trace can stand in any number of events.
+  event_.chunk().Spend(plan_.keys[plan_.each_key.value_or(0)].Evaluate(*this).items().size());
+  for (const size_t row : rows_of_event_) Accumulate(row, time);
+}
+
 void EventSink::Flush() {
   if (tally_ == 0) return;
-  Accumulator* const accumulators = partial_.Touch(*only_row_, newest_tallied_);
+  Accumulator* const accumulators = partial_.Touch(*only_row_, {newest_tallied_, tally_});
   for (const BoundAggregate& bound : aggregates_) accumulators[bound.index].Count(tally_);
   tally_ = 0;
 }

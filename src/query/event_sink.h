@@ -60,6 +60,8 @@ class EventSink final : private Row {
   };
 
   void AddInFull(int64_t time);
+  void AddToEachRow(int64_t time);
+  void Accumulate(size_t row, int64_t time);
   Value Get(size_t slot) override;
   Expression Folded(const Expression& expression);
   std::unique_ptr<Condition> BindCondition(const std::optional<Expression>& condition);
@@ -91,6 +93,7 @@ class EventSink final : private Row {
   // field's, and failing that by the last key on `grouping_path_`, if there is only one.
   const Field* grouping_field_ = nullptr;
   const BoundPath* grouping_path_ = nullptr;
+  std::vector<size_t> rows_of_event_;
   KeyMemo recent_rows_;
   absl::flat_hash_map<uint64_t, size_t> row_by_key_;
 };

@@ -17,8 +17,8 @@ namespace {
 // then run over their tables.
 class Execution {
  public:
-  Execution(Scan& scan, bool mask_secrets, ResultCache* cache)
-      : scan_(scan), leaves_{.mask_secrets = mask_secrets}, cache_(cache) {}
+  Execution(Scan& scan, const Decoding& decoding, ResultCache* cache)
+      : scan_(scan), leaves_{.decoding = decoding}, cache_(cache) {}
 
   void AddLeaves(const Plan& plan) {
     for (const Plan::Part& part : plan.parts) {
@@ -55,8 +55,8 @@ class Execution {
   static void Append(Table&& table, Table& all) {
     table.rows.resize(table.shown);
     std::move(table.rows.begin(), table.rows.end(), std::back_inserter(all.rows));
-    all.times.insert(all.times.end(), table.times.begin(),
-                     table.times.begin() + std::ssize(table.rows));
+    all.activity.insert(all.activity.end(), table.activity.begin(),
+                        table.activity.begin() + std::ssize(table.rows));
     all.shown = all.rows.size();
     all.DrawOn(table);
   }
@@ -98,8 +98,8 @@ class Execution {
 }  // namespace
 
 StatusOr<std::vector<Table>> Execute(std::span<const Plan* const> plans, Scan& scan,
-                                     bool mask_secrets, ResultCache* cache) {
-  Execution execution(scan, mask_secrets, cache);
+                                     const Decoding& decoding, ResultCache* cache) {
+  Execution execution(scan, decoding, cache);
   for (const Plan* plan : plans) execution.AddLeaves(*plan);
   RETURN_IF_ERROR(execution.ReadEvents());
   std::vector<Table> tables;

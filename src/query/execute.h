@@ -14,6 +14,6 @@ namespace jfrview {
 // Runs plans, made from this scan's metadata, in one pass over its chunks. Gives a table for each.
 // `cache` may be null.
 StatusOr<std::vector<Table>> Execute(std::span<const Plan* const> plans, Scan& scan,
-                                     bool mask_secrets, ResultCache* cache);
+                                     const Decoding& decoding, ResultCache* cache);
 
 }  // namespace jfrview

@@ -33,6 +33,8 @@ struct Expression {
 
   static Expression Slot(size_t slot, ValueType type) { return {.type = type, .slot = slot}; }
 
+  static Expression True() { return {.type = {Kind::kBoolean}, .constant = Value::Boolean(true)}; }
+
   bool is_constant() const { return slot == kNoSlot && function == nullptr; }
 
   Value Evaluate(Row& row) const {

@@ -13,7 +13,7 @@ namespace {
 class Finisher {
  public:
   Finisher(const Plan& plan, const Partial& partial, const Budget& budget)
-      : plan_(plan), partial_(partial), times_(partial.times()), budget_(budget) {}
+      : plan_(plan), partial_(partial), activity_(partial.activity()), budget_(budget) {}
 
   Status AddRowsTo(Table& table) {
     RETURN_IF_ERROR(FillSlots());
@@ -40,7 +40,7 @@ class Finisher {
       row.values.resize(plan_.columns.size());
       if (plan_.distinct && !seen.insert(row.values).second) continue;
       table.rows.push_back(std::move(row.values));
-      table.times.push_back(times_[row.row]);
+      table.activity.push_back(activity_[row.row]);
     }
     table.shown = std::min(table.rows.size(), limit);
     return OkStatus();
@@ -55,16 +55,18 @@ class Finisher {
 
   // Each stored row that HAVING lets through, with room for its totals.
   Status FillSlots() {
-    const int64_t last_batch =
-        plan_.having ? StartOfLastBatch({times_.begin(), times_.end()}) : INT64_MIN;
-    for (size_t row = 0; row < times_.size(); ++row) {
+    std::vector<int64_t> times;
+    for (size_t row = 0; plan_.having && row < activity_.size(); ++row)
+      times.push_back(activity_[row].newest);
+    const int64_t last_batch = StartOfLastBatch(std::move(times));
+    for (size_t row = 0; row < activity_.size(); ++row) {
       RETURN_IF_ERROR(budget_.CheckSometimes(row));
       std::vector<Value> slots;
       slots.reserve(plan_.keys.size() + plan_.aggregates.size() + 1 + plan_.totals.size());
       slots.assign(partial_.KeysOf(row).begin(), partial_.KeysOf(row).end());
       for (size_t i = 0; i < plan_.aggregates.size(); ++i)
         slots.push_back(partial_.AccumulatorsOf(row)[i].Result(plan_.aggregates[i]));
-      slots.push_back(Value::Boolean(times_[row] >= last_batch));
+      slots.push_back(Value::Boolean(activity_[row].newest >= last_batch));
       if (StoredRow stored(slots); !plan_.having || plan_.having->Evaluate(stored).is_true())
         rows_.push_back({row, std::move(slots)});
     }
@@ -96,12 +98,12 @@ class Finisher {
     }
     // The rows of a subquery keep its order.
     if (!plan_.parts.empty()) return a.row < b.row;
-    return std::pair(times_[a.row], a.row) < std::pair(times_[b.row], b.row);
+    return std::pair(activity_[a.row].newest, a.row) < std::pair(activity_[b.row].newest, b.row);
   }
 
   const Plan& plan_;
   const Partial& partial_;
-  std::span<const int64_t> times_;
+  std::span<const Activity> activity_;
   const Budget& budget_;
   std::vector<Stored> rows_;
 };
@@ -110,8 +112,10 @@ class Finisher {
 
 StatusOr<Table> FinishTable(const Plan& plan, Partial& partial, const Budget& budget) {
   Table table{.columns = plan.columns, .grouped = plan.grouped};
-  if (const std::span<const int64_t> times = partial.times(); !times.empty())
-    table.newest = *std::max_element(times.begin(), times.end());
+  for (const Activity& row : partial.activity())
+    table.newest = std::max(table.newest, std::optional(row.newest));
+  if (!plan.order.empty() && plan.order.front().output < plan.columns.size())
+    table.sorted_by = plan.order.front().output;
   for (const Type* type : plan.event_types) table.experimental |= type->experimental;
   // Aggregates with no GROUP BY give one row, even for no events.
   if (StoredRow nothing({}); plan.grouped && plan.keys.empty()) partial.RowFor(plan, nothing);

@@ -1,10 +1,44 @@
 #include "query/frame_search.h"
 #include <algorithm>
+#include <utility>
 
 namespace jfrview {
-namespace {
 
-bool MethodFits(FramePick pick, const Datum& method) {
+// Goes down one stack trace, from the top.
+class FrameSearch::Walk {
+ public:
+  Walk(FrameSearch& search, FramePick pick) : search_(search), pick_(pick) {}
+
+  // True once the search is over.
+  bool Visit(const Datum& frame, uint64_t place) {
+    if (pick_ <= FramePick::kMatching) return search_.Fits(pick_, frame);
+    if (place == 0) {
+      has_matched_ = false;
+      above_ = {};
+    }
+    if (search_.Fits(FramePick::kMatching, frame)) {
+      has_matched_ = true;
+      return pick_ == FramePick::kCallee;
+    }
+    if (!search_.Fits(FramePick::kVisible, frame)) return false;
+    above_ = frame;
+    return has_matched_;
+  }
+
+  // `last` is the frame at which it was over; null if it never was.
+  Datum Result(const Datum& last) const {
+    return pick_ == FramePick::kCallee && !last.is_null() ? above_ : last;
+  }
+
+ private:
+  FrameSearch& search_;
+  FramePick pick_;
+  bool has_matched_ = false;
+  Datum above_;
+};
+
+bool FrameSearch::MethodFits(FramePick pick, const Datum& method) const {
+  if (pick == FramePick::kMatching) return matches_(method);
   std::string storage;
   if (pick == FramePick::kNoConstructor) return method.Member("name").String(storage) != "<init>";
   // Lambda classes and method handles have code that is in nobody's source.
@@ -13,8 +47,6 @@ bool MethodFits(FramePick pick, const Datum& method) {
   return pick == FramePick::kVisible ||
          !method.Member("type").Member("classLoader").Member("type").is_null();
 }
-
-}  // namespace
 
 std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames,
                                          const Field& method) {
@@ -50,8 +82,10 @@ bool FrameSearch::FindMethodNearTop(FramePick pick, const PlainTrace& trace, uin
 }
 
 Datum FrameSearch::Find(FramePick pick, const Datum& trace, const Field& frames) {
-  for (Datum::Elements items = trace.Member(frames).elements(); items.left() > 0;) {
-    if (const Datum frame = items.Next(); Fits(pick, frame)) return frame;
+  Walk walk(*this, pick);
+  Datum::Elements items = trace.Member(frames).elements();
+  for (uint64_t place = 0; items.left() > 0; ++place) {
+    if (const Datum frame = items.Next(); walk.Visit(frame, place)) return walk.Result(frame);
   }
   return {};
 }
@@ -63,10 +97,12 @@ Datum FrameSearch::Find(FramePick pick, const Type& trace_type, uint64_t key, co
       return known->second;
   }
   int tried = 0;
-  const Datum frame = Datum::FirstItem(chunk_, trace_type, key, frames, [&](const Datum& one) {
-    ++tried;
-    return Fits(pick, one);
-  });
+  Walk walk(*this, pick);
+  const Datum frame = walk.Result(
+      Datum::FirstItem(chunk_, trace_type, key, frames, [&](const Datum& one, uint64_t place) {
+        ++tried;
+        return walk.Visit(one, place);
+      }));
   if (tried > kFar) found_.emplace(std::tuple(pick, &frames, key), frame);
   return frame;
 }
@@ -79,7 +115,9 @@ FrameSearch::Verdicts& FrameSearch::VerdictsOn(FramePick pick, const Field& meth
 
 bool FrameSearch::Fits(FramePick pick, const Datum& frame) {
   if (pick == FramePick::kTop) return true;
-  const Field* method = frame.is_null() ? nullptr : frame.type().FindField("method");
+  if (!frame.is_null() && std::exchange(frame_type_, &frame.type()) != &frame.type())
+    method_field_ = frame.type().FindField("method");
+  const Field* method = frame.is_null() ? nullptr : method_field_;
   const auto judge = [&] { return MethodFits(pick, frame.Member("method")); };
   if (method == nullptr || !method->pooled || method->array) return judge();
   return VerdictsOn(pick, *method).by_method.Get(frame.KeyOf(*method), judge) != 0;

@@ -5,13 +5,25 @@
 #include <cstdint>
 #include <tuple>
 
+#include <functional>
 #include <optional>
 #include "parser/datum.h"
 #include "query/key_memo.h"
 
 namespace jfrview {
 
-enum class FramePick : uint8_t { kNone, kTop, kVisible, kNoConstructor, kApplication };
+enum class FramePick : uint8_t {
+  kNone,
+  kTop,
+  kVisible,
+  kNoConstructor,
+  kApplication,
+  // The first that the option `stack` matches, and the nearest visible ones below and above it that
+  // the option does not match.
+  kMatching,
+  kCaller,
+  kCallee,
+};
 
 // How all known writers store a stack trace: some bytes, and then frames of a few varints each, of
 // which the first is the key of the method.
@@ -28,7 +40,8 @@ struct PlainTrace {
 // For one chunk, which it borrows.
 class FrameSearch {
  public:
-  explicit FrameSearch(Chunk& chunk) : chunk_(chunk) {}
+  FrameSearch(Chunk& chunk, std::function<bool(const Datum& method)> matches)
+      : chunk_(chunk), matches_(std::move(matches)) {}
 
   // Both give null if no frame fits. `frames` is the field of the trace's type that holds them.
   Datum Find(FramePick pick, const Datum& trace, const Field& frames);
@@ -46,11 +59,18 @@ class FrameSearch {
   };
 
   Verdicts& VerdictsOn(FramePick pick, const Field& method);
+  class Walk;
+
+  bool MethodFits(FramePick pick, const Datum& method) const;
   bool Fits(FramePick pick, const Datum& frame);
 
   Chunk& chunk_;
+  std::function<bool(const Datum& method)> matches_;
   // By pick.
-  Verdicts verdicts_[5];
+  Verdicts verdicts_[static_cast<size_t>(FramePick::kMatching) + 1];
+  // The type of the last frame, and its field for the method.
+  const Type* frame_type_ = nullptr;
+  const Field* method_field_ = nullptr;
   // Of the searches that went far.
   absl::flat_hash_map<std::tuple<FramePick, const Field*, uint64_t>, Datum> found_;
 };

@@ -45,6 +45,14 @@ std::string PlainText(const Value& value) {
   return value.is_integer() ? std::to_string(value.integer()) : fmt::format("{}", value.real());
 }
 
+Value Matches(bool (*matches)(std::string_view, std::string_view), Arguments arguments, Row& row) {
+  const Value subject = arguments[0].Evaluate(row);
+  const Value pattern = arguments[1].Evaluate(row);
+  if (subject.is_null() || pattern.is_null() || pattern.text().size() > kLongestPattern) return {};
+  return Value::Boolean(
+      matches(subject.is_object() ? subject.text() : PlainText(subject), pattern.text()));
+}
+
 }  // namespace
 
 Value Holds(int orders, const Value& left, const Value& right) {
@@ -83,13 +91,9 @@ Value Between(Arguments arguments, Row& row) {
   });
 }
 
-Value Like(Arguments arguments, Row& row) {
-  const Value subject = arguments[0].Evaluate(row);
-  const Value pattern = arguments[1].Evaluate(row);
-  if (subject.is_null() || pattern.is_null() || pattern.text().size() > kLongestPattern) return {};
-  return Value::Boolean(
-      MatchesLike(subject.is_object() ? subject.text() : PlainText(subject), pattern.text()));
-}
+Value Like(Arguments arguments, Row& row) { return Matches(MatchesLike, arguments, row); }
+Value Glob(Arguments arguments, Row& row) { return Matches(MatchesGlob, arguments, row); }
+Value Each(Arguments arguments, Row& row) { return arguments[0].Evaluate(row); }
 
 Value HasFrame(Arguments arguments, Row& row) {
   const Value trace = arguments[0].Evaluate(row);

@@ -38,6 +38,9 @@ Value IsNull(Arguments arguments, Row& row);
 Value In(Arguments arguments, Row& row);
 Value Between(Arguments arguments, Row& row);
 Value Like(Arguments arguments, Row& row);
+Value Glob(Arguments arguments, Row& row);
+// Gives the whole list, which the grouping takes apart.
+Value Each(Arguments arguments, Row& row);
 Value HasFrame(Arguments arguments, Row& row);
 Value Case(Arguments arguments, Row& row);
 Value CaseOf(Arguments arguments, Row& row);

@@ -131,6 +131,12 @@ ResultType SearchesStack(Arguments arguments) {
   return MatchesPattern(arguments);
 }
 
+ResultType GivesItems(Arguments arguments) {
+  const ValueType type = arguments[0].type;
+  RETURN_IF_ERROR(CheckKind(type, {Kind::kStackTrace, Kind::kList}, "a stack trace or a list"));
+  return type.kind == Kind::kNull ? type : type.item_type();
+}
+
 struct FunctionEntry {
   std::string_view name;
   size_t fewest;
@@ -175,6 +181,8 @@ constexpr FunctionEntry kFunctions[] = {
     {"LEAST", 1, SIZE_MAX, PicksOne, bodies::Least},
     {"NULLIF", 2, 2, KeepsFirst, bodies::NullIf},
     {"LIKE", 2, 2, MatchesPattern, bodies::Like},
+    {"GLOB", 2, 2, MatchesPattern, bodies::Glob},
+    {"EACH", 1, 1, GivesItems, bodies::Each},
     {"||", 2, 2, JoinsText, bodies::Concatenate},
     {"LOWER", 1, 1, ReadsText<Kind::kText>, bodies::Lower},
     {"UPPER", 1, 1, ReadsText<Kind::kText>, bodies::Upper},

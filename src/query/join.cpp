@@ -24,12 +24,15 @@ class JoinedRow final : public Row {
     return row == kNoRow ? Value() : parts_[input.part].rows[row][input.column];
   }
 
-  int64_t Time() const {
-    int64_t time = INT64_MIN;
+  // Its events are those of the first part that it has. The others add to what is known of them.
+  Activity Events() const {
+    Activity all;
     for (size_t part = 0; part < numbers.size(); ++part) {
-      if (numbers[part] != kNoRow) time = std::max(time, parts_[part].times[numbers[part]]);
+      if (numbers[part] == kNoRow) continue;
+      const Activity& one = parts_[part].activity[numbers[part]];
+      all.Add({one.newest, all.events == 0 ? one.events : 0});
     }
-    return time;
+    return all;
   }
 
   // Empty if one is null.
@@ -103,15 +106,24 @@ StatusOr<Table> RunOverParts(const Plan& plan, std::span<const Table> parts, con
     ASSIGN_OR_RETURN(joined, JoinPart(plan, parts, index, joined, budget));
   }
   Partial partial(plan);
+  std::vector<size_t> stored_rows;
   JoinedRow row(plan, parts);
   row.numbers.resize(parts.size());
   for (size_t i = 0; i < joined.size() / parts.size(); ++i) {
     RETURN_IF_ERROR(budget.Check());
     std::copy_n(&joined[i * parts.size()], parts.size(), row.numbers.begin());
     if (plan.filter && !plan.filter->Evaluate(row).is_true()) continue;
-    const int64_t time = row.Time();
-    Accumulator* accumulator = partial.Touch(partial.RowFor(plan, row), time);
-    for (const Aggregate& aggregate : plan.aggregates) accumulator++->AddRow(aggregate, row, time);
+    if (plan.each_key) {
+      partial.RowsFor(plan, row, stored_rows);
+    } else {
+      stored_rows = {partial.RowFor(plan, row)};
+    }
+    const Activity activity = row.Events();
+    for (const size_t stored : stored_rows) {
+      Accumulator* accumulator = partial.Touch(stored, activity);
+      for (const Aggregate& aggregate : plan.aggregates)
+        accumulator++->AddRow(aggregate, row, activity.newest);
+    }
   }
   ASSIGN_OR_RETURN(Table table, FinishTable(plan, partial, budget));
   table.newest.reset();

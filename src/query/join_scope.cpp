@@ -37,6 +37,8 @@ class JoinScope final : public Scope {
       : context_(context), from_(context.select.from), plan_(context.plan) {}
 
   Status Open() override {
+    PlanOptions options = context_.options;
+    options.frames_shown = kAllFrames;
     for (const Relation& relation : from_) {
       Plan::Part part{.join = relation.join};
       std::vector<Select> queries = relation.queries;
@@ -44,8 +46,7 @@ class JoinScope final : public Scope {
         ASSIGN_OR_RETURN(queries.emplace_back(), Projection(relation));
       }
       for (const Select& query : queries) {
-        ASSIGN_OR_RETURN(Plan inner,
-                         MakePlan(query, context_.schema, {.is_view = context_.options.is_view}));
+        ASSIGN_OR_RETURN(Plan inner, MakePlan(query, context_.schema, options));
         plan_.notes.insert(plan_.notes.end(), inner.notes.begin(), inner.notes.end());
         RETURN_IF_ERROR(AddColumns(relation, inner.columns, part.plans.empty()));
         part.plans.push_back(std::move(inner));

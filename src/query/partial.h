@@ -26,17 +26,21 @@ class Partial {
   // The stored row that an event belongs to: its group, or a new row if the plan has no groups.
   size_t RowFor(const Plan& plan, Row& event);
 
-  // Notes that an event of the row ended at `time`, and gives the row's accumulators.
-  Accumulator* Touch(size_t row, int64_t time) {
-    times_[row] = std::max(times_[row], time);
+  // For a plan with an each_key: all the rows that an event belongs to, in place of those in
+  // `rows`.
+  void RowsFor(const Plan& plan, Row& event, std::vector<size_t>& rows);
+
+  // Notes that events have been added to the row, and gives its accumulators.
+  Accumulator* Touch(size_t row, Activity activity) {
+    activity_[row].Add(activity);
     return accumulators_.data() + row * aggregate_count_;
   }
 
   // `later` holds events that were stored after these.
   Status Merge(const Plan& plan, const Partial& later, const Budget& budget);
 
-  // The end of each row's newest event.
-  std::span<const int64_t> times() const { return times_; }
+  // By row.
+  std::span<const Activity> activity() const { return activity_; }
   std::span<const Value> KeysOf(size_t row) const {
     return {keys_.data() + row * key_count_, key_count_};
   }
@@ -70,7 +74,7 @@ class Partial {
   // Row after row.
   std::vector<Value> keys_;
   std::vector<Accumulator> accumulators_;
-  std::vector<int64_t> times_;
+  std::vector<Activity> activity_;
   absl::flat_hash_set<Group, HashOfGroup, SameKeys> groups_;
 };
 

@@ -29,7 +29,10 @@ StatusOr<BoundPath::Step> BoundPath::BindStep(const Type& owner, std::string_vie
         {"topFrame", FramePick::kTop},
         {"topVisibleFrame", FramePick::kVisible},
         {"topNotInitFrame", FramePick::kNoConstructor},
-        {"topApplicationFrame", FramePick::kApplication}};
+        {"topApplicationFrame", FramePick::kApplication},
+        {"matchingFrame", FramePick::kMatching},
+        {"callerFrame", FramePick::kCaller},
+        {"calleeFrame", FramePick::kCallee}};
     for (const auto& [frame_name, pick] : kFrames) {
       if (frame_name == name) return Step{frames, pick};
       names.push_back(frame_name);
@@ -113,10 +116,8 @@ StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
       bound.stands_for_itself_below_ = is_long ? INT64_MAX : INT32_MAX;
   }
   if (const std::vector<Step>& steps = bound.steps_;
-      steps.size() == 3 && root.pooled &&
-
-      (steps[1].picks == FramePick::kTop || steps[1].picks == FramePick::kVisible) &&
-      !root.type->is_wrapper)
+      steps.size() == 3 && root.pooled && !root.type->is_wrapper &&
+      (steps[1].picks == FramePick::kTop || steps[1].picks == FramePick::kVisible))
     bound.plain_trace_ = PlainTrace::Of(*root.type, *steps[1].field, *steps[2].field);
   return bound;
 }
@@ -125,6 +126,11 @@ bool BoundPath::Fits(ValueType slot) const {
   if (slot.kind != Kind::kMixed) return CommonType(type_, slot) == slot;
   return type_.kind == Kind::kBoolean || type_.kind == Kind::kText ||
          type_ == ValueType{Kind::kNumber};
+}
+
+bool BoundPath::needs_stack_pattern() const {
+  return std::any_of(steps_.begin(), steps_.end(),
+                     [](const Step& step) { return step.picks >= FramePick::kMatching; });
 }
 
 void BoundPath::Prepare(EventReader& event) const {

@@ -39,6 +39,7 @@ class BoundPath {
   // It is an int or a long of the event itself, for which ReadInteger is a quicker Read.
   bool is_plain_integer() const { return integer_field_ != nullptr; }
 
+  bool needs_stack_pattern() const;
   // The same for all events of the type in one chunk.
   bool is_constant() const { return is_jvm_ || !constant_.is_null(); }
 

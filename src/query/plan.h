@@ -54,6 +54,8 @@ struct Plan {
   // One stored row for each distinct set of keys, instead of one for each input row.
   bool grouped = false;
   std::vector<Expression> keys;
+  // This key gives a list, and a row counts once in the group of each distinct item.
+  std::optional<size_t> each_key;
   std::vector<Aggregate> aggregates;
   std::optional<Expression> having;
   // Over all stored rows.

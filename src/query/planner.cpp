@@ -5,6 +5,7 @@
 #include <absl/strings/str_join.h>
 
 #include "base/suggest.h"
+#include "query/column_roles.h"
 #include "query/functions.h"
 #include "query/scope.h"
 
@@ -68,7 +69,9 @@ class Planner {
     plan_.limit = select_.limit;
     for (Expression& output : plan_.outputs) NumberLateSlots(output);
     if (plan_.having) NumberLateSlots(*plan_.having);
+    RETURN_IF_ERROR(ApplySelection());
     LimitFrames();
+    AssignRoles(plan_);
     return std::move(plan_);
   }
 
@@ -92,6 +95,15 @@ class Planner {
     ASSIGN_OR_RETURN(Expression condition, (this->*rule)(term));
     RETURN_IF_ERROR(At(term, CheckCondition(condition.type)));
     return condition;
+  }
+
+  Status ApplySelection() {
+    if (asks_selection_) return OkStatus();
+    ASSIGN_OR_RETURN(Expression selected, scope_->IsSelected());
+    if (selected.is_constant()) return OkStatus();
+    ASSIGN_OR_RETURN(plan_.filter, MakeCall("AND", {plan_.filter.value_or(Expression::True()),
+                                                    std::move(selected)}));
+    return OkStatus();
   }
 
   Status ExpandItems() {
@@ -118,6 +130,11 @@ class Planner {
       ASSIGN_OR_RETURN(const Term* term, ResolveNumber(written));
       const SelectItem* named = FindAlias(written);
       if (named != nullptr && !HasAggregate(named->term)) term = &named->term;
+      if (term->function == "EACH" && !plan_.each_key) {
+        ASSIGN_OR_RETURN(Expression key, Call(*term, &Planner::OverEvent));
+        plan_.each_key = Intern(plan_.keys, std::move(key));
+        continue;
+      }
       ASSIGN_OR_RETURN(Expression key, OverEvent(*term));
       Intern(plan_.keys, std::move(key));
     }
@@ -194,6 +211,15 @@ class Planner {
     if (IsOverManyRows(term.function)) {
       return At(term, UsageError("{} is over many events, and cannot be used here", term.function));
     }
+    if (term.function == "EACH")
+      return At(term, UsageError("EACH stands alone as one item of GROUP BY, and as its column"));
+    if (term.function == "WINDOW_STEP" && term.arguments.empty())
+      return Expression{.type = {Kind::kDuration},
+                        .constant = Value::Integer(options_.window_step)};
+    if (term.function == "IS_SELECTED" && term.arguments.empty()) {
+      asks_selection_ = true;
+      return scope_->IsSelected();
+    }
     return Call(term, &Planner::OverEvent);
   }
 
@@ -216,9 +242,13 @@ class Planner {
       return Expression::Slot(kLastBatchSlot, {Kind::kBoolean});
     }
     if (Aggregate::IsName(term.function)) return Aggregated(term);
+    if (term.function == "EACH" && plan_.each_key) {
+      ASSIGN_OR_RETURN(const Expression each, Call(term, &Planner::OverEvent));
+      if (each == plan_.keys[*plan_.each_key]) return Expression::Slot(*plan_.each_key, each.type);
+    }
     if (!Contains(term, IsOverManyRows) && !(sees_aliases_ && MentionsAlias(term))) {
       ASSIGN_OR_RETURN(Expression plain, OverEvent(term));
-      if (term.form == Form::kLiteral) return plain;
+      if (term.form == Form::kLiteral || term.function == "WINDOW_STEP") return plain;
       const ValueType type = plain.type;
       if (!plan_.grouped ||
           std::find(plan_.keys.begin(), plan_.keys.end(), plain) != plan_.keys.end()) {
@@ -237,7 +267,8 @@ class Planner {
     std::vector<std::string_view> names = FunctionNames();
     if (std::find(names.begin(), names.end(), term.function) == names.end()) {
       for (const std::string_view name : Aggregate::Names()) names.push_back(name);
-      names.insert(names.end(), {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME"});
+      names.insert(names.end(), {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME",
+                                 "WINDOW_STEP", "IS_SELECTED"});
       return At(term, UsageError("there is no function {}{}", term.function,
                                  DidYouMean(term.function, names)));
     }
@@ -257,7 +288,7 @@ class Planner {
     std::vector<Expression> arguments;
     for (const Term& argument : term.arguments) {
       if (argument.form == Form::kStar && term.function == "COUNT" && !term.distinct) {
-        arguments.push_back({.type = {Kind::kBoolean}, .constant = Value::Boolean(true)});
+        arguments.push_back(Expression::True());
       } else {
         ASSIGN_OR_RETURN(arguments.emplace_back(), OverEvent(argument));
       }
@@ -274,13 +305,21 @@ class Planner {
   }
 
   StatusOr<Expression> Share(const Term& term) {
-    if (term.arguments.size() != 1) return At(term, UsageError("SHARE takes one argument"));
+    if (term.arguments.empty() || term.arguments.size() > 2)
+      return At(term, UsageError("SHARE takes a part, and perhaps the whole"));
     ASSIGN_OR_RETURN(Expression part, OverStoredRow(term.arguments.front()));
     bool is_late = false;
     part.ForEachSlot([&](size_t slot) { is_late |= slot >= kLastBatchSlot; });
     StatusOr<Aggregate> total = Aggregate::Of("SUM", {part});
     if (is_late || !total.ok())
       return At(term, UsageError("SHARE needs a number or a duration, and no other share"));
+    if (options_.wants_amounts) return part;
+    if (term.arguments.size() == 2) {
+      ASSIGN_OR_RETURN(Expression given, OverStoredRow(term.arguments.back()));
+      if (!CommonType(part.type, given.type))
+        return At(term, UsageError("the part and the whole of SHARE are not of one kind"));
+      return MakeShare(std::move(part), std::move(given));
+    }
     Expression whole =
         Expression::Slot(kFirstTotal + Intern(plan_.totals, *std::move(total)), part.type);
     return MakeShare(std::move(part), std::move(whole));
@@ -320,6 +359,7 @@ class Planner {
   std::vector<SelectItem> items_;
   // HAVING and ORDER BY can use the names of columns.
   bool sees_aliases_ = false;
+  bool asks_selection_ = false;
   size_t copied_nodes_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <string>
 #include "base/status.h"
 #include "query/plan.h"
 #include "query/schema.h"
@@ -16,6 +17,14 @@ struct PlanOptions {
   bool is_view = false;
   // How much of a stack trace is decoded where it is only displayed.
   size_t frames_shown = kAllFrames;
+  // The option `thread`, and whether the option `stack` is given. Only the events that pass both
+  // are read, unless a query asks IS_SELECTED() itself.
+  std::string thread_pattern;
+  bool has_stack_pattern = false;
+  // For WINDOW_STEP(), in nanoseconds.
+  int64_t window_step = 1'000'000'000;
+  // SHARE(x) gives x, since only amounts can be compared as rates.
+  bool wants_amounts = false;
 };
 
 // The plan borrows the schema's metadata. Errors point into the query's text.

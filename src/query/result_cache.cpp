@@ -67,7 +67,8 @@ void SpellLeaf(const Plan& plan, std::string& out) {
 }  // namespace
 
 std::string ResultCache::NameOf(const Leaves& leaves) {
-  std::string name = leaves.mask_secrets ? "masked " : "plain ";
+  std::string name = leaves.decoding.mask_secrets ? "masked " : "plain ";
+  SpellText(leaves.decoding.stack_pattern, name);
   for (const Plan* plan : leaves.plans) SpellLeaf(*plan, name);
   return name;
 }

@@ -28,6 +28,9 @@ class Scope {
   virtual std::vector<Path> Everything() const = 0;
   // The value of a path term. Adds to the plan's inputs.
   virtual StatusOr<Expression> Read(const Term& path) = 0;
+
+  // Whether a row passes the options `thread` and `stack`. Never null. Adds to the plan's inputs.
+  virtual StatusOr<Expression> IsSelected() { return Expression::True(); }
 };
 
 // For a query over one list of event types.

@@ -7,11 +7,23 @@
 #include <vector>
 
 #include <algorithm>
+#include "base/saturating.h"
 #include "query/value.h"
 
 namespace jfrview {
 
 struct Column {
+  enum class Role : uint8_t {
+    // What a row is about.
+    kKey,
+    // A count or a sum, which grows with the length of the window.
+    kAmount,
+    // Any other result over many events, such as a maximum.
+    kLevel,
+    // Of a single event.
+    kDetail,
+  };
+
   // The alias, else the expression as it was written.
   std::string name;
   // The default heading.
@@ -19,6 +31,19 @@ struct Column {
   ValueType type;
   // The heading that it would have without an alias.
   std::string field_label;
+  Role role = Role::kDetail;
+};
+
+// The events that went into a row.
+struct Activity {
+  void Add(Activity more) {
+    newest = std::max(newest, more.newest);
+    events = SaturatingAdd(events, more.events);
+  }
+
+  // When the last of them ended.
+  int64_t newest = INT64_MIN;
+  int64_t events = 0;
 };
 
 // The result of a query. It owns all its values.
@@ -35,8 +60,10 @@ struct Table {
   // are in order.
   std::vector<std::vector<Value>> rows;
   size_t shown = 0;
-  // For each row, the end of the newest event in it.
-  std::vector<int64_t> times;
+  // For each row.
+  std::vector<Activity> activity;
+  // The column that decides its order, if one does.
+  std::optional<size_t> sorted_by;
   // Its rows are groups of events.
   bool grouped = false;
   // It draws on an event type that is marked experimental.

@@ -1,66 +1,37 @@
 #include "views/answer.h"
 
-#include <algorithm>
-
-#include <set>
 #include "base/text.h"
-#include "query/sql_parser.h"
 #include "query/state_events.h"
+#include "views/comparison.h"
 #include "views/make_sheets.h"
+#include "views/profile.h"
+#include "views/reading.h"
 #include "views/render.h"
 #include "views/value_format.h"
-#include "views/window_notes.h"
 
 namespace jfrview {
 namespace {
 
-constexpr absl::Duration kDefaultLiveAge = absl::Minutes(10);
-constexpr uint64_t kDefaultLiveSize = 32 << 20;
-
-WindowLimits LimitsOf(const Request& request, const Source& source) {
-  if (!source.live_now || request.max_age || request.max_size) return GivenLimits(request, source);
-  // A JVM that has been stuck for longer than the default still has something to show.
-  const int64_t age = absl::ToInt64Nanoseconds(kDefaultLiveAge);
-  const int64_t now = absl::ToUnixNanos(*source.live_now);
-  const bool has_recent_data = EndOfData(source.recording.chunks) >= now - age;
-  return {age, kDefaultLiveSize, has_recent_data ? std::optional(now) : std::nullopt};
+StatusOr<Sheet> Compared(const Request& request, const Reading& before, const Reading& after) {
+  constexpr size_t kDefaultRows = 25;
+  const size_t rows = request.limit == 0 ? SIZE_MAX : request.limit.value_or(kDefaultRows);
+  const Sheet& newer = after.sheets.front();
+  ASSIGN_OR_RETURN(Sheet sheet, CompareSheets({before.sheets.front(), before.seconds},
+                                              {newer, after.seconds}, rows));
+  sheet.notes = newer.notes;
+  if (sheet.empty() && !newer.empty()) sheet.notes.push_back({"no-change", "Nothing differs."});
+  return sheet;
 }
 
-std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog) {
-  std::vector<std::string> names;
-  for (const View* view : ViewsNamed(request, catalog)) {
-    for (const View::Recipe& recipe : view->recipes) {
-      for (std::string& name : EventNamesIn(recipe.query)) names.push_back(std::move(name));
-    }
-  }
-  return names;
-}
-
-// Events that describe a state may be in no chunk of the window. The newest finished one has them.
-void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
-  size_t newest = chunks.size() - 1;
-  while (newest > 0 && !chunks[newest].header.finished) --newest;
-  if (window.chunks.empty() || newest < window.chunks.front())
-    window.chunks.insert(window.chunks.begin(), newest);
-}
-
-// Rows share their values, so a small recording can spell out to any size.
-Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
-  constexpr uint64_t kAlwaysAllowed = 32 << 20;
-  constexpr uint64_t kMaxTimesData = 500;
-  uint64_t allowed = kAlwaysAllowed;
-  for (const size_t index : scan.window().chunks)
-    allowed += kMaxTimesData * scan.recording().chunks[index].header.size;
-  uint64_t weight = 0;
-  for (const Sheet& sheet : sheets) {
-    for (const std::vector<Value>& row : std::span(sheet.table.rows).first(sheet.table.shown)) {
-      for (const Value& value : row) weight += value.weight();
-    }
-  }
-  if (weight <= allowed) return OkStatus();
-  return absl::ResourceExhaustedError(fmt::format(
-      "the answer expands to {}, over {} times its data, which is the limit. Narrow it with limit",
-      FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
+StatusOr<Answer> AnswerCollapsed(Request request, const Catalog& catalog, const Source& source,
+                                 Budget& budget) {
+  // A stack takes some kB, and a reply is held in memory whole.
+  constexpr int kDefaultStacks = 5000;
+  if (!request.limit) request.limit = kDefaultStacks;
+  ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog, source, budget));
+  Answer answer{.notes = std::move(profile.notes), .span = profile.span};
+  RETURN_IF_ERROR(RenderCollapsed(profile, budget, answer.text));
+  return answer;
 }
 
 // Among many sheets a note says which it is about, and "nothing happened" goes without saying.
@@ -78,14 +49,6 @@ void AddSheetNotes(const Report& report, Notes& notes) {
 
 }  // namespace
 
-WindowLimits GivenLimits(const Request& request, const Source& source) {
-  WindowLimits limits{absl::ToInt64Nanoseconds(request.max_age.value_or(absl::ZeroDuration())),
-                      request.max_size.value_or(0)};
-  if (source.live_now && !request.from_end_of_data)
-    limits.now = absl::ToUnixNanos(*source.live_now);
-  return limits;
-}
-
 Preparation PreparationFor(const Request& request, const Catalog& catalog) {
   Preparation preparation;
   for (const std::string& name : EventTypesOfViews(request, catalog)) {
@@ -97,40 +60,18 @@ Preparation PreparationFor(const Request& request, const Catalog& catalog) {
 
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget) {
+  if (!IsFlame(request, catalog) && (request.format == Format::kCollapsed || request.flame_type))
+    return UsageError("{} is for the view flame",
+                      request.flame_type ? "the option type" : "the format collapsed");
+  if (GivesCollapsedStacks(request, catalog))
+    return AnswerCollapsed(request, catalog, source, budget);
   const absl::Duration started = Uptime();
-  const std::vector<ChunkLocation>& chunks = source.recording.chunks;
-  const WindowLimits limits = LimitsOf(request, source);
-  Window window = ChooseWindow(chunks, limits);
-  Notes notes = WindowNotes(source.recording, limits, window, source.zone);
-  std::set<int> in_window;
-  for (const size_t index : window.chunks) in_window.insert(chunks[index].origin.jvm);
-  if (const size_t jvms = in_window.size(); jvms > 1) {
-    notes.push_back({"joined", fmt::format("The data is from {} JVMs or profilers. Counts are "
-                                           "their sums, and a latest value is that of the newest.",
-                                           jvms)});
+  ASSIGN_OR_RETURN(Readings readings, ReadRequest(request, catalog, source, budget));
+  auto& [span, seconds, sheets, notes] = readings.main;
+  if (readings.before) {
+    ASSIGN_OR_RETURN(sheets.front(), Compared(request, *readings.before, readings.main));
   }
-  Answer answer;
-  if (!window.chunks.empty()) answer.span = {window.start, window.end};
-  const std::vector<std::string> event_types = EventTypesOfViews(request, catalog);
-  const auto is_state = [](const std::string& name) {
-    return StateEventOf(name) != StateEvent::kNo;
-  };
-  if (std::any_of(event_types.begin(), event_types.end(), is_state))
-    AddChunkForState(chunks, window);
-
-  Scan scan(source.recording, std::move(window), budget, source.threads,
-            source.cache != nullptr ? &source.cache->chunks() : nullptr);
-  RETURN_IF_ERROR(scan.Prepare());
-  const Schema schema(scan.metadata());
-  const bool takes_inline_settings =
-      chunks.back().header.major == 2 && chunks.back().header.minor > 0;
-  ASSIGN_OR_RETURN(const std::vector<Sheet> sheets,
-                   MakeSheets(catalog, {request, schema, scan, source.zone, takes_inline_settings,
-                                        source.cache}));
-  for (const Notes& more : {scan.notes(), source.notes})
-    notes.insert(notes.end(), more.begin(), more.end());
-
-  RETURN_IF_ERROR(CheckExpansion(sheets, scan));
+  Answer answer{.span = span};
   const absl::Duration computed = Uptime();
   const Report report{sheets, IsCollection(request), notes, answer.span, source.zone};
   RETURN_IF_ERROR(Render(report, request, budget, answer.text));

@@ -8,6 +8,7 @@
 
 #include <absl/time/time.h>
 
+#include <memory>
 #include "base/budget.h"
 #include "base/note.h"
 #include "parser/preparation.h"
@@ -31,6 +32,8 @@ struct Source {
   Notes notes;
   // Set by a caller that asks again and again.
   ResultCache* cache = nullptr;
+  // What the option `compare` names, unless that is the window before.
+  std::shared_ptr<const Source> baseline;
 };
 
 struct Answer {
@@ -43,9 +46,6 @@ struct Answer {
 
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget);
-
-// The window that a request gives, with no defaults.
-WindowLimits GivenLimits(const Request& request, const Source& source);
 
 Preparation PreparationFor(const Request& request, const Catalog& catalog);
 

@@ -88,8 +88,10 @@ std::vector<const View*> Catalog::Views() const {
 
 std::vector<const View*> Catalog::InReportOrder() const {
   std::vector<std::pair<size_t, const View*>> placed;
-  for (const View* view : Views())
-    placed.emplace_back(kReportOrder.find(" " + view->name + " "), view);
+  for (const View* view : Views()) {
+    if (view->group != kDiagnosisGroup && view->group != kFlameGroup)
+      placed.emplace_back(kReportOrder.find(" " + view->name + " "), view);
+  }
   std::sort(placed.begin(), placed.end(), [](const auto& a, const auto& b) {
     return std::tie(a.first, a.second->name) < std::tie(b.first, b.second->name);
   });

@@ -13,6 +13,9 @@
 
 namespace jfrview {
 
+// The built-in views that the JDK does not have.
+inline constexpr std::string_view kDiagnosisGroup = "diagnosis";
+inline constexpr std::string_view kFlameGroup = "flame";
 inline constexpr std::string_view kUserGroup = "your own";
 
 // The views that can be asked for by name. A built-in one is parsed when it is first needed, since
@@ -29,7 +32,7 @@ class Catalog {
   // By name.
   std::vector<const View*> Views() const;
 
-  // In the order of JDK 25's all-views, and then the user's.
+  // Those of JDK 25's all-views, in its order, and then the user's.
   std::vector<const View*> InReportOrder() const;
 
  private:

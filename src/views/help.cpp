@@ -19,6 +19,7 @@ std::string ListEntries(std::string_view heading, const HelpEntries& entries) {
 
 std::string ListViews(const Catalog& catalog) {
   constexpr std::pair<std::string_view, std::string_view> kGroups[] = {
+      {kDiagnosisGroup, "Views to narrow down a problem"},
       {"application", "Views of the application"},
       {"jvm", "Views of the JVM"},
       {"environment", "Views of the environment"},
@@ -34,7 +35,9 @@ std::string ListViews(const Catalog& catalog) {
   return text +
          ListEntries(
              "Other views",
-             {{"all-views", "Every view above"},
+             {{"all-views",
+               "All views of the application, the JVM and the environment, and your own"},
+              {"flame", "Collapsed stacks for a flame graph, of what the option type says"},
               {"status", "The agent's recording, data and memory, and anything that is degraded"},
               {"types", "The event types, and how many events each has"},
               {"EVENT-TYPE",

@@ -41,7 +41,7 @@ StatusOr<std::vector<View>> EventViews(const Request& request, const Catalog& ca
   }
   const std::vector<const Type*> matches = schema.Matches(request.view);
   if (matches.empty()) {
-    std::vector<std::string_view> names = {"types", "all-views", "all-events"};
+    std::vector<std::string_view> names = {"types", kFlameView, "all-views", "all-events"};
     for (const View* view : catalog.Views()) names.push_back(view->name);
     for (const std::string_view event : schema.Names()) names.push_back(event);
     return absl::NotFoundError(fmt::format("there is no view or event type named '{}'{}",
@@ -81,9 +81,22 @@ bool IsStatusView(const Request& request, const Catalog& catalog) {
   return Names(request, "status") && catalog.Find("status") == nullptr;
 }
 
+bool IsFlame(const Request& request, const Catalog& catalog) {
+  return Names(request, kFlameView) && catalog.Find(kFlameView) == nullptr;
+}
+
+bool GivesCollapsedStacks(const Request& request, const Catalog& catalog) {
+  return IsFlame(request, catalog) &&
+         (request.format == Format::kText || request.format == Format::kCollapsed);
+}
+
 std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catalog) {
   if (Names(request, "all-views")) return catalog.InReportOrder();
-  const View* view = request.query ? nullptr : catalog.Find(request.view);
+  const View* view =
+      request.query
+          ? nullptr
+          : catalog.Find(IsFlame(request, catalog) ? "flame-" + request.flame_type.value_or("cpu")
+                                                   : request.view);
   return view != nullptr ? std::vector{view} : std::vector<const View*>();
 }
 

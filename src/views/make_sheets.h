@@ -19,4 +19,8 @@ std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catal
 
 StatusOr<std::vector<Sheet>> MakeSheets(const Catalog& catalog, const RunContext& context);
 
+// Unless the user has a view of that name.
+bool IsFlame(const Request& request, const Catalog& catalog);
+bool GivesCollapsedStacks(const Request& request, const Catalog& catalog);
+
 }  // namespace jfrview

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "views/schema_sheets.h"
+#include "views/sparklines.h"
 #include "views/text_form.h"
 
 namespace jfrview {
@@ -33,6 +34,7 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
     } else {
       RETURN_IF_ERROR(status);
     }
+    if (sheet.has_sparklines) out += RenderSparklines(sheet, request.unicode, style.zone);
   }
   if (style.verbose && !sheet.query_text.empty())
     out += "\n" + PrintableLines(sheet.query_text) + "\n";
@@ -67,6 +69,7 @@ Status Render(const Report& report, const Request& request, const Budget& budget
     case Format::kMarkdown:
       return RenderMarkdown(report, budget, out);
     case Format::kText:
+    case Format::kCollapsed:
       break;
   }
   return RenderText(report, request, budget, out);

@@ -13,7 +13,8 @@ constexpr int kMaxCellHeight = 100'000;
 constexpr std::pair<std::string_view, Format> kFormats[] = {{"text", Format::kText},
                                                             {"json", Format::kJson},
                                                             {"csv", Format::kCsv},
-                                                            {"markdown", Format::kMarkdown}};
+                                                            {"markdown", Format::kMarkdown},
+                                                            {"collapsed", Format::kCollapsed}};
 
 // True for `yes`, false for `no`.
 StatusOr<bool> ParseEither(std::string_view text, std::string_view yes, std::string_view no) {
@@ -27,6 +28,21 @@ StatusOr<Format> ParseFormat(std::string_view text) {
     if (absl::EqualsIgnoreCase(text, name)) return format;
   }
   return UsageError("expected text, json, csv or markdown");
+}
+
+StatusOr<std::string> ParseGlob(std::string_view text) {
+  constexpr size_t kLongest = 256;
+  if (text.empty() || text.size() > kLongest)
+    return UsageError(
+        "expected a name of up to {} bytes, in which * is any text and ? any character", kLongest);
+  return std::string(text);
+}
+
+StatusOr<std::string> ParseFlameType(std::string_view text) {
+  for (const char* type : {"cpu", "allocation", "locks", "io", "exceptions"}) {
+    if (absl::EqualsIgnoreCase(text, type)) return type;
+  }
+  return UsageError("expected cpu, allocation, locks, io or exceptions");
 }
 
 Status SetCache(Request& request, std::string_view text) {
@@ -49,6 +65,27 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) { return Store(request.max_age, ParseTimespan(text)); }},
       {"maxsize", "SIZE", "How much of the newest data to read, such as 100m. 0 is no limit",
        [](Request& request, Text text) { return Store(request.max_size, ParseByteSize(text)); }},
+      {"from", "TIME", "Where the window starts: 14:02, 14:02:30, ISO 8601, or -5m",
+       [](Request& request, Text text) { return Store(request.from, TimeOption::Parse(text)); }},
+      {"to", "TIME", "Where the window ends, in the same forms",
+       [](Request& request, Text text) { return Store(request.to, TimeOption::Parse(text)); }},
+      {"thread", "GLOB", "Only the events of threads with such a name, as in 'http-*'",
+       [](Request& request, Text text) { return Store(request.thread, ParseGlob(text)); }},
+      {"stack", "GLOB", "Only the events with such a method on their stack, as in 'com.shop.*'",
+       [](Request& request, Text text) { return Store(request.stack, ParseGlob(text)); }},
+      {"compare", frontend == Frontend::kJcmd ? "previous" : "previous|SOURCE",
+       frontend == Frontend::kJcmd
+           ? "Show what has changed since the equally long window before"
+           : "Show what has changed since the equally long window before, or another source",
+       [frontend](Request& request, Text text) {
+         if (text != kPreviousWindow && (frontend == Frontend::kJcmd || text.empty()))
+           return UsageError(
+               "expected previous. Only the jfrview tool can compare with another source");
+         request.compare = text;
+         return OkStatus();
+       }},
+      {"type", "TYPE", "For flame: cpu, allocation, locks, io or exceptions",
+       [](Request& request, Text text) { return Store(request.flame_type, ParseFlameType(text)); }},
       {"format", "FORMAT", "text, json, csv or markdown",
        [](Request& request, Text text) { return Store(request.format, ParseFormat(text)); }},
       {"limit", "N", "The most rows to show. 0 is all",

@@ -9,14 +9,20 @@
 #include <absl/time/time.h>
 
 #include "base/option_table.h"
+#include "views/time_option.h"
 
 namespace jfrview {
 
-enum class Format : uint8_t { kText, kJson, kCsv, kMarkdown };
+enum class Format : uint8_t { kText, kJson, kCsv, kMarkdown, kCollapsed };
 
 std::string_view NameOf(Format format);
 
+inline constexpr std::string_view kFlameView = "flame";
+inline constexpr std::string_view kPreviousWindow = "previous";
+
 struct Request {
+  bool has_window() const { return max_age || max_size || from || to; }
+
   // A view, `types`, or an event type; or else SQL.
   std::string view;
   std::optional<std::string> query;
@@ -29,6 +35,15 @@ struct Request {
   // Zero is no limit.
   std::optional<absl::Duration> max_age;
   std::optional<uint64_t> max_size;
+  std::optional<TimeOption> from;
+  std::optional<TimeOption> to;
+  // Globs. Empty lets all events in.
+  std::string thread;
+  std::string stack;
+  // kPreviousWindow, or in the tool another source. Empty if nothing is compared.
+  std::string compare;
+  // For the view flame: cpu, unless it is set.
+  std::optional<std::string> flame_type;
   // Zero leaves the choice to the view.
   int width = 0;
   // In place of `width`, where the view fits it.
@@ -36,6 +51,8 @@ struct Request {
   int cell_height = 0;
   std::optional<bool> truncate_beginning;
   bool verbose = false;
+  // What shows the text can show any character.
+  bool unicode = false;
   // Hands the request to the JDK's own JFR.view.
   bool jdk_engine = false;
   // In the agent: takes from what earlier requests have computed, and adds to it.

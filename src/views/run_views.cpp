@@ -5,12 +5,15 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <absl/strings/str_join.h>
 #include "query/execute.h"
 #include "query/planner.h"
 #include "query/sql_parser.h"
 #include "views/catalog.h"
 #include "views/event_settings.h"
+#include "views/request_window.h"
 #include "views/value_format.h"
+#include "views/window_notes.h"
 
 namespace jfrview {
 namespace {
@@ -50,7 +53,13 @@ Status ApplyStyles(const View& view, const Select& query, Sheet& sheet) {
 
 class ViewRunner {
  public:
-  explicit ViewRunner(const RunContext& context) : context_(context) {}
+  explicit ViewRunner(const RunContext& context)
+      : context_(context),
+        options_{.is_view = true,
+                 .thread_pattern = context.request.thread,
+                 .has_stack_pattern = !context.request.stack.empty(),
+                 .window_step = StepOf(context.scan.window()),
+                 .wants_amounts = !context.request.compare.empty()} {}
 
   StatusOr<std::vector<Sheet>> Run(std::span<const View* const> views) {
     ASSIGN_OR_RETURN(const Statement settings_query,
@@ -60,8 +69,9 @@ class ViewRunner {
     std::vector<const Plan*> plans;
     plans.reserve(plans_.size());
     for (const Plan& plan : plans_) plans.push_back(&plan);
-    ASSIGN_OR_RETURN(tables_,
-                     Execute(plans, context_.scan, !context_.request.show_secrets, context_.cache));
+    ASSIGN_OR_RETURN(
+        tables_, Execute(plans, context_.scan,
+                         {!context_.request.show_secrets, context_.request.stack}, context_.cache));
 
     const EventSettings settings(tables_.front(), context_.schema, context_.takes_inline_settings);
     std::vector<Sheet> sheets;
@@ -84,10 +94,13 @@ class ViewRunner {
     for (const ColumnStyle& style : view.columns) frames = std::max<size_t>(frames, style.height);
     if (request.format == Format::kJson || request.format == Format::kCsv) frames = kAllFrames;
     for (const View::Recipe& recipe : view.recipes) {
-      RETURN_IF_ERROR(AddPlan(recipe.query, {.is_view = view.is_portable, .frames_shown = frames}));
+      PlanOptions options = options_;
+      options.is_view = view.is_portable;
+      options.frames_shown = frames;
+      RETURN_IF_ERROR(AddPlan(recipe.query, options));
       if (request.limit) plans_.back().limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
       for (const View::Remark& remark : recipe.remarks) {
-        if (remark.condition) RETURN_IF_ERROR(AddPlan(*remark.condition, {.is_view = true}));
+        if (remark.condition) RETURN_IF_ERROR(AddPlan(*remark.condition, options_));
       }
     }
     return OkStatus();
@@ -110,28 +123,53 @@ class ViewRunner {
     Sheet sheet{.name = view.name,
                 .title = view.title,
                 .is_form = view.is_form,
+                .has_sparklines = view.has_sparklines,
                 .table = std::move(TableOf(recipe.query)),
                 .query_text = recipe.text};
     RETURN_IF_ERROR(ApplyStyles(view, recipe.query, sheet));
     AddPlanNotes(view, plans_[place_of_[&recipe.query]], has_rows, sheet);
     if (!has_rows) {
       sheet.table.shown = 0;
-      sheet.notes.push_back(settings.ExplainEmpty(view));
+      Note why = settings.ExplainEmpty(view);
+      sheet.notes.push_back(is_filtered() && why.code == "no-events" ? NoMatch() : std::move(why));
       return sheet;
     }
+    if (is_filtered() && !sheet.table.newest) sheet.notes.push_back(NoMatch());
     if (view.is_form) sheet.table.shown = std::min<size_t>(sheet.table.shown, 1);
-    TellNamesakesApart(sheet.table);
+    // A comparison goes by names alone.
+    if (context_.request.compare.empty()) TellNamesakesApart(sheet.table);
     for (Note& note : settings.SwitchedOff(recipe.query)) sheet.notes.push_back(std::move(note));
     for (const View::Remark& remark : recipe.remarks) {
       if (!remark.condition || HasRows(view, *remark.condition))
         sheet.notes.push_back({"remark", remark.text});
     }
-    if (sheet.table.newest && *sheet.table.newest < context_.scan.window().earliest) {
-      sheet.notes.push_back(
-          {"before-window", fmt::format("This was recorded at {}, before the window.",
-                                        FormatClockTime(*sheet.table.newest, context_.zone))});
+    const TimeRange range = context_.scan.window().events;
+    if (const std::optional<int64_t> newest = sheet.table.newest;
+        newest && !range.Contains(*newest)) {
+      const std::string_view side = *newest < range.earliest ? "before" : "after";
+      sheet.notes.push_back({fmt::format("{}-window", side),
+                             fmt::format("This was recorded at {}, {} the window.",
+                                         FormatClockTime(*newest, context_.zone), side)});
     }
     return sheet;
+  }
+
+  bool is_filtered() const {
+    return !context_.request.thread.empty() || !context_.request.stack.empty();
+  }
+
+  Note NoMatch() const {
+    const Request& request = context_.request;
+    std::vector<std::string> wanted;
+    if (!request.thread.empty())
+      wanted.push_back(fmt::format("a thread named '{}'", request.thread));
+    if (!request.stack.empty())
+      wanted.push_back(fmt::format("a method named '{}' on its stack", request.stack));
+    return {"no-match", fmt::format("No event for this in the window has {}. A name must match "
+                                    "whole, with * for any text, and "
+                                    "some events have no thread or stack. {}",
+                                    absl::StrJoin(wanted, " and "),
+                                    DescribeCoverage(context_.scan.recording(), context_.zone))};
   }
 
   // A built-in view names fields of many JDKs, so a missing one matters only if a column is empty.
@@ -151,6 +189,7 @@ class ViewRunner {
   }
 
   const RunContext& context_;
+  const PlanOptions options_;
   std::deque<Plan> plans_;
   std::vector<Table> tables_;
   absl::flat_hash_map<const Select*, size_t> place_of_;

@@ -16,6 +16,7 @@ struct Sheet {
   std::string name;
   std::string title;
   bool is_form = false;
+  bool has_sparklines = false;
   Table table;
   // One for each column.
   std::vector<ColumnStyle> styles;

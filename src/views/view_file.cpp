@@ -64,12 +64,14 @@ Status ParseHeading(Tokens& tokens, View& view) {
       ASSIGN_OR_RETURN(view.description, tokens.ExpectString("a description"));
     } else if (tokens.Take("FORM")) {
       view.is_form = true;
+    } else if (tokens.Take("SPARKLINES")) {
+      view.has_sparklines = true;
     } else if (tokens.Take("COLUMNS")) {
       do {
         ASSIGN_OR_RETURN(view.columns.emplace_back(), ParseColumn(tokens));
       } while (tokens.Take(","));
     } else {
-      return tokens.Expected("TITLE, DESCRIPTION, FORM, COLUMNS or SELECT");
+      return tokens.Expected("TITLE, DESCRIPTION, FORM, SPARKLINES, COLUMNS or SELECT");
     }
   }
   return OkStatus();

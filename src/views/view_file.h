@@ -47,6 +47,8 @@ struct View {
   std::string group;
   // One row, shown as a list of labels and values.
   bool is_form = false;
+  // Its rows are steps of time, and text gets a sparkline for each column.
+  bool has_sparklines = false;
   // Written for any recording, unlike a query for this one.
   bool is_portable = true;
   std::vector<ColumnStyle> columns;

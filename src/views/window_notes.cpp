@@ -7,17 +7,34 @@
 
 namespace jfrview {
 
+std::string NameOfTime(int64_t time, const Recording& recording, const absl::TimeZone& zone) {
+  const auto day = [&](int64_t nanos) {
+    return absl::ToCivilDay(absl::FromUnixNanos(nanos), zone);
+  };
+  const bool is_plain = day(time) == day(recording.chunks.front().header.start) &&
+                        day(time) == day(EndOfData(recording.chunks));
+  return (is_plain ? "" : absl::FormatCivilTime(day(time)) + " ") + FormatClockTime(time, zone);
+}
+
+std::string DescribeCoverage(const Recording& recording, const absl::TimeZone& zone) {
+  return fmt::format("The recording covers {} - {}.",
+                     NameOfTime(recording.chunks.front().header.start, recording, zone),
+                     NameOfTime(EndOfData(recording.chunks), recording, zone));
+}
+
 Notes WindowNotes(const Recording& recording, const WindowLimits& limits, const Window& window,
                   const absl::TimeZone& zone) {
   constexpr size_t kMaxGapsListed = 5;
   const auto clock = [&](int64_t time) { return FormatClockTime(time, zone); };
   Notes notes;
   if (window.chunks.empty()) {
-    notes.push_back(
-        {"no-data",
-         fmt::format("There is no data from the last {}. The recording covers {} - {}.",
-                     FormatDuration(limits.max_age), clock(recording.chunks.front().header.start),
-                     clock(EndOfData(recording.chunks)))});
+    std::string when =
+        limits.from || limits.to ? "" : " from the last " + FormatDuration(limits.max_age);
+    if (limits.from || (limits.to && limits.max_age != 0))
+      when = " from " + NameOfTime(window.events.earliest, recording, zone);
+    if (limits.to) when += " up to " + NameOfTime(*limits.to, recording, zone);
+    notes.push_back({"no-data", fmt::format("There is no data{}. {}", when,
+                                            DescribeCoverage(recording, zone))});
   }
   if (window.cut_by_size) {
     notes.push_back({"maxsize", fmt::format("maxsize ({}) leaves out the data before {}. A larger "

@@ -146,6 +146,9 @@ def test_a_window_that_starts_inside_a_chunk(repository):
     for age, count, reads in [(9000, 4, 1), (8500, 4, 0), (7000, 3, 1), (6500, 3, 0), (9000, 4, 1)]:
         rows, _, counts = repository.ask("SELECT COUNT(*) AS n FROM a.Job", f"maxage={age}s")
         assert (rows, counts) == ([{"n": count}], (reads, 0, 1 - reads))
+    for age, count, reads in [(3000, 3, 1), (3500, 3, 0), (5000, 2, 1), (1000, 4, 1)]:
+        rows, _, counts = repository.ask("SELECT COUNT(*) AS n FROM a.Job", f"to=-{age}s")
+        assert (rows, counts) == ([{"n": count}], (reads, 0, 1 - reads))
 
 
 @pytest.mark.jdks(25)
@@ -156,6 +159,8 @@ def test_what_changes_an_answer_is_never_taken_for_the_same(repository):
     for sql, options in [
         ("SELECT DISTINCT owner AS a FROM a.Job ORDER BY 1", ""),
         ("SELECT DISTINCT owner AS a FROM a.Job ORDER BY 1", "secrets=show"),
+        ("SELECT SUM(duration) AS a FROM a.Job", "stack=a.C1.*"),
+        ("SELECT SUM(duration) AS a FROM a.Job", "stack=a.C2.*"),
         ("SELECT SUM(duration / 7) AS a FROM a.Job WHERE owner = 'ann'", ""),
         ("SELECT SUM(duration / 7) AS a FROM a.Job WHERE owner = 'bo'", ""),
         ("SELECT SUM(duration / 7) AS a FROM a.Job WHERE owner != 'bo'", ""),
@@ -213,6 +218,10 @@ def test_the_agent_streams_what_the_tool_maps(launch, tmp_path):
     ]:
         sql = f"SELECT {key}, COUNT(*) FROM ExecutionSample | ObjectAllocationSample GROUP BY 1"
         assert repository.ask(sql)[0] == answer("query", sql, path)["rows"]
+    for key in ["callerFrame", "calleeFrame"]:
+        sql = f"SELECT stackTrace.{key}, COUNT(*) FROM ExecutionSample GROUP BY 1"
+        rows = repository.ask(sql, "maxage=0 stack=java.util.*")[0]
+        assert rows == answer("query", "--stack=java.util.*", sql, path)["rows"] != []
 
 
 def test_a_window_that_slides_over_rotations_and_deletions(launch):

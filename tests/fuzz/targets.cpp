@@ -88,9 +88,13 @@ bool FuzzChunk(std::string_view bytes) {
   const std::vector<const View*> views = BuiltinCatalog().Views();
   request.view = views[choice % views.size()]->name;
   request.limit = 20;
+  if (choice % 11 == 0 || request.view.starts_with("calle")) request.stack = "*a*";
+  if (choice % 13 == 0) request.thread = "*e*";
+  if (choice % 10 == 0) request.compare = kPreviousWindow;
   Answers(request, source);
-  request.view = std::array{"all-events", "hot-methods", "allocation-by-site", "types",
-                            "contention-by-site"}[choice / 7 % 5];
+  request.compare.clear();
+  request.view = std::array{"all-events", "hot-methods",        "allocation-by-site",
+                            "types",      "contention-by-site", "flame"}[choice / 7 % 6];
   return Answers(request, source);
 }
 

@@ -169,9 +169,9 @@ def test_bad_queries_are_refused(sql, message, tmp_path):
 def test_the_manual_lists_each_view_as_the_help_does():
     listed = re.findall(
         r"^  ([a-z][a-z-]+) +(.*)$",
-        jfrview("help", "view").stdout.partition("Views of")[2].partition("Other views")[0],
+        jfrview("help", "view").stdout.partition("Views to")[2].partition("Other views")[0],
         re.M,
     )
     manual = (ROOT / "docs/views.md").read_text()
-    assert len(listed) == 83
+    assert len(listed) == 83 + 7
     assert [name for name, text in listed if f"| `{name}` | {text} |" not in manual] == []

@@ -12,7 +12,8 @@ FROM (SELECT objectClass AS class, SUM(weight) AS bytes
       UNION ALL
       SELECT FIRST(objectClass), -FIRST(weight)
       FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
-      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB)
+      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+         AND FIRST(IS_SELECTED()))
 GROUP BY class HAVING SUM(bytes) > 0 ORDER BY pressure DESC LIMIT 25
 OTHERWISE
 SELECT objectClass AS class, SHARE(SUM(COALESCE(tlabSize, allocationSize))) AS pressure
@@ -29,7 +30,8 @@ FROM (SELECT stackTrace.topVisibleFrame AS method, SUM(weight) AS bytes
       UNION ALL
       SELECT FIRST(stackTrace.topVisibleFrame), -FIRST(weight)
       FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
-      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB)
+      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+         AND FIRST(IS_SELECTED()))
 GROUP BY method HAVING SUM(bytes) > 0 ORDER BY pressure DESC LIMIT 25
 OTHERWISE
 SELECT stackTrace.topVisibleFrame AS method, SHARE(SUM(COALESCE(tlabSize, allocationSize))) AS pressure
@@ -46,7 +48,8 @@ FROM (SELECT eventThread AS thread, SUM(weight) AS bytes
       UNION ALL
       SELECT FIRST(eventThread), -FIRST(weight)
       FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
-      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB)
+      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+         AND FIRST(IS_SELECTED()))
 GROUP BY thread HAVING SUM(bytes) > 0 ORDER BY pressure DESC LIMIT 25
 OTHERWISE
 SELECT eventThread AS thread, SHARE(SUM(COALESCE(tlabSize, allocationSize))) AS pressure

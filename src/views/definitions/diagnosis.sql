@@ -1,0 +1,97 @@
+-- Views that the JDK does not have. all-views leaves them out.
+
+VIEW timeline
+TITLE 'Timeline'
+DESCRIPTION 'CPU, GC pauses, heap, allocation, blocking, I/O and exceptions over time'
+SPARKLINES
+COLUMNS time 'Time', cpu 'CPU' MISSING '-', gcPauses 'GC Pauses' MISSING '-',
+        heap 'Heap after GC' MISSING '-', allocated 'Allocated' MISSING '-',
+        blocked 'Blocked' MISSING '-', io 'I/O' MISSING '-', exceptions 'Exceptions' MISSING '-'
+SELECT time, MAX(cpu) AS cpu, SUM(gcPauses) AS gcPauses, MAX(heap) AS heap,
+       COALESCE(SUM(sampled), SUM(inTlabs)) AS allocated, SUM(blocked) AS blocked, SUM(io) AS io,
+       SUM(exceptions) AS exceptions
+FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS cpu,
+             SUM(duration) FILTER (WHERE eventType LIKE '%.GCPhasePause') AS gcPauses,
+             LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap, SUM(weight) AS sampled,
+             SUM(COALESCE(tlabSize, allocationSize)) AS inTlabs,
+             SUM(duration) FILTER (WHERE eventType LIKE '%.JavaMonitorEnter'
+                                      OR parkedClass LIKE 'java.util.concurrent.locks.%Sync'
+                                      OR parkedClass = 'java.util.concurrent.locks.StampedLock') AS blocked,
+             SUM(duration) FILTER (WHERE eventType LIKE '%.Socket%' OR eventType LIKE '%.File%') AS io,
+             NULL AS exceptions
+      FROM jdk.CPULoad | jdk.GCPhasePause | jdk.GCHeapSummary | jdk.ObjectAllocationSample
+         | jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB | jdk.JavaMonitorEnter
+         | jdk.ThreadPark | jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
+      GROUP BY time
+      UNION ALL
+      -- A thread's first sample carries all that it allocated before the recording.
+      SELECT BUCKET(FIRST(endTime), WINDOW_STEP()), NULL AS a, NULL AS b, NULL AS c, -FIRST(weight),
+             NULL AS d, NULL AS e, NULL AS f, NULL AS g
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+         AND FIRST(IS_SELECTED())
+      UNION ALL
+      -- By the JVM's own count, since few exceptions are recorded as events.
+      SELECT later.time, NULL AS a, NULL AS b, NULL AS c, NULL AS d, NULL AS e, NULL AS f, NULL AS g,
+             later.total - earlier.total
+      FROM (SELECT jvm, BUCKET(endTime, WINDOW_STEP()) AS time, LAST(throwables) AS total
+            FROM jdk.ExceptionStatistics GROUP BY 1, 2) AS later
+      JOIN (SELECT jvm, BUCKET(endTime, WINDOW_STEP()) + WINDOW_STEP() AS time, LAST(throwables) AS total
+            FROM jdk.ExceptionStatistics GROUP BY 1, 2) AS earlier USING (jvm, time))
+GROUP BY time ORDER BY time
+NOTE 'A row has what ended from its time to the next. CPU is the share of all processors. Blocked and I/O sum the waits of all threads, but only those long enough to be recorded.';
+
+VIEW hot-application-methods
+TITLE 'Application Methods that Execute the Most'
+DESCRIPTION 'Samples by the first method on the stack that is not the JDK''s own'
+COLUMNS method 'Method' MISSING '(no application code on the stack)', samples 'Samples', percent 'Percent'
+SELECT APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
+FROM jdk.ExecutionSample GROUP BY method ORDER BY samples DESC LIMIT 25;
+
+VIEW hot-lines
+TITLE 'Lines that Execute the Most'
+DESCRIPTION 'Samples by the method and line on top of the stack'
+COLUMNS method 'Method', line 'Line', samples 'Samples', percent 'Percent'
+SELECT TOP_FRAME(stackTrace) AS method, NULLIF(stackTrace.topFrame.lineNumber, -1) AS line,
+       COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
+FROM jdk.ExecutionSample GROUP BY method, line ORDER BY samples DESC LIMIT 25;
+
+VIEW hot-methods-by-thread
+TITLE 'Java Methods that Execute the Most, by Thread'
+DESCRIPTION 'Samples by thread and by the method on top of its stack'
+COLUMNS thread 'Thread', method 'Method', samples 'Samples', percent 'Percent'
+SELECT sampledThread AS thread, TOP_FRAME(stackTrace) AS method, COUNT(*) AS samples,
+       SHARE(COUNT(*)) AS percent
+FROM jdk.ExecutionSample GROUP BY thread, method ORDER BY samples DESC LIMIT 25;
+
+VIEW hot-methods-total
+TITLE 'Java Methods by Total Time'
+DESCRIPTION 'Methods by how often they were anywhere on a running thread''s stack'
+COLUMNS method 'Method', total 'Total Samples', percent 'Percent', self 'On Top'
+SELECT method, total, SHARE(total, everything) AS percent, COALESCE(self, 0) AS self
+FROM (SELECT EACH(stackTrace) AS method, COUNT(*) AS total, 1 AS one
+      FROM jdk.ExecutionSample GROUP BY method)
+JOIN (SELECT COUNT(*) AS everything, 1 AS one FROM jdk.ExecutionSample) USING (one)
+LEFT JOIN (SELECT TOP_FRAME(stackTrace) AS method, COUNT(*) AS self
+           FROM jdk.ExecutionSample GROUP BY method) USING (method)
+WHERE method NOT LIKE '%$$Lambda%' AND method NOT LIKE 'java.lang.invoke.%'
+ORDER BY total DESC LIMIT 25
+NOTE 'Some stacks are cut at the recording''s depth, so the methods near their bottom count too little. The agent option stackdepth raises it.'
+IF SELECT COUNT(*) FROM jdk.ExecutionSample WHERE stackTrace.truncated;
+
+VIEW callers
+TITLE 'Callers'
+DESCRIPTION 'Who calls the method that the option stack names, by samples'
+COLUMNS method 'Method', caller 'Called by' MISSING '(bottom of the recorded stack)',
+        samples 'Samples', percent 'Percent'
+SELECT stackTrace.matchingFrame AS method, stackTrace.callerFrame AS caller, COUNT(*) AS samples,
+       SHARE(COUNT(*)) AS percent
+FROM jdk.ExecutionSample GROUP BY method, caller ORDER BY samples DESC LIMIT 25;
+
+VIEW callees
+TITLE 'Callees'
+DESCRIPTION 'What the method that the option stack names spends its samples in'
+COLUMNS method 'Method', callee 'Calls' MISSING '(its own code)', samples 'Samples', percent 'Percent'
+SELECT stackTrace.matchingFrame AS method, stackTrace.calleeFrame AS callee, COUNT(*) AS samples,
+       SHARE(COUNT(*)) AS percent
+FROM jdk.ExecutionSample GROUP BY method, callee ORDER BY samples DESC LIMIT 25;

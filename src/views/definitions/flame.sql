@@ -1,0 +1,61 @@
+-- What each type of flame graph shows: a stack trace, whether it was cut, and its weight.
+
+VIEW flame-cpu
+TITLE 'CPU Samples'
+DESCRIPTION 'Stacks by how often a running thread had them'
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
+FROM jdk.ExecutionSample GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'These are wall-clock samples: they count threads that wait as well as those that run.'
+IF SELECT COUNT(*) FROM jdk.ExecutionSample WHERE state = 'STATE_SLEEPING'
+OTHERWISE
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(COALESCE(weight, 1)) AS weight
+FROM jdk.CPUTimeSample | datadog.ExecutionSample GROUP BY 1, 2 ORDER BY weight DESC;
+
+VIEW flame-allocation
+TITLE 'Bytes Allocated'
+DESCRIPTION 'Stacks by the bytes that they allocated'
+-- A thread's first sample carries all that it allocated before the recording.
+SELECT stack, truncated, SUM(bytes) AS weight
+FROM (SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight) AS bytes
+      FROM jdk.ObjectAllocationSample GROUP BY 1, 2
+      UNION ALL
+      SELECT FIRST(stackTrace), FIRST(stackTrace.truncated), -FIRST(weight)
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+         AND FIRST(IS_SELECTED()))
+GROUP BY 1, 2 HAVING SUM(bytes) > 0 ORDER BY weight DESC
+OTHERWISE
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated,
+       SUM(COALESCE(tlabSize, allocationSize)) AS weight
+FROM jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB GROUP BY 1, 2 ORDER BY weight DESC;
+
+VIEW flame-locks
+TITLE 'Time Blocked on Locks'
+DESCRIPTION 'Stacks by the time that they waited for a monitor or a java.util.concurrent lock'
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(duration) AS weight
+FROM jdk.JavaMonitorEnter | jdk.ThreadPark
+WHERE eventType LIKE '%Enter' OR parkedClass LIKE 'java.util.concurrent.locks.%Sync'
+   OR parkedClass = 'java.util.concurrent.locks.StampedLock'
+GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'Only waits that are long enough to be recorded count.';
+
+VIEW flame-io
+TITLE 'Time in Sockets and Files'
+DESCRIPTION 'Stacks by the time that they read and wrote'
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(duration) AS weight
+FROM jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
+GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'Only calls that were recorded count, which thresholds and throttles can make few.';
+
+VIEW flame-exceptions
+TITLE 'Exceptions and Errors'
+DESCRIPTION 'Stacks by the exceptions that they made'
+-- The constructor of Error records a second event.
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
+FROM jdk.JavaExceptionThrow WHERE COALESCE(stackTrace.topFrame.method.type != 'java.lang.Error', TRUE)
+GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'From JDK 25 on these events are throttled, so their count is no total.'
+OTHERWISE
+SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
+FROM jdk.JavaErrorThrow GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'The recording has events for errors only, and none for other exceptions.';

@@ -1,0 +1,51 @@
+// Stacks and their weights: what a flame graph shows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/budget.h"
+#include "views/answer.h"
+#include "views/comparison.h"
+
+namespace jfrview {
+
+struct Profile {
+  static constexpr size_t kBefore = 0;
+  static constexpr size_t kAfter = 1;
+
+  struct Stack {
+    // Places in `names`, from the bottom of the stack to its top.
+    std::vector<uint32_t> frames;
+    // Without a comparison there is only an after.
+    std::array<Observation, 2> seen;
+  };
+
+  // The value of the option `type`.
+  std::string type;
+  std::string title;
+  // Of the weights: a count, bytes or a duration.
+  ValueType weight_type;
+  bool is_comparison = false;
+  std::array<double, 2> seconds = {1, 1};
+  // Methods without their parameters, each once, and printable.
+  std::vector<std::string> names;
+  // Each once, the heaviest first.
+  std::vector<Stack> stacks;
+  std::optional<std::pair<int64_t, int64_t>> span;
+  // Printable.
+  Notes notes;
+};
+
+// For a request whose view is `flame`. Past the request's limit, the lightest stacks become one.
+StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, const Source& source,
+                              Budget& budget);
+
+// A line for each stack: its frames joined by semicolons, and its weight. A comparison has two
+// weights, before and after, each for one second.
+Status RenderCollapsed(const Profile& profile, const Budget& budget, std::string& out);
+
+}  // namespace jfrview

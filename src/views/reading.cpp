@@ -1,0 +1,154 @@
+#include "views/reading.h"
+
+#include <algorithm>
+#include <set>
+
+#include "query/sql_parser.h"
+#include "query/state_events.h"
+#include "views/make_sheets.h"
+#include "views/request_window.h"
+#include "views/value_format.h"
+#include "views/window_notes.h"
+
+namespace jfrview {
+namespace {
+
+// Events that describe a state may be in no chunk of the window. The newest finished one has them.
+void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
+  size_t newest = chunks.size() - 1;
+  while (newest > 0 && !chunks[newest].header.finished) --newest;
+  if (window.chunks.empty() || newest < window.chunks.front())
+    window.chunks.insert(window.chunks.begin(), newest);
+}
+
+// Rows share their values, so a small recording can spell out to any size.
+Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
+  constexpr uint64_t kAlwaysAllowed = 32 << 20;
+  constexpr uint64_t kMaxTimesData = 500;
+  uint64_t allowed = kAlwaysAllowed;
+  for (const size_t index : scan.window().chunks)
+    allowed += kMaxTimesData * scan.recording().chunks[index].header.size;
+  uint64_t weight = 0;
+  for (const Sheet& sheet : sheets) {
+    for (const std::vector<Value>& row : std::span(sheet.table.rows).first(sheet.table.shown)) {
+      for (const Value& value : row) weight += value.weight();
+    }
+  }
+  if (weight <= allowed) return OkStatus();
+  return absl::ResourceExhaustedError(fmt::format(
+      "the answer expands to {}, over {} times its data, which is the limit. Narrow it with limit",
+      FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
+}
+
+StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, const Source& source,
+                             const WindowLimits& limits, Budget& budget) {
+  const std::vector<ChunkLocation>& chunks = source.recording.chunks;
+  Window window = ChooseWindow(chunks, limits);
+  Reading reading{.seconds = window.SecondsCovered(),
+                  .notes = WindowNotes(source.recording, limits, window, source.zone)};
+  std::set<int> in_window;
+  for (const size_t index : window.chunks) in_window.insert(chunks[index].origin.jvm);
+  if (const size_t jvms = in_window.size(); jvms > 1) {
+    reading.notes.push_back(
+        {"joined", fmt::format("The data is from {} JVMs or profilers. Counts are "
+                               "their sums, and a latest value is that of the newest.",
+                               jvms)});
+  }
+  if (!window.chunks.empty()) reading.span = {window.start, window.end};
+  const std::vector<std::string> event_types = EventTypesOfViews(request, catalog);
+  const auto is_state = [](const std::string& name) {
+    return StateEventOf(name) != StateEvent::kNo;
+  };
+  if (std::any_of(event_types.begin(), event_types.end(), is_state))
+    AddChunkForState(chunks, window);
+
+  Scan scan(source.recording, std::move(window), budget, source.threads,
+            source.cache != nullptr ? &source.cache->chunks() : nullptr);
+  RETURN_IF_ERROR(scan.Prepare());
+  const Schema schema(scan.metadata());
+  const bool takes_inline_settings =
+      chunks.back().header.major == 2 && chunks.back().header.minor > 0;
+  ASSIGN_OR_RETURN(reading.sheets, MakeSheets(catalog, {request, schema, scan, source.zone,
+                                                        takes_inline_settings, source.cache}));
+  for (const Notes& more : {scan.notes(), source.notes})
+    reading.notes.insert(reading.notes.end(), more.begin(), more.end());
+  RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));
+  return reading;
+}
+
+// Rates need some time to be over.
+Status CheckComparable(const Window& window, std::string_view side, const Source& source) {
+  if (!window.chunks.empty() && window.SecondsCovered() > 0) return OkStatus();
+  return DataError("there is no data {}. {}", side,
+                   DescribeCoverage(source.recording, source.zone));
+}
+
+StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
+                                 const Source& source, const WindowLimits& limits, Budget& budget) {
+  if (IsCollection(request)) return UsageError("compare takes one view at a time");
+  const Window window = ChooseWindow(source.recording.chunks, limits);
+  RETURN_IF_ERROR(CheckComparable(window, "in the window", source));
+  Request whole = request;
+  whole.limit = 0;
+  const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
+  WindowLimits earlier_limits = LimitsBefore(window);
+  if (source.baseline != nullptr) {
+    // Its times are others.
+    whole.from = whole.to = std::nullopt;
+    ASSIGN_OR_RETURN(earlier_limits,
+                     LimitsOfView(whole, earlier.recording, {earlier.live_now, earlier.zone}));
+  }
+  RETURN_IF_ERROR(CheckComparable(
+      ChooseWindow(earlier.recording.chunks, earlier_limits),
+      source.baseline != nullptr
+          ? "to compare with in the window of the other source"
+          : "before the window to compare with, so give a shorter one with maxage or from",
+      earlier));
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, catalog, source, limits, budget));
+  ASSIGN_OR_RETURN(Reading before, ReadWindow(whole, catalog, earlier, earlier_limits, budget));
+
+  const auto spell = [&](const Reading& reading, const Source& of) {
+    const auto [start, end] = reading.span.value_or(std::pair<int64_t, int64_t>());
+    return fmt::format("{} - {} ({})", NameOfTime(start, of.recording, of.zone),
+                       NameOfTime(end, of.recording, of.zone),
+                       FormatDuration(SaturatingCast(reading.seconds * 1e9)));
+  };
+  main.notes.push_back(
+      {"compared",
+       fmt::format("Before is {}, and after is {}.{}", spell(before, earlier), spell(main, source),
+                   source.baseline != nullptr ? " Samples and thresholds compare only if both were "
+                                                "recorded with the same settings."
+                                              : "")});
+  const auto add_new = [&](const Notes& notes, const Notes& known) {
+    for (const Note& note : notes) {
+      if (std::find(known.begin(), known.end(), note) == known.end())
+        main.notes.push_back({note.code, "Before: " + note.message});
+    }
+  };
+  add_new(before.notes, Notes(main.notes));
+  add_new(before.sheets.front().notes, main.sheets.front().notes);
+  return Readings{std::move(main), std::move(before)};
+}
+
+}  // namespace
+
+std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog) {
+  std::vector<std::string> names;
+  for (const View* view : ViewsNamed(request, catalog)) {
+    for (const View::Recipe& recipe : view->recipes) {
+      for (std::string& name : EventNamesIn(recipe.query)) names.push_back(std::move(name));
+    }
+  }
+  return names;
+}
+
+StatusOr<Readings> ReadRequest(const Request& request, const Catalog& catalog, const Source& source,
+                               Budget& budget) {
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   LimitsOfView(request, source.recording, {source.live_now, source.zone}));
+  if (!request.compare.empty()) return ReadBothSides(request, catalog, source, limits, budget);
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(request, catalog, source, limits, budget));
+  return Readings{std::move(main)};
+}
+
+}  // namespace jfrview

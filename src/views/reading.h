@@ -1,0 +1,35 @@
+// One pass of a request over one window of a source.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/budget.h"
+#include "parser/window.h"
+#include "views/answer.h"
+#include "views/sheet.h"
+
+namespace jfrview {
+
+struct Reading {
+  // Empty if the window has no data.
+  std::optional<std::pair<int64_t, int64_t>> span;
+  double seconds = 0;
+  std::vector<Sheet> sheets;
+  // Those that concern all sheets.
+  Notes notes;
+};
+
+struct Readings {
+  Reading main;
+  // With `compare`. Both then have all their rows, and the notes of this one are in `main` too.
+  std::optional<Reading> before;
+};
+
+StatusOr<Readings> ReadRequest(const Request& request, const Catalog& catalog, const Source& source,
+                               Budget& budget);
+
+// Those of the views that a request names, as they are written there.
+std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog);
+
+}  // namespace jfrview
