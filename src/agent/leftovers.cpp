@@ -48,10 +48,6 @@ UniqueFd OpenOwnDirectory(const std::string& path) {
              : UniqueFd();
 }
 
-std::vector<std::string> NamesIn(const std::string& directory) {
-  return ListDirectory(directory).value_or(std::vector<std::string>());
-}
-
 // The lengths of the numbers in NUMBER_NUMBER...; empty for any other text.
 std::vector<size_t> NumberLengths(std::string_view text) {
   std::vector<size_t> lengths;

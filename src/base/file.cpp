@@ -14,15 +14,12 @@
 #include <climits>
 
 namespace jfrview {
-namespace {
 
 Status OpenFailure(const std::string& path) {
   const bool absent = errno == ENOENT;
   const std::string message = fmt::format("cannot open {}: {}", path, LastSystemError());
   return absent ? absl::NotFoundError(message) : DataError("{}", message);
 }
-
-}  // namespace
 
 std::string LastSystemError() { return std::generic_category().message(errno); }
 
@@ -82,6 +79,10 @@ StatusOr<std::vector<std::string>> ListDirectory(const std::string& path) {
   return names;
 }
 
+std::vector<std::string> NamesIn(const std::string& directory) {
+  return ListDirectory(directory).value_or(std::vector<std::string>());
+}
+
 StatusOr<std::string> ReadSystemFile(const std::string& path) {
   const UniqueFd fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!fd) return OpenFailure(path);
@@ -98,6 +99,10 @@ std::string ReadLink(const std::string& path) {
   std::array<char, PATH_MAX> buffer;
   const ssize_t length = readlink(path.c_str(), buffer.data(), buffer.size());
   return {buffer.data(), static_cast<size_t>(std::max<ssize_t>(length, 0))};
+}
+
+std::string_view WithoutTrailingSlashes(std::string_view path) {
+  return path.substr(0, std::max<size_t>(path.find_last_not_of('/') + 1, 1));
 }
 
 std::string_view FileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }

@@ -38,6 +38,9 @@ StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes)
 // The names in a directory, sorted, without "." and "..". NotFound if it does not exist.
 StatusOr<std::vector<std::string>> ListDirectory(const std::string& path);
 
+// The same, but empty if it cannot be listed.
+std::vector<std::string> NamesIn(const std::string& directory);
+
 // For files under /proc and /sys, which do not tell their size.
 StatusOr<std::string> ReadSystemFile(const std::string& path);
 
@@ -47,9 +50,15 @@ std::string ReadLink(const std::string& path);
 // False if either cannot be reached.
 bool IsSameFile(const std::string& a, const std::string& b);
 
+// The root keeps its own.
+std::string_view WithoutTrailingSlashes(std::string_view path);
+
 // Both take a path with no slash at its end.
 std::string_view FileNameOf(std::string_view path);
 std::string DirectoryOf(std::string_view path);
+
+// By the current errno: NotFound if there is no such file, and otherwise a DataError.
+Status OpenFailure(const std::string& path);
 
 // The system's text for the current errno.
 std::string LastSystemError();

@@ -82,7 +82,7 @@ std::vector<ChunkList> SplitIntoFiles(const ChunkList& chunks, size_t max_chunks
 
 std::string StemOf(std::string_view source) {
   if (source == "-") return "stdin";
-  while (source.size() > 1 && source.ends_with('/')) source.remove_suffix(1);
+  source = WithoutTrailingSlashes(source);
   std::string_view stem = FileNameOf(source);
   for (const std::string_view ending : {".gz", ".zip", ".lz4", ".zst", ".jfr"})
     stem = absl::StripSuffix(stem, ending);
@@ -142,7 +142,7 @@ Status RunAssemble(Arguments& arguments, Budget& budget) {
 Status RunDisassemble(Arguments& arguments, Budget& budget) {
   constexpr int kDefaultMaxChunks = 5;
   const std::string directory =
-      AbsolutePath(std::string(absl::StripSuffix(arguments.output_directory, "/")));
+      AbsolutePath(std::string(WithoutTrailingSlashes(arguments.output_directory)));
   RETURN_IF_ERROR(ListDirectory(directory).status());
   return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {
     RETURN_IF_ERROR(RequireData(scan));

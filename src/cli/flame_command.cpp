@@ -56,7 +56,7 @@ Status RunFlame(Arguments& arguments, Budget& budget) {
   } else {
     // Without the directories, since the page may be passed on.
     const auto name = [](std::string* out, std::string_view path) {
-      *out += FileNameOf(absl::StripSuffix(path, "/"));
+      *out += FileNameOf(WithoutTrailingSlashes(path));
     };
     content =
         RenderFlamePage(profile, absl::StrJoin(arguments.positional, ", ", name), source.zone);

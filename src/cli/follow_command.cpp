@@ -62,7 +62,8 @@ class Follower {
     std::erase_if(recent_.chunks,
                   [&](const ChunkLocation& old) { return old.header.identity() == identity; });
     if (recent_.chunks.size() == kChunksKept) recent_.chunks.erase(recent_.chunks.begin());
-    recent_.chunks.push_back(location);
+    // Each poll numbers its JVMs anew, but a repository has only one.
+    recent_.chunks.emplace_back(location).origin = {};
 
     const size_t index = recent_.chunks.size() - 1;
     Scan scan(recent_, {.chunks = {index}}, budget_, 1);
@@ -232,7 +233,7 @@ StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
       return jvm.NoData({});
     return LiveFeed(std::move(jvm), "");
   }
-  while (word.size() > 1 && word.ends_with('/')) word.pop_back();
+  word.resize(WithoutTrailingSlashes(word).size());
   std::vector<std::string> directories = RepositoriesIn(word);
   if (directories.empty() && !ListDirectory(word).ok()) return std::nullopt;
   if (directories.empty()) directories = {word};

@@ -11,7 +11,7 @@
 namespace jfrview {
 namespace {
 
-// The agent itself waits a second for a JVM that is stuck.
+// The agent itself waits 0.75 s for a JVM that is stuck.
 constexpr absl::Duration kAgentPatience = absl::Milliseconds(1500);
 
 std::string ReasonForAge(const LiveJvm& jvm, const Repository& repository) {

@@ -38,13 +38,9 @@ class SourceOpener {
   Status Add(const std::string& word) {
     if (const std::optional<pid_t> pid = PidIn(word)) return AddProcess(*pid);
     struct stat info{};
-    if (word != "-" && stat(word.c_str(), &info) != 0) {
-      const bool absent = errno == ENOENT;
-      const std::string message = fmt::format("cannot open {}: {}", word, LastSystemError());
-      return absent ? absl::NotFoundError(message) : DataError("{}", message);
-    }
+    if (word != "-" && stat(word.c_str(), &info) != 0) return OpenFailure(word);
     if (!S_ISDIR(info.st_mode)) return AddFile(word);
-    return AddDirectory(word.substr(0, std::max<size_t>(word.find_last_not_of('/') + 1, 1)));
+    return AddDirectory(std::string(WithoutTrailingSlashes(word)));
   }
 
   Source source;

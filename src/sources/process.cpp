@@ -81,7 +81,7 @@ StatusOr<Process> Process::Find(pid_t pid) {
 
 std::vector<Process> Process::All() {
   std::vector<Process> all;
-  for (const std::string& name : ListDirectory("/proc").value_or(std::vector<std::string>())) {
+  for (const std::string& name : NamesIn("/proc")) {
     pid_t pid = 0;
     if (!absl::SimpleAtoi(name, &pid) || pid == getpid()) continue;
     if (StatusOr<Process> process = Find(pid); process.ok()) all.push_back(*std::move(process));
@@ -125,7 +125,7 @@ StatusOr<UniqueFd> Process::OpenDirectory(const std::string& path) const {
 }
 
 bool Process::HasThreadNamed(std::string_view thread_name) const {
-  const auto threads = ListDirectory(ProcPath("task")).value_or(std::vector<std::string>());
+  const auto threads = NamesIn(ProcPath("task"));
   return std::any_of(threads.begin(), threads.end(), [&](const std::string& thread) {
     const StatusOr<std::string> comm = ReadSystemFile(ProcPath("task/" + thread + "/comm"));
     return comm.ok() && absl::StripTrailingAsciiWhitespace(*comm) == thread_name;

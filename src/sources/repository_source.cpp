@@ -50,7 +50,7 @@ Status Repository::AddDirectory(const std::string& path, bool hold) {
 
 std::vector<std::string> RepositoriesIn(const std::string& base) {
   std::vector<std::string> paths;
-  for (const std::string& name : ListDirectory(base).value_or(std::vector<std::string>())) {
+  for (const std::string& name : NamesIn(base)) {
     const std::string path = fmt::format("{}/{}", base == "/" ? "" : base, name);
     if (struct stat info{};
         PidOfRepository(name) && stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode))

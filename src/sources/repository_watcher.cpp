@@ -42,7 +42,7 @@ void RepositoryWatcher::HoldNewFiles(size_t most) {
   }
   absl::flat_hash_set<std::string> still_done;
   for (const std::string& directory : directories_) {
-    for (const std::string& name : ListDirectory(directory).value_or(std::vector<std::string>())) {
+    for (const std::string& name : NamesIn(directory)) {
       const std::string path = fmt::format("{}/{}", directory, name);
       if (!IsChunkName(name)) continue;
       if (done_paths_.contains(path)) {
