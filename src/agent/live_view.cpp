@@ -89,9 +89,14 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
   if (request.format == Format::kJson || request.format == Format::kCsv) return std::move(text);
+  const auto timespan = [&](std::pair<int64_t, int64_t> span) {
+    return fmt::format("Timespan: {} - {}", FormatClockTime(span.first, source.zone),
+                       FormatClockTime(span.second, source.zone));
+  };
   if (GivesCollapsedStacks(request, catalog)) {
     // Readers of the format pass over a line that does not end in a number.
     for (const Note& note : answer.notes) text += fmt::format("# Note: {} #\n", note.message);
+    if (answer.span) text += fmt::format("# {} #\n", timespan(*answer.span));
     return std::move(text);
   }
   const bool is_text = request.format == Format::kText;
@@ -103,10 +108,7 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
     text += fmt::format("{}Note: {}\n", is_text ? "" : "- ",
                         is_text ? note.message : MarkdownText(note.message));
   }
-  if (answer.span) {
-    text += fmt::format("\nTimespan: {} - {}\n", FormatClockTime(answer.span->first, source.zone),
-                        FormatClockTime(answer.span->second, source.zone));
-  }
+  if (answer.span) text += fmt::format("\n{}\n", timespan(*answer.span));
   return std::move(text);
 }
 

@@ -34,10 +34,8 @@ class FlameData {
     }
     const std::string normal = Tree(false);
     const std::string inverted = Tree(true);
-    const std::string_view unit = profile_.weight_type.kind == Kind::kDuration ? "nanoseconds"
-                                  : profile_.weight_type.unit == Unit::kBytes  ? "bytes"
-                                  : profile_.type == "cpu"                     ? "samples"
-                                                                               : "events";
+    std::string_view unit = profile_.unit();
+    if (unit.empty()) unit = profile_.type == "cpu" ? "samples" : "events";
     const std::string json = fmt::format(
         R"({{"unit":"{}","compared":{},"seconds":[{},{}],"total":[{}],"names":[{}],"normal":{},"inverted":{}}})",
         unit, profile_.is_comparison, profile_.seconds[0], profile_.seconds[1], Weights(total),

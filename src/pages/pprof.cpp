@@ -50,9 +50,7 @@ std::string RenderPprof(const Profile& profile) {
     return strings++;
   };
   add_string("");
-  const std::string_view unit = profile.weight_type.kind == Kind::kDuration ? "nanoseconds"
-                                : profile.weight_type.unit == Unit::kBytes  ? "bytes"
-                                                                            : "count";
+  const std::string_view unit = profile.unit().empty() ? "count" : profile.unit();
   const int64_t type_name = add_string(profile.type == "cpu" ? "samples" : profile.type);
   out.Inner(kSampleType, Message().Number(1, type_name).Number(2, add_string(unit)));
   // A name's function and its only location both have its place, from 1, for their id.

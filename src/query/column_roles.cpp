@@ -43,9 +43,7 @@ void AssignRoles(Plan& plan) {
     if (slot - plan.keys.size() >= plan.aggregates.size()) return Role::kLevel;
     using enum Aggregate::Function;
     const Aggregate& aggregate = plan.aggregates[slot - plan.keys.size()];
-    const bool adds_up =
-        aggregate.function == kCount || aggregate.function == kSum ||
-        (aggregate.function == kDifference && aggregate.type.kind == Kind::kNumber);
+    const bool adds_up = aggregate.function == kCount || aggregate.function == kSum;
     return adds_up && !aggregate.distinct ? Role::kAmount : Role::kLevel;
   };
   for (size_t i = 0; i < plan.columns.size(); ++i)

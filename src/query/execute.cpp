@@ -54,6 +54,14 @@ class Execution {
  private:
   static void Append(Table&& table, Table& all) {
     table.rows.resize(table.shown);
+    // A row that counts and sums nothing says as much as one event, however many it was chosen
+    // from.
+    const auto is_amount = [](const Column& column) {
+      return column.role == Column::Role::kAmount;
+    };
+    if (std::none_of(table.columns.begin(), table.columns.end(), is_amount)) {
+      for (Activity& row : table.activity) row.events = 1;
+    }
     std::move(table.rows.begin(), table.rows.end(), std::back_inserter(all.rows));
     all.activity.insert(all.activity.end(), table.activity.begin(),
                         table.activity.begin() + std::ssize(table.rows));

@@ -1,5 +1,7 @@
 #include "query/java_names.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <algorithm>
 
 namespace jfrview {
@@ -62,6 +64,21 @@ void AppendParameters(std::string_view descriptor, std::string& out) {
     if (out.size() != start) out += ", ";
     TakeType(rest, false, out);
   }
+}
+
+std::string StableName(std::string_view name) {
+  std::string stable;
+  for (const std::string_view mark : {"$$Lambda", "LambdaForm$"}) {
+    size_t end = name.find(mark);
+    if (end == std::string_view::npos) continue;
+    // A form's kind follows, as in LambdaForm$DMH.
+    for (end += mark.size(); end < name.size() && absl::ascii_isalpha(name[end]);) ++end;
+    stable += name.substr(0, end);
+    name.remove_prefix(end);
+    while (name.size() > 1 && absl::StrContains("$.+", name[0]) && absl::ascii_isdigit(name[1]))
+      name.remove_prefix(std::min(name.find_first_not_of("0123456789abcdefx", 1), name.size()));
+  }
+  return stable.append(name);
 }
 
 }  // namespace jfrview

@@ -216,6 +216,9 @@ class Planner {
     if (term.function == "WINDOW_STEP" && term.arguments.empty())
       return Expression{.type = {Kind::kDuration},
                         .constant = Value::Integer(options_.window_step)};
+    if (term.function == "WINDOW_START" && term.arguments.empty())
+      return Expression{.type = {Kind::kTimestamp},
+                        .constant = Value::Integer(options_.window_start)};
     if (term.function == "IS_SELECTED" && term.arguments.empty()) {
       asks_selection_ = true;
       return scope_->IsSelected();
@@ -248,7 +251,7 @@ class Planner {
     }
     if (!Contains(term, IsOverManyRows) && !(sees_aliases_ && MentionsAlias(term))) {
       ASSIGN_OR_RETURN(Expression plain, OverEvent(term));
-      if (term.form == Form::kLiteral || term.function == "WINDOW_STEP") return plain;
+      if (term.form == Form::kLiteral || term.function.starts_with("WINDOW_")) return plain;
       const ValueType type = plain.type;
       if (!plan_.grouped ||
           std::find(plan_.keys.begin(), plan_.keys.end(), plain) != plan_.keys.end()) {
@@ -268,7 +271,7 @@ class Planner {
     if (std::find(names.begin(), names.end(), term.function) == names.end()) {
       for (const std::string_view name : Aggregate::Names()) names.push_back(name);
       names.insert(names.end(), {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME",
-                                 "WINDOW_STEP", "IS_SELECTED"});
+                                 "WINDOW_START", "WINDOW_STEP", "IS_SELECTED"});
       return At(term, UsageError("there is no function {}{}", term.function,
                                  DidYouMean(term.function, names)));
     }

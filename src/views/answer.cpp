@@ -12,14 +12,14 @@
 namespace jfrview {
 namespace {
 
-StatusOr<Sheet> Compared(const Request& request, const Reading& before, const Reading& after) {
+StatusOr<Sheet> Compared(const Request& request, const Reading& before, const Reading& after,
+                         const Budget& budget) {
   constexpr size_t kDefaultRows = 25;
   const size_t rows = request.limit == 0 ? SIZE_MAX : request.limit.value_or(kDefaultRows);
   const Sheet& newer = after.sheets.front();
   ASSIGN_OR_RETURN(Sheet sheet, CompareSheets({before.sheets.front(), before.seconds},
-                                              {newer, after.seconds}, rows));
-  sheet.notes = newer.notes;
-  if (sheet.empty() && !newer.empty()) sheet.notes.push_back({"no-change", "Nothing differs."});
+                                              {newer, after.seconds}, rows, budget));
+  sheet.notes.insert(sheet.notes.end(), newer.notes.begin(), newer.notes.end());
   return sheet;
 }
 
@@ -69,7 +69,7 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
   ASSIGN_OR_RETURN(Readings readings, ReadRequest(request, catalog, source, budget));
   auto& [span, seconds, sheets, notes] = readings.main;
   if (readings.before) {
-    ASSIGN_OR_RETURN(sheets.front(), Compared(request, *readings.before, readings.main));
+    ASSIGN_OR_RETURN(sheets.front(), Compared(request, *readings.before, readings.main, budget));
   }
   Answer answer{.span = span};
   const absl::Duration computed = Uptime();

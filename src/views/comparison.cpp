@@ -5,7 +5,10 @@
 #include <map>
 #include <numeric>
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_cat.h>
 #include "base/saturating.h"
+#include "query/java_names.h"
 
 namespace jfrview {
 namespace {
@@ -38,6 +41,11 @@ Value Difference(const Value& before, const Value& after, ValueType type) {
   return Value::Real(after.real() - before.real());
 }
 
+bool IsResult(const Column& column, Role role) {
+  return column.role == role && column.type.kind != Kind::kTimestamp &&
+         column.type.unit != Unit::kAddress;
+}
+
 // What a view is about: the amount that it is sorted by, or any amount, or else any other result.
 std::optional<size_t> MeasureOf(const Table& table) {
   std::vector<size_t> order(table.columns.size());
@@ -45,7 +53,7 @@ std::optional<size_t> MeasureOf(const Table& table) {
   if (table.sorted_by) order.insert(order.begin(), *table.sorted_by);
   for (const Role role : {Role::kAmount, Role::kLevel}) {
     for (const size_t i : order) {
-      if (table.columns[i].role == role && table.columns[i].type.kind != Kind::kTimestamp) return i;
+      if (IsResult(table.columns[i], role)) return i;
     }
   }
   return std::nullopt;
@@ -53,19 +61,25 @@ std::optional<size_t> MeasureOf(const Table& table) {
 
 class Comparer {
  public:
-  Comparer(const ComparedSide& before, const ComparedSide& after)
+  Comparer(const ComparedSide& before, const ComparedSide& after, const Budget& budget)
       : sides_{before, after},
         model_(after.sheet.empty() ? before.sheet : after.sheet),
-        columns_(model_.table.columns) {
+        columns_(model_.table.columns),
+        budget_(budget) {
     for (size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].role == Role::kKey) keys_.push_back(i);
     }
   }
 
-  StatusOr<Sheet> Run(size_t limit) const {
+  StatusOr<Sheet> Run(size_t limit) {
     const std::optional<size_t> measure = MeasureOf(model_.table);
-    const auto is_time = [&](size_t i) { return columns_[i].type.kind == Kind::kTimestamp; };
-    if (!measure || std::any_of(keys_.begin(), keys_.end(), is_time))
+    // The numbers of collections stand for times too.
+    const auto is_time = [&](size_t i) {
+      return columns_[i].type.kind == Kind::kTimestamp || columns_[i].name == "gcId";
+    };
+    const bool lacks_keys =
+        keys_.empty() && (model_.table.shown > 1 || sides_[0].sheet.table.shown > 1);
+    if (!measure || lacks_keys || std::any_of(keys_.begin(), keys_.end(), is_time))
       return UsageError(
           "compare needs counts, sums or the like by something other than time, which {} lacks",
           model_.name);
@@ -76,7 +90,7 @@ class Comparer {
       if (!side.sheet.empty() && !std::ranges::equal(side.sheet.table.columns, columns_, alike))
         return DataError("{} has other columns on one side than on the other", model_.name);
     }
-    Sheet sheet = keys_.empty() ? WholeRows() : RowByRow(*measure, limit);
+    ASSIGN_OR_RETURN(Sheet sheet, keys_.empty() ? WholeRows() : RowByRow(*measure, limit));
     sheet.query_text = model_.query_text;
     sheet.table.experimental = model_.table.experimental;
     return sheet;
@@ -112,11 +126,12 @@ class Comparer {
   }
 
   // By the text of their keys, as nothing else is common to two JVMs.
-  std::map<std::string, Pair> Pairs(size_t measure) const {
+  StatusOr<std::map<std::string, Pair>> Pairs(size_t measure) {
     std::map<std::string, Pair> pairs;
     for (size_t side = 0; side < 2; ++side) {
       const Table& table = sides_[side].sheet.table;
       for (size_t row = 0; row < table.shown; ++row) {
+        RETURN_IF_ERROR(budget_.CheckSometimes(row));
         const std::vector<Value>& values = table.rows[row];
         std::string name;
         for (const size_t key : keys_) Spell(values[key], name);
@@ -124,32 +139,63 @@ class Comparer {
         pair.keys.clear();
         for (const size_t key : keys_) pair.keys.push_back(values[key]);
         // Of namesakes, amounts add up. Of anything else the larger stands for both.
-        if (Compare(values[measure], pair.values[side]) > 0) pair.values[side] = values[measure];
-        pair.seen[side].amount += values[measure].real();
-        pair.seen[side].events += static_cast<double>(table.activity[row].events);
+        Value value = IsQuantity(columns_[measure]) ? values[measure] : AllResults(values, measure);
+        if (Compare(value, pair.values[side]) > 0) pair.values[side] = std::move(value);
+        pair.seen[side].Add(
+            {values[measure].real(), static_cast<double>(table.activity[row].events)});
       }
     }
     return pairs;
   }
 
-  static void Spell(const Value& value, std::string& out) {
+  // Where there is no quantity to go by, any column may be the one that has changed.
+  Value AllResults(const std::vector<Value>& row, size_t measure) const {
+    if (!has_several_results()) return row[measure];
+    std::string text;
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (IsResult(columns_[i], Role::kLevel) && !row[i].is_null())
+        absl::StrAppend(&text, text.empty() ? "" : ", ", columns_[i].name, "=",
+                        model_.CellText(i, row[i], absl::UTCTimeZone()));
+    }
+    return Value::Text(text);
+  }
+
+  bool has_several_results() const {
+    return std::ranges::count_if(columns_,
+                                 [](const Column& one) { return IsResult(one, Role::kLevel); }) > 1;
+  }
+
+  void Spell(const Value& value, std::string& out) {
     if (!value.is_object()) {
       out += value.is_null() ? "null"
                              : fmt::format("{} {}", value.real(),
                                            value.is_huge() ? value.huge() : value.integer());
     } else if (value.items().empty()) {
-      out.append("'").append(value.text());
+      out.append("'").append(StableName(value.text()));
     }
-    for (const Value& item : value.items()) Spell(item, out);
+    // By number, since thousands of stacks have the same few methods.
+    for (const Value& item : value.items()) {
+      auto known = items_.find(item);
+      if (known == items_.end()) {
+        std::string name;
+        Spell(item, name);
+        known =
+            items_.emplace(item, numbers_.try_emplace(name, numbers_.size()).first->second).first;
+      }
+      absl::StrAppend(&out, known->second, ",");
+    }
     out += '\0';
   }
 
-  Sheet RowByRow(size_t measure, size_t limit) const {
+  StatusOr<Sheet> RowByRow(size_t measure, size_t limit) {
     const Column& measured = columns_[measure];
     const bool is_amount = measured.role == Role::kAmount;
-    const ValueType type = TypeCompared(measured);
+    const bool is_text = !IsQuantity(measured) && has_several_results();
+    const ValueType type = is_text ? ValueType{Kind::kText} : TypeCompared(measured);
+    ASSIGN_OR_RETURN(auto pairs, Pairs(measure));
     std::vector<std::vector<Value>> rows;
-    for (auto& [name, pair] : Pairs(measure)) {
+    for (auto& [name, pair] : pairs) {
+      RETURN_IF_ERROR(budget_.CheckSometimes(rows.size()));
       for (size_t side = 0; side < 2 && is_amount; ++side) {
         pair.seen[side].seconds = sides_[side].seconds;
         pair.values[side] = QuantityOf(pair.seen[side].amount / sides_[side].seconds, type);
@@ -165,10 +211,18 @@ class Comparer {
                       : Value::Real(change.real() / std::abs(before.real())),
                   is_amount ? Value::Boolean(IsWithinNoise(pair.seen[0], pair.seen[1])) : Value()});
     }
-    const size_t change = keys_.size() + 2;
-    std::stable_sort(rows.begin(), rows.end(), [change](const auto& a, const auto& b) {
-      return std::abs(a[change].real()) > std::abs(b[change].real());
+    // A row that only one side has counts as changed by all of its value.
+    const auto size_of_change = [at = keys_.size()](const std::vector<Value>& row) {
+      return std::abs(row[at + 1].real() - row[at].real());
+    };
+    std::stable_sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
+      return size_of_change(a) > size_of_change(b);
     });
+    Notes notes;
+    if (rows.empty() && !pairs.empty()) notes.push_back({"no-change", "Nothing differs."});
+    if (rows.size() > limit && !IsQuantity(measured))
+      notes.push_back({"limit", fmt::format("These are {} of {} differences. limit=0 shows all.",
+                                            limit, rows.size())});
     if (rows.size() > limit) rows.resize(limit);
 
     std::vector<Column> columns;
@@ -185,20 +239,27 @@ class Comparer {
       columns.push_back(std::move(column));
     }
     const std::string title =
-        model_.title.empty() ? measured.label : model_.title + ": " + measured.label;
-    return Sheet::Of(model_.name, title, std::move(columns), std::move(rows));
+        is_text ? model_.title
+                : absl::StrCat(model_.title, model_.title.empty() ? "" : ": ", measured.label);
+    Sheet sheet = Sheet::Of(model_.name, title, std::move(columns), std::move(rows));
+    sheet.notes = std::move(notes);
+    return sheet;
   }
 
   const ComparedSide sides_[2];
   const Sheet& model_;
   const std::vector<Column>& columns_;
+  const Budget& budget_;
   std::vector<size_t> keys_;
+  absl::flat_hash_map<Value, size_t> items_;
+  absl::flat_hash_map<std::string, size_t> numbers_;
 };
 
 }  // namespace
 
-StatusOr<Sheet> CompareSheets(const ComparedSide& before, const ComparedSide& after, size_t limit) {
-  return Comparer(before, after).Run(limit);
+StatusOr<Sheet> CompareSheets(const ComparedSide& before, const ComparedSide& after, size_t limit,
+                              const Budget& budget) {
+  return Comparer(before, after, budget).Run(limit);
 }
 
 // Events are taken to come at random, at one rate on both sides. Where they have weights, such as

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "base/budget.h"
 #include "base/status.h"
 #include "views/sheet.h"
 
@@ -16,7 +17,8 @@ struct ComparedSide {
 };
 
 // A UsageError if the view does not aggregate. `limit` is the most rows to show.
-StatusOr<Sheet> CompareSheets(const ComparedSide& before, const ComparedSide& after, size_t limit);
+StatusOr<Sheet> CompareSheets(const ComparedSide& before, const ComparedSide& after, size_t limit,
+                              const Budget& budget);
 
 // An amount, and the number of events that make it up.
 struct Observation {

@@ -53,6 +53,10 @@ Note EventSettings::SwitchedOffNote(const std::vector<std::string>& types) const
 
 Notes EventSettings::SwitchedOff(const Select& query) const {
   std::vector<std::string> types = PresentTypes(query);
+  // Where samples serve, nobody should be told to switch on these costly events.
+  const std::string samples = "jdk.ObjectAllocationSample";
+  if (std::ranges::count(types, samples) != 0)
+    std::erase_if(types, [](const std::string& type) { return type.ends_with("TLAB"); });
   std::erase_if(types,
                 [this](const std::string& type) { return Setting(type, "enabled") != "false"; });
   return types.empty() ? Notes() : Notes{SwitchedOffNote(types)};

@@ -6,6 +6,7 @@
 
 #include <absl/strings/strip.h>
 #include "base/text.h"
+#include "query/java_names.h"
 #include "views/reading.h"
 #include "views/value_format.h"
 
@@ -79,7 +80,7 @@ class ProfileBuilder {
     std::string_view name = method.brief();
     for (const std::string_view parameters : {"(...)", "()"})
       absl::ConsumeSuffix(&name, parameters);
-    return methods_[method] = PlaceOf(name.empty() ? "[unknown]" : Printable(name));
+    return methods_[method] = PlaceOf(name.empty() ? "[unknown]" : Printable(StableName(name)));
   }
 
   Profile& profile_;
@@ -103,6 +104,12 @@ StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, co
                   .span = readings.main.span,
                   .notes = sheet.notes};
   profile.notes.insert(profile.notes.end(), readings.main.notes.begin(), readings.main.notes.end());
+  for (const auto& [option, glob] :
+       {std::pair("thread", request.thread), std::pair("stack", request.stack)}) {
+    if (!glob.empty())
+      profile.notes.push_back(
+          {"filtered", fmt::format("This is only what {}={} lets through.", option, glob)});
+  }
   for (Note& note : profile.notes) note.message = Printable(note.message);
   ProfileBuilder builder(profile);
   RETURN_IF_ERROR(builder.Add(sheet, Profile::kAfter, budget));

@@ -24,6 +24,12 @@ struct Profile {
     std::array<Observation, 2> seen;
   };
 
+  // "nanoseconds" or "bytes"; empty for a count.
+  std::string_view unit() const {
+    if (weight_type.kind == Kind::kDuration) return "nanoseconds";
+    return weight_type.unit == Unit::kBytes ? "bytes" : "";
+  }
+
   // The value of the option `type`.
   std::string type;
   std::string title;

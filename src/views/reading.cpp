@@ -13,6 +13,12 @@
 namespace jfrview {
 namespace {
 
+bool ReadsState(const Request& request, const Catalog& catalog) {
+  return std::ranges::any_of(EventTypesOfViews(request, catalog), [](const std::string& name) {
+    return StateEventOf(name) != StateEvent::kNo;
+  });
+}
+
 // Events that describe a state may be in no chunk of the window. The newest finished one has them.
 void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
   size_t newest = chunks.size() - 1;
@@ -55,12 +61,7 @@ StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, con
                                jvms)});
   }
   if (!window.chunks.empty()) reading.span = {window.start, window.end};
-  const std::vector<std::string> event_types = EventTypesOfViews(request, catalog);
-  const auto is_state = [](const std::string& name) {
-    return StateEventOf(name) != StateEvent::kNo;
-  };
-  if (std::any_of(event_types.begin(), event_types.end(), is_state))
-    AddChunkForState(chunks, window);
+  if (ReadsState(request, catalog)) AddChunkForState(chunks, window);
 
   Scan scan(source.recording, std::move(window), budget, source.threads,
             source.cache != nullptr ? &source.cache->chunks() : nullptr);
@@ -98,14 +99,28 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
     ASSIGN_OR_RETURN(earlier_limits,
                      LimitsOfView(whole, earlier.recording, {earlier.live_now, earlier.zone}));
   }
+  const Window earlier_window = ChooseWindow(earlier.recording.chunks, earlier_limits);
   RETURN_IF_ERROR(CheckComparable(
-      ChooseWindow(earlier.recording.chunks, earlier_limits),
+      earlier_window,
       source.baseline != nullptr
           ? "to compare with in the window of the other source"
           : "before the window to compare with, so give a shorter one with maxage or from",
       earlier));
+  if (source.baseline == nullptr && ReadsState(request, catalog) &&
+      earlier_window.chunks.back() >= window.chunks.front()) {
+    return DataError(
+        "{} is recorded only where a chunk begins or ends, so it cannot tell these two windows "
+        "apart. "
+        "The jfrview tool can compare it with another recording",
+        request.view);
+  }
   ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, catalog, source, limits, budget));
   ASSIGN_OR_RETURN(Reading before, ReadWindow(whole, catalog, earlier, earlier_limits, budget));
+
+  if (const Sheet &old = before.sheets.front(), &now = main.sheets.front();
+      !old.empty() && !now.empty() && old.query_text != now.query_text)
+    return DataError("{} goes by other events on one side than on the other. verbose shows which",
+                     now.name);
 
   const auto spell = [&](const Reading& reading, const Source& of) {
     const auto [start, end] = reading.span.value_or(std::pair<int64_t, int64_t>());

@@ -16,6 +16,8 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
                          const Budget& budget, std::string& out) {
   if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
     out += RenderTypeList(sheet);
+  } else if (sheet.empty() && !sheet.notes.empty() && sheet.notes.front().code == "no-change") {
+    out += fmt::format("\nNo change in '{}'.\n", Printable(sheet.title));
   } else if (sheet.empty()) {
     out += fmt::format("\nNo events found for '{}'.\n",
                        Printable(sheet.title.empty() ? sheet.name : sheet.title));

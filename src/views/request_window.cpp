@@ -20,7 +20,7 @@ StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& reco
                                         absl::FromUnixNanos(recording.chunks.front().header.start),
                                         absl::FromUnixNanos(end), present.zone};
   if (request.from) limits.from = request.from->Resolve(around);
-  if (request.to) limits.to = request.to->Resolve(around);
+  if (request.to) limits.to = request.to->ResolveAfter(limits.from.value_or(INT64_MIN), around);
   if (!limits.from || !limits.to || *limits.from <= *limits.to) return limits;
   return UsageError(
       "from ({}) is after to ({}). {}", NameOfTime(*limits.from, recording, present.zone),

@@ -58,6 +58,7 @@ class ViewRunner {
         options_{.is_view = true,
                  .thread_pattern = context.request.thread,
                  .has_stack_pattern = !context.request.stack.empty(),
+                 .window_start = context.scan.window().start,
                  .window_step = StepOf(context.scan.window()),
                  .wants_amounts = !context.request.compare.empty()} {}
 

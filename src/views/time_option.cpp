@@ -54,4 +54,11 @@ int64_t TimeOption::Resolve(const Surroundings& around) const {
                                                                                        : after);
 }
 
+int64_t TimeOption::ResolveAfter(int64_t start, const Surroundings& around) const {
+  const int64_t time = Resolve(around);
+  if (form_ != Form::kClock || time >= start) return time;
+  return absl::ToUnixNanos(
+      InZone(absl::ToCivilDay(absl::FromUnixNanos(start), around.zone), amount_, around.zone));
+}
+
 }  // namespace jfrview

@@ -26,6 +26,9 @@ class TimeOption {
   // that the one nearest to it.
   int64_t Resolve(const Surroundings& around) const;
 
+  // For the end of a window: a clock time is rather on the day of `start` than before it.
+  int64_t ResolveAfter(int64_t start, const Surroundings& around) const;
+
  private:
   enum class Form : uint8_t { kAgo, kClock, kLocal, kAbsolute };
 

@@ -43,6 +43,7 @@ def test_what_changed_and_where(launch):
         .endswith(("Puppet.work;Puppet.alpha", "Puppet.work;Puppet.beta"))
     )
     assert stacks[1].startswith("[other stacks] ")
-    assert stacks[2].startswith("# Note: Only the 1 heaviest")
+    assert stacks[-2].startswith("# Note: Only the 1 heaviest")
+    assert stacks[-1].startswith("# Timespan: ")
     error = json.loads(jvm.ask("JFR.view gc format=json compare=/etc/passwd"))["error"]
     assert "Only the jfrview tool" in error

@@ -126,6 +126,45 @@ def test_of_text_only_what_differs_is_shown(tmp_path):
     )
 
 
+def test_a_change_in_any_column_of_text_shows(tmp_path):
+    def with_threshold(threshold):
+        chunk = Chunk()
+        chunk.event_type(
+            "jdk.ActiveSetting",
+            "Setting",
+            START,
+            Field("id"),
+            Field("name", STRING),
+            Field("value", STRING),
+        )
+        for name, value in [("enabled", "true"), ("threshold", threshold)]:
+            chunk.add(
+                "jdk.ActiveSetting", id=chunk.id_of("jdk.ActiveSetting"), name=name, value=value
+            )
+        return chunk
+
+    words = two_files(tmp_path, with_threshold("1 ms"), with_threshold("9 ms"))
+    assert values("view", "active-settings", *words)[0][1:3] == (
+        "enabled=true, threshold=1 ms",
+        "enabled=true, threshold=9 ms",
+    )
+    result = jfrview("view", "--maxage=4s", "--compare=previous", "active-settings", words[2])
+    assert (result.returncode, "cannot tell these two windows apart" in result.stderr) == (1, True)
+
+
+def test_lambda_classes_of_two_runs_are_the_same(tmp_path):
+    def run(*names):
+        return sample(profile_chunk(), 100, stack("a.A.work", *names))
+
+    before = run("a.A$$Lambda$12.0x00007fa1.run", "java.lang.invoke.LambdaForm$DMH.1834.invoke")
+    after = run("a.A$$Lambda$7+0x0000beef.99.run", "java.lang.invoke.LambdaForm$DMH.0x0a.invoke")
+    words = two_files(tmp_path, before, after)
+    assert [row[2:5] for row in values("view", "flame", *words)] == [(10, 10, 0)]
+    assert jfrview("flame", "--format=collapsed", *words).stdout == (
+        "java.lang.invoke.LambdaForm$DMH.invoke;a.A$$Lambda.run;a.A.work 10.0000 10.0000\n"
+    )
+
+
 def test_what_is_wrong_with_the_data_before_is_said(tmp_path):
     whole = bytes(profile({"a": 5}))
     reply = answer("view", "hot-methods", *two_files(tmp_path, whole + whole[:200], whole))
@@ -134,7 +173,7 @@ def test_what_is_wrong_with_the_data_before_is_said(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["ExecutionSample", "timeline", "all-views", "types", "longest-compilations"]
+    "name", ["ExecutionSample", "timeline", "all-views", "types", "longest-compilations", "gc"]
 )
 def test_what_does_not_aggregate_is_refused(name, tmp_path):
     result = jfrview(

@@ -74,6 +74,13 @@ def test_a_clock_time_is_in_the_zone_of_the_output(shop):
         )
 
 
+def test_to_is_rather_on_the_day_of_from_than_before_it(shop):
+    words = ["--from=21:00:15", "--to=23:59", COUNT, shop]
+    assert jfrview("query", "--format=csv", *words, TZ="Asia/Tokyo").stdout.split()[1] == "9"
+    words[:2] = ["--from=01:00:15", "--to=23:59"]
+    assert jfrview("query", "--format=csv", *words, TZ="Etc/GMT+11").stdout.split()[1] == "9"
+
+
 def test_a_clock_time_is_the_latest_such_in_the_data(tmp_path):
     day = 86_400 * SECOND
     chunk = profile_chunk(length=day + 3600 * SECOND)
@@ -168,6 +175,46 @@ def test_a_filter_does_not_move_a_threads_first_allocation_sample(tmp_path):
             ("a.B.big()", 0.75),
             ("a.B.small()", 0.25),
         ]
+
+
+def test_a_virtual_thread_keeps_its_only_sample(tmp_path):
+    """Except at the very start, where it carries what its carrier allocated before."""
+    chunk = Chunk()
+    chunk.types["java.lang.Thread"][0].append(Field("virtual", "boolean"))
+    chunk.event_type(
+        "jdk.ObjectAllocationSample",
+        None,
+        START,
+        THREAD,
+        STACK,
+        annotated("weight", DataAmount="BYTES"),
+    )
+    for at, (method, megabytes) in enumerate(
+        [("a.A.early", 900), ("a.B.big", 30), ("a.B.small", 10)]
+    ):
+        who = {**thread("", at + 1), "virtual": True}
+        chunk.add(
+            "jdk.ObjectAllocationSample",
+            startTime=2 * at * SECOND,
+            eventThread=who,
+            stackTrace=stack(method),
+            weight=megabytes << 20,
+        )
+    assert values("view", "allocation-by-site", saved(tmp_path, chunk)) == [
+        ("a.B.big()", 0.75),
+        ("a.B.small()", 0.25),
+    ]
+
+
+def test_a_thread_that_is_found_by_its_stack_keeps_its_end(tmp_path):
+    chunk = Chunk()
+    chunk.event_type("jdk.ThreadStart", None, START, THREAD, STACK)
+    chunk.event_type("jdk.ThreadEnd", None, START, THREAD)
+    for who, starter in [(WORKER, "a.Pool.grow"), (CASHIER, "a.Main.main")]:
+        chunk.add("jdk.ThreadStart", startTime=SECOND, eventThread=who, stackTrace=stack(starter))
+        chunk.add("jdk.ThreadEnd", startTime=3 * SECOND, eventThread=who)
+    rows = values("view", "--stack=a.Pool.*", "thread-start", saved(tmp_path, chunk))
+    assert [row[2:] for row in rows] == [("worker", 2 * SECOND)]
 
 
 def test_the_views_of_code(shop):

@@ -11,9 +11,10 @@ FROM (SELECT objectClass AS class, SUM(weight) AS bytes
       FROM jdk.ObjectAllocationSample GROUP BY 1
       UNION ALL
       SELECT FIRST(objectClass), -FIRST(weight)
-      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread, eventThread.virtual
       HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
-         AND FIRST(IS_SELECTED()))
+         AND FIRST(IS_SELECTED())
+         AND (NOT COALESCE(eventThread.virtual, FALSE) OR FIRST(endTime) < WINDOW_START() + 1s))
 GROUP BY class HAVING SUM(bytes) > 0 ORDER BY pressure DESC LIMIT 25
 OTHERWISE
 SELECT objectClass AS class, SHARE(SUM(COALESCE(tlabSize, allocationSize))) AS pressure
@@ -29,9 +30,10 @@ FROM (SELECT stackTrace.topVisibleFrame AS method, SUM(weight) AS bytes
       FROM jdk.ObjectAllocationSample GROUP BY 1
       UNION ALL
       SELECT FIRST(stackTrace.topVisibleFrame), -FIRST(weight)
-      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread, eventThread.virtual
       HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
-         AND FIRST(IS_SELECTED()))
+         AND FIRST(IS_SELECTED())
+         AND (NOT COALESCE(eventThread.virtual, FALSE) OR FIRST(endTime) < WINDOW_START() + 1s))
 GROUP BY method HAVING SUM(bytes) > 0 ORDER BY pressure DESC LIMIT 25
 OTHERWISE
 SELECT stackTrace.topVisibleFrame AS method, SHARE(SUM(COALESCE(tlabSize, allocationSize))) AS pressure
@@ -47,9 +49,10 @@ FROM (SELECT eventThread AS thread, SUM(weight) AS bytes
       FROM jdk.ObjectAllocationSample GROUP BY 1
       UNION ALL
       SELECT FIRST(eventThread), -FIRST(weight)
-      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread, eventThread.virtual
       HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
-         AND FIRST(IS_SELECTED()))
+         AND FIRST(IS_SELECTED())
+         AND (NOT COALESCE(eventThread.virtual, FALSE) OR FIRST(endTime) < WINDOW_START() + 1s))
 GROUP BY thread HAVING SUM(bytes) > 0 ORDER BY pressure DESC LIMIT 25
 OTHERWISE
 SELECT eventThread AS thread, SHARE(SUM(COALESCE(tlabSize, allocationSize))) AS pressure

@@ -25,5 +25,7 @@ FROM (SELECT eventThread AS thread,
              FIRST(startTime) FILTER (WHERE eventType LIKE '%Start') AS start,
              FIRST(stackTrace) FILTER (WHERE eventType LIKE '%Start') AS stackTrace,
              LAST(startTime) FILTER (WHERE eventType LIKE '%End') AS finish
-      FROM jdk.ThreadStart | jdk.ThreadEnd GROUP BY thread)
+      FROM jdk.ThreadStart | jdk.ThreadEnd GROUP BY thread
+      -- An end has no stack, and must not be filtered away from its start.
+      HAVING COUNT(*) FILTER (WHERE IS_SELECTED()) > 0)
 ORDER BY duration DESC;

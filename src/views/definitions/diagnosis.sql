@@ -27,9 +27,10 @@ FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS
       -- A thread's first sample carries all that it allocated before the recording.
       SELECT BUCKET(FIRST(endTime), WINDOW_STEP()), NULL AS a, NULL AS b, NULL AS c, -FIRST(weight),
              NULL AS d, NULL AS e, NULL AS f, NULL AS g
-      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread, eventThread.virtual
       HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
          AND FIRST(IS_SELECTED())
+         AND (NOT COALESCE(eventThread.virtual, FALSE) OR FIRST(endTime) < WINDOW_START() + 1s)
       UNION ALL
       -- By the JVM's own count, since few exceptions are recorded as events.
       SELECT later.time, NULL AS a, NULL AS b, NULL AS c, NULL AS d, NULL AS e, NULL AS f, NULL AS g,
@@ -39,7 +40,11 @@ FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS
       JOIN (SELECT jvm, BUCKET(endTime, WINDOW_STEP()) + WINDOW_STEP() AS time, LAST(throwables) AS total
             FROM jdk.ExceptionStatistics GROUP BY 1, 2) AS earlier USING (jvm, time))
 GROUP BY time ORDER BY time
-NOTE 'A row has what ended from its time to the next. CPU is the share of all processors. Blocked and I/O sum the waits of all threads, but only those long enough to be recorded.';
+NOTE 'A row has what ended from its time to the next, so the first and the last cover less than the others. CPU is the share of all processors. Blocked and I/O sum the waits of all threads, but only those long enough to be recorded.'
+NOTE 'The first sample of some threads is left out of the bytes allocated, since it may carry what they allocated long before.'
+IF SELECT COUNT(*) FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+   HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+      AND FIRST(IS_SELECTED());
 
 VIEW hot-application-methods
 TITLE 'Application Methods that Execute the Most'

@@ -20,10 +20,15 @@ FROM (SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight)
       FROM jdk.ObjectAllocationSample GROUP BY 1, 2
       UNION ALL
       SELECT FIRST(stackTrace), FIRST(stackTrace.truncated), -FIRST(weight)
-      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+      FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread, eventThread.virtual
       HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
-         AND FIRST(IS_SELECTED()))
+         AND FIRST(IS_SELECTED())
+         AND (NOT COALESCE(eventThread.virtual, FALSE) OR FIRST(endTime) < WINDOW_START() + 1s))
 GROUP BY 1, 2 HAVING SUM(bytes) > 0 ORDER BY weight DESC
+NOTE 'The first sample of some threads is left out of the bytes allocated, since it may carry what they allocated long before.'
+IF SELECT COUNT(*) FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
+   HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
+      AND FIRST(IS_SELECTED())
 OTHERWISE
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated,
        SUM(COALESCE(tlabSize, allocationSize)) AS weight
