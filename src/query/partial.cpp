@@ -17,7 +17,7 @@ bool Partial::SameKeys::operator()(const Group& a, const Group& b) const {
   if (a.hash != b.hash) return false;
   // Among many groups, each of these is a cache miss, which need not wait for the comparison.
   const size_t known = std::min(a.row, b.row);
-  __builtin_prefetch(&partial->times_[known]);
+  __builtin_prefetch(&partial->activity_[known]);
   for (const Accumulator& accumulator : partial->AccumulatorsOf(known))
     __builtin_prefetch(&accumulator);
   for (const Value& key : partial->KeysOf(known)) key.Prefetch();
@@ -66,7 +66,7 @@ Status Partial::Merge(const Plan& plan, const Partial& later, const Budget& budg
     RETURN_IF_ERROR(budget.CheckSometimes(from));
     // First the keys of a row further on, and some rows later their place among the groups.
     constexpr size_t kAhead = 6;
-    if (from + 2 * kAhead < later.times_.size() && grouped_) {
+    if (from + 2 * kAhead < later.activity_.size() && grouped_) {
       for (const Value& key : later.KeysOf(from + 2 * kAhead)) key.Prefetch();
       groups_.prefetch({HashOfKeys(later.KeysOf(from + kAhead))});
     }

@@ -29,7 +29,7 @@ StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& reco
 
 StatusOr<WindowLimits> LimitsOfView(const Request& request, const Recording& recording,
                                     const Present& present) {
-  constexpr int64_t kDefaultAge = absl::ToInt64Nanoseconds(absl::Minutes(10));
+  constexpr int64_t kDefaultAge = int64_t{600} * 1'000'000'000;
   constexpr uint64_t kDefaultSize = 32 << 20;
   if (!present.live_now || request.has_window()) return GivenLimits(request, recording, present);
   // A JVM that has been stuck for longer than the default still has something to show.

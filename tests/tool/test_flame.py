@@ -110,8 +110,8 @@ def test_pprof_reads_it(shop, tmp_path):
         HASH: ("80", "80"),
         CHECKOUT: ("7", "59"),
     }
-    assert top("locks", "--type=locks")[CHECKOUT] == ("2550ms", "2550ms")
-    assert top("bytes", "--type=allocation")[HASH] == ("2500B", "2500B")
+    assert top("locks", "--type=locks")[CHECKOUT] == ("2.55s", "2.55s")
+    assert top("bytes", "--type=allocation")[HASH] == ("2.44kB", "2.44kB")
     assert top("change", *LAST_TEN)[HASH] == ("-50", "-50")
 
 
@@ -174,7 +174,7 @@ class TestPage:
 
         page.find("invert").click()
         assert page.share_of_width(HASH, 1) == 80 / 1289
-        assert page.share_of_width(CHECKOUT, 2) == 50 / 1289
+        assert page.share_of_width(PARSE, 2) == 30 / 1289
         assert page.is_quiet()
 
     def test_a_comparison(self, browser, shop, tmp_path):
