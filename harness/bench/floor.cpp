@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   using jfrview::ByteReader;
   const int fd = argc == 2 ? open(argv[1], O_RDONLY | O_CLOEXEC) : -1;
   struct stat info{};
-  if (fstat(fd, &info) != 0) return 1;
+  if (fd < 0 || fstat(fd, &info) != 0) return 1;
   const auto size = static_cast<size_t>(info.st_size);
   const void* pages = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, fd, 0);
   if (pages == MAP_FAILED) return 1;

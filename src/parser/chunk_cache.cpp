@@ -12,9 +12,9 @@ std::shared_ptr<const Metadata> ChunkCache::FindMetadata(const std::string& byte
   return found->second.metadata;
 }
 
-void ChunkCache::KeepMetadata(std::string bytes, std::shared_ptr<const Metadata> metadata) {
+void ChunkCache::KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata) {
   const std::lock_guard lock(mutex_);
-  metadata_.emplace(std::move(bytes), KeptMetadata{std::move(metadata)});
+  metadata_.emplace(bytes, KeptMetadata{std::move(metadata)});
 }
 
 std::unique_ptr<ConstantIndex> ChunkCache::TakeIndex(const ChunkLocation& chunk,

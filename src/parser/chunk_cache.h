@@ -17,7 +17,7 @@ class ChunkCache {
  public:
   // Null if these bytes have not been parsed.
   std::shared_ptr<const Metadata> FindMetadata(const std::string& bytes);
-  void KeepMetadata(std::string bytes, std::shared_ptr<const Metadata> metadata);
+  void KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata);
 
   // An empty one, unless the index of this chunk was kept.
   std::unique_ptr<ConstantIndex> TakeIndex(const ChunkLocation& chunk, const Metadata& metadata);

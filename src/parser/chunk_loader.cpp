@@ -50,12 +50,12 @@ StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   const std::lock_guard lock(metadata_mutex_);
   if (metadata_of_[index] != nullptr) return metadata_of_[index];
   RETURN_IF_ERROR(budget_.Check());
-  ASSIGN_OR_RETURN(std::string bytes, ReadMetadataBytes(chunks_[index]));
+  ASSIGN_OR_RETURN(const std::string bytes, ReadMetadataBytes(chunks_[index]));
   std::shared_ptr<const Metadata> metadata = cache_.FindMetadata(bytes);
   if (metadata == nullptr) {
     RETURN_IF_ERROR(budget_.Check(bytes.size() * kMetadataExpansion));
     ASSIGN_OR_RETURN(metadata, Metadata::Parse(AsBytes(bytes)));
-    cache_.KeepMetadata(std::move(bytes), metadata);
+    cache_.KeepMetadata(bytes, metadata);
   }
   return metadata_of_[index] = metadata.get();
 }

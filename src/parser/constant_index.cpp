@@ -95,7 +95,8 @@ const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input
   Pool& pool = pools_[type.index];
   // Each pool goes through the list of checkpoints, and a real chunk has a few dozen pools.
   constexpr uint64_t kStepsPerByte = 100;
-  if (pool.next == 0 && (steps_ += checkpoints_.size()) > kStepsPerByte * input.bytes.size()) {
+  if (pool.next == 0) steps_ += checkpoints_.size();
+  if (pool.next == 0 && steps_ > kStepsPerByte * input.bytes.size()) {
     pool.next = checkpoints_.size();
     if (!std::exchange(damage_is_reported_, true))
       input.damage.losses.emplace_back(

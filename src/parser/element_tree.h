@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <deque>
+#include <list>
 #include "base/arena.h"
 #include "base/status.h"
 #include "parser/byte_reader.h"
@@ -30,7 +30,7 @@ class ElementTree {
   // `in` starts at the record's string table. The tree borrows those bytes.
   static StatusOr<ElementTree> Read(ByteReader in);
 
-  ElementTree(ElementTree&&) = default;
+  ElementTree(ElementTree&&) noexcept = default;
   ElementTree& operator=(ElementTree&&) = default;
 
   const Element& root() const { return root_; }
@@ -45,7 +45,7 @@ class ElementTree {
 
   std::vector<std::string_view> strings_;
   // Those that are not plain ASCII.
-  std::deque<std::string> decoded_;
+  std::list<std::string> decoded_;
   // The attributes and children.
   Arena arena_;
   // As many as the record has room for.

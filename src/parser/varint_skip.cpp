@@ -14,7 +14,7 @@ namespace {
 // exception is a ninth byte, which ends its varint even with the top bit set. Blocks overlap by
 // eight bytes, so that any such run of nine shows whole in one of them.
 constexpr int kBlock = 64;
-constexpr uintptr_t kFetchedAhead = 3 << 10;
+constexpr uintptr_t kAhead = 3 << 10;
 constexpr int kStride = kBlock - 8;
 constexpr uint64_t kStrideBits = (uint64_t{1} << kStride) - 1;
 
@@ -45,8 +45,8 @@ template <typename Block>
   for (; end - at >= kBlock; at += kStride) {
     // The next runs follow this one, and the processor does not fetch ahead across a page by
     // itself.
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(at) + kFetchedAhead), 0, 0);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be stepped past its array.
+    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(at) + kAhead), 0, 0);
     const uint64_t continued = Block::TopBits(at);
     const uint64_t runs = RunsOfNine(continued);
     const uint64_t ends = ~continued & kStrideBits;

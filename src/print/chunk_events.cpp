@@ -79,10 +79,10 @@ class SlicePrinter {
     return OkStatus();
   }
 
+  std::array<Lane, 2> lanes_;
   const EventPrinter::Setup& setup_;
   std::span<const EndAndOffset> events_;
   EventOutput& output_;
-  std::array<Lane, 2> lanes_;
   uint64_t left_out_ = 0;
 };
 

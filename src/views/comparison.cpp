@@ -215,8 +215,10 @@ class Comparer {
     const auto size_of_change = [at = keys_.size()](const std::vector<Value>& row) {
       return std::abs(row[at + 1].real() - row[at].real());
     };
-    std::stable_sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
-      return size_of_change(a) > size_of_change(b);
+    std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
+      if (size_of_change(a) != size_of_change(b)) return size_of_change(a) > size_of_change(b);
+      return std::ranges::lexicographical_compare(
+          a, b, [](const Value& x, const Value& y) { return Compare(x, y) < 0; });
     });
     Notes notes;
     if (rows.empty() && !pairs.empty()) notes.push_back({"no-change", "Nothing differs."});
@@ -226,6 +228,7 @@ class Comparer {
     if (rows.size() > limit) rows.resize(limit);
 
     std::vector<Column> columns;
+    columns.reserve(keys_.size());
     for (const size_t key : keys_) columns.push_back(columns_[key]);
     const std::string per = is_amount && type.unit != Unit::kBytesPerSecond ? " /s" : "";
     for (Column column :

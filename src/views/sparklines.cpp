@@ -23,8 +23,8 @@ std::vector<size_t> PlacesInTime(std::span<const std::vector<Value>> rows) {
   int64_t step = INT64_MAX;
   for (size_t row = 1; row < rows.size(); ++row) step = std::min(step, since(row, row - 1));
   if (rows.size() < 2 || step <= 0 || since(rows.size() - 1, 0) / step >= kMostSteps) return {};
-  std::vector<size_t> places;
-  for (size_t row = 0; row < rows.size(); ++row) places.push_back(since(row, 0) / step);
+  std::vector<size_t> places(rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) places[row] = since(row, 0) / step;
   return places;
 }
 

@@ -17,6 +17,8 @@ from support.tools import failure_of, jfrview, output_of, saved, skip, values
 
 MAIN, PARSE = "com.shop.Main.main", "com.shop.Parser.parse"
 CHECKOUT, HASH = "com.shop.Cart.checkout", "java.util.HashMap.hash"
+BROWSER_FLAGS = """headless disable-gpu disable-quic no-first-run disable-background-networking
+disable-component-update disable-sync window-size=1200,800""".split()
 LAST_TEN = ["--from=12:00:20", "--compare=previous"]
 
 
@@ -119,7 +121,7 @@ def test_pprof_reads_it(shop, tmp_path):
 def browser(tmp_path_factory):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or skip("Chromium is not installed")
-    for flag in "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync window-size=1200,800".split():
+    for flag in BROWSER_FLAGS:
         options.add_argument(f"--{flag}")
     options.add_argument(f"--user-data-dir={tmp_path_factory.mktemp('browser')}")
     if os.geteuid() == 0:

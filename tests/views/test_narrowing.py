@@ -248,7 +248,9 @@ def test_recursion_and_hidden_frames(tmp_path):
 
 def test_total_samples_and_filters_agree_with_the_jdks_events(fresh_recording):
     path = fresh_recording("25-g1")
-    printed = jdk_tool("print", "--json", "--stack-depth", "2048", "--events", "ExecutionSample", path)
+    printed = jdk_tool(
+        "print", "--json", "--stack-depth", "2048", "--events", "ExecutionSample", path
+    )
     samples = [
         (
             event["values"]["sampledThread"]["javaName"],
