@@ -137,6 +137,8 @@ def soak(jdk: Jdk, requests: int, seed: int) -> str:
             jvm.tell("tick 1 first", "ticking", "rotate")
             run = Soak(jvm, seed)
             wait_until(run.has_expired_chunks, "chunks have expired")
+            # Views are parsed when first named, and the list of them names all.
+            jvm.ask("JFR.view")
             for _ in range(requests // 5):
                 run.step()
             before = run.usage()

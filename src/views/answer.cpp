@@ -1,5 +1,8 @@
 #include "views/answer.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.h"
 #include "query/state_events.h"
 #include "views/comparison.h"
@@ -35,12 +38,15 @@ StatusOr<Answer> AnswerCollapsed(Request request, const Catalog& catalog, const 
 }
 
 // Among many sheets a note says which it is about, and "nothing happened" goes without saying.
+// That a filter has left nothing is said once, if it holds for all.
 void AddSheetNotes(const Report& report, Notes& notes) {
+  bool is_no_match_news = std::ranges::all_of(report.sheets, &Sheet::empty);
   for (const Sheet& sheet : report.sheets) {
     for (const Note& note : sheet.notes) {
-      if (!report.is_collection) {
+      if (!report.is_collection ||
+          (note.code == "no-match" && std::exchange(is_no_match_news, false))) {
         notes.push_back(note);
-      } else if (note.code != "no-events") {
+      } else if (note.code != "no-events" && note.code != "no-match") {
         notes.push_back({note.code, sheet.name + ": " + note.message});
       }
     }

@@ -59,6 +59,11 @@ std::optional<size_t> MeasureOf(const Table& table) {
   return std::nullopt;
 }
 
+void AddUnderFreeName(Column column, std::vector<Column>& columns) {
+  while (std::ranges::count(columns, column.name, &Column::name) != 0) column.name += '_';
+  columns.push_back(std::move(column));
+}
+
 class Comparer {
  public:
   Comparer(const ComparedSide& before, const ComparedSide& after, const Budget& budget)
@@ -112,7 +117,7 @@ class Comparer {
       const Column& column = columns_[i];
       const bool is_amount = column.role == Role::kAmount;
       const ValueType type = TypeCompared(column);
-      columns.push_back({column.name, column.label + (is_amount ? " /s" : ""), type});
+      AddUnderFreeName({column.name, column.label + (is_amount ? " /s" : ""), type}, columns);
       for (size_t side = 0; side < 2; ++side) {
         const Sheet& sheet = sides_[side].sheet;
         const Value value = sheet.empty() ? Value() : sheet.table.rows.front()[i];
@@ -213,7 +218,8 @@ class Comparer {
     }
     // A row that only one side has counts as changed by all of its value.
     const auto size_of_change = [at = keys_.size()](const std::vector<Value>& row) {
-      return std::abs(row[at + 1].real() - row[at].real());
+      // Two infinities must not give NaN, which no sort survives.
+      return Compare(row[at], row[at + 1]) == 0 ? 0 : std::abs(row[at + 1].real() - row[at].real());
     };
     std::sort(rows.begin(), rows.end(), [&](const auto& a, const auto& b) {
       if (size_of_change(a) != size_of_change(b)) return size_of_change(a) > size_of_change(b);
@@ -236,10 +242,7 @@ class Comparer {
           Column{"change", "Change" + per, type},
           Column{"relativeChange", "Change %", {Kind::kNumber, Unit::kFraction}},
           Column{"withinNoise", "Within Noise", {Kind::kBoolean}}}) {
-      while (std::any_of(columns.begin(), columns.end(),
-                         [&](const Column& other) { return other.name == column.name; }))
-        column.name += '_';
-      columns.push_back(std::move(column));
+      AddUnderFreeName(std::move(column), columns);
     }
     const std::string title =
         is_text ? model_.title

@@ -84,6 +84,21 @@ Status CheckComparable(const Window& window, std::string_view side, const Source
                    DescribeCoverage(source.recording, source.zone));
 }
 
+// What was not recorded must not pass for a rate of zero.
+Status CheckSameEvents(const Sheet& before, const Sheet& after) {
+  if (before.empty() == after.empty()) {
+    if (before.empty() || before.query_text == after.query_text) return OkStatus();
+    return DataError("{} goes by other events on one side than on the other. verbose shows which",
+                     after.name);
+  }
+  for (const Note& note : (before.empty() ? before : after).notes) {
+    if (note.code == "switched-off" || note.code == "no-event-type")
+      return DataError("only one side can be compared. {}: {}", before.empty() ? "Before" : "After",
+                       note.message);
+  }
+  return OkStatus();
+}
+
 StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
                                  const Source& source, const WindowLimits& limits, Budget& budget) {
   if (IsCollection(request)) return UsageError("compare takes one view at a time");
@@ -117,10 +132,7 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
   ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, catalog, source, limits, budget));
   ASSIGN_OR_RETURN(Reading before, ReadWindow(whole, catalog, earlier, earlier_limits, budget));
 
-  if (const Sheet &old = before.sheets.front(), &now = main.sheets.front();
-      !old.empty() && !now.empty() && old.query_text != now.query_text)
-    return DataError("{} goes by other events on one side than on the other. verbose shows which",
-                     now.name);
+  RETURN_IF_ERROR(CheckSameEvents(before.sheets.front(), main.sheets.front()));
 
   const auto spell = [&](const Reading& reading, const Source& of) {
     const auto [start, end] = reading.span.value_or(std::pair<int64_t, int64_t>());

@@ -93,10 +93,11 @@ def test_a_request_stops_when_its_client_leaves(launch):
 
 
 def test_no_request_names_a_path(puppet, tmp_path):
-    for option in ("views", "output", "filename", "compare", "log", "keep"):
+    for option in ("views", "output", "filename", "log", "keep"):
         assert puppet.ask(f"JFR.view gc {option}={tmp_path}/file").startswith(
             "Error: unknown option"
         )
+    assert "Only the jfrview tool" in puppet.ask(f"JFR.view gc compare={tmp_path}/file")
     puppet.attach("jfrview", "look", "record", f"keep={tmp_path}")
     assert list(tmp_path.iterdir()) == []
 

@@ -1,5 +1,6 @@
 """The application runs wherever the agent finds itself, and one line says what is unavailable."""
 
+import contextlib
 import json
 import os
 import re
@@ -91,7 +92,10 @@ def test_exits_at_random_moments(jdk):
 @pytest.mark.jdks(8, 25)
 def test_no_child_inherits_a_descriptor(launch, tmp_path):
     def flags_of(jvm):
-        infos = [path.read_text() for path in Path(f"/proc/{jvm.pid}/fdinfo").iterdir()]
+        infos = []
+        for path in Path(f"/proc/{jvm.pid}/fdinfo").iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                infos.append(path.read_text())
         return [int(re.search(r"flags:\s*(\d+)", info)[1], 8) & os.O_CLOEXEC for info in infos]
 
     plain = launch("-XX:StartFlightRecording=name=a", "-XX:+StartAttachListener", agent=None)

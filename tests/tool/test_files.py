@@ -253,14 +253,14 @@ def test_quirks_of_writers_and_deaths(quirk, tmp_path):
 
 def test_the_padded_counts_of_graalvm(tmp_path):
     class Padded(Chunk):
-        def checkpoint(self):
-            pools = b"".join(
+        def checkpoint(self, pools, delta=0):
+            content = b"".join(
                 padded(self.id_of(name))
                 + padded(len(entries))
                 + b"".join(varint(key) + value for key, value in entries.items())
-                for name, entries in self.pools.items()
+                for name, entries in pools.items()
             )
-            return record(1, bytes(4) + padded(len(self.pools)) + pools)
+            return record(1, bytes(4) + padded(len(pools)) + content)
 
     chunk = Padded()
     chunk.event_type("jdk.ExecutionSample", None, START, STACK)

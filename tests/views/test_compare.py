@@ -165,6 +165,15 @@ def test_lambda_classes_of_two_runs_are_the_same(tmp_path):
     )
 
 
+def test_what_was_not_recorded_is_no_rate_of_zero(tmp_path):
+    result = jfrview("view", "hot-methods", *two_files(tmp_path, Chunk(), profile({"a": 5})))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "Before: The recording has no event type jdk.ExecutionSample" in result.stderr
+    assert values("view", "hot-methods", *two_files(tmp_path, profile({}), profile({"a": 5})))[0][
+        1:3
+    ] == (0, 0.5)
+
+
 def test_what_is_wrong_with_the_data_before_is_said(tmp_path):
     whole = bytes(profile({"a": 5}))
     reply = answer("view", "hot-methods", *two_files(tmp_path, whole + whole[:200], whole))

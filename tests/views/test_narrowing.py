@@ -146,30 +146,32 @@ def test_thread_and_stack(shop):
         (CHECKOUT, 1)
     ]
     assert counts("--thread=cashier") == []
+    for name, times in [("nobody", 1), ("cashier", 0)]:
+        assert (
+            jfrview("view", "--thread", name, "all-views", shop).stderr.count("a thread named")
+            == times
+        )
+
+
+def three_allocations(thread_of):
+    chunk = Chunk()
+    chunk.types["java.lang.Thread"][0].append(Field("virtual", "boolean"))
+    weight = annotated("weight", DataAmount="BYTES")
+    chunk.event_type("jdk.ObjectAllocationSample", None, START, THREAD, STACK, weight)
+    for at, (method, size) in enumerate([("a.A.early", 900), ("a.B.big", 30), ("a.B.small", 10)]):
+        chunk.add(
+            "jdk.ObjectAllocationSample",
+            startTime=2 * at * SECOND,
+            eventThread=thread_of(at),
+            stackTrace=stack(method),
+            weight=size << 20,
+        )
+    return chunk
 
 
 def test_a_filter_does_not_move_a_threads_first_allocation_sample(tmp_path):
     """That one is left out, as it carries what was allocated before the recording."""
-    chunk = Chunk()
-    chunk.event_type(
-        "jdk.ObjectAllocationSample",
-        None,
-        START,
-        THREAD,
-        STACK,
-        annotated("weight", DataAmount="BYTES"),
-    )
-    for at, (method, megabytes) in enumerate(
-        [("a.A.early", 900), ("a.B.big", 30), ("a.B.small", 10)]
-    ):
-        chunk.add(
-            "jdk.ObjectAllocationSample",
-            startTime=at,
-            eventThread=WORKER,
-            stackTrace=stack(method),
-            weight=megabytes << 20,
-        )
-    path = saved(tmp_path, chunk)
+    path = saved(tmp_path, three_allocations(lambda _: WORKER))
     for pattern in ("a.B.*", "*"):
         assert values("view", "--stack", pattern, "allocation-by-site", path) == [
             ("a.B.big()", 0.75),
@@ -179,27 +181,7 @@ def test_a_filter_does_not_move_a_threads_first_allocation_sample(tmp_path):
 
 def test_a_virtual_thread_keeps_its_only_sample(tmp_path):
     """Except at the very start, where it carries what its carrier allocated before."""
-    chunk = Chunk()
-    chunk.types["java.lang.Thread"][0].append(Field("virtual", "boolean"))
-    chunk.event_type(
-        "jdk.ObjectAllocationSample",
-        None,
-        START,
-        THREAD,
-        STACK,
-        annotated("weight", DataAmount="BYTES"),
-    )
-    for at, (method, megabytes) in enumerate(
-        [("a.A.early", 900), ("a.B.big", 30), ("a.B.small", 10)]
-    ):
-        who = {**thread("", at + 1), "virtual": True}
-        chunk.add(
-            "jdk.ObjectAllocationSample",
-            startTime=2 * at * SECOND,
-            eventThread=who,
-            stackTrace=stack(method),
-            weight=megabytes << 20,
-        )
+    chunk = three_allocations(lambda number: {**thread("", number + 1), "virtual": True})
     assert values("view", "allocation-by-site", saved(tmp_path, chunk)) == [
         ("a.B.big()", 0.75),
         ("a.B.small()", 0.25),
