@@ -53,6 +53,16 @@ std::string ReasonForAge(const LiveState& state) {
   return fmt::format("the JVM failed to give fresh data ({})", Printable(state.failure.message()));
 }
 
+bool IsSick(const LiveState& state) {
+  return state.heap_is_full || state.freshness == Freshness::kNoAnswer;
+}
+
+Stall::Cause CauseOfStall(const LiveState& state) {
+  if (IsSick(state)) return Stall::Cause::kJvmIsSick;
+  return state.freshness == Freshness::kNotWriting ? Stall::Cause::kNotRecording
+                                                   : Stall::Cause::kHeldBack;
+}
+
 Status NoData(const LiveState& state, const Notes& notes) {
   std::string message;
   if (state.freshness == Freshness::kNotWriting) {
@@ -78,12 +88,15 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
                 .threads = budget.memory() < kMemoryForThreads
                                ? 1
                                : std::min(UsableProcessors(), kMaxThreads),
-                .cache = request.uses_cache ? &cache : nullptr};
+                .cache = request.uses_cache ? &cache : nullptr,
+                .frontend = Frontend::kJcmd,
+                .name = std::to_string(getpid())};
   ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
 
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
   Note aged = DescribeAge(age, state.freshness != Freshness::kFresh, ReasonForAge(state));
+  if (aged.code == "stale") source.stall = {CauseOfStall(state), ReasonForAge(state), "/proc/self"};
   // Of a JVM that is well, the span in the footer says enough.
   if (aged.code == "stale" || state.heap_is_full) source.notes.push_back(std::move(aged));
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
@@ -116,6 +129,7 @@ AgentReport ReportOf(const LiveState& state) {
   return {.starting = state.freshness == Freshness::kStarting,
           .writing =
               state.freshness != Freshness::kStarting && state.freshness != Freshness::kNotWriting,
+          .sick = IsSick(state),
           .stale_because = state.freshness == Freshness::kFresh ? "" : ReasonForAge(state),
           .start_failure = std::string(state.start_failure.message()),
           .directories = state.directories,

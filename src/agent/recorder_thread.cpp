@@ -147,6 +147,9 @@ void RecorderThread::Update(FlightRecorder& recorder, RotationSchedule& schedule
   Status no_room;
   const Freshness obstacle =
       heap_is_full ? Freshness::kHeapFull : ObstacleToRotation(schedule, on_request, no_room);
+  if (preparation && preparation->inspect && obstacle == Freshness::kFresh &&
+      schedule.TakeInspection(started))
+    preparation->close_chunk = preparation->emit_old_objects = true;
   StatusOr<FlightRecorder::Survey> survey = FlightRecorder::Survey();
   if (!heap_is_full) {
     survey = recorder.Look(preparation, obstacle == Freshness::kFresh);
@@ -199,7 +202,8 @@ LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
     if (preparation) {
       const Preparation earlier = wanted_.value_or(Preparation());
       wanted_ = {earlier.close_chunk || preparation->close_chunk,
-                 earlier.emit_old_objects || preparation->emit_old_objects};
+                 earlier.emit_old_objects || preparation->emit_old_objects,
+                 earlier.inspect || preparation->inspect};
     }
     const uint64_t ticket = ++asked_;
     changed_.notify_all();

@@ -21,6 +21,13 @@ class RotationSchedule {
     return now - last_requested_ >= kShortestRotationPeriod;
   }
 
+  // Triage may be asked every few seconds, and a thread dump stops all threads.
+  bool TakeInspection(absl::Duration now) {
+    if (now - last_inspected_ < absl::Seconds(30)) return false;
+    last_inspected_ = now;
+    return true;
+  }
+
   // Also for one that was due but could not be made, which takes no time.
   void Rotated(absl::Duration started, absl::Duration ended, bool on_request);
 
@@ -28,6 +35,7 @@ class RotationSchedule {
   const bool adapts_;
   absl::Duration period_;
   absl::Duration last_;
+  absl::Duration last_inspected_ = -absl::InfiniteDuration();
   absl::Duration last_requested_ = -absl::InfiniteDuration();
 };
 

@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <utility>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <cstring>
 
@@ -139,6 +142,14 @@ std::string_view Tail(std::string_view text, size_t width) {
     if (!IsContinuation(text[at - 1])) start = at - 1;
   }
   return text.substr(start);
+}
+
+std::string ShellWord(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("+,-./:=@_", c);
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  return "'" + absl::StrReplaceAll(text, {{"'", "'\\''"}}) + "'";
 }
 
 }  // namespace jfrview

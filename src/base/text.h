@@ -53,4 +53,7 @@ size_t TextWidth(std::string_view text);
 std::string_view Head(std::string_view text, size_t width);
 std::string_view Tail(std::string_view text, size_t width);
 
+// One word for a shell that means `text`, in quotes if it needs them.
+std::string ShellWord(std::string_view text);
+
 }  // namespace jfrview

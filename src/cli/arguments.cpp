@@ -1,4 +1,5 @@
 #include "cli/arguments.h"
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include "base/quantity.h"
@@ -67,6 +68,11 @@ std::vector<Option<Arguments>> OwnOptions() {
       {"flame:format", "FORMAT", "html, collapsed or pprof",
        [](Arguments& arguments, Text text) {
          return Store(arguments.flame_format, ParseFlameFormat(text));
+       }},
+      {"fail-on", "SEVERITY", "Exit with 3 if a finding is this bad: info, warning or critical",
+       [](Arguments& arguments, Text text) {
+         arguments.fail_on = SeverityNamed(absl::AsciiStrToLower(text));
+         return arguments.fail_on ? OkStatus() : UsageError("expected info, warning or critical");
        }},
       {"max-chunks", "N", "The most chunks in a file; 5 unless --max-size is given",
        [](Arguments& arguments, Text text) {

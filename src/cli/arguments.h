@@ -10,6 +10,7 @@
 #include "print/event_filter.h"
 #include "print/event_printer.h"
 #include "views/request.h"
+#include "views/severity.h"
 
 namespace jfrview {
 
@@ -23,6 +24,8 @@ struct Arguments {
   // Of flame.
   std::optional<FlameFormat> flame_format;
   std::string output_file;
+  // Of triage.
+  std::optional<Severity> fail_on;
   // Of disassemble.
   std::string output_directory = ".";
   std::optional<int> max_chunks;

@@ -4,6 +4,12 @@ namespace jfrview {
 namespace {
 
 constexpr Command kCommands[] = {
+    {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
+     "a source", "maxage maxsize from to fail-on format limit width secrets views", RunTriage,
+     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "  jfrview triage 4711\n"
+     "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
+     "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n"},
     {"view", "Show a view as a table", "[OPTION]... VIEW SOURCE...", 2, "a view and a source", "*",
      RunView,
      "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",

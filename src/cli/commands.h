@@ -6,6 +6,8 @@
 
 namespace jfrview {
 
+// Aborted if a finding is as bad as --fail-on says.
+Status RunTriage(Arguments& arguments, Budget& budget);
 Status RunView(Arguments& arguments, Budget& budget);
 Status RunFlame(Arguments& arguments, Budget& budget);
 Status RunQuery(Arguments& arguments, Budget& budget);

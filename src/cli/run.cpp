@@ -140,6 +140,7 @@ int RunTool(std::span<const std::string_view> words) {
   WipeProgressBar();
   // Whoever closed the pipe has what they wanted.
   if (status.ok() || absl::IsCancelled(status)) return 0;
+  if (absl::IsAborted(status)) return 3;
   PrintError(status);
   if (!IsUsageError(status)) return 1;
   PrintHint(fmt::format("'jfrview help{}' says more.", topic));

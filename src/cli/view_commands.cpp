@@ -1,4 +1,4 @@
-// view and query.
+// triage, view and query.
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -27,30 +27,39 @@ Status PrintAgentStatus(const Arguments& arguments) {
                                                            : PrintableBlock(reply->text));
 }
 
-Status AnswerAndPrint(Arguments& arguments, Budget& budget) {
+Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget) {
   Request& request = arguments.request;
   request.unicode = true;
   request.terminal_width = TerminalWidth().value_or(0);
   ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
   if (IsStatusView(request, catalog)) return PrintAgentStatus(arguments);
-  ASSIGN_OR_RETURN(const Source source, OpenForRequest(std::span(arguments.positional).subspan(1),
-                                                       request, catalog, budget));
+  ASSIGN_OR_RETURN(const Source source,
+                   OpenForRequest(std::span(arguments.positional).subspan(first_source), request,
+                                  catalog, budget));
   ASSIGN_OR_RETURN(const Answer answer, AnswerRequest(request, catalog, source, budget));
-  RETURN_IF_ERROR(PrintOut(answer.text));
-  PrintNotes(answer.notes);
-  return OkStatus();
+  const Status printed = PrintOut(answer.text);
+  if (printed.ok()) PrintNotes(answer.notes);
+  if (!arguments.fail_on || IsDataError(printed)) return printed;
+  if (answer.worst >= arguments.fail_on) return absl::AbortedError("");
+  // A health check must not pass because it saw nothing.
+  return answer.span ? printed : DataError("nothing was checked, since the window has no data");
 }
 
 }  // namespace
 
+Status RunTriage(Arguments& arguments, Budget& budget) {
+  arguments.request.view = kTriageView;
+  return AnswerAndPrint(arguments, 0, budget);
+}
+
 Status RunView(Arguments& arguments, Budget& budget) {
   arguments.request.view = arguments.positional.front();
-  return AnswerAndPrint(arguments, budget);
+  return AnswerAndPrint(arguments, 1, budget);
 }
 
 Status RunQuery(Arguments& arguments, Budget& budget) {
   arguments.request.query = arguments.positional.front();
-  return AnswerAndPrint(arguments, budget);
+  return AnswerAndPrint(arguments, 1, budget);
 }
 
 }  // namespace jfrview

@@ -7,6 +7,8 @@ struct Preparation {
   // Some events are written only then.
   bool close_chunk = false;
   bool emit_old_objects = false;
+  // Both of those, which also gives a thread dump, unless it was done a short while ago.
+  bool inspect = false;
 };
 
 }  // namespace jfrview

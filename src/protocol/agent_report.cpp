@@ -9,7 +9,8 @@ namespace jfrview {
 std::string EncodePreparation(std::optional<Preparation> preparation) {
   if (!preparation) return "look";
   return absl::StrCat("refresh", preparation->close_chunk ? " close-chunk" : "",
-                      preparation->emit_old_objects ? " old-objects" : "");
+                      preparation->emit_old_objects ? " old-objects" : "",
+                      preparation->inspect ? " inspect" : "");
 }
 
 std::optional<Preparation> DecodePreparation(std::string_view words) {
@@ -18,6 +19,7 @@ std::optional<Preparation> DecodePreparation(std::string_view words) {
   for (const std::string_view word : absl::StrSplit(words, ' ')) {
     preparation.close_chunk |= word == "close-chunk";
     preparation.emit_old_objects |= word == "old-objects";
+    preparation.inspect |= word == "inspect";
   }
   return preparation;
 }
@@ -32,6 +34,7 @@ AgentReport AgentReport::Decode(std::string_view text) {
     if (!absl::CUnescape(entry.second, &value)) continue;
     if (key == "starting") report.starting = value == "true";
     if (key == "writing") report.writing = value == "true";
+    if (key == "sick") report.sick = value == "true";
     if (key == "stale-because") report.stale_because = value;
     if (key == "start-failure") report.start_failure = value;
     if (key == "problem") report.problems.push_back(value);
@@ -47,6 +50,7 @@ std::string AgentReport::Encode() const {
   };
   add("starting", starting ? "true" : "false");
   add("writing", writing ? "true" : "false");
+  add("sick", sick ? "true" : "false");
   add("stale-because", stale_because);
   add("start-failure", start_failure);
   for (const std::string& directory : directories) add("directory", directory);

@@ -31,6 +31,8 @@ struct AgentReport {
   bool starting = false;
   // Some recording is being written to disk.
   bool writing = false;
+  // The JVM does not answer, or its heap is full.
+  bool sick = false;
   // Why the newest events are not on disk; empty if they are.
   std::string stale_because;
   // Why the agent has no recording of its own, if it was to have one.

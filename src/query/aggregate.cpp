@@ -35,6 +35,10 @@ constexpr Spelling kSpellings[] = {
     {"PERCENTILE", Function::kPercentile, "Percentile of "},
     {"STDDEV", Function::kDeviation, "Std. Dev. "},
     {"LIST", Function::kList, ""},
+    {"RISE", Function::kRise, "Rise of "},
+    {"RISE_START", Function::kRiseStart, "Start of Rise of "},
+    {"RUN_START", Function::kRunStart, "Start of Run of "},
+    {"RUN_END", Function::kRunEnd, "End of Run of "},
 };
 
 const Spelling* FindSpelling(std::string_view name) {
@@ -47,6 +51,8 @@ bool Sums(Function function) {
   return function == Function::kSum || function == Function::kAverage;
 }
 
+bool FindsRun(Function function) { return function >= Function::kRunStart; }
+
 // Empty if the function does not take the type.
 std::optional<ValueType> AggregateType(Function function, ValueType given) {
   if (function == Function::kCount) return ValueType{Kind::kNumber};
@@ -56,10 +62,15 @@ std::optional<ValueType> AggregateType(Function function, ValueType given) {
                ? std::nullopt
                : std::optional(ValueType{Kind::kList, given.unit, given.kind});
   }
+  if (FindsRun(function)) {
+    const bool is_time = given.kind == Kind::kTimestamp || given.kind == Kind::kNull;
+    return is_time ? std::optional(given) : std::nullopt;
+  }
   const bool is_amount =
       given.kind == Kind::kNumber || given.kind == Kind::kDuration || given.kind == Kind::kNull;
-  const bool needs_amount =
-      Sums(function) || function == Function::kPercentile || function == Function::kDeviation;
+  if (function == Function::kRiseStart && is_amount) return ValueType{Kind::kTimestamp};
+  const bool needs_amount = function >= Function::kRise || Sums(function) ||
+                            function == Function::kPercentile || function == Function::kDeviation;
   return needs_amount && !is_amount ? std::nullopt : std::optional(given);
 }
 
@@ -87,6 +98,11 @@ StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression>
       return UsageError("PERCENTILE takes a value and a number from 0 to 100");
     }
     aggregate.fraction = percent.real() / 100;
+  } else if (FindsRun(aggregate.function)) {
+    if (arguments.size() != 2 || arguments[1].type.kind != Kind::kDuration ||
+        arguments[1].constant.is_null())
+      return UsageError("{} takes a time and a duration, such as 5s", name);
+    aggregate.gap = arguments[1].constant.integer();
   } else if (arguments.size() != 1) {
     return UsageError("{} takes one argument", name);
   }
@@ -185,6 +201,13 @@ Value Accumulator::Collected(const Aggregate& aggregate) const {
     for (const Kept& one : kept) plain.Fold(aggregate, Value(one.value), one.time);
     return plain.Folded(aggregate);
   }
+  if (aggregate.function == Function::kRise || aggregate.function == Function::kRiseStart) {
+    const std::optional<Rise> rise = FindRise(kept);
+    if (!rise) return {};
+    const ValueType type = aggregate.argument.type;
+    return aggregate.function == Function::kRise ? Calculate('-', rise->to, type, rise->from, type)
+                                                 : Value::Integer(rise->start);
+  }
   std::vector<Value> values;
   values.reserve(kept.size());
   if (aggregate.function == Function::kDifference || aggregate.function == Function::kList) {
@@ -202,6 +225,10 @@ Value Accumulator::Collected(const Aggregate& aggregate) const {
       return Percentile(values, aggregate.fraction, type);
     case Function::kDeviation:
       return StandardDeviation(values, type);
+    case Function::kRunStart:
+      return LongestRun(values, aggregate.gap).first;
+    case Function::kRunEnd:
+      return LongestRun(values, aggregate.gap).second;
     case Function::kDifference:
       // One sample says nothing about a change.
       return values.size() < 2 ? Value()

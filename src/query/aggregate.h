@@ -12,6 +12,7 @@
 
 #include "base/status.h"
 #include "query/expression.h"
+#include "query/statistics.h"
 
 namespace jfrview {
 
@@ -29,13 +30,17 @@ struct Aggregate {
     kPercentile,
     kDeviation,
     kList,
+    kRise,
+    kRiseStart,
+    kRunStart,
+    kRunEnd,
   };
 
   static bool IsName(std::string_view name);
   static std::vector<std::string_view> Names();
   // The default heading, from that of the argument.
   static std::string Label(std::string_view name, std::string_view argument_label);
-  // Checks the arguments. PERCENTILE has a second, a constant.
+  // Checks the arguments. PERCENTILE, RUN_START and RUN_END have a second, a constant.
   static StatusOr<Aggregate> Of(std::string_view name, std::vector<Expression> arguments);
 
   friend bool operator==(const Aggregate&, const Aggregate&) = default;
@@ -45,6 +50,8 @@ struct Aggregate {
   ValueType type;
   // For a percentile, from 0 to 1.
   double fraction = 0;
+  // For a run, the most nanoseconds between two of its times.
+  int64_t gap = 0;
   bool distinct = false;
   std::optional<Expression> filter;
 };
@@ -95,10 +102,7 @@ class Accumulator {
   Value Result(const Aggregate& aggregate) const;
 
  private:
-  struct Kept {
-    int64_t time;
-    Value value;
-  };
+  using Kept = TimedValue;
   struct Collection {
     std::vector<Kept> values;
     // For DISTINCT: the place of each value.

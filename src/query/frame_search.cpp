@@ -40,7 +40,10 @@ class FrameSearch::Walk {
 bool FrameSearch::MethodFits(FramePick pick, const Datum& method) const {
   if (pick == FramePick::kMatching) return matches_(method);
   std::string storage;
-  if (pick == FramePick::kNoConstructor) return method.Member("name").String(storage) != "<init>";
+  if (pick == FramePick::kNoConstructor || pick == FramePick::kApplicationNoConstructor) {
+    if (method.Member("name").String(storage) == "<init>") return false;
+    if (pick == FramePick::kNoConstructor) return true;
+  }
   // Lambda classes and method handles have code that is in nobody's source.
   if (method.Member("hidden").Integer() != 0) return false;
   // Whatever a JDK calls its boot loader, it is the one without a class.

@@ -18,6 +18,7 @@ enum class FramePick : uint8_t {
   kVisible,
   kNoConstructor,
   kApplication,
+  kApplicationNoConstructor,
   // The first that the option `stack` matches, and the nearest visible ones below and above it that
   // the option does not match.
   kMatching,

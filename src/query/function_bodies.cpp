@@ -53,6 +53,17 @@ Value Matches(bool (*matches)(std::string_view, std::string_view), Arguments arg
       matches(subject.is_object() ? subject.text() : PlainText(subject), pattern.text()));
 }
 
+Value SideOfMarker(bool after, Arguments arguments, Row& row) {
+  const Value whole = arguments[0].Evaluate(row);
+  const Value marker = arguments[1].Evaluate(row);
+  if (!whole.is_object() || !marker.is_object() || marker.text().size() > kLongestPattern)
+    return {};
+  const std::string_view text = whole.text();
+  const size_t at = text.find(marker.text());
+  if (at == std::string_view::npos) return {};
+  return Value::Text(after ? text.substr(at + marker.text().size()) : text.substr(0, at));
+}
+
 }  // namespace
 
 Value Holds(int orders, const Value& left, const Value& right) {
@@ -182,6 +193,9 @@ Value Upper(Arguments arguments, Row& row) {
   const Value value = arguments[0].Evaluate(row);
   return value.is_null() ? value : Value::Text(absl::AsciiStrToUpper(PlainText(value)));
 }
+
+Value TextBefore(Arguments arguments, Row& row) { return SideOfMarker(false, arguments, row); }
+Value TextAfter(Arguments arguments, Row& row) { return SideOfMarker(true, arguments, row); }
 
 Value Length(Arguments arguments, Row& row) {
   const Value value = arguments[0].Evaluate(row);

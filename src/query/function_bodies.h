@@ -56,6 +56,8 @@ Value Share(Arguments arguments, Row& row);
 Value Concatenate(Arguments arguments, Row& row);
 Value Lower(Arguments arguments, Row& row);
 Value Upper(Arguments arguments, Row& row);
+Value TextBefore(Arguments arguments, Row& row);
+Value TextAfter(Arguments arguments, Row& row);
 Value Length(Arguments arguments, Row& row);
 
 }  // namespace jfrview::bodies

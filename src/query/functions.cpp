@@ -126,6 +126,11 @@ ResultType MatchesPattern(Arguments arguments) {
   return ReadsText<Kind::kBoolean>(arguments);
 }
 
+ResultType MatchesMarker(Arguments arguments) {
+  RETURN_IF_ERROR(MatchesPattern(arguments).status());
+  return ValueType{Kind::kText};
+}
+
 ResultType SearchesStack(Arguments arguments) {
   RETURN_IF_ERROR(CheckKind(arguments[0].type, {Kind::kStackTrace}, "a stack trace"));
   return MatchesPattern(arguments);
@@ -186,6 +191,8 @@ constexpr FunctionEntry kFunctions[] = {
     {"||", 2, 2, JoinsText, bodies::Concatenate},
     {"LOWER", 1, 1, ReadsText<Kind::kText>, bodies::Lower},
     {"UPPER", 1, 1, ReadsText<Kind::kText>, bodies::Upper},
+    {"TEXT_BEFORE", 2, 2, MatchesMarker, bodies::TextBefore},
+    {"TEXT_AFTER", 2, 2, MatchesMarker, bodies::TextAfter},
     {"LENGTH", 1, 1, ReadsText<Kind::kNumber>, bodies::Length},
     {"HAS_FRAME", 2, 2, SearchesStack, bodies::HasFrame},
 };

@@ -215,6 +215,8 @@ class JoinScope final : public Scope {
   }
 
   Status AddKeys(const Term& on) {
+    if (on.literal_type.kind == Kind::kBoolean && on.literal.is_true())
+      return AddKey(on, Expression::True(), Expression::True());
     if (on.function == "AND") {
       for (const Term& condition : on.arguments) RETURN_IF_ERROR(AddKeys(condition));
       return OkStatus();
@@ -228,9 +230,9 @@ class JoinScope final : public Scope {
       sides[is_right ? 1 : 0].push_back(std::move(key));
     }
     if (sides[0].size() != 1 || sides[1].size() != 1) {
-      return ErrorAt(
-          on.begin,
-          "ON takes a field of one side = a field of the other. Other conditions go in WHERE");
+      return ErrorAt(on.begin,
+                     "ON takes a field of one side = a field of the other, or TRUE. Other "
+                     "conditions go in WHERE");
     }
     return AddKey(on, std::move(sides[0].front()), std::move(sides[1].front()));
   }

@@ -29,6 +29,7 @@ StatusOr<BoundPath::Step> BoundPath::BindStep(const Type& owner, std::string_vie
         {"topFrame", FramePick::kTop},
         {"topVisibleFrame", FramePick::kVisible},
         {"topNotInitFrame", FramePick::kNoConstructor},
+        {"topApplicationNotInitFrame", FramePick::kApplicationNoConstructor},
         {"topApplicationFrame", FramePick::kApplication},
         {"matchingFrame", FramePick::kMatching},
         {"callerFrame", FramePick::kCaller},

@@ -18,6 +18,12 @@ constexpr size_t kMaxCopiedNodes = 20'000;
 // For columns, and for aggregates. All fields of all of a JDK's events are about 600.
 constexpr size_t kMaxColumns = 1000;
 
+constexpr std::tuple<std::string_view, Kind, int64_t PlanOptions::*> kWindowConstants[] = {
+    {"WINDOW_START", Kind::kTimestamp, &PlanOptions::window_start},
+    {"WINDOW_END", Kind::kTimestamp, &PlanOptions::window_end},
+    {"WINDOW_LENGTH", Kind::kDuration, &PlanOptions::window_length},
+    {"WINDOW_STEP", Kind::kDuration, &PlanOptions::window_step}};
+
 // The place of `item` in `items`, where it is added if it is new.
 template <typename Item>
 size_t Intern(std::vector<Item>& items, Item item) {
@@ -213,12 +219,10 @@ class Planner {
     }
     if (term.function == "EACH")
       return At(term, UsageError("EACH stands alone as one item of GROUP BY, and as its column"));
-    if (term.function == "WINDOW_STEP" && term.arguments.empty())
-      return Expression{.type = {Kind::kDuration},
-                        .constant = Value::Integer(options_.window_step)};
-    if (term.function == "WINDOW_START" && term.arguments.empty())
-      return Expression{.type = {Kind::kTimestamp},
-                        .constant = Value::Integer(options_.window_start)};
+    for (const auto& [name, kind, member] : kWindowConstants) {
+      if (term.function == name && term.arguments.empty())
+        return Expression{.type = {kind}, .constant = Value::Integer(options_.*member)};
+    }
     if (term.function == "IS_SELECTED" && term.arguments.empty()) {
       asks_selection_ = true;
       return scope_->IsSelected();
@@ -270,8 +274,9 @@ class Planner {
     std::vector<std::string_view> names = FunctionNames();
     if (std::find(names.begin(), names.end(), term.function) == names.end()) {
       for (const std::string_view name : Aggregate::Names()) names.push_back(name);
-      names.insert(names.end(), {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME",
-                                 "WINDOW_START", "WINDOW_STEP", "IS_SELECTED"});
+      names.insert(names.end(),
+                   {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME", "IS_SELECTED"});
+      for (const auto& constant : kWindowConstants) names.push_back(std::get<0>(constant));
       return At(term, UsageError("there is no function {}{}", term.function,
                                  DidYouMean(term.function, names)));
     }

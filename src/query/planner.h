@@ -21,8 +21,10 @@ struct PlanOptions {
   // are read, unless a query asks IS_SELECTED() itself.
   std::string thread_pattern;
   bool has_stack_pattern = false;
-  // For WINDOW_START() and WINDOW_STEP(), in nanoseconds.
+  // For WINDOW_START() and its like, in nanoseconds.
   int64_t window_start = 0;
+  int64_t window_end = 0;
+  int64_t window_length = 0;
   int64_t window_step = 1'000'000'000;
   // SHARE(x) gives x, since only amounts can be compared as rates.
   bool wants_amounts = false;

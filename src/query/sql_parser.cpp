@@ -13,12 +13,13 @@ namespace {
 constexpr size_t kMaxQueryLength = 64 << 10;
 constexpr int kMaxSubqueryDepth = 16;
 constexpr size_t kMaxListLength = 500;
-constexpr size_t kMaxRelations = 32;
+constexpr size_t kMaxRelations = 64;
+constexpr size_t kMaxNamedQueries = 32;
 
 // What may follow a column or relation, and so is never its alias unless AS says so.
 constexpr std::string_view kClauseWords[] = {
-    "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "JOIN",      "LEFT",  "RIGHT",
-    "FULL", "INNER", "CROSS", "ON",     "USING", "VIEW",  "NOTE",  "OTHERWISE", "SELECT"};
+    "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "JOIN",      "LEFT",   "RIGHT",
+    "FULL", "INNER", "CROSS", "ON",     "USING", "VIEW",  "NOTE",  "OTHERWISE", "SELECT", "WITH"};
 
 template <typename Item>
 Status ParseList(Tokens& tokens, StatusOr<Item> (*parse)(Tokens&), std::vector<Item>& items) {
@@ -69,14 +70,23 @@ StatusOr<Relation::EventName> ParseEventName(Tokens& tokens) {
 
 class SelectParser {
  public:
-  explicit SelectParser(Tokens& tokens) : tokens_(tokens) {}
+  SelectParser(Tokens& tokens, const NamedQueries& named) : tokens_(tokens), named_(named) {}
+
+  StatusOr<NamedQuery> Definition() {
+    NamedQuery defined;
+    ASSIGN_OR_RETURN(defined.name, ParseName(tokens_, "a name for a query"));
+    RETURN_IF_ERROR(tokens_.Expect("AS"));
+    RETURN_IF_ERROR(tokens_.Expect("("));
+    ASSIGN_OR_RETURN(defined.query, Query(1));
+    RETURN_IF_ERROR(tokens_.Expect(")"));
+    defined.relations = relations_;
+    defined.depth = deepest_;
+    return defined;
+  }
 
   StatusOr<Select> Query(int depth) {
     const size_t begin = tokens_.Peek().begin;
-    if (depth > kMaxSubqueryDepth) {
-      return tokens_.source()->ErrorAt(
-          begin, fmt::format("queries nest at most {} deep", kMaxSubqueryDepth));
-    }
+    RETURN_IF_ERROR(Count(begin, 0, depth));
     ASSIGN_OR_RETURN(Select select, Core(depth));
     if (tokens_.At("UNION")) {
       Relation all{.begin = begin};
@@ -94,6 +104,26 @@ class SelectParser {
   }
 
  private:
+  Status Count(size_t offset, size_t relations, int depth) {
+    const SourceText& source = *tokens_.source();
+    if ((deepest_ = std::max(deepest_, depth)) > kMaxSubqueryDepth)
+      return source.ErrorAt(offset, fmt::format("queries nest at most {} deep", kMaxSubqueryDepth));
+    if ((relations_ += relations) <= kMaxRelations) return OkStatus();
+    return source.ErrorAt(offset,
+                          fmt::format("a query has at most {} FROMs and JOINs", kMaxRelations));
+  }
+
+  // The latest of its name hides any other, and an event type.
+  const NamedQuery* TakeNamed() {
+    const Token& next = tokens_.Peek();
+    if (next.kind == Token::Kind::kString || tokens_.At(".", 1)) return nullptr;
+    const auto found = std::find_if(named_.rbegin(), named_.rend(),
+                                    [&](const NamedQuery& one) { return one.name == next.text; });
+    if (found == named_.rend()) return nullptr;
+    tokens_.Next();
+    return &*found;
+  }
+
   StatusOr<Select> Core(int depth) {
     Select select{.source = tokens_.source()};
     RETURN_IF_ERROR(tokens_.Expect("SELECT"));
@@ -122,11 +152,12 @@ class SelectParser {
 
   StatusOr<Relation> Source(int depth) {
     Relation relation{.begin = tokens_.Peek().begin};
-    if (++relations_ > kMaxRelations) {
-      return tokens_.source()->ErrorAt(
-          relation.begin, fmt::format("a query has at most {} FROMs and JOINs", kMaxRelations));
-    }
-    if (tokens_.Take("(")) {
+    RETURN_IF_ERROR(Count(relation.begin, 1, depth));
+    const NamedQuery* named = TakeNamed();
+    if (named != nullptr) {
+      RETURN_IF_ERROR(Count(relation.begin, named->relations, depth + named->depth));
+      relation.queries.push_back(named->query);
+    } else if (tokens_.Take("(")) {
       ASSIGN_OR_RETURN(relation.queries.emplace_back(), Query(depth + 1));
       RETURN_IF_ERROR(tokens_.Expect(")"));
     } else {
@@ -135,6 +166,7 @@ class SelectParser {
       } while (relation.event_types.size() < kMaxListLength && tokens_.Take("|"));
     }
     ASSIGN_OR_RETURN(relation.alias, ParseAlias(tokens_));
+    if (named != nullptr && relation.alias.empty()) relation.alias = named->name;
     return relation;
   }
 
@@ -178,7 +210,9 @@ class SelectParser {
   }
 
   Tokens& tokens_;
+  const NamedQueries& named_;
   size_t relations_ = 0;
+  int deepest_ = 0;
 };
 
 StatusOr<Statement> ParseShow(Tokens& tokens) {
@@ -193,7 +227,25 @@ StatusOr<Statement> ParseShow(Tokens& tokens) {
 
 }  // namespace
 
-StatusOr<Select> ParseSelect(Tokens& tokens) { return SelectParser(tokens).Query(1); }
+Status ParseWith(Tokens& tokens, NamedQueries& named) {
+  if (!tokens.Take("WITH")) return OkStatus();
+  do {
+    if (named.size() == kMaxNamedQueries) {
+      return tokens.source()->ErrorAt(
+          tokens.Peek().begin, fmt::format("WITH names at most {} queries", kMaxNamedQueries));
+    }
+    ASSIGN_OR_RETURN(NamedQuery defined, SelectParser(tokens, named).Definition());
+    named.push_back(std::move(defined));
+  } while (tokens.Take(","));
+  return OkStatus();
+}
+
+StatusOr<Select> ParseSelect(Tokens& tokens, const NamedQueries& named) {
+  if (!tokens.At("WITH")) return SelectParser(tokens, named).Query(1);
+  NamedQueries all = named;
+  RETURN_IF_ERROR(ParseWith(tokens, all));
+  return SelectParser(tokens, all).Query(1);
+}
 
 StatusOr<Statement> ParseStatement(std::string text) {
   if (text.size() > kMaxQueryLength)
@@ -204,7 +256,7 @@ StatusOr<Statement> ParseStatement(std::string text) {
   if (tokens.Take("SHOW")) {
     ASSIGN_OR_RETURN(statement, ParseShow(tokens));
   } else {
-    ASSIGN_OR_RETURN(statement.select, ParseSelect(tokens));
+    ASSIGN_OR_RETURN(statement.select, ParseSelect(tokens, {}));
   }
   tokens.Take(";");
   if (tokens.Peek().kind != Token::Kind::kEnd) return tokens.Expected("the end of the query");

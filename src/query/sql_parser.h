@@ -8,8 +8,21 @@
 
 namespace jfrview {
 
+// What WITH defines. It is copied into each query that names it.
+struct NamedQuery {
+  std::string name;
+  Select query;
+  // These count towards the limits of those queries.
+  size_t relations = 0;
+  int depth = 0;
+};
+using NamedQueries = std::vector<NamedQuery>;
+
+// Parses a WITH clause, if one is next, and adds to `named`.
+Status ParseWith(Tokens& tokens, NamedQueries& named);
+
 // Parses one SELECT, or several joined by UNION ALL, and leaves `tokens` at what follows.
-StatusOr<Select> ParseSelect(Tokens& tokens);
+StatusOr<Select> ParseSelect(Tokens& tokens, const NamedQueries& named);
 
 // The names of event types in a query and its subqueries, as written.
 std::vector<std::string> EventNamesIn(const Select& select);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include <array>
 #include "base/saturating.h"
 
 namespace jfrview {
@@ -53,6 +54,40 @@ int64_t StartOfLastBatch(std::vector<int64_t> times) {
          SaturatingSubtract(times[last], times[last + 1]) < kLongestPause)
     ++last;
   return times[last];
+}
+
+std::pair<Value, Value> LongestRun(std::vector<Value>& times, int64_t gap) {
+  std::ranges::sort(times, {}, &Value::integer);
+  const auto between = [&](size_t first, size_t last) {
+    return SaturatingSubtract(times[last].integer(), times[first].integer());
+  };
+  std::pair<size_t, size_t> longest;
+  for (size_t first = 0, last = 0; last < times.size(); ++last) {
+    if (last > 0 && between(last - 1, last) > gap) first = last;
+    if (between(first, last) >= between(longest.first, longest.second)) longest = {first, last};
+  }
+  return {times[longest.first], times[longest.second]};
+}
+
+std::optional<Rise> FindRise(std::span<const TimedValue> series) {
+  const auto [first, last] = std::ranges::minmax(series, {}, &TimedValue::time);
+  const auto length = static_cast<double>(SaturatingSubtract(last.time, first.time));
+  std::array<Value, 4> lows;
+  for (const auto& [time, value] : series) {
+    const double place = static_cast<double>(SaturatingSubtract(time, first.time)) / (length + 1);
+    Value& low = lows[std::min<size_t>(static_cast<size_t>(place * 4), 3)];
+    if (low.is_null() || Compare(value, low) < 0) low = value;
+  }
+  if (std::ranges::any_of(lows, &Value::is_null)) return std::nullopt;
+  const double tenth = (lows[3].real() - lows[0].real()) / 10;
+  const auto step = [&](size_t to) { return lows[to].real() - lows[to - 1].real(); };
+  const bool rises = tenth > 0 && step(1) >= -tenth && step(2) >= tenth && step(3) >= tenth;
+  if (!rises) return std::nullopt;
+  Rise rise{lows[0], lows[3], first.time};
+  for (const auto& [time, value] : series) {
+    if (value.real() <= lows[0].real() + tenth / 4) rise.start = std::max(rise.start, time);
+  }
+  return rise;
 }
 
 }  // namespace jfrview

@@ -106,4 +106,16 @@ Note LiveJvm::AgeNote(const Repository& repository, absl::Time now) const {
   return DescribeAge(age, held_back, ReasonForAge(*this, repository));
 }
 
+Stall LiveJvm::DescribeStall(const Repository& repository) const {
+  Stall stall{Stall::Cause::kHeldBack, ReasonForAge(*this, repository), process.ProcPath()};
+  if (process.stopped || (report.ok() && report->sick)) {
+    stall.cause = Stall::Cause::kJvmIsSick;
+  } else if (open_chunks.empty()) {
+    stall.cause = Stall::Cause::kNotRecording;
+  } else if (!shows_only_closed_chunks && !report.ok()) {
+    stall.cause = Stall::Cause::kJvmIsSick;
+  }
+  return stall;
+}
+
 }  // namespace jfrview

@@ -10,6 +10,7 @@
 #include "protocol/agent_report.h"
 #include "sources/process.h"
 #include "sources/repository_source.h"
+#include "views/answer.h"
 
 namespace jfrview {
 
@@ -26,6 +27,9 @@ struct LiveJvm {
 
   // Says how old the newest data is, and if that is more than a flush apart, why.
   Note AgeNote(const Repository& repository, absl::Time now) const;
+
+  // For when that note says that the data is stale.
+  Stall DescribeStall(const Repository& repository) const;
 
   Process process;
   bool has_agent = false;

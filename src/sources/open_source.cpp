@@ -59,6 +59,7 @@ class SourceOpener {
     if (repository.recording.chunks.empty()) return jvm.NoData(repository);
     source.live_now = absl::Now();
     source.notes.push_back(jvm.AgeNote(repository, *source.live_now));
+    if (source.notes.back().code == "stale") source.stall = jvm.DescribeStall(repository);
     Append(std::move(repository.recording), source.recording);
     return OkStatus();
   }
@@ -199,6 +200,10 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   if (!std::all_of(words.begin(), words.end(),
                    [](const std::string& word) { return PidIn(word).has_value(); }))
     source.live_now.reset();
+  if (words.size() > 1) source.stall.reset();
+  source.name = absl::StrJoin(words, " ", [](std::string* out, const std::string& word) {
+    *out += ShellWord(word.size() > 1 && word.starts_with('-') ? "./" + word : word);
+  });
   return std::move(source);
 }
 

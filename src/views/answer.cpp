@@ -10,6 +10,7 @@
 #include "views/profile.h"
 #include "views/reading.h"
 #include "views/render.h"
+#include "views/triage_output.h"
 #include "views/value_format.h"
 
 namespace jfrview {
@@ -37,6 +38,19 @@ StatusOr<Answer> AnswerCollapsed(Request request, const Catalog& catalog, const 
   return answer;
 }
 
+StatusOr<Answer> AnswerTriage(const Request& request, const Catalog& catalog, const Source& source,
+                              Budget& budget) {
+  if (!request.thread.empty() || !request.stack.empty() || !request.compare.empty())
+    return UsageError(
+        "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
+  ASSIGN_OR_RETURN(const Triage triage, MakeTriage(request, catalog, source, budget));
+  Answer answer{.notes = triage.notes, .span = triage.span};
+  for (const Finding& finding : triage.findings)
+    answer.worst = std::max(answer.worst, std::optional(finding.severity));
+  RETURN_IF_ERROR(RenderTriage(triage, request, source.zone, budget, answer.text));
+  return answer;
+}
+
 // Among many sheets a note says which it is about, and "nothing happened" goes without saying.
 // That a filter has left nothing is said once, if it holds for all.
 void AddSheetNotes(const Report& report, Notes& notes) {
@@ -56,6 +70,7 @@ void AddSheetNotes(const Report& report, Notes& notes) {
 }  // namespace
 
 Preparation PreparationFor(const Request& request, const Catalog& catalog) {
+  if (IsTriage(request, catalog)) return {.inspect = true};
   Preparation preparation;
   for (const std::string& name : EventTypesOfViews(request, catalog)) {
     preparation.close_chunk |= StateEventOf(name) == StateEvent::kAtChunkEnd;
@@ -71,6 +86,7 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
                       request.flame_type ? "the option type" : "the format collapsed");
   if (GivesCollapsedStacks(request, catalog))
     return AnswerCollapsed(request, catalog, source, budget);
+  if (IsTriage(request, catalog)) return AnswerTriage(request, catalog, source, budget);
   const absl::Duration started = Uptime();
   ASSIGN_OR_RETURN(Readings readings, ReadRequest(request, catalog, source, budget));
   auto& [span, seconds, sheets, notes] = readings.main;

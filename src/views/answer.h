@@ -17,8 +17,24 @@
 #include "query/result_cache.h"
 #include "views/catalog.h"
 #include "views/request.h"
+#include "views/severity.h"
 
 namespace jfrview {
+
+// Why a live JVM's newest events are not on disk.
+struct Stall {
+  enum class Cause : uint8_t {
+    // As on JDK 8 and 11 between two chunks.
+    kHeldBack,
+    kNotRecording,
+    kJvmIsSick,
+  };
+
+  Cause cause = Cause::kHeldBack;
+  std::string reason;
+  // The JVM's folder in /proc.
+  std::string process;
+};
 
 struct Source {
   // Has at least one chunk.
@@ -34,6 +50,10 @@ struct Source {
   ResultCache* cache = nullptr;
   // What the option `compare` names, unless that is the window before.
   std::shared_ptr<const Source> baseline;
+  std::optional<Stall> stall;
+  // For the commands that triage suggests: who is asked, and the source as words for a shell.
+  Frontend frontend = Frontend::kTool;
+  std::string name = "SOURCE";
 };
 
 struct Answer {
@@ -42,6 +62,8 @@ struct Answer {
   Notes notes;
   // The span that the data covers, in nanoseconds since 1970; empty if the window has no data.
   std::optional<std::pair<int64_t, int64_t>> span;
+  // Of the findings of triage.
+  std::optional<Severity> worst;
 };
 
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,

@@ -32,12 +32,28 @@ constexpr std::string_view kReportOrder =
     "system-properties socket-writes-by-host socket-reads-by-host system-information "
     "system-processes tlabs thread-allocation thread-cpu-load thread-start vm-operations ";
 
+// What the views and rules of the triage files share.
+NamedQueries TriageQueries() {
+  NamedQueries named;
+  for (const BuiltinFile& file : BuiltinFiles()) {
+    if (file.name == "triage.sql")
+      ParseViewFile(std::string(file.name), std::string(file.text), named).IgnoreError();
+  }
+  return named;
+}
+
+// In the built-in files, each view or rule starts a line with its name alone.
+size_t FindDefinition(std::string_view text, size_t from) {
+  return std::min(text.find("\nVIEW ", from), text.find("\nRULE ", from));
+}
+
 }  // namespace
 
 const View* Catalog::Entry::Parsed() {
   std::call_once(parsing, [this] {
     if (!view) {
-      StatusOr<std::vector<View>> parsed = ParseViewFile(name, std::string(text));
+      NamedQueries named = group == kTriageGroup ? TriageQueries() : NamedQueries();
+      StatusOr<std::vector<View>> parsed = ParseViewFile(name, std::string(text), named);
       if (parsed.ok()) view = std::move(parsed->front());
     }
     if (view) view->group = group;
@@ -45,17 +61,17 @@ const View* Catalog::Entry::Parsed() {
   return view ? &*view : nullptr;
 }
 
-// In the built-in files, each view starts a line with its name alone.
 Catalog Catalog::Builtin() {
-  constexpr std::string_view kStart = "\nVIEW ";
+  constexpr std::string_view kStart = "\nRULE ";
   Catalog catalog;
   for (const BuiltinFile& file : BuiltinFiles()) {
-    for (size_t at = file.text.find(kStart); at != std::string_view::npos;) {
-      const size_t next = file.text.find(kStart, at + 1);
+    for (size_t at = FindDefinition(file.text, 0); at != std::string_view::npos;) {
+      const size_t next = FindDefinition(file.text, at + 1);
       Entry& entry = *catalog.entries_.emplace_back(std::make_unique<Entry>());
       entry.group = file.name.substr(0, file.name.find_first_of("-."));
       entry.text = file.text.substr(at, next - at);
       entry.name = entry.text.substr(kStart.size(), entry.text.find('\n', 1) - kStart.size());
+      entry.is_rule = entry.text.starts_with(kStart);
       at = next;
     }
   }
@@ -64,32 +80,35 @@ Catalog Catalog::Builtin() {
 
 Status Catalog::AddFile(const std::string& path) {
   ASSIGN_OR_RETURN(std::string text, ReadWholeFile(path, kMaxViewFileSize));
-  ASSIGN_OR_RETURN(std::vector<View> added, ParseViewFile(path, std::move(text)));
+  NamedQueries named;
+  ASSIGN_OR_RETURN(std::vector<View> added, ParseViewFile(path, std::move(text), named));
   for (View& view : added) {
-    std::erase_if(entries_,
-                  [&](const auto& old) { return absl::EqualsIgnoreCase(old->name, view.name); });
+    std::erase_if(entries_, [&](const auto& old) {
+      return old->is_rule == view.rule.has_value() && absl::EqualsIgnoreCase(old->name, view.name);
+    });
     Entry& entry = *entries_.emplace_back(std::make_unique<Entry>());
     entry.name = view.name;
     entry.group = kUserGroup;
+    entry.is_rule = view.rule.has_value();
     entry.view = std::move(view);
   }
   return OkStatus();
 }
 
-std::vector<const View*> Catalog::Views() const {
+std::vector<const View*> Catalog::ByName(bool rules) const {
   std::vector<const View*> views;
   for (const std::unique_ptr<Entry>& entry : entries_) {
-    if (const View* view = entry->Parsed()) views.push_back(view);
+    if (const View* view = entry->is_rule == rules ? entry->Parsed() : nullptr)
+      views.push_back(view);
   }
-  std::sort(views.begin(), views.end(),
-            [](const View* a, const View* b) { return a->name < b->name; });
+  std::ranges::sort(views, {}, &View::name);
   return views;
 }
 
 std::vector<const View*> Catalog::InReportOrder() const {
   std::vector<std::pair<size_t, const View*>> placed;
   for (const View* view : Views()) {
-    if (view->group != kDiagnosisGroup && view->group != kFlameGroup)
+    if (view->group != kDiagnosisGroup && view->group != kFlameGroup && view->group != kTriageGroup)
       placed.emplace_back(kReportOrder.find(" " + view->name + " "), view);
   }
   std::sort(placed.begin(), placed.end(), [](const auto& a, const auto& b) {
@@ -103,7 +122,7 @@ std::vector<const View*> Catalog::InReportOrder() const {
 
 const View* Catalog::Find(std::string_view name) const {
   for (const std::unique_ptr<Entry>& entry : entries_) {
-    if (absl::EqualsIgnoreCase(entry->name, name)) return entry->Parsed();
+    if (!entry->is_rule && absl::EqualsIgnoreCase(entry->name, name)) return entry->Parsed();
   }
   return nullptr;
 }

@@ -16,6 +16,7 @@ namespace jfrview {
 // The built-in views that the JDK does not have.
 inline constexpr std::string_view kDiagnosisGroup = "diagnosis";
 inline constexpr std::string_view kFlameGroup = "flame";
+inline constexpr std::string_view kTriageGroup = "triage";
 inline constexpr std::string_view kUserGroup = "your own";
 
 // The views that can be asked for by name. A built-in one is parsed when it is first needed, since
@@ -24,13 +25,14 @@ class Catalog {
  public:
   static Catalog Builtin();
 
-  // Adds the views of a file, each in place of any of its name. Adds none if it fails.
+  // Adds the views and rules of a file, each in place of any of its name. Adds none if it fails.
   Status AddFile(const std::string& path);
 
   // Ignores case. Null if there is none.
   const View* Find(std::string_view name) const;
   // By name.
-  std::vector<const View*> Views() const;
+  std::vector<const View*> Views() const { return ByName(false); }
+  std::vector<const View*> Rules() const { return ByName(true); }
 
   // Those of JDK 25's all-views, in its order, and then the user's.
   std::vector<const View*> InReportOrder() const;
@@ -43,9 +45,12 @@ class Catalog {
     std::string name;
     std::string_view group;
     std::string_view text;
+    bool is_rule = false;
     std::once_flag parsing;
     std::optional<View> view;
   };
+
+  std::vector<const View*> ByName(bool rules) const;
 
   std::vector<std::unique_ptr<Entry>> entries_;
 };

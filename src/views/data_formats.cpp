@@ -60,6 +60,36 @@ bool MeansPartial(const Note& note) {
   return std::find(std::begin(kCodes), std::end(kCodes), note.code) != std::end(kCodes);
 }
 
+std::vector<std::string> JsonKeys(const Table& table) {
+  std::vector<std::string> keys;
+  keys.reserve(table.columns.size());
+  for (const Column& column : table.columns) keys.push_back(JsonString(column.name));
+  return keys;
+}
+
+void AppendJsonRow(const Table& table, std::span<const std::string> keys, size_t row,
+                   const absl::TimeZone& zone, std::string& out) {
+  out += '{';
+  for (size_t i = 0; i < keys.size(); ++i) {
+    out.append(i == 0 ? "" : ", ").append(keys[i]).append(": ");
+    out += JsonValue(table.rows[row][i], table.columns[i].type, zone);
+  }
+  out += '}';
+}
+
+Status AppendJsonRows(const Table& table, const absl::TimeZone& zone, const Budget& budget,
+                      std::string& out) {
+  const std::vector<std::string> keys = JsonKeys(table);
+  out += '[';
+  for (size_t row = 0; row < table.shown; ++row) {
+    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
+    out += row == 0 ? "\n    " : ",\n    ";
+    AppendJsonRow(table, keys, row, zone, out);
+  }
+  out += "\n  ]";
+  return OkStatus();
+}
+
 Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& budget,
                        std::string& out) {
   const Table& table = sheet.table;
@@ -69,22 +99,22 @@ Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& b
                                                         IsoTime(report.span->second, report.zone));
   out += fmt::format("{{\n  \"view\": {},\n  \"title\": {},\n  \"window\": {},\n  \"columns\": [",
                      JsonString(sheet.name), JsonString(sheet.title), window);
-  std::vector<std::string> keys;
   for (const Column& column : table.columns) {
-    out += keys.empty() ? "\n" : ",\n";
-    out += fmt::format(R"(    {{"name": {}, "label": {}, "unit": {}}})",
-                       keys.emplace_back(JsonString(column.name)), JsonString(column.label),
-                       JsonUnit(column.type));
+    out += &column == table.columns.data() ? "\n" : ",\n";
+    out += fmt::format(R"(    {{"name": {}, "label": {}, "unit": {}}})", JsonString(column.name),
+                       JsonString(column.label), JsonUnit(column.type));
   }
-  out += "\n  ],\n  \"rows\": [";
-  for (size_t row = 0; row < table.shown; ++row) {
-    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
-    out += row == 0 ? "\n    {" : ",\n    {";
-    for (size_t i = 0; i < keys.size(); ++i) {
-      out.append(i == 0 ? "" : ", ").append(keys[i]).append(": ");
-      out += JsonValue(table.rows[row][i], table.columns[i].type, report.zone);
+  out += "\n  ],\n  \"rows\": ";
+  RETURN_IF_ERROR(AppendJsonRows(table, report.zone, budget, out));
+  for (const auto& [key, extra] : report.extras) {
+    out += fmt::format(",\n  {}: ", JsonString(key));
+    if (!extra->is_form) {
+      RETURN_IF_ERROR(AppendJsonRows(extra->table, report.zone, budget, out));
+    } else if (extra->empty()) {
+      out += "null";
+    } else {
+      AppendJsonRow(extra->table, JsonKeys(extra->table), 0, report.zone, out);
     }
-    out += '}';
   }
   Notes notes = report.notes;
   notes.insert(notes.end(), sheet.notes.begin(), sheet.notes.end());
@@ -92,7 +122,7 @@ Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& b
     *text += fmt::format("\n    {{\"code\": {}, \"message\": {}}}", JsonString(note.code),
                          JsonString(note.message));
   };
-  out += fmt::format("\n  ],\n  \"partial\": {},\n  \"notes\": [{}{}]\n}}",
+  out += fmt::format(",\n  \"partial\": {},\n  \"notes\": [{}{}]\n}}",
                      std::any_of(notes.begin(), notes.end(), MeansPartial),
                      absl::StrJoin(notes, ",", add_note), notes.empty() ? "" : "\n  ");
   return OkStatus();

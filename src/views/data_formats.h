@@ -24,6 +24,9 @@ struct Report {
   const Notes& notes;
   std::optional<std::pair<int64_t, int64_t>> span;
   absl::TimeZone zone;
+  // In JSON, each is one more member of the object, under its key: a form as an object, and any
+  // other sheet as a list of them.
+  std::vector<std::pair<std::string_view, const Sheet*>> extras;
 };
 
 Status RenderJson(const Report& report, const Budget& budget, std::string& out);

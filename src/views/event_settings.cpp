@@ -62,6 +62,17 @@ Notes EventSettings::SwitchedOff(const Select& query) const {
   return types.empty() ? Notes() : Notes{SwitchedOffNote(types)};
 }
 
+std::string EventSettings::WhyNotRecorded(std::span<const std::string> types) const {
+  std::string reason;
+  for (const std::string& name : types) {
+    for (const Type* type : schema_.Matches(name)) {
+      if (Setting(type->name, "enabled") != "false") return "";
+      if (reason.empty()) reason = type->name + " is switched off";
+    }
+  }
+  return reason.empty() ? "this JDK or writer has no such events" : reason;
+}
+
 Note EventSettings::ExplainEmpty(const View& view) const {
   for (const View::Recipe& recipe : view.recipes) {
     // A query names what it is about first. Any other type only adds to that.

@@ -27,6 +27,8 @@ class EventSettings {
   Note ExplainEmpty(const View& view) const;
   // One for each event type of a query that is switched off, and so cannot contribute.
   Notes SwitchedOff(const Select& query) const;
+  // Half a sentence; empty if one of these event types is recorded.
+  std::string WhyNotRecorded(std::span<const std::string> types) const;
 
  private:
   std::vector<std::string> PresentTypes(const Select& query) const;

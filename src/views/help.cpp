@@ -27,8 +27,11 @@ std::string ListViews(const Catalog& catalog) {
   std::string text;
   for (const auto& [group, heading] : kGroups) {
     HelpEntries entries;
+    if (group == kDiagnosisGroup)
+      entries.emplace_back(kTriageView, "What is wrong, since when, and where in the code");
     for (const View* view : catalog.Views()) {
-      if (view->group == group) entries.emplace_back(view->name, view->description);
+      if ((view->group == kTriageGroup ? kDiagnosisGroup : view->group) == group)
+        entries.emplace_back(view->name, view->description);
     }
     if (!entries.empty()) text += ListEntries(heading, entries) + "\n";
   }

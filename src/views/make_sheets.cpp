@@ -41,7 +41,8 @@ StatusOr<std::vector<View>> EventViews(const Request& request, const Catalog& ca
   }
   const std::vector<const Type*> matches = schema.Matches(request.view);
   if (matches.empty()) {
-    std::vector<std::string_view> names = {"types", kFlameView, "all-views", "all-events"};
+    std::vector<std::string_view> names = {"types", kTriageView, kFlameView, "all-views",
+                                           "all-events"};
     for (const View* view : catalog.Views()) names.push_back(view->name);
     for (const std::string_view event : schema.Names()) names.push_back(event);
     return absl::NotFoundError(fmt::format("there is no view or event type named '{}'{}",
@@ -85,6 +86,10 @@ bool IsFlame(const Request& request, const Catalog& catalog) {
   return Names(request, kFlameView) && catalog.Find(kFlameView) == nullptr;
 }
 
+bool IsTriage(const Request& request, const Catalog& catalog) {
+  return Names(request, kTriageView) && catalog.Find(kTriageView) == nullptr;
+}
+
 bool GivesCollapsedStacks(const Request& request, const Catalog& catalog) {
   return IsFlame(request, catalog) &&
          (request.format == Format::kText || request.format == Format::kCollapsed);
@@ -92,6 +97,11 @@ bool GivesCollapsedStacks(const Request& request, const Catalog& catalog) {
 
 std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catalog) {
   if (Names(request, "all-views")) return catalog.InReportOrder();
+  if (IsTriage(request, catalog)) {
+    std::vector<const View*> views = catalog.Rules();
+    views.push_back(catalog.Find(kVitalSignsView));
+    return views;
+  }
   const View* view =
       request.query
           ? nullptr

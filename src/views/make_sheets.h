@@ -19,7 +19,9 @@ std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catal
 
 StatusOr<std::vector<Sheet>> MakeSheets(const Catalog& catalog, const RunContext& context);
 
-// Unless the user has a view of that name.
+// Unless the user has a view of that name. Triage has a sheet for each rule, and then the vital
+// signs.
+bool IsTriage(const Request& request, const Catalog& catalog);
 bool IsFlame(const Request& request, const Catalog& catalog);
 bool GivesCollapsedStacks(const Request& request, const Catalog& catalog);
 

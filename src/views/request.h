@@ -18,6 +18,9 @@ enum class Format : uint8_t { kText, kJson, kCsv, kMarkdown, kCollapsed };
 std::string_view NameOf(Format format);
 
 inline constexpr std::string_view kFlameView = "flame";
+inline constexpr std::string_view kTriageView = "triage";
+// A form. Its columns are cpu, cpuLimit, heap, heapLimit, pauseShare, allocationRate and threads.
+inline constexpr std::string_view kVitalSignsView = "vital-signs";
 inline constexpr std::string_view kPreviousWindow = "previous";
 
 struct Request {

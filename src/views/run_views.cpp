@@ -59,6 +59,8 @@ class ViewRunner {
                  .thread_pattern = context.request.thread,
                  .has_stack_pattern = !context.request.stack.empty(),
                  .window_start = context.scan.window().start,
+                 .window_end = context.scan.window().end,
+                 .window_length = SaturatingCast(context.scan.window().SecondsCovered() * 1e9),
                  .window_step = StepOf(context.scan.window()),
                  .wants_amounts = !context.request.compare.empty()} {}
 
@@ -66,7 +68,7 @@ class ViewRunner {
     ASSIGN_OR_RETURN(const Statement settings_query,
                      ParseStatement(std::string(EventSettings::kQuery)));
     RETURN_IF_ERROR(AddPlan(settings_query.select, {.is_view = true}));
-    for (const View* view : views) RETURN_IF_ERROR(AddPlans(*view));
+    for (const View* view : views) RETURN_IF_ERROR(view->rule ? AddRule(*view) : AddPlans(*view));
     std::vector<const Plan*> plans;
     plans.reserve(plans_.size());
     for (const Plan& plan : plans_) plans.push_back(&plan);
@@ -77,15 +79,17 @@ class ViewRunner {
     const EventSettings settings(tables_.front(), context_.schema, context_.takes_inline_settings);
     std::vector<Sheet> sheets;
     for (const View* view : views) {
-      ASSIGN_OR_RETURN(sheets.emplace_back(), MakeSheet(*view, settings));
+      ASSIGN_OR_RETURN(sheets.emplace_back(),
+                       view->rule ? SheetOfRule(*view, settings) : MakeSheet(*view, settings));
     }
     return sheets;
   }
 
  private:
   Status AddPlan(const Select& query, const PlanOptions& options) {
+    ASSIGN_OR_RETURN(Plan plan, MakePlan(query, context_.schema, options));
     place_of_[&query] = plans_.size();
-    ASSIGN_OR_RETURN(plans_.emplace_back(), MakePlan(query, context_.schema, options));
+    plans_.push_back(std::move(plan));
     return OkStatus();
   }
 
@@ -105,6 +109,36 @@ class ViewRunner {
       }
     }
     return OkStatus();
+  }
+
+  // Another writer's events of a JDK's name can be of any shape, and spoil only their own rules.
+  Status AddRule(const View& view) {
+    Status planned = AddPlan(view.recipes.front().query, options_);
+    for (const Rule::Need& need : view.rule->needs) {
+      if (need.condition) planned.Update(AddPlan(*need.condition, options_));
+    }
+    if (planned.ok() || view.group == kUserGroup) return planned;
+    place_of_.erase(&view.recipes.front().query);
+    return OkStatus();
+  }
+
+  // It has a note if the rule could not be checked, with the reason.
+  Sheet SheetOfRule(const View& view, const EventSettings& settings) {
+    Sheet sheet{.name = view.name, .title = view.title};
+    const Select& query = view.recipes.front().query;
+    if (!place_of_.contains(&query)) {
+      sheet.notes.push_back({"unchecked", "the events have other fields than the JDK gives them"});
+      return sheet;
+    }
+    sheet.table = std::move(TableOf(query));
+    for (const Rule::Need& need : view.rule->needs) {
+      std::string reason = need.condition ? (HasRows(view, *need.condition) ? "" : need.reason)
+                                          : settings.WhyNotRecorded(need.event_types);
+      if (reason.empty()) continue;
+      sheet.notes.push_back({"unchecked", std::move(reason)});
+      break;
+    }
+    return sheet;
   }
 
   Table& TableOf(const Select& query) { return tables_[place_of_[&query]]; }

@@ -14,9 +14,6 @@
 
 namespace jfrview {
 
-// A form. Its columns are cpu, cpuLimit, heap, heapLimit, pauseShare, allocationRate and threads.
-inline constexpr std::string_view kVitalSignsView = "vital-signs";
-
 // All its texts are printable.
 struct Finding {
   Severity severity = Severity::kInfo;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "query/syntax.h"
+#include "query/sql_parser.h"
 
 namespace jfrview {
 
@@ -24,6 +24,29 @@ struct ColumnStyle {
   bool flexible = false;
   // For durations under a second; 0 is three digits.
   int decimals = 0;
+};
+
+// What makes a view a rule of triage. Each row of its query that has a severity is a finding.
+struct Rule {
+  // Words from a row go where it has {column}.
+  struct Template {
+    std::string text;
+    size_t offset = 0;
+  };
+  // Without it, finding nothing does not mean that all is well.
+  struct Need {
+    // Either one of these is recorded, or the condition gives a row.
+    std::vector<std::string> event_types;
+    std::optional<Select> condition;
+    std::string reason;
+  };
+
+  // Of equally severe findings, the lower comes first: causes before their symptoms.
+  int rank = 50;
+  std::vector<Need> needs;
+  Template evidence;
+  Template responsible;
+  Template next;
 };
 
 struct View {
@@ -54,9 +77,12 @@ struct View {
   std::vector<ColumnStyle> columns;
   // The first that gives rows is shown.
   std::vector<Recipe> recipes;
+  std::optional<Rule> rule;
 };
 
-// `file_name` is for errors, which point into the text.
-StatusOr<std::vector<View>> ParseViewFile(std::string file_name, std::string text);
+// `file_name` is for errors, which point into the text. The file can use the queries of `named`,
+// and adds its own to them.
+StatusOr<std::vector<View>> ParseViewFile(std::string file_name, std::string text,
+                                          NamedQueries& named);
 
 }  // namespace jfrview

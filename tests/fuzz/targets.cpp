@@ -104,7 +104,8 @@ bool FuzzSql(std::string_view text) {
   static const Source source{
       .recording =
           RecordingOf(sample.substr(RecordingOf(sample).value().chunks[1].offset)).value()};
-  RequireText(PrintableMessage(ParseViewFile("views", std::string(text)).status()));
+  NamedQueries named;
+  RequireText(PrintableMessage(ParseViewFile("views", std::string(text), named).status()));
   Request request = RequestFor(text.size());
   request.query = text;
   return Answers(request, source);

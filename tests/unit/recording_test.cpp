@@ -143,20 +143,25 @@ TEST_CASE("a header that is being rewritten is read again", "[own-pread]") {
 TEST_CASE("every built-in view is found by its name, and described") {
   const Catalog catalog = Catalog::Builtin();
   size_t count = 0;
+  const BuiltinFile& shared = *std::ranges::find(BuiltinFiles(), "triage.sql", &BuiltinFile::name);
   for (const BuiltinFile& file : BuiltinFiles()) {
+    NamedQueries named;
+    REQUIRE(ParseViewFile("shared", std::string(shared.text), named).status() == OkStatus());
     const StatusOr<std::vector<View>> views =
-        ParseViewFile(std::string(file.name), std::string(file.text));
+        ParseViewFile(std::string(file.name), std::string(file.text), named);
     REQUIRE(views.status() == OkStatus());
     for (const View& view : *views) {
       CAPTURE(view.name);
-      REQUIRE(catalog.Find(view.name) != nullptr);
-      CHECK(catalog.Find(view.name)->title == view.title);
+      if (!view.rule) {
+        REQUIRE(catalog.Find(view.name) != nullptr);
+        CHECK(catalog.Find(view.name)->title == view.title);
+      }
       CHECK(view.title != view.name);
       CHECK_FALSE(view.description.empty());
       ++count;
     }
   }
-  CHECK(catalog.Views().size() == count);
+  CHECK(catalog.Views().size() + catalog.Rules().size() == count);
 }
 
 TEST_CASE("a query that is nested too deep is refused") {

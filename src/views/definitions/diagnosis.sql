@@ -100,3 +100,23 @@ COLUMNS method 'Method', callee 'Calls' MISSING '(its own code)', samples 'Sampl
 SELECT stackTrace.matchingFrame AS method, stackTrace.calleeFrame AS callee, COUNT(*) AS samples,
        SHARE(COUNT(*)) AS percent
 FROM jdk.ExecutionSample GROUP BY method, callee ORDER BY samples DESC LIMIT 25;
+
+VIEW blocked-by-site
+TITLE 'Time Blocked on Locks, by Site'
+DESCRIPTION 'Waits for monitors and java.util.concurrent locks, by application method and lock class'
+COLUMNS site 'Application Method', class 'Lock Class', waits 'Waits', longest 'Longest', total 'Total'
+SELECT APPLICATION_FRAME(stackTrace) AS site, COALESCE(monitorClass, parkedClass) AS class,
+       COUNT(*) AS waits, MAX(duration) AS longest, SUM(duration) AS total
+FROM jdk.JavaMonitorEnter | jdk.ThreadPark
+WHERE eventType LIKE '%Enter' OR parkedClass LIKE 'java.util.concurrent.locks.%Sync'
+   OR parkedClass = 'java.util.concurrent.locks.StampedLock'
+GROUP BY site, class ORDER BY total DESC LIMIT 25;
+
+VIEW slow-io
+TITLE 'Time in Sockets and Files, by Site'
+DESCRIPTION 'Recorded socket and file calls, by host or path and by application method'
+COLUMNS target 'Host or Path', site 'Application Method', calls 'Calls', longest 'Longest', total 'Total'
+SELECT COALESCE(path, NULLIF(host, ''), address) AS target, APPLICATION_FRAME(stackTrace) AS site,
+       COUNT(*) AS calls, MAX(duration) AS longest, SUM(duration) AS total
+FROM jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
+GROUP BY target, site ORDER BY total DESC LIMIT 25;

@@ -1,0 +1,83 @@
+#include "base/thread_loads.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <absl/time/clock.h>
+#include <unistd.h>
+#include <algorithm>
+#include <optional>
+
+#include "base/file.h"
+#include "base/text.h"
+
+namespace jfrview {
+namespace {
+
+std::string_view NameOfState(char letter) {
+  constexpr std::pair<char, std::string_view> kStates[] = {
+      {'R', "running"}, {'S', "sleeping"}, {'D', "waiting for I/O"},
+      {'T', "stopped"}, {'t', "traced"},   {'Z', "ended"}};
+  for (const auto& [known, name] : kStates) {
+    if (known == letter) return name;
+  }
+  return "other";
+}
+
+struct ThreadLook {
+  // Its `cpu` is in seconds since the thread began.
+  ThreadLoad load;
+  absl::Duration at;
+};
+
+// Empty if the thread has ended.
+std::optional<ThreadLook> LookAtThread(const std::string& process, std::string_view id) {
+  constexpr size_t kUserTicks = 11;
+  constexpr size_t kSystemTicks = 12;
+  const std::string stat = ReadSystemFile(fmt::format("{}/task/{}/stat", process, id)).value_or("");
+  // The name can hold any character.
+  const size_t open = stat.find('(');
+  const size_t close = stat.rfind(") ");
+  if (close == std::string::npos || open > close) return std::nullopt;
+  const std::vector<std::string_view> fields =
+      absl::StrSplit(std::string_view(stat).substr(close + 2), ' ');
+  ThreadLook look{{.name = Printable(RepairUtf8(stat.substr(open + 1, close - open - 1))),
+                   .state = NameOfState(stat[close + 2])},
+                  Uptime()};
+  double user = 0;
+  double system = 0;
+  if (fields.size() <= kSystemTicks || !absl::SimpleAtoi(id, &look.load.id) ||
+      !absl::SimpleAtod(fields[kUserTicks], &user) ||
+      !absl::SimpleAtod(fields[kSystemTicks], &system))
+    return std::nullopt;
+  look.load.cpu = (user + system) / static_cast<double>(sysconf(_SC_CLK_TCK));
+  return look;
+}
+
+}  // namespace
+
+StatusOr<std::vector<ThreadLoad>> MeasureThreads(const std::string& process, const Budget& budget) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, ListDirectory(process + "/task"));
+  std::vector<ThreadLook> earlier;
+  for (const std::string& id : ids) {
+    RETURN_IF_ERROR(budget.Check());
+    if (std::optional<ThreadLook> look = LookAtThread(process, id))
+      earlier.push_back(*std::move(look));
+  }
+  absl::SleepFor(absl::Milliseconds(250));
+  std::vector<ThreadLoad> loads;
+  for (const ThreadLook& before : earlier) {
+    RETURN_IF_ERROR(budget.Check());
+    std::optional<ThreadLook> now = LookAtThread(process, std::to_string(before.load.id));
+    if (!now) continue;
+    // The kernel counts in ticks, of which the time can hold one more than it is long.
+    now->load.cpu = std::clamp(
+        (now->load.cpu - before.load.cpu) / absl::ToDoubleSeconds(now->at - before.at), 0.0, 1.0);
+    loads.push_back(std::move(now->load));
+  }
+  std::ranges::sort(loads, {}, [](const ThreadLoad& load) {
+    return std::tuple(-load.cpu, load.state == "sleeping", load.id);
+  });
+  return loads;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,144 @@
+-- Until an old collection has run, garbage that was promoted looks just like a leak.
+RULE heap-growth
+TITLE 'The live set grows' RANK 10
+DESCRIPTION 'The heap after GC rises by 4 MB and a tenth. A warning if an old collection in the last half of the window confirms it, the rise is a fifth of the maximum, or the heap is 75% full; else info. Critical if confirmed and 85% full'
+NEEDS jdk.GCHeapSummary
+NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC'
+       HAVING COUNT(*) >= 4 AND DIFF(endTime) >= WINDOW_LENGTH() / 2)
+ELSE 'too little of the window has collections'
+EVIDENCE 'Within {length}, the low point of the heap after GC rose by {rise}. It is now {heap}[ of {heapLimit}][, and at this rate full in about {remaining}].[ {doubt}]'
+RESPONSIBLE '[most of the sampled objects that stayed are of {class}][, made in {site}]'
+NEXT '{view}'
+SELECT CASE WHEN confirmed AND heap >= 0.85 * heapLimit THEN 'critical'
+            WHEN confirmed OR rise >= 0.2 * heapLimit OR heap >= 0.75 * heapLimit THEN 'warning'
+            ELSE 'info' END AS severity,
+       since, length, rise, heap, heapLimit, 0.75 * length * ((heapLimit - heap) / rise) AS remaining,
+       CASE WHEN NOT confirmed THEN 'No old collection has run lately, so it may yet prove to be garbage.' END AS doubt,
+       class, site,
+       CASE WHEN site IS NOT NULL THEN 'memory-leaks-by-site' ELSE 'memory-leaks-by-class' END AS "view"
+FROM (SELECT RISE(heapUsed) AS rise, RISE_START(heapUsed) AS since, LAST(heapUsed) AS heap, DIFF(endTime) AS length
+      FROM jdk.GCHeapSummary WHERE when = 'After GC'
+      HAVING rise >= 4MB AND rise >= 0.1 * MIN(heapUsed) AND length >= GREATEST(5s, WINDOW_LENGTH() / 2))
+JOIN (SELECT COALESCE(MAX(endTime) >= WINDOW_END() - WINDOW_LENGTH() / 2, FALSE) AS confirmed
+      FROM jdk.GarbageCollection
+      WHERE name IN ('G1Old', 'G1Full', 'SerialOld', 'ParallelOld', 'ConcurrentMarkSweep', 'Z', 'ZGC Major', 'Shenandoah')) ON TRUE
+JOIN limits ON TRUE
+LEFT JOIN (SELECT object.type AS class, APPLICATION_FRAME(stackTrace) AS site
+           FROM jdk.OldObjectSample GROUP BY class, site ORDER BY COUNT(*) DESC LIMIT 1) ON TRUE;
+
+-- The serial and the parallel collector keep a part of the maximum empty.
+RULE heap-full
+TITLE 'The heap is full' RANK 12
+DESCRIPTION 'Critical: the last collection of the whole heap left 85% of it in use'
+NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
+EVIDENCE 'The collection of the whole heap at {last} left {heap} of {heapLimit} in use.'
+NEXT 'memory-leaks-by-class'
+SELECT CASE WHEN LAST(heap) >= 0.85 * MAX(heapLimit) THEN 'critical' END AS severity,
+       MIN(time) FILTER (WHERE heap >= 0.85 * heapLimit) AS since, LAST(time) AS last, LAST(heap) AS heap,
+       MAX(heapLimit) AS heapLimit
+FROM (SELECT MAX(endTime) AS time, LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap
+      FROM jdk.GCHeapSummary | jdk.GarbageCollection GROUP BY gcId
+      HAVING LAST(name) IN ('G1Full', 'SerialOld', 'ParallelOld', 'Z', 'ZGC Major', 'Shenandoah'))
+JOIN limits ON TRUE;
+
+RULE system-gc
+TITLE 'System.gc() forces collections' RANK 20
+DESCRIPTION 'Three or more that pause for 1% of the window, or a pause of 1 s. Critical from 30%. Info for any'
+NEEDS jdk.GarbageCollection
+EVIDENCE 'It caused {collections} of the collections, which paused for {paused} in all and {longest} at most.'
+RESPONSIBLE '[{site}]'
+NEXT '{view}'
+SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
+            WHEN longest >= 1s OR collections >= 3 AND paused >= 0.01 * WINDOW_LENGTH() THEN 'warning'
+            WHEN collections > 0 THEN 'info' END AS severity,
+       since, collections, paused, longest, site,
+       CASE WHEN calls > 0 THEN 'blocked-by-system-gc' ELSE 'gc' END AS "view"
+FROM (SELECT COUNT(*) AS collections, SUM(sumOfPauses) AS paused, MAX(longestPause) AS longest,
+             MIN(startTime) AS since
+      FROM jdk.GarbageCollection WHERE cause = 'System.gc()')
+LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS calls
+           FROM jdk.SystemGC GROUP BY site ORDER BY calls DESC LIMIT 1) ON TRUE;
+
+RULE full-gc
+TITLE 'The collector falls back on full collections' RANK 22
+DESCRIPTION 'Any that nobody asked for under G1, or three in a minute under another collector. Critical if they pause for 30% of it. Info for any other'
+NEEDS jdk.GarbageCollection
+EVIDENCE 'Full collections within {span}: {collections}. They paused for {paused}, and the last had the cause {cause}.'
+RESPONSIBLE '[{site} allocates the most, as {class}]'
+NEXT 'gc'
+SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN underG1 > 0 OR collections >= 3 THEN 'warning'
+            ELSE 'info' END AS severity,
+       since, span, collections, paused, cause, site, class
+FROM (SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
+             SUM(sumOfPauses) AS paused, LAST(cause) AS cause, MIN(startTime) AS since
+      FROM (SELECT startTime, endTime, name, cause, sumOfPauses FROM jdk.GarbageCollection
+            WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld') AND cause NOT LIKE 'Heap % Initiated GC'
+              AND cause NOT IN ('System.gc()', 'Diagnostic Command', 'JvmtiEnv ForceGarbageCollection'))
+      GROUP BY BUCKET(WINDOW_END() - endTime, 1m) ORDER BY paused DESC LIMIT 1)
+JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
+
+RULE allocation-stalls
+TITLE 'Threads wait for ZGC to free memory' RANK 24
+DESCRIPTION '10 stalls in a minute. Info for any'
+NEEDS jdk.GarbageCollection
+EVIDENCE 'Stalls within {span}: {stalls}. They took {stalled} in all and {longest} at most.'
+RESPONSIBLE '[{site} allocates the most, as {class}]'
+NEXT 'allocation-by-site'
+SELECT CASE WHEN stalls >= 10 THEN 'warning' ELSE 'info' END AS severity, since, span, stalls, stalled,
+       longest, site, class
+FROM (SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS since
+      FROM (SELECT BUCKET(endTime, 5s) AS time, COUNT(*) AS stalls, SUM(duration) AS stalled,
+                   MAX(duration) AS longest, MIN(startTime) AS first
+            FROM jdk.ZAllocationStall GROUP BY time)
+      GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY stalls DESC LIMIT 1)
+JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
+
+RULE gc-pressure
+TITLE 'GC pauses take much of the time' RANK 26
+DESCRIPTION '10% of the worst minute. Critical from 30%, info from 5%'
+NEEDS jdk.GCPhasePause
+EVIDENCE '{pauses} pauses took {paused} within {span}, which is {share%}.'
+RESPONSIBLE '[{site} allocates the most, as {class}]'
+NEXT '{view}'
+WITH seconds AS (SELECT BUCKET(endTime, 1s) AS time, SUM(duration) AS paused, COUNT(*) AS pauses
+                 FROM jdk.GCPhasePause GROUP BY time)
+SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN paused >= 0.1 * base THEN 'warning'
+            WHEN paused >= 0.05 * base THEN 'info' END AS severity,
+       since, pauses, paused, span, LEAST(1, paused / span) AS share, site, class,
+       CASE WHEN class IS NOT NULL THEN 'allocation-by-site' ELSE 'gc' END AS "view"
+FROM (SELECT SUM(paused) AS paused, SUM(pauses) AS pauses FROM seconds
+      GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY paused DESC LIMIT 1)
+JOIN (SELECT RUN_START(time, 20s) AS since FROM seconds WHERE paused >= 50ms) ON TRUE
+JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
+
+RULE long-gc-pause
+TITLE 'A GC pause was long' RANK 28
+DESCRIPTION 'A pause of 1 s. Critical from 10 s'
+NEEDS jdk.GarbageCollection
+EVIDENCE 'A collection by {name}, with the cause {cause}, stopped all threads for {longestPause}.'
+NEXT 'gc'
+SELECT CASE WHEN longestPause >= 10s THEN 'critical' ELSE 'warning' END AS severity, startTime AS since,
+       name, cause, longestPause
+FROM jdk.GarbageCollection WHERE longestPause >= 1s ORDER BY longestPause DESC LIMIT 1;
+
+RULE allocation-rate
+TITLE 'Memory is allocated at a high rate' RANK 48
+DESCRIPTION 'In the worst minute, 250 MB a second for each core of the JVM, up to 8. Info from a quarter of that'
+NEEDS jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.GCHeapSummary
+EVIDENCE 'About {rate} were allocated over {length}.[ {advice}]'
+RESPONSIBLE '[{site} allocates the most, as {class}]'
+NEXT '{view}'
+SELECT CASE WHEN rate * (span / base) >= high THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
+       since, rate, length, site, class,
+       CASE WHEN class IS NULL THEN 'With settings=profile, the recording would say where.' END AS advice,
+       CASE WHEN class IS NOT NULL THEN 'allocation-by-site' ELSE 'thread-allocation' END AS "view"
+FROM (SELECT COALESCE(bytes / span, rate) AS rate, span, base, since,
+             CASE WHEN bytes IS NULL THEN WINDOW_LENGTH() ELSE span END AS length,
+             LEAST(COALESCE(cores, 8), 8) * 250MB / 1s AS high
+      FROM limits
+      LEFT JOIN (SELECT SUM(bytes) AS bytes FROM allocated
+                 GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY bytes DESC LIMIT 1) ON TRUE
+      JOIN (SELECT RUN_START(time, 5s) AS since FROM allocated JOIN limits ON TRUE
+            WHERE bytes >= LEAST(COALESCE(cores, 8), 8) * 250MB / 4) ON TRUE
+      LEFT JOIN refilled ON TRUE)
+LEFT JOIN allocator ON TRUE;

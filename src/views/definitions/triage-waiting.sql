@@ -1,0 +1,152 @@
+-- A wait is recorded when it ends, and counts wholly in that minute.
+
+-- So threads that wait for each other for ever show only in a thread dump.
+RULE deadlock
+TITLE 'Threads are deadlocked' RANK 1
+DESCRIPTION 'Critical: the newest thread dump shows a deadlock'
+NEEDS jdk.ThreadDump
+NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump HAVING MAX(endTime) >= WINDOW_END() - 1m)
+ELSE 'the last minute has no thread dump, which comes when a chunk begins or ends'
+EVIDENCE 'In the thread dump of {dumped}, from {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began between the dump before and the time below.'
+RESPONSIBLE '[{site}]'
+NEXT 'ThreadDump cell-height=10000 width=200'
+WITH dumps AS (SELECT endTime AS time, TEXT_AFTER(result, 'Found one Java-level deadlock:') AS found
+               FROM jdk.ThreadDump)
+SELECT 'critical' AS severity, since, dumped, GREATEST(0s, WINDOW_END() - dumped) AS age,
+       TEXT_BEFORE(TEXT_AFTER(found, '"'), '":') AS waiter,
+       TEXT_BEFORE(TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_BEFORE(found, 'which is held by'), ''), 'a '), ')') || ')', ')') AS lock,
+       TEXT_BEFORE(TEXT_AFTER(found, 'which is held by "'), '"') AS holder,
+       TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_AFTER(stack, 'ReentrantLock.lock('), stack), '	at '), ')') || ')' AS site
+FROM (SELECT MIN(time) FILTER (WHERE found IS NOT NULL) AS since, MAX(time) AS dumped, LAST(found) AS found,
+             TEXT_BEFORE(TEXT_AFTER(TEXT_AFTER(LAST(found), 'Java stack information'), '":'), '":') AS stack
+      FROM dumps HAVING MAX(time) FILTER (WHERE found IS NOT NULL) = MAX(time));
+
+RULE slow-safepoints
+TITLE 'Threads are slow to stop for a safepoint' RANK 30
+DESCRIPTION 'It takes 1 s once, or 10% of the worst minute'
+NEEDS jdk.SafepointBegin
+EVIDENCE 'Within {span}, all other threads waited {waited} for the last to stop, and {longest} at most. The usual causes are a long counted loop, a huge array and a starved machine.'
+RESPONSIBLE '[{method} runs the most]'
+NEXT 'safepoints'
+SELECT CASE WHEN longest >= 1s OR waited >= 0.1 * base THEN 'warning' END AS severity, since, span, waited,
+       longest, method
+FROM (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) AS since
+      FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
+      GROUP BY BUCKET(WINDOW_END() - endTime, 1m) ORDER BY waited DESC LIMIT 1)
+JOIN limits ON TRUE
+LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS method FROM jdk.ExecutionSample
+           GROUP BY method ORDER BY COUNT(*) DESC LIMIT 1) ON TRUE;
+
+RULE long-safepoints
+TITLE 'Operations of the JVM stop all threads' RANK 32
+DESCRIPTION 'One kind, other than a collection, takes 1 s once, or 10% of the worst minute'
+NEEDS jdk.ExecuteVMOperation
+EVIDENCE 'Within {span}, the operation {operation} stopped them for {stopped} in all and {longest} at most.'
+RESPONSIBLE '[the thread {caller} asked for the last]'
+NEXT 'vm-operations'
+SELECT CASE WHEN longest >= 1s OR stopped >= 0.1 * base THEN 'warning' END AS severity, since, span,
+       operation, stopped, longest, caller
+FROM (SELECT operation, SUM(duration) AS stopped, MAX(duration) AS longest, MIN(startTime) AS since,
+             LAST(caller) AS caller
+      FROM (SELECT startTime, endTime, duration, operation, caller FROM jdk.ExecuteVMOperation
+            WHERE safepoint AND duration >= 10ms AND operation NOT LIKE '%Collect%'
+              AND operation NOT LIKE 'G1%' AND operation NOT LIKE 'ParallelGC%' AND operation NOT LIKE 'CGC%'
+              AND operation NOT LIKE 'CMS%' AND operation NOT LIKE 'Z%' AND operation NOT LIKE 'Shenandoah%')
+      GROUP BY operation, BUCKET(WINDOW_END() - endTime, 1m) ORDER BY stopped DESC LIMIT 1)
+JOIN limits ON TRUE;
+
+RULE pinned-threads
+TITLE 'Virtual threads block their carriers' RANK 50
+DESCRIPTION 'One method pins carriers for 25% of the worst minute, summed over threads. Info for any'
+NEEDS jdk.VirtualThreadPinned
+EVIDENCE 'Within {span}, carriers were pinned for {total} in all and {longest} at most.[ The reason: {reason}.]'
+RESPONSIBLE '[{site}]'
+NEXT 'pinned-threads'
+SELECT CASE WHEN total >= 0.25 * base THEN 'warning' ELSE 'info' END AS severity, since, span, total, longest,
+       reason, site
+FROM (SELECT site, SUM(total) AS total, MAX(longest) AS longest, LAST(reason) AS reason, MIN(first) AS since
+      FROM (SELECT BUCKET(endTime, 5s) AS time, APPLICATION_FRAME(stackTrace) || '' AS site,
+                   SUM(duration) AS total, MAX(duration) AS longest, LAST(pinnedReason) AS reason,
+                   MIN(startTime) AS first
+            FROM jdk.VirtualThreadPinned GROUP BY 1, 2)
+      GROUP BY site, BUCKET(WINDOW_END() - time, 1m) ORDER BY total DESC LIMIT 1)
+JOIN limits ON TRUE;
+
+-- A server that waits for a client's next request is well. Such a client has a high port.
+RULE slow-sockets
+TITLE 'A remote host is slow' RANK 52
+DESCRIPTION 'Three or more calls of 250 ms each to one host and port take half of the worst minute, summed over threads. Info for one of 2 s. Calls with no application code, and reads from ports above 32767 on other machines, do not count'
+NEEDS jdk.SocketRead | jdk.SocketWrite
+EVIDENCE 'Recorded calls of 250 ms or more within {span}: {calls}. They took {total} in all and {longest} at most.'
+RESPONSIBLE '{peer}, called from {site}'
+NEXT 'slow-io'
+WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(NULLIF(host, ''), address) || ':' || port AS peer,
+                     LAST(APPLICATION_FRAME(stackTrace)) AS site, COUNT(*) AS calls, SUM(duration) AS total,
+                     MAX(duration) AS longest, MIN(startTime) AS first
+              FROM jdk.SocketRead | jdk.SocketWrite
+              WHERE duration >= 250ms AND APPLICATION_FRAME(stackTrace) IS NOT NULL
+                AND (port < 32768 OR eventType LIKE '%Write' OR address LIKE '127.%' OR address = '0:0:0:0:0:0:0:1')
+              GROUP BY 1, 2)
+SELECT CASE WHEN calls >= 3 AND total >= 0.5 * base THEN 'warning' WHEN longest >= 2s THEN 'info' END AS severity,
+       since, span, calls, total, longest, peer, site
+FROM (SELECT peer, SUM(calls) AS calls, SUM(total) AS total, MAX(longest) AS longest, LAST(site) AS site FROM slow
+      GROUP BY peer, BUCKET(WINDOW_END() - time, 1m) ORDER BY calls >= 3 DESC, total DESC LIMIT 1)
+JOIN (SELECT peer, RUN_START(first, 30s) AS since FROM slow GROUP BY peer) USING (peer)
+JOIN limits ON TRUE;
+
+-- Standard input and the pipes of child processes have no path.
+RULE slow-files
+TITLE 'A file is slow' RANK 54
+DESCRIPTION 'Calls of 100 ms or more on one file take 25% of the worst minute, summed over threads, or one takes 4 s. Info for one of 2 s'
+NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
+EVIDENCE 'Recorded calls of 100 ms or more within {span}: {calls}. They took {total} in all and {longest} at most.'
+RESPONSIBLE '{path}[, used from {site}]'
+NEXT 'slow-io'
+WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, path, LAST(APPLICATION_FRAME(stackTrace)) AS site,
+                     COUNT(*) AS calls, SUM(duration) AS total, MAX(duration) AS longest, MIN(startTime) AS first
+              FROM jdk.FileRead | jdk.FileWrite | jdk.FileForce
+              WHERE duration >= 100ms AND path NOT IN ('', 'N/A') GROUP BY 1, 2)
+SELECT CASE WHEN total >= 0.25 * base OR longest >= 4s THEN 'warning' WHEN longest >= 2s THEN 'info' END AS severity,
+       since, span, calls, total, longest, path, site
+FROM (SELECT path, SUM(calls) AS calls, SUM(total) AS total, MAX(longest) AS longest, LAST(site) AS site FROM slow
+      GROUP BY path, BUCKET(WINDOW_END() - time, 1m) ORDER BY total DESC LIMIT 1)
+JOIN (SELECT path, RUN_START(first, 30s) AS since FROM slow GROUP BY path) USING (path)
+JOIN limits ON TRUE;
+
+RULE lock-contention
+TITLE 'Threads queue for a lock' RANK 56
+DESCRIPTION 'Recorded waits for locks of one class sum to the length of the worst minute. Critical at 20 times that, info at a quarter'
+NEEDS jdk.JavaMonitorEnter | jdk.ThreadPark
+EVIDENCE 'Recorded waits that ended within {span}: {waits}. They took {total} in all and {longest} at most.'
+RESPONSIBLE 'a {class}[, mostly in {site}][; the thread {holder} held it last]'
+NEXT 'blocked-by-site'
+WITH waits AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(monitorClass, parkedClass) AS class,
+                      APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS waits, SUM(duration) AS total,
+                      MAX(duration) AS longest, MIN(startTime) AS first, LAST(previousOwner) AS holder
+               FROM jdk.JavaMonitorEnter | jdk.ThreadPark
+               WHERE monitorClass IS NOT NULL OR parkedClass LIKE 'java.util.concurrent.locks.%Sync'
+                  OR parkedClass = 'java.util.concurrent.locks.StampedLock'
+               GROUP BY 1, 2, 3)
+SELECT CASE WHEN total >= 20 * base THEN 'critical' WHEN total >= base THEN 'warning'
+            WHEN total >= 0.25 * base THEN 'info' END AS severity,
+       since, span, waits, total, longest, class, site, holder
+FROM (SELECT class, SUM(waits) AS waits, SUM(total) AS total, MAX(longest) AS longest FROM waits
+      GROUP BY class, BUCKET(WINDOW_END() - time, 1m) ORDER BY total DESC LIMIT 1)
+JOIN (SELECT class, site, SUM(total) AS ofSite, RUN_START(first, 15s) AS since, LAST(holder) AS holder
+      FROM waits GROUP BY class, site) USING (class)
+JOIN limits ON TRUE ORDER BY ofSite DESC LIMIT 1;
+
+RULE thread-growth
+TITLE 'The number of threads grows' RANK 70
+DESCRIPTION 'It rises by 50'
+NEEDS jdk.JavaThreadStatistics
+EVIDENCE 'Within {length}, its low point rose by {rise}. There are now {threads}.'
+RESPONSIBLE '[{site} started {started}][, such as {thread}]'
+NEXT 'thread-start'
+SELECT CASE WHEN rise >= 50 AND length >= 5s THEN 'warning' END AS severity, since, length, rise, threads,
+       site, started, CASE WHEN site IS NOT NULL THEN thread END AS thread
+FROM (SELECT RISE(activeCount) AS rise, RISE_START(activeCount) AS since, LAST(activeCount) AS threads,
+             DIFF(endTime) AS length
+      FROM jdk.JavaThreadStatistics)
+LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS started, LAST(thread) AS thread
+           FROM jdk.ThreadStart GROUP BY site ORDER BY started DESC LIMIT 1) ON TRUE;

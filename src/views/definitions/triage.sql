@@ -1,0 +1,69 @@
+-- The queries that the vital signs and the rules in the other triage files share.
+WITH
+-- `span` is the worst minute, or a shorter window. Thresholds go by `base`, so that a moment's work
+-- in a very short window is no fault. A load is `sustained` if it lasts that long.
+limits AS (
+  SELECT processors, heapLimit, memoryLimit, quota,
+         COALESCE(quota, CASE WHEN shares <= 0 AND forced IS NULL THEN available END, processors) AS cores,
+         COALESCE(forced, available, processors) AS available,
+         LEAST(1m, WINDOW_LENGTH()) AS span, GREATEST(10s, LEAST(1m, WINDOW_LENGTH())) AS base,
+         GREATEST(5s, LEAST(30s, WINDOW_LENGTH() / 2)) AS sustained
+  FROM (SELECT LAST(hwThreads) AS processors, LAST(maxSize) AS heapLimit,
+               LAST(memoryLimit) FILTER (WHERE memoryLimit > 0) AS memoryLimit,
+               LAST(cpuQuota / cpuSlicePeriod) FILTER (WHERE cpuQuota > 0s) AS quota,
+               LAST(cpuShares) AS shares, LAST(effectiveCpuCount) AS available,
+               LAST(value) FILTER (WHERE name = 'ActiveProcessorCount' AND value > 0) AS forced
+        FROM jdk.CPUInformation | jdk.GCHeapConfiguration | jdk.ContainerConfiguration | jdk.IntFlag)),
+
+-- The first sample of a thread carries all that it allocated before the recording. A virtual
+-- thread's carries its carrier's.
+allocated AS (
+  SELECT time, COALESCE(SUM(sampled), SUM(inTlabs))
+               - CASE WHEN time < WINDOW_START() + 1s THEN COALESCE(SUM(carried), 0) ELSE 0 END AS bytes
+  FROM (SELECT BUCKET(endTime, 1s) AS time, SUM(weight) AS sampled,
+               SUM(COALESCE(tlabSize, allocationSize)) AS inTlabs,
+               SUM(weight) FILTER (WHERE weight > 1MB AND eventThread.virtual) AS carried
+        FROM jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB
+        GROUP BY time
+        UNION ALL
+        SELECT BUCKET(FIRST(endTime), 1s), -FIRST(weight), NULL AS a, NULL AS b
+        FROM jdk.ObjectAllocationSample | jdk.ThreadStart
+        WHERE NOT COALESCE(eventThread.virtual, FALSE) GROUP BY eventThread
+        HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB)
+  GROUP BY time),
+
+-- For a JDK that samples no allocations: what the heap gained between the first collection and the
+-- last. A concurrent cycle is left out, since other collections happen during it.
+refilled AS (
+  SELECT (SUM(before) - FIRST(before) - SUM(after) + LAST(after)) / DIFF(ended) AS rate
+  FROM (SELECT gcId, MAX(endTime) AS ended, LAST(heapUsed) FILTER (WHERE when = 'Before GC') AS before,
+               LAST(heapUsed) FILTER (WHERE when = 'After GC') AS after
+        FROM jdk.GCHeapSummary | jdk.GarbageCollection GROUP BY gcId
+        HAVING before IS NOT NULL AND after IS NOT NULL
+           AND LAST(name) NOT IN ('G1Old', 'ConcurrentMarkSweep', 'Z', 'Shenandoah'))
+  HAVING DIFF(ended) >= WINDOW_LENGTH() / 2),
+
+-- Each site's heaviest sample is left out, since it may be a thread's first.
+allocator AS (
+  SELECT APPLICATION_FRAME(stackTrace) AS site, objectClass AS class
+  FROM jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB
+  GROUP BY site, class
+  ORDER BY COALESCE(SUM(weight) - MAX(weight), SUM(COALESCE(tlabSize, allocationSize))) DESC LIMIT 1);
+
+VIEW vital-signs
+FORM TITLE 'Vital Signs'
+DESCRIPTION 'CPU in cores, heap after GC, the share of GC pauses, allocation and threads'
+COLUMNS cpu 'Cores Used', cpuLimit 'Cores Allowed', heap 'Heap after GC', heapLimit 'Maximum Heap',
+        pauseShare 'GC Pauses', allocationRate 'Allocation Rate', threads 'Threads'
+SELECT ROUND(load * processors, 2) AS cpu, cores AS cpuLimit, heap, heapLimit,
+       SHARE(COALESCE(paused, CASE WHEN heapLimit > 0 AND recordsPauses THEN 0s END), WINDOW_LENGTH()) AS pauseShare,
+       COALESCE(bytes / WINDOW_LENGTH(), rate) AS allocationRate, threads
+FROM (SELECT AVG(jvmUser + jvmSystem) AS load, LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap,
+             SUM(duration) FILTER (WHERE eventType LIKE '%Pause') AS paused, LAST(activeCount) AS threads
+      FROM jdk.CPULoad | jdk.GCHeapSummary | jdk.GCPhasePause | jdk.JavaThreadStatistics)
+JOIN limits ON TRUE
+JOIN (SELECT LAST(value) = 'true' AS recordsPauses FROM jdk.ActiveSetting
+      WHERE name = 'enabled' AND id.name = 'jdk.GCPhasePause') ON TRUE
+JOIN (SELECT SUM(bytes) AS bytes FROM allocated) ON TRUE
+LEFT JOIN refilled ON TRUE
+WHERE WINDOW_LENGTH() > 0s;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "views/triage.h"
+
+namespace jfrview {
+
+// In the request's format. Only JSON holds the notes.
+Status RenderTriage(const Triage& triage, const Request& request, const absl::TimeZone& zone,
+                    const Budget& budget, std::string& out);
+
+}  // namespace jfrview
