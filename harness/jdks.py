@@ -41,9 +41,9 @@ class Jdk:
     def tool(self, name: str) -> Path:
         return self.home / "bin" / name
 
-    def classes(self) -> Path:
+    def classes(self, subfolder: str = "") -> Path:
         """The workloads, compiled by this JDK."""
-        sources = sorted(WORKLOADS.glob("*.java"))
+        sources = sorted((WORKLOADS / subfolder).glob("*.java"))
         digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
         folder = BUILD / "workloads" / f"{self.version}-{digest[:12]}"
         if not folder.exists():

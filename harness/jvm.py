@@ -95,6 +95,7 @@ class Jvm:
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
+        self._watchdog.cancel()
         self.socket_path.unlink(missing_ok=True)
 
     def stderr(self) -> str:

@@ -32,6 +32,7 @@ def pytest_generate_tests(metafunc):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "jdks(*versions): the JDKs that a test is for")
+    config.addinivalue_line("markers", "alone: needs the processors, so scripts/test runs it last")
 
 
 @pytest.fixture(scope="module")

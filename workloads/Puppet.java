@@ -80,6 +80,7 @@ public class Puppet {
             case "hoard": hoard(); break;
             case "release": for (InputStream file : files) file.close(); break;
             case "overflow": try { garbage = new long[1 << 30]; } catch (OutOfMemoryError e) { sink++; } break;
+            case "gc": System.gc(); break;
             case "crash": crash(); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];

@@ -9,6 +9,7 @@
 #include "query/chunk_result.h"
 #include "query/finish.h"
 #include "query/join.h"
+#include "query/leaf_spelling.h"
 
 namespace jfrview {
 namespace {
@@ -25,9 +26,13 @@ class Execution {
       for (const Plan& inner : part.plans) AddLeaves(inner);
     }
     if (!plan.parts.empty()) return;
-    leaf_of_[&plan] = leaves_.plans.size();
-    leaves_.Add(plan);
-    wholes_.push_back(std::make_unique<Partial>(plan));
+    // What WITH names is in many queries, and is collected once.
+    const auto [leaf, is_new] = leaf_spelled_.try_emplace(SpellLeaf(plan), wholes_.size());
+    if (is_new) {
+      leaves_.Add(plan);
+      wholes_.push_back(std::make_shared<Partial>(plan));
+    }
+    whole_of_[&plan] = wholes_[leaf->second];
   }
 
   Status ReadEvents() {
@@ -36,11 +41,17 @@ class Execution {
     return scan_.Run([this](Chunk& chunk) { return ReadChunk(chunk); });
   }
 
+  // From here on the partials are only read, and each goes with the last plan that needs it.
+  void EndReading() {
+    for (size_t leaf = 0; leaf < wholes_.size(); ++leaf)
+      AddRowForNothing(*leaves_.plans[leaf], *wholes_[leaf]);
+    wholes_.clear();
+  }
+
   // Once for each plan. Threads may call it at once.
   StatusOr<Table> Finish(const Plan& plan) {
     if (plan.parts.empty())
-      return FinishTable(plan, *std::exchange(wholes_[leaf_of_.at(&plan)], nullptr),
-                         scan_.budget());
+      return FinishTable(plan, *std::exchange(whole_of_.at(&plan), nullptr), scan_.budget());
     std::vector<Table> parts(plan.parts.size());
     for (size_t i = 0; i < parts.size(); ++i) {
       for (const Plan& inner : plan.parts[i].plans) {
@@ -99,8 +110,9 @@ class Execution {
   ResultCache* cache_;
   std::string name_;
   // By leaf.
-  std::vector<std::unique_ptr<Partial>> wholes_;
-  absl::flat_hash_map<const Plan*, size_t> leaf_of_;
+  std::vector<std::shared_ptr<Partial>> wholes_;
+  absl::flat_hash_map<std::string, size_t> leaf_spelled_;
+  absl::flat_hash_map<const Plan*, std::shared_ptr<Partial>> whole_of_;
 };
 
 }  // namespace
@@ -110,6 +122,7 @@ StatusOr<std::vector<Table>> Execute(std::span<const Plan* const> plans, Scan& s
   Execution execution(scan, decoding, cache);
   for (const Plan* plan : plans) execution.AddLeaves(*plan);
   RETURN_IF_ERROR(execution.ReadEvents());
+  execution.EndReading();
   std::vector<Table> tables;
   // A thread takes longer to start than the few tables of one view take to finish.
   constexpr size_t kPlansWorthThreads = 16;

@@ -110,15 +110,18 @@ class Finisher {
 
 }  // namespace
 
-StatusOr<Table> FinishTable(const Plan& plan, Partial& partial, const Budget& budget) {
+void AddRowForNothing(const Plan& plan, Partial& partial) {
+  if (StoredRow nothing({}); plan.grouped && plan.keys.empty()) partial.RowFor(plan, nothing);
+}
+
+StatusOr<Table> FinishTable(const Plan& plan, const Partial& partial, const Budget& budget) {
   Table table{.columns = plan.columns, .grouped = plan.grouped};
-  for (const Activity& row : partial.activity())
-    table.newest = std::max(table.newest, std::optional(row.newest));
+  for (const Activity& row : partial.activity()) {
+    if (row.events != 0) table.newest = std::max(table.newest, std::optional(row.newest));
+  }
   if (!plan.order.empty() && plan.order.front().output < plan.columns.size())
     table.sorted_by = plan.order.front().output;
   for (const Type* type : plan.event_types) table.experimental |= type->experimental;
-  // Aggregates with no GROUP BY give one row, even for no events.
-  if (StoredRow nothing({}); plan.grouped && plan.keys.empty()) partial.RowFor(plan, nothing);
   RETURN_IF_ERROR(Finisher(plan, partial, budget).AddRowsTo(table));
   return table;
 }

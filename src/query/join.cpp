@@ -125,6 +125,7 @@ StatusOr<Table> RunOverParts(const Plan& plan, std::span<const Table> parts, con
         accumulator++->AddRow(aggregate, row, activity.newest);
     }
   }
+  AddRowForNothing(plan, partial);
   ASSIGN_OR_RETURN(Table table, FinishTable(plan, partial, budget));
   table.newest.reset();
   for (const Table& part : parts) table.DrawOn(part);

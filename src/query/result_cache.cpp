@@ -2,9 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 #include <algorithm>
-#include <bit>
-#include <set>
 #include <utility>
+#include "query/leaf_spelling.h"
 
 namespace jfrview {
 namespace {
@@ -14,62 +13,12 @@ constexpr size_t kEntryOverhead = 400;
 // Finding the oldest goes through them all.
 constexpr size_t kMostEntries = 1000;
 
-void SpellType(ValueType type, std::string& out) {
-  out += {static_cast<char>(type.kind), static_cast<char>(type.unit), static_cast<char>(type.item)};
-}
-
-void SpellText(std::string_view text, std::string& out) {
-  absl::StrAppend(&out, text.size(), ":", text);
-}
-
-void SpellExpression(const Expression& expression, std::string& out) {
-  SpellType(expression.type, out);
-  const Value& constant = expression.constant;
-  if (expression.slot != Expression::kNoSlot) {
-    absl::StrAppend(&out, "$", expression.slot, ";");
-  } else if (expression.function != nullptr) {
-    absl::StrAppend(&out, "f", reinterpret_cast<uintptr_t>(expression.function), "(");
-    for (const Expression& argument : expression.arguments) SpellExpression(argument, out);
-    out += ')';
-  } else if (constant.is_null() || constant.is_object()) {
-    out += constant.is_null() ? 'n' : 't';
-    SpellText(constant.text(), out);
-  } else if (constant.is_integer() || constant.is_huge()) {
-    out += constant.is_huge() ? absl::StrCat("i", constant.huge(), ";")
-                              : absl::StrCat("i", constant.integer(), ";");
-  } else {
-    absl::StrAppend(&out, "r", std::bit_cast<uint64_t>(constant.real()), ";");
-  }
-}
-
-void SpellLeaf(const Plan& plan, std::string& out) {
-  std::set<std::string_view> types;
-  for (const Type* type : plan.event_types) types.insert(type->name);
-  for (const std::string_view name : types) SpellText(name, out);
-  out += {'|', plan.reads_state ? 's' : '-', plan.grouped ? 'g' : '-'};
-  for (const Plan::Input& input : plan.inputs) {
-    for (const std::string& step : input.path) SpellText(step, out);
-    absl::StrAppend(&out, "/", input.max_frames, ";");
-    SpellType(input.type, out);
-  }
-  out += '|';
-  if (plan.filter) SpellExpression(*plan.filter, out);
-  out += '|';
-  for (const Expression& key : plan.keys) SpellExpression(key, out);
-  for (const Aggregate& aggregate : plan.aggregates) {
-    out += {'|', static_cast<char>(aggregate.function), aggregate.distinct ? 'd' : '-'};
-    SpellExpression(aggregate.argument, out);
-    if (aggregate.filter) SpellExpression(*aggregate.filter, out);
-  }
-  out += '\n';
-}
-
 }  // namespace
 
 std::string ResultCache::NameOf(const Leaves& leaves) {
   std::string name = leaves.decoding.mask_secrets ? "masked " : "plain ";
-  SpellText(leaves.decoding.stack_pattern, name);
-  for (const Plan* plan : leaves.plans) SpellLeaf(*plan, name);
+  absl::StrAppend(&name, leaves.decoding.stack_pattern.size(), ":", leaves.decoding.stack_pattern);
+  for (const Plan* plan : leaves.plans) name += SpellLeaf(*plan);
   return name;
 }
 

@@ -62,6 +62,20 @@ Notes EventSettings::SwitchedOff(const Select& query) const {
   return types.empty() ? Notes() : Notes{SwitchedOffNote(types)};
 }
 
+Notes EventSettings::Throttled(const Select& query) const {
+  std::vector<std::string> limits;
+  for (const std::string& type : PresentTypes(query)) {
+    const std::string rate = Setting(type, "throttle");
+    // Samples are meant to be few.
+    if (!rate.empty() && rate != "off" && !type.ends_with("Sample"))
+      limits.push_back(fmt::format("{} of {}", rate, type));
+  }
+  if (limits.empty()) return {};
+  return {
+      {"throttled", fmt::format("Counts and sums may be too low: the recording keeps at most {}.",
+                                absl::StrJoin(limits, ", "))}};
+}
+
 std::string EventSettings::WhyNotRecorded(std::span<const std::string> types) const {
   std::string reason;
   for (const std::string& name : types) {

@@ -18,7 +18,7 @@ class EventSettings {
   // Gives the table for the constructor.
   static constexpr std::string_view kQuery =
       "SELECT id.name AS type, name, LAST(value) AS value FROM jdk.ActiveSetting "
-      "WHERE name IN ('enabled', 'threshold') GROUP BY type, name";
+      "WHERE name IN ('enabled', 'threshold', 'throttle') GROUP BY type, name";
 
   // Borrows the schema. `takes_inline_settings` if the JDK's JFR.start does, as from 17 on.
   EventSettings(const Table& settings, const Schema& schema, bool takes_inline_settings);
@@ -27,6 +27,8 @@ class EventSettings {
   Note ExplainEmpty(const View& view) const;
   // One for each event type of a query that is switched off, and so cannot contribute.
   Notes SwitchedOff(const Select& query) const;
+  // One for each event type of a query that a busy JVM records only in part.
+  Notes Throttled(const Select& query) const;
   // Half a sentence; empty if one of these event types is recorded.
   std::string WhyNotRecorded(std::span<const std::string> types) const;
 

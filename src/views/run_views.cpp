@@ -174,6 +174,7 @@ class ViewRunner {
     // A comparison goes by names alone.
     if (context_.request.compare.empty()) TellNamesakesApart(sheet.table);
     for (Note& note : settings.SwitchedOff(recipe.query)) sheet.notes.push_back(std::move(note));
+    for (Note& note : settings.Throttled(recipe.query)) sheet.notes.push_back(std::move(note));
     for (const View::Remark& remark : recipe.remarks) {
       if (!remark.condition || HasRows(view, *remark.condition))
         sheet.notes.push_back({"remark", remark.text});

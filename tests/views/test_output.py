@@ -173,5 +173,5 @@ def test_the_manual_lists_each_view_as_the_help_does():
         re.M,
     )
     manual = (ROOT / "docs/views.md").read_text()
-    assert len(listed) == 83 + 7
+    assert len(listed) == 83 + 11
     assert [name for name, text in listed if f"| `{name}` | {text} |" not in manual] == []

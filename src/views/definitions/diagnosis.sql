@@ -40,7 +40,7 @@ FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS
       JOIN (SELECT jvm, BUCKET(endTime, WINDOW_STEP()) + WINDOW_STEP() AS time, LAST(throwables) AS total
             FROM jdk.ExceptionStatistics GROUP BY 1, 2) AS earlier USING (jvm, time))
 GROUP BY time ORDER BY time
-NOTE 'A row has what ended from its time to the next, so the first and the last cover less than the others. CPU is the share of all processors. Blocked and I/O sum the waits of all threads, but only those long enough to be recorded.'
+NOTE 'A step has what ended from its time to the next, so the first and the last cover less than the others. CPU is the share of all processors. Blocked and I/O sum the waits of all threads, but only those long enough to be recorded.'
 NOTE 'The first sample of some threads is left out of the bytes allocated, since it may carry what they allocated long before.'
 IF SELECT COUNT(*) FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
    HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB

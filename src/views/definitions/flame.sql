@@ -50,7 +50,7 @@ DESCRIPTION 'Stacks by the time that they read and wrote'
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(duration) AS weight
 FROM jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
 GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'Only calls that were recorded count, which thresholds and throttles can make few.';
+NOTE 'Only calls that were recorded count, which a threshold can make few.';
 
 VIEW flame-exceptions
 TITLE 'Exceptions and Errors'
@@ -59,7 +59,6 @@ DESCRIPTION 'Stacks by the exceptions that they made'
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
 FROM jdk.JavaExceptionThrow WHERE COALESCE(stackTrace.topFrame.method.type != 'java.lang.Error', TRUE)
 GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'From JDK 25 on these events are throttled, so their count is no total.'
 OTHERWISE
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
 FROM jdk.JavaErrorThrow GROUP BY 1, 2 ORDER BY weight DESC

@@ -7,8 +7,9 @@ NEEDS jdk.CPULoad NEEDS jdk.CPUInformation
 EVIDENCE 'It used {used} of {cores} cores for {length}. The machine was {machine%} busy.'
 RESPONSIBLE '[{method}, in {share%} of the samples around that time]'
 NEXT 'hot-application-methods'
-WITH load AS (SELECT endTime AS time, (jvmUser + jvmSystem) * processors AS used, machineTotal, cores, processors
-              FROM jdk.CPULoad JOIN limits ON TRUE),
+WITH load AS (SELECT time, jvm * processors AS used, machineTotal, cores, processors
+              FROM (SELECT endTime AS time, jvmUser + jvmSystem AS jvm, machineTotal FROM jdk.CPULoad)
+              JOIN limits ON TRUE),
      run AS (SELECT RUN_START(time, 3s) - 1s AS since, RUN_END(time, 3s) AS until FROM load
              WHERE used >= 0.9 * cores OR machineTotal >= 0.95 AND used >= 0.6 * processors)
 SELECT CASE WHEN length >= 5m THEN 'critical' WHEN length >= sustained THEN 'warning' END AS severity,

@@ -59,4 +59,4 @@ SELECT CASE WHEN LAST(size) >= 0.97 * MAX(memoryLimit) THEN 'critical'
             WHEN LAST(size) >= 0.9 * MAX(memoryLimit) THEN 'warning' END AS severity,
        MIN(endTime) FILTER (WHERE size >= 0.9 * memoryLimit) AS since, LAST(size) AS size,
        MAX(memoryLimit) AS memoryLimit, MAX(heapLimit) AS heapLimit
-FROM jdk.ResidentSetSize JOIN limits ON TRUE;
+FROM (SELECT endTime, size FROM jdk.ResidentSetSize) JOIN limits ON TRUE;

@@ -7,17 +7,18 @@ DESCRIPTION 'Critical: the newest thread dump shows a deadlock'
 NEEDS jdk.ThreadDump
 NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump HAVING MAX(endTime) >= WINDOW_END() - 1m)
 ELSE 'the last minute has no thread dump, which comes when a chunk begins or ends'
-EVIDENCE 'In the thread dump of {dumped}, from {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began between the dump before and the time below.'
+EVIDENCE 'In the thread dump of {dumped}, from {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began before the first dump that shows it.'
 RESPONSIBLE '[{site}]'
 NEXT 'ThreadDump cell-height=10000 width=200'
 WITH dumps AS (SELECT endTime AS time, TEXT_AFTER(result, 'Found one Java-level deadlock:') AS found
                FROM jdk.ThreadDump)
 SELECT 'critical' AS severity, since, dumped, GREATEST(0s, WINDOW_END() - dumped) AS age,
        TEXT_BEFORE(TEXT_AFTER(found, '"'), '":') AS waiter,
-       TEXT_BEFORE(TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_BEFORE(found, 'which is held by'), ''), 'a '), ')') || ')', ')') AS lock,
+       TEXT_BEFORE(COALESCE(TEXT_AFTER(wanted, ', a '), TEXT_AFTER(wanted, '(a ')), ')') AS lock,
        TEXT_BEFORE(TEXT_AFTER(found, 'which is held by "'), '"') AS holder,
-       TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_AFTER(stack, 'ReentrantLock.lock('), stack), '	at '), ')') || ')' AS site
+       TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_AFTER(stack, 'ReentrantLock.lock('), stack), 'at '), ')') || ')' AS site
 FROM (SELECT MIN(time) FILTER (WHERE found IS NOT NULL) AS since, MAX(time) AS dumped, LAST(found) AS found,
+             TEXT_BEFORE(TEXT_AFTER(LAST(found), '":'), 'which is held by') AS wanted,
              TEXT_BEFORE(TEXT_AFTER(TEXT_AFTER(LAST(found), 'Java stack information'), '":'), '":') AS stack
       FROM dumps HAVING MAX(time) FILTER (WHERE found IS NOT NULL) = MAX(time));
 

@@ -1,0 +1,361 @@
+"""Triage on recordings that are made to order. test_gallery.py has the real programs."""
+
+import re
+import shlex
+
+import pytest
+
+from harness.paths import ROOT
+from support.chunks import (
+    DURATION,
+    MS,
+    NOON,
+    SECOND,
+    STACK,
+    START,
+    STRING,
+    THREAD,
+    Chunk,
+    Field,
+    annotated,
+    class_field,
+    java_class,
+    stack,
+    thread,
+)
+from support.recordings import PUBLIC_NAMES
+from support.tools import answer, jfrview, output_of, public_recording, saved
+
+MB = 1 << 20
+SECONDS = 600
+
+
+def amount(name):
+    return annotated(name, DataAmount="BYTES")
+
+
+def span(name, unit):
+    return annotated(name, Timespan=unit)
+
+
+def shares(*names):
+    return [annotated(name, type="float", Percentage=True) for name in names]
+
+
+def texts(*names):
+    return [Field(name, STRING) for name in names]
+
+
+SAMPLED = Field("sampledThread", "java.lang.Thread", pooled=True)
+TYPES = {
+    "CPUInformation": [Field("hwThreads", "int")],
+    "GCHeapConfiguration": [amount("maxSize")],
+    "ContainerConfiguration": [span("cpuSlicePeriod", "MICROSECONDS"), span("cpuQuota", "MICROSECONDS"), Field("cpuShares"), Field("effectiveCpuCount"), amount("memoryLimit")],
+    "ContainerCPUThrottling": [Field("cpuElapsedSlices"), Field("cpuThrottledSlices"), span("cpuThrottledTime", "NANOSECONDS")],
+    "CPULoad": shares("jvmUser", "jvmSystem", "machineTotal"),
+    "ThreadCPULoad": [THREAD, *shares("user", "system")],
+    "ExecutionSample": [SAMPLED, STACK],
+    "GCHeapSummary": [Field("gcId", "int"), *texts("when"), amount("heapUsed")],
+    "GarbageCollection": [DURATION, Field("gcId", "int"), *texts("name", "cause"), span("sumOfPauses", "TICKS"), span("longestPause", "TICKS")],
+    "GCPhasePause": [DURATION],
+    "ZAllocationStall": [DURATION],
+    "ExecuteVMOperation": [DURATION, *texts("operation"), Field("safepoint", "boolean")],
+    "SocketRead": [DURATION, STACK, *texts("host", "address"), Field("port", "int")],
+    "JavaErrorThrow": [STACK, *texts("message"), class_field("thrownClass")],
+    "ResidentSetSize": [amount("size")],
+    "DataLoss": [amount("amount")],
+    "ThreadDump": texts("result"),
+}  # fmt: skip
+
+
+class Service(Chunk):
+    """Ten minutes from noon, on 64 processors with a heap of 1 GB. Times are in seconds."""
+
+    def __init__(self, quota=None, **settings):
+        super().__init__(length=SECONDS * SECOND, **settings)
+        for name, fields in TYPES.items():
+            self.event_type(f"jdk.{name}", name, START, *fields)
+        self.at(0, "CPUInformation", hwThreads=64)
+        self.at(0, "GCHeapConfiguration", maxSize=1024 * MB)
+        if quota:
+            period = {"cpuSlicePeriod": 100_000, "cpuQuota": int(quota * 100_000), "cpuShares": -1}
+            self.at(
+                0, "ContainerConfiguration", **period, effectiveCpuCount=2, memoryLimit=2048 * MB
+            )
+
+    def at(self, second, event, /, **values):
+        self.add(f"jdk.{event}", startTime=int(second * SECOND), **values)
+        return self
+
+    def load(self, cores):
+        for second in range(1, SECONDS):
+            self.at(second, "CPULoad", jvmUser=cores(second) / 64, machineTotal=0.3)
+        return self
+
+    def collect(self, second, megabytes, name="G1New", pause=MS):
+        pauses = {"duration": pause, "sumOfPauses": pause, "longestPause": pause}
+        self.at(second, "GarbageCollection", gcId=second, name=name, cause="Other", **pauses)
+        self.at(second, "GCPhasePause", duration=pause)
+        self.at(
+            second, "GCHeapSummary", gcId=second, when="Before GC", heapUsed=(megabytes + 50) * MB
+        )
+        return self.at(
+            second, "GCHeapSummary", gcId=second, when="After GC", heapUsed=megabytes * MB
+        )
+
+    def heap(self, megabytes, name="G1New"):
+        for second in range(5, SECONDS, 10):
+            self.collect(second, megabytes(second), name)
+        return self
+
+    def repeat(self, seconds, event, /, **values):
+        for second in seconds:
+            self.at(second, event, **values)
+        return self
+
+
+@pytest.fixture
+def triage(tmp_path):
+    return lambda *chunks, options=(): answer("triage", *options, saved(tmp_path, *chunks))
+
+
+def found(reply):
+    return [(row["severity"], row["rule"]) for row in reply["rows"]]
+
+
+def throttled():
+    """A quota of 2 cores, all used from 12:04:00 to 12:06:00."""
+    service = Service(quota=2).load(lambda second: 2 if 240 < second <= 360 else 0.125)
+    for second in range(0, SECONDS, 30):
+        slices = 8 * min(max(second - 240, 0), 120)
+        counts = {"cpuElapsedSlices": 10 * second, "cpuThrottledSlices": slices}
+        service.at(second, "ContainerCPUThrottling", **counts, cpuThrottledTime=slices * 50 * MS)
+    for second in range(SECONDS):
+        method = "com.shop.Cart.total" if 240 <= second < 375 else "com.shop.Main.idle"
+        service.at(second, "ExecutionSample", stackTrace=stack("java.util.HashMap.hash", method))
+    return service
+
+
+def test_a_container_at_its_quota_on_a_large_machine(triage):
+    reply = triage(throttled())
+    assert found(reply) == [("warning", "cpu-saturation"), ("warning", "container-throttling")]
+    cpu, throttling = reply["rows"]
+    assert cpu["evidence"] == "It used 2 of 2 cores for 2 min. The machine was 30% busy."
+    assert cpu["responsible"].startswith("com.shop.Cart.total(), in 100% of the samples")
+    assert cpu["since"].startswith("2023-11-15T12:04:00.0")
+    assert (
+        "quota of 2 cores ran out in 80% of the periods within 1 m 30 s" in throttling["evidence"]
+    )
+    assert (reply["vitalSigns"]["cpu"], reply["vitalSigns"]["cpuLimit"]) == (0.5, 2)
+    assert found(triage(throttled(), options=["--to=12:03:59"])) == []
+
+
+def test_the_screen(tmp_path):
+    path = saved(tmp_path, throttled().heap(lambda _: 100))
+    assert output_of("triage", "--width=72", "--limit=1", path) == f"""
+Triage of 12:00:00 - 12:10:00
+
+CPU               Heap after GC        GC pauses   Allocation   Threads
+0.50 of 2 cores   100.0 MB of 1.0 GB   N/A         5.0 MB/s     N/A
+
+WARNING   The JVM uses all the CPU that it can get
+          It used 2 of 2 cores for 2 min. The machine was 30% busy.
+  Who     com.shop.Cart.total(), in 100% of the samples around that time
+  Since   12:04:00
+  Next    jfrview view hot-application-methods --from 12:04:00 {path}
+
+The limit leaves out 1 more. 18 of 30 rules were checked.
+"""  # fmt: skip
+
+
+def slow_reads(port, address="10.1.2.3", code="com.shop.Stock.ask"):
+    call = {"host": "", "address": address, "port": port, "stackTrace": stack(code)}
+    return Service().repeat(range(100, 200), "SocketRead", duration=900 * MS, **call)
+
+
+def errors(name):
+    error = {"thrownClass": java_class(name), "stackTrace": stack("com.shop.Tree.walk")}
+    return Service().repeat([100 + tenth / 10 for tenth in range(70)], "JavaErrorThrow", **error)
+
+
+def operation(name, duration):
+    return Service().at(9, "ExecuteVMOperation", duration=duration, operation=name, safepoint=True)
+
+
+def pauses(length):
+    service = Service()
+    for second in range(300, 420):
+        service.collect(second, 100, pause=length)
+    return service
+
+
+def dumps(*deadlocked):
+    service = Service()
+    for second, has in deadlocked:
+        service.at(second, "ThreadDump", result="Found one Java-level deadlock:" if has else "Fine")
+    return service
+
+
+CASES = {
+    "a flat heap": (lambda: Service().heap(lambda _: 300), None),
+    "a saw of promoted garbage": (lambda: Service().heap(lambda s: 200 + s % 140 * 2), None),
+    "a cache that has warmed up": (lambda: Service().heap(lambda s: min(100 + 2 * s, 500)), None),
+    "one step": (lambda: Service().heap(lambda s: 100 if s < 300 else 400), None),
+    "unconfirmed growth": (lambda: Service().heap(lambda s: 100 + s // 10), "info heap-growth"),
+    "a slow leak": (lambda: Service().heap(lambda s: 100 + s // 10, "G1Old"), "warning heap-growth"),
+    "a late leak": (lambda: Service().heap(lambda s: max(100, s - 150)), "warning heap-growth"),
+    "a leak at its end": (lambda: Service().heap(lambda s: 400 + s, "Z"), "critical heap-growth"),
+    "a full heap": (lambda: Service().heap(lambda _: 900, "Z"), "critical heap-full"),
+    "a heap that recovered": (lambda: Service().collect(5, 990, "Z").collect(9, 99, "Z"), None),
+    "a full collection under G1": (lambda: Service().collect(9, 9, "G1Full"), "warning full-gc"),
+    "one under Parallel": (lambda: Service().collect(9, 9, "ParallelOld"), "info full-gc"),
+    "pauses of 4%": (lambda: pauses(40 * MS), None),
+    "pauses of 12%": (lambda: pauses(120 * MS), "warning gc-pressure"),
+    "pauses of 40%": (lambda: pauses(400 * MS), "critical gc-pressure"),
+    "a long pause": (lambda: Service().collect(9, 9, pause=SECOND), "warning long-gc-pause"),
+    "stalls": (lambda: Service().repeat(range(70, 80), "ZAllocationStall", duration=MS), "warning allocation-stalls"),
+    "a heap dump": (lambda: operation("HeapDumper", 3 * SECOND), "warning long-safepoints"),
+    "a short operation": (lambda: operation("ThreadDump", 900 * MS), None),
+    "a burst of CPU": (lambda: Service(2).load(lambda s: 2 if s < 25 else 0.1), None),
+    "CPU for minutes": (lambda: Service(2).load(lambda _: 1.9), "critical cpu-saturation"),
+    "the same with no quota": (lambda: Service().load(lambda _: 1.9), None),
+    "near the memory limit": (lambda: Service(2).at(9, "ResidentSetSize", size=1900 * MB), "warning container-memory"),
+    "a slow database": (lambda: slow_reads(5432), "warning slow-sockets"),
+    "a client that keeps alive": (lambda: slow_reads(51234), None),
+    "the JDK's own socket": (lambda: slow_reads(1099, code="java.rmi.Server.run"), None),
+    "errors": (lambda: errors("java.lang.StackOverflowError"), "warning errors"),
+    "errors of linkage": (lambda: errors("java.lang.NoSuchMethodError"), None),
+    "lost events": (lambda: Service().at(9, "DataLoss", amount=MB), "warning lost-events"),
+    "a deadlock": (lambda: dumps((1, False), (99, True)), "critical deadlock"),
+    "one that was broken": (lambda: dumps((1, True), (99, False)), None),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_thresholds(case, triage):
+    make, expected = CASES[case]
+    assert found(triage(make()))[:1] == ([tuple(expected.split())] if expected else [])
+
+
+def test_when_it_began_and_how_old_the_evidence_is(triage):
+    for case, since in [("a late leak", "12:04:15"), ("pauses of 12%", "12:05:00")]:
+        assert triage(CASES[case][0]())["rows"][0]["since"][11:19] == since
+    (deadlock,) = triage(dumps((1, False), (90, True), (120, True)))["rows"]
+    assert deadlock["since"][11:19] == "12:01:30"
+    assert "dump of 12:02:00, from 8 min before the end of the window" in deadlock["evidence"]
+
+
+@pytest.mark.parametrize("name", ["plain", 'it\'s "$(touch x)" \x1b[2J é', "--help", "a" * 400])
+def test_the_next_command_runs_as_it_stands(name, tmp_path):
+    service = Service(quota=2)
+    service.repeat(range(200, 400, 10), "ThreadCPULoad", eventThread=thread(name), user=0.5)
+    sample = {"sampledThread": thread(name), "stackTrace": stack("com.shop.Poller.poll")}
+    service.repeat(range(200, 400), "ExecutionSample", **sample)
+    service.at(300, "ExecutionSample", sampledThread=thread("other", 2), stackTrace=stack("a.B.c"))
+    (folder := tmp_path / "it's here").mkdir()
+    text = output_of("triage", saved(folder, service))
+    assert "\x1b" not in text
+    tool, *words = shlex.split(re.search(r"^  Next +(.*)", text, re.M)[1])
+    assert tool == "jfrview"
+    assert [(row["method"], row["samples"]) for row in answer(*words)["rows"]] == [
+        ("com.shop.Poller.poll()", 200)
+    ]
+
+
+def test_fail_on(tmp_path):
+    path = saved(tmp_path, throttled())
+    for severity, status in [("info", 3), ("warning", 3), ("critical", 0), ("bad", 2)]:
+        assert jfrview("triage", "--fail-on", severity, path).returncode == status
+    assert "WARNING" in jfrview("triage", "--fail-on=warning", path).stdout
+    empty = jfrview("triage", "--fail-on=warning", "--from=13:00", path)
+    assert empty.returncode == 1
+    assert "Nothing was checked" in empty.stdout
+    assert "The recording covers 12:00:00 - 12:10:00" in empty.stderr
+
+
+def test_it_says_what_it_could_not_check(triage):
+    notes = [note["message"] for note in triage(Service())["notes"] if note["code"] == "unchecked"]
+    assert any("no such events" in note and "pinned-threads" in note for note in notes)
+    assert any("no thread dump" in note and note.endswith(": deadlock.") for note in notes)
+
+
+def test_events_of_another_shape_spoil_only_their_rules(triage):
+    service = throttled()
+    service.event_type("jdk.DataLoss", "Other", START, Field("amount", STRING))
+    reply = triage(service)
+    assert found(reply)[0] == ("warning", "cpu-saturation")
+    assert any(
+        "other fields" in note["message"] and "lost-events" in note["message"]
+        for note in reply["notes"]
+    )
+
+
+def test_damage_is_a_finding(triage):
+    reply = triage(bytes(Service()) + bytes(Service(start=NOON + SECONDS * SECOND))[:-99])
+    assert (found(reply), reply["partial"]) == ([("warning", "missing-data")], True)
+
+
+def test_of_several_jvms_it_takes_the_last(triage):
+    """Together, their heaps would look like one that grows."""
+    jvms = [
+        Service(start=NOON + hour * 3600 * SECOND).heap(lambda _, h=hour: 100 + 200 * h)
+        for hour in range(4)
+    ]
+    reply = triage(*jvms)
+    assert (found(reply), reply["vitalSigns"]["heap"]) == ([], 700 * MB)
+    assert "joined" in [note["code"] for note in reply["notes"]]
+
+
+def test_the_other_formats(tmp_path):
+    path = saved(tmp_path, throttled())
+    lines = output_of("triage", "--format=csv", path).splitlines()
+    assert (lines[0], len(lines)) == ("severity,rule,finding,evidence,responsible,since,next", 3)
+    markdown = output_of("view", "--format=markdown", "triage", path)
+    assert re.search(r"Cores Allowed:\*\* 2.*\| warning \| cpu-saturation \|", markdown, re.S)
+    assert "takes no thread" in jfrview("view", "--thread=a", "triage", path).stderr
+
+
+def test_rules_of_your_own(triage, tmp_path):
+    (rules := tmp_path / "rules.sql").write_text("""
+        RULE cpu-saturation SELECT NULL AS severity FROM CPULoad LIMIT 1;
+        RULE carts TITLE 'Carts are slow' EVIDENCE '{n} samples[ and {nothing}], {part%}.'
+        RESPONSIBLE '{method}' NEXT 'callers stack={method} thread={nothing}'
+        SELECT 'critical' AS severity, APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS n,
+               NULL AS nothing, 0.25 AS part, MIN(startTime) AS since
+        FROM ExecutionSample GROUP BY method HAVING method LIKE '%Cart%';""")
+    reply = triage(throttled(), options=["--views", rules])
+    assert found(reply) == [("critical", "carts"), ("warning", "container-throttling")]
+    assert reply["rows"][0]["evidence"] == "135 samples, 25%."
+    assert " callers --stack com.shop.Cart.total --from 12:04:00 " in reply["rows"][0]["next"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "error"),
+    [
+        ("EVIDENCE '{lost}' SELECT NULL AS severity FROM DataLoss", "has no column 'lost'"),
+        ("SELECT 1 AS one FROM DataLoss", "gives the column severity"),
+        ("SELECT 'info' AS severity, 1 AS since FROM DataLoss", "may give a time as since"),
+        ("SELECT 'dire' AS severity FROM CPUInformation", "the severity 'dire'"),
+        ("FORM SELECT 'info' AS severity FROM DataLoss", "expected TITLE, DESCRIPTION, RANK"),
+    ],
+)
+def test_a_wrong_rule(rule, error, tmp_path):
+    (rules := tmp_path / "rules.sql").write_text(f"RULE mine {rule};")
+    result = jfrview("triage", "--views", rules, saved(tmp_path, Service()))
+    assert (result.returncode, result.stdout) == (2, "")
+    assert error in result.stderr
+
+
+@pytest.mark.parametrize("name", PUBLIC_NAMES)
+def test_the_rules_fit_other_writers_and_versions(name, tmp_path):
+    reply = answer("triage", public_recording(name, tmp_path))
+    assert [note for note in reply["notes"] if "other fields" in note["message"]] == []
+    assert [row for row in reply["rows"] if "N/A" in row["evidence"]] == []
+
+
+def test_the_manual_gives_each_rule_its_thresholds():
+    text = "".join(path.read_text() for path in (ROOT / "src/views/definitions").glob("triage-*"))
+    rules = re.findall(r"^RULE (\S+)\n.*\nDESCRIPTION '(.*)'$", text, re.M)
+    assert len(rules) == text.count("\nRULE ")
+    manual = (ROOT / "docs/triage.md").read_text()
+    assert [name for name, words in rules if f"| `{name}` | {words} |" not in manual] == []
