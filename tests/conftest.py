@@ -8,6 +8,7 @@ import pytest
 from harness.jdks import VERSIONS
 from harness.jvm import Jvm, agent_option
 from support import fresh
+from support.browser import start_browser
 from support.tools import require_jdk
 
 
@@ -67,6 +68,12 @@ def puppet(jdk, tmp_path_factory):
         jvm.tell("tick 3 hello")
         yield jvm
         assert (jvm.stop(), jvm.stderr()) == (143, "")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with start_browser(tmp_path_factory.mktemp("browser")) as chrome:
+        yield chrome
 
 
 @pytest.fixture

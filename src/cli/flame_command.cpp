@@ -1,12 +1,7 @@
 // flame: a page, collapsed stacks or pprof.
-#include <absl/strings/str_join.h>
-#include <unistd.h>
-
-#include "base/file.h"
-#include "base/output_file.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/page_output.h"
 #include "cli/source_window.h"
 #include "pages/flame_page.h"
 #include "pages/pprof.h"
@@ -24,21 +19,6 @@ FlameFormat FormatOf(const Arguments& arguments) {
   return is_text ? FlameFormat::kCollapsed : FlameFormat::kHtml;
 }
 
-// Empty for stdout. A terminal has no use for a page or for pprof, which then get a new file.
-std::string FileFor(const Arguments& arguments, const Profile& profile) {
-  if (arguments.output_file == "-") return "";
-  const FlameFormat format = FormatOf(arguments);
-  if (!arguments.output_file.empty() || format == FlameFormat::kCollapsed ||
-      isatty(STDOUT_FILENO) == 0)
-    return arguments.output_file;
-  for (int number = 1;; ++number) {
-    std::string name =
-        fmt::format("flame-{}{}.{}", profile.type, number > 1 ? fmt::format("-{}", number) : "",
-                    format == FlameFormat::kHtml ? "html" : "pprof");
-    if (access(name.c_str(), F_OK) != 0) return name;
-  }
-}
-
 }  // namespace
 
 Status RunFlame(Arguments& arguments, Budget& budget) {
@@ -47,29 +27,25 @@ Status RunFlame(Arguments& arguments, Budget& budget) {
   ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
   ASSIGN_OR_RETURN(const Source source,
                    OpenForRequest(arguments.positional, request, catalog, budget));
-  ASSIGN_OR_RETURN(const Profile profile, MakeProfile(request, catalog, source, budget));
-  std::string content;
+  ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog, source, budget));
+  const Notes with_paths = profile.notes;
+  const std::string stem = "flame-" + profile.type;
+  const std::string& file = arguments.output_file;
   if (FormatOf(arguments) == FlameFormat::kCollapsed) {
-    RETURN_IF_ERROR(RenderCollapsed(profile, budget, content));
+    std::string text;
+    RETURN_IF_ERROR(RenderCollapsed(profile, budget, text));
+    RETURN_IF_ERROR(WriteDocument(text, file.empty() ? "-" : file, stem, "txt"));
   } else if (FormatOf(arguments) == FlameFormat::kPprof) {
-    content = RenderPprof(profile);
+    RETURN_IF_ERROR(WriteDocument(RenderPprof(profile), file, stem, "pprof"));
   } else {
-    // Without the directories, since the page may be passed on.
-    const auto name = [](std::string* out, std::string_view path) {
-      *out += FileNameOf(WithoutTrailingSlashes(path));
-    };
-    content =
-        RenderFlamePage(profile, absl::StrJoin(arguments.positional, ", ", name), source.zone);
+    DirectoryHider(arguments.positional, source).Apply(profile.notes);
+    if (source.baseline)
+      DirectoryHider({&request.compare, 1}, *source.baseline).Apply(profile.notes);
+    const std::string page =
+        RenderFlamePage(profile, TitleOfSources(arguments.positional), source.zone);
+    RETURN_IF_ERROR(WriteDocument(page, file, stem, "html"));
   }
-  if (const std::string path = FileFor(arguments, profile); path.empty()) {
-    RETURN_IF_ERROR(PrintOut(content));
-  } else {
-    ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, content.size()));
-    RETURN_IF_ERROR(file.Write(content));
-    RETURN_IF_ERROR(file.Commit());
-    if (arguments.output_file.empty()) PrintHint(fmt::format("Wrote {}", path));
-  }
-  PrintNotes(profile.notes);
+  PrintNotes(with_paths);
   return OkStatus();
 }
 

@@ -4,11 +4,10 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/saturating.h"
-#include "base/text.h"
 #include "pages/assets.h"
 #include "pages/flame_tree.h"
+#include "pages/html.h"
 #include "views/data_formats.h"
-#include "views/value_format.h"
 
 namespace jfrview {
 namespace {
@@ -16,16 +15,11 @@ namespace {
 // About 1 MB of page for each of the two trees.
 constexpr size_t kMostNodes = 50'000;
 
-std::string HtmlText(std::string_view text) {
-  return absl::StrReplaceAll(Printable(text),
-                             {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
-}
-
 // flame.js reads this.
 class FlameData {
  public:
-  explicit FlameData(const Profile& profile)
-      : profile_(profile), places_(profile.names.size(), -1) {}
+  FlameData(const Profile& profile, size_t most_nodes)
+      : profile_(profile), most_nodes_(most_nodes), places_(profile.names.size(), -1) {}
 
   std::string Json() {
     std::array<Observation, 2> total;
@@ -55,7 +49,7 @@ class FlameData {
   }
 
   std::string Tree(bool inverted) {
-    const FlameTree tree = FlameTree::Of(profile_, inverted, kMostNodes);
+    const FlameTree tree = FlameTree::Of(profile_, inverted, most_nodes_);
     const auto add = [this](std::string* out, const FlameTree::Node& node) {
       int& place = places_[node.name];
       if (place < 0) {
@@ -69,6 +63,7 @@ class FlameData {
   }
 
   const Profile& profile_;
+  size_t most_nodes_;
   // Only the names that a node has go into the page.
   std::vector<int> places_;
   std::vector<std::string> names_;
@@ -76,25 +71,20 @@ class FlameData {
 
 }  // namespace
 
+std::string RenderFlameGraph(const Profile& profile, size_t most_nodes) {
+  return FillAsset("flame_graph.html", {{"{{data}}", FlameData(profile, most_nodes).Json()}});
+}
+
 std::string RenderFlamePage(const Profile& profile, std::string_view source,
                             const absl::TimeZone& zone) {
   std::string about = HtmlText(source);
-  if (profile.span) {
-    const auto [start, end] = *profile.span;
-    about += fmt::format(" · {} · {}",
-                         absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", absl::FromUnixNanos(start), zone),
-                         FormatDuration(SaturatingSubtract(end, start)));
-  }
-  std::string notes;
-  for (const Note& note : profile.notes)
-    notes += fmt::format("<li>{}</li>", HtmlText(note.message));
-  // One pass, so that nothing from the recording is taken for a slot.
-  return absl::StrReplaceAll(Asset("flame.html"), {{"{{title}}", HtmlText(profile.title)},
-                                                   {"{{about}}", about},
-                                                   {"{{notes}}", notes},
-                                                   {"{{style}}", Asset("page.css")},
-                                                   {"{{data}}", FlameData(profile).Json()},
-                                                   {"{{script}}", Asset("flame.js")}});
+  if (profile.span) about += " · " + SpellSpan(*profile.span, zone);
+  return FillAsset("flame.html", {{"{{title}}", HtmlText(profile.title)},
+                                  {"{{about}}", about},
+                                  {"{{notes}}", HtmlNotes(profile.notes)},
+                                  {"{{style}}", Asset("page.css")},
+                                  {"{{graph}}", RenderFlameGraph(profile, kMostNodes)},
+                                  {"{{script}}", Asset("flame.js")}});
 }
 
 }  // namespace jfrview

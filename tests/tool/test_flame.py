@@ -1,24 +1,20 @@
 """Flame graphs: collapsed stacks, pprof in the real pprof, and the page in a real browser."""
 
-import os
 import re
 import shutil
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
 from harness.jdks import run
 from support import recordings
+from support.browser import Page
 from support.chunks import stack
 from support.recordings import profile_chunk, sample
 from support.tools import failure_of, jfrview, output_of, saved, skip, values
 
 MAIN, PARSE = "com.shop.Main.main", "com.shop.Parser.parse"
 CHECKOUT, HASH = "com.shop.Cart.checkout", "java.util.HashMap.hash"
-BROWSER_FLAGS = """headless disable-gpu disable-quic no-first-run disable-background-networking
-disable-component-update disable-sync window-size=1200,800""".split()
 LAST_TEN = ["--from=12:00:20", "--compare=previous"]
 
 
@@ -88,6 +84,13 @@ def test_the_output_file(shop, tmp_path):
     assert jfrview("flame", "--format=svg", shop).returncode == 2
 
 
+def test_the_page_names_no_directory(tmp_path):
+    result = jfrview("flame", saved(tmp_path, recordings.shop_with_a_hole()))
+    assert f"{tmp_path}/made.jfr are left out" in result.stderr
+    assert "of made.jfr are left out" in result.stdout
+    assert str(tmp_path) not in result.stdout
+
+
 def test_pprof_reads_it(shop, tmp_path):
     go = shutil.which("go") or skip("Go, which has pprof, is not installed")
 
@@ -117,51 +120,10 @@ def test_pprof_reads_it(shop, tmp_path):
     assert top("change", *LAST_TEN)[HASH] == ("-50", "-50")
 
 
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or skip("Chromium is not installed")
-    for flag in BROWSER_FLAGS:
-        options.add_argument(f"--{flag}")
-    options.add_argument(f"--user-data-dir={tmp_path_factory.mktemp('browser')}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    driver = shutil.which("chromedriver") or skip("ChromeDriver is not installed")
-    with webdriver.Chrome(options=options, service=Service(driver)) as chrome:
-        yield chrome
-
-
-class Page:
-    def __init__(self, browser, folder, *words):
-        self.browser = browser
-        self.path = folder / "page.html"
-        output_of("flame", "--output", self.path, *words)
-        browser.get(self.path.as_uri())
-
-    def find(self, name):
-        return self.browser.find_element(By.CLASS_NAME, name)
-
-    def frames(self, kind="frame"):
-        """By name and depth."""
-        return {
-            (one.get_attribute("title").split("\n")[0], one.get_property("offsetTop") // 20): one
-            for one in self.browser.find_elements(By.CLASS_NAME, kind)
-        }
-
-    def share_of_width(self, name, depth):
-        return pytest.approx(
-            self.frames()[name, depth].rect["width"] / self.find("frames").rect["width"], abs=0.002
-        )
-
-    def is_quiet(self):
-        loaded = self.browser.execute_script("return performance.getEntriesByType('resource')")
-        return (self.browser.get_log("browser"), loaded) == ([], [])
-
-
 @pytest.mark.xdist_group("browser")
 class TestPage:
     def test_zoom_search_and_inversion(self, browser, shop, tmp_path):
-        page = Page(browser, tmp_path, shop)
+        page = Page(browser, tmp_path, "flame", shop)
         assert page.find("detail").text == "all: 1,289 samples, 100.00%"
         assert page.share_of_width(CHECKOUT, 2) == 59 / 1289
 
@@ -180,7 +142,7 @@ class TestPage:
         assert page.is_quiet()
 
     def test_a_comparison(self, browser, shop, tmp_path):
-        frames = Page(browser, tmp_path, *LAST_TEN, shop).frames()
+        frames = Page(browser, tmp_path, "flame", *LAST_TEN, shop).frames()
         less, same = frames[HASH, 3], frames[PARSE, 3]
         assert less.get_attribute("title").endswith(
             "5 samples/s before, 0 samples/s after, -100.00%"
@@ -195,14 +157,14 @@ class TestPage:
         path = saved(tmp_path, sample(profile_chunk(), 1, trace)).rename(
             tmp_path / "<img src=y>.jfr"
         )
-        page = Page(browser, tmp_path, path)
+        page = Page(browser, tmp_path, "flame", path)
         assert page.frames()[f"a.A.{markup}", 1].text == f"a.A.{markup}"
         assert page.find("quiet").text.startswith("<img src=y>.jfr")
         assert browser.find_elements(By.TAG_NAME, "img") == []
         assert page.is_quiet()
 
     def test_an_empty_graph_says_why(self, browser, shop, tmp_path):
-        page = Page(browser, tmp_path, "--thread=<b>", shop)
+        page = Page(browser, tmp_path, "flame", "--thread=<b>", shop)
         assert "a thread named '<b>'" in page.find("notes").text
         assert page.is_quiet()
 
@@ -210,7 +172,7 @@ class TestPage:
         chunk = sample(profile_chunk(), 3000, stack("a.A.hot"))
         for number in range(1000):
             sample(chunk, 1, stack(*["a.A.deep"] * 60, f"a.A.m{number}", "a.A.cold"))
-        page = Page(browser, tmp_path, saved(tmp_path, chunk))
+        page = Page(browser, tmp_path, "flame", saved(tmp_path, chunk))
         assert page.path.stat().st_size < 100_000
         assert page.share_of_width("a.A.cold", 1) == 0.25
         assert page.find("omitted").is_displayed()

@@ -62,15 +62,25 @@ class FlameGraph {
     search.oninput = () => this.draw();
     this.find('.invert').onclick = () => this.show(!this.inverted);
     this.find('.reset').onclick = () => this.zoom(this.root);
-    addEventListener('resize', () => this.draw());
+    // Also when a hidden graph is shown. Drawing changes the height, so it waits for the next frame.
+    new ResizeObserver(() => requestAnimationFrame(() => {
+      if (frames.clientWidth !== this.drawnWidth) this.draw();
+    })).observe(frames);
     addEventListener('keydown', (event) => {
       if (event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!this.isInSight()) return;
       if (event.key === 'Escape') this.zoom(this.root);
       if (event.key === 'i') this.show(!this.inverted);
       if (event.key !== '/') return;
       event.preventDefault();
       search.focus();
     });
+  }
+
+  // The keys are for the graph that can be seen.
+  isInSight() {
+    const {top, bottom} = this.find('.viewport').getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
   }
 
   show(inverted) {
@@ -111,6 +121,7 @@ class FlameGraph {
     const frames = this.find('.frames');
     const wanted = this.find('.search').value.toLowerCase();
     const matches = (node) => wanted !== '' && !!node.parent && node.name.toLowerCase().includes(wanted);
+    this.drawnWidth = frames.clientWidth;
     const pixels = frames.clientWidth / (this.zoomed.width || 1);
     const drawn = document.createDocumentFragment();
     let deepest = 0;

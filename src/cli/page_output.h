@@ -1,0 +1,39 @@
+// What the commands that write a page share. A page may be passed on, so it names no directories.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "views/answer.h"
+
+namespace jfrview {
+
+// For a heading. `words` name the sources.
+std::string TitleOfSources(std::span<const std::string> words);
+
+// For a command that is run where the sources are.
+std::string SourcesForShell(std::span<const std::string> words);
+
+// Cuts the paths of the sources, and of their chunks, down to their last part.
+class DirectoryHider {
+ public:
+  DirectoryHider(std::span<const std::string> words, const Source& source);
+
+  // The text is then printable.
+  void Apply(std::string& text) const;
+  void Apply(Notes& notes) const;
+
+ private:
+  void Add(std::string_view path);
+
+  std::map<std::string, std::string> names_by_path_;
+};
+
+// To `output_file`, which must be new, or else to stdout. A terminal has no use for the content, so
+// it then goes to a new file named after `stem` and `extension`, unless `output_file` is "-".
+Status WriteDocument(std::string_view content, const std::string& output_file,
+                     std::string_view stem, std::string_view extension);
+
+}  // namespace jfrview
