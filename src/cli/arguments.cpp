@@ -65,6 +65,10 @@ std::vector<Option<Arguments>> OwnOptions() {
        [](Arguments& arguments, Text text) {
          return Store(arguments.output_file, ParseNotEmpty(text));
        }},
+      {"report:output", "FILE", "A new file, in place of stdout",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.output_file, ParseNotEmpty(text));
+       }},
       {"flame:format", "FORMAT", "html, collapsed or pprof",
        [](Arguments& arguments, Text text) {
          return Store(arguments.flame_format, ParseFlameFormat(text));

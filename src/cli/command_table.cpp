@@ -34,6 +34,13 @@ constexpr Command kCommands[] = {
      "  jfrview flame --type allocation --output allocation.html app.jfr\n"
      "  jfrview flame --maxage 5m --compare previous 4711\n"
      "  jfrview flame --format pprof --type locks app.jfr > locks.pprof\n"},
+    {"report", "Write one HTML file with findings, charts, flame graphs and tables",
+     "[OPTION]... SOURCE...", 1, "a source", "report:output maxage maxsize from to secrets views",
+     RunReport,
+     "The page loads nothing. From a terminal it goes to a new file, report.html.\n"
+     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "  jfrview report 4711\n"
+     "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n"},
     {"list", "List the running JVMs, and the repositories that dead ones left",
      "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
      "It looks for repositories in /tmp, in TMPDIR, beside those of running JVMs, and in each "

@@ -10,6 +10,7 @@ namespace jfrview {
 Status RunTriage(Arguments& arguments, Budget& budget);
 Status RunView(Arguments& arguments, Budget& budget);
 Status RunFlame(Arguments& arguments, Budget& budget);
+Status RunReport(Arguments& arguments, Budget& budget);
 Status RunQuery(Arguments& arguments, Budget& budget);
 Status RunPrint(Arguments& arguments, Budget& budget);
 Status RunSummary(Arguments& arguments, Budget& budget);

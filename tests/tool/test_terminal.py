@@ -44,6 +44,14 @@ def shop(tmp_path):
     return saved(tmp_path, recordings.shop())
 
 
+@pytest.mark.parametrize(("command", "stem"), [("flame", "flame-cpu"), ("report", "report")])
+def test_a_page_goes_to_a_new_file(command, stem, shop, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in (f"{stem}.html", f"{stem}-2.html"):
+        assert on_terminal([command, shop]) == f"Wrote {name}\n"
+        assert (tmp_path / name).read_text().startswith("<!DOCTYPE")
+
+
 @pytest.mark.parametrize(
     ("columns", "words", "width"), [(50, [], 50), (170, [], 170), (170, ["--width=60"], 60)]
 )

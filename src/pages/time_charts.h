@@ -1,0 +1,18 @@
+#pragma once
+
+#include <absl/time/time.h>
+#include <span>
+#include <string>
+
+#include "parser/window.h"
+#include "views/sheet.h"
+#include "views/triage.h"
+
+namespace jfrview {
+
+// An SVG chart for each column of the view `timeline`, its notes, and the names of those with no
+// data. Each marks the window's gaps, and with their numbers when the findings began.
+std::string RenderTimeCharts(const Sheet& timeline, const Window& window,
+                             std::span<const Finding> findings, const absl::TimeZone& zone);
+
+}  // namespace jfrview
