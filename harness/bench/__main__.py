@@ -8,6 +8,7 @@ from harness.jdks import find_jdk
 PARTS = {
     "file": files.usual_recording,
     "views": files.costliest_views,
+    "triage": files.diagnosis,
     "tenfold": files.tenfold_recording,
     "shapes": files.other_shapes,
     "live": live.busy_jvm,

@@ -123,6 +123,32 @@ def usual_recording(jdk: Jdk, results: Results) -> None:
     race_through_pipe(jdk, results, recordings.usual(jdk))
 
 
+def diagnosis(jdk: Jdk, results: Results) -> None:
+    """The JDK has no peer for these, so its hot-methods shows how fast the machine is."""
+    path = recordings.usual(jdk)
+    load_afresh(path)
+    triage, report, peer = Times(), Times(), Times()
+    for _ in range(3):
+        peer.take(lambda: output(jdk.tool("jfr"), "view", "hot-methods", path))
+        page = report.take(lambda: output(TOOL, "report", path))
+        for _ in range(RUNS_BETWEEN):
+            triage.take(lambda: output(TOOL, "triage", path))
+    faster = f"{peer.median / triage.median:.0f} times as fast as the JDK's hot-methods"
+    results.add(
+        f"`triage`, {named(path)}",
+        f"{triage.median:.0f} ms; {faster}",
+        target="300 ms",
+        met=triage.median <= 300,
+    )
+    size = len(page.encode())
+    results.add(
+        f"`report`, {named(path)}",
+        f"{size / 1e6:.1f} MB in {report.median:.0f} ms",
+        target="under 5 MB",
+        met=size < 5e6,
+    )
+
+
 def time_ratio(first: Sequence[str | Path], second: Sequence[str | Path], rounds: int) -> float:
     above, below = Times(), Times()
     for _ in range(rounds):

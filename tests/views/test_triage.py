@@ -156,7 +156,7 @@ def test_the_screen(tmp_path):
 Triage of 12:00:00 - 12:10:00
 
 CPU               Heap after GC        GC pauses   Allocation   Threads
-0.50 of 2 cores   100.0 MB of 1.0 GB   N/A         5.0 MB/s     N/A
+0.50 of 2 cores   100.0 MB of 1.0 GB   0.01%       5.0 MB/s     N/A
 
 WARNING   The JVM uses all the CPU that it can get
           It used 2 of 2 cores for 2 min. The machine was 30% busy.

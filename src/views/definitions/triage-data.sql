@@ -16,5 +16,4 @@ NEEDS jdk.ExecutionSample
 EVIDENCE '{share%} of the samples lack the bottom of their stack, so callers count too little. The agent option stackdepth records more.'
 NEXT 'hot-methods-total'
 SELECT CASE WHEN share >= 0.05 AND samples >= 100 THEN 'info' END AS severity, share
-FROM (SELECT COUNT(*) FILTER (WHERE stackTrace.truncated) / COUNT(*) AS share, COUNT(*) AS samples
-      FROM jdk.ExecutionSample);
+FROM (SELECT SUM(truncated) / SUM(samples) AS share, SUM(samples) AS samples FROM running);

@@ -64,11 +64,11 @@ TITLE 'The collector falls back on full collections' RANK 22
 DESCRIPTION 'Any that nobody asked for under G1, or three in a minute under another collector. Critical if they pause for 30% of it. Info for any other'
 NEEDS jdk.GarbageCollection
 EVIDENCE 'Full collections within {span}: {collections}. They paused for {paused}, and the last had the cause {cause}.'
-RESPONSIBLE '[{site} allocates the most, as {class}]'
+RESPONSIBLE '[{site} allocates the most]'
 NEXT 'gc'
 SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN underG1 > 0 OR collections >= 3 THEN 'warning'
             ELSE 'info' END AS severity,
-       since, span, collections, paused, cause, site, class
+       since, span, collections, paused, cause, site
 FROM (SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
              SUM(sumOfPauses) AS paused, LAST(cause) AS cause, MIN(startTime) AS since
       FROM (SELECT startTime, endTime, name, cause, sumOfPauses FROM jdk.GarbageCollection
@@ -82,10 +82,10 @@ TITLE 'Threads wait for ZGC to free memory' RANK 24
 DESCRIPTION '10 stalls in a minute. Info for any'
 NEEDS jdk.GarbageCollection
 EVIDENCE 'Stalls within {span}: {stalls}. They took {stalled} in all and {longest} at most.'
-RESPONSIBLE '[{site} allocates the most, as {class}]'
+RESPONSIBLE '[{site} allocates the most]'
 NEXT 'allocation-by-site'
 SELECT CASE WHEN stalls >= 10 THEN 'warning' ELSE 'info' END AS severity, since, span, stalls, stalled,
-       longest, site, class
+       longest, site
 FROM (SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS since
       FROM (SELECT BUCKET(endTime, 5s) AS time, COUNT(*) AS stalls, SUM(duration) AS stalled,
                    MAX(duration) AS longest, MIN(startTime) AS first
@@ -98,14 +98,14 @@ TITLE 'GC pauses take much of the time' RANK 26
 DESCRIPTION '10% of the worst minute. Critical from 30%, info from 5%'
 NEEDS jdk.GCPhasePause
 EVIDENCE '{pauses} pauses took {paused} within {span}, which is {share%}.'
-RESPONSIBLE '[{site} allocates the most, as {class}]'
+RESPONSIBLE '[{site} allocates the most]'
 NEXT '{view}'
 WITH seconds AS (SELECT BUCKET(endTime, 1s) AS time, SUM(duration) AS paused, COUNT(*) AS pauses
                  FROM jdk.GCPhasePause GROUP BY time)
 SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN paused >= 0.1 * base THEN 'warning'
             WHEN paused >= 0.05 * base THEN 'info' END AS severity,
-       since, pauses, paused, span, LEAST(1, paused / span) AS share, site, class,
-       CASE WHEN class IS NOT NULL THEN 'allocation-by-site' ELSE 'gc' END AS "view"
+       since, pauses, paused, span, LEAST(1, paused / span) AS share, site,
+       CASE WHEN isSampled THEN 'allocation-by-site' ELSE 'gc' END AS "view"
 FROM (SELECT SUM(paused) AS paused, SUM(pauses) AS pauses FROM seconds
       GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY paused DESC LIMIT 1)
 JOIN (SELECT RUN_START(time, 20s) AS since FROM seconds WHERE paused >= 50ms) ON TRUE
@@ -126,12 +126,12 @@ TITLE 'Memory is allocated at a high rate' RANK 48
 DESCRIPTION 'In the worst minute, 250 MB a second for each core of the JVM, up to 8. Info from a quarter of that'
 NEEDS jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.GCHeapSummary
 EVIDENCE 'About {rate} were allocated over {length}.[ {advice}]'
-RESPONSIBLE '[{site} allocates the most, as {class}]'
+RESPONSIBLE '[{site} allocates the most]'
 NEXT '{view}'
 SELECT CASE WHEN rate * (span / base) >= high THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
-       since, rate, length, site, class,
-       CASE WHEN class IS NULL THEN 'With settings=profile, the recording would say where.' END AS advice,
-       CASE WHEN class IS NOT NULL THEN 'allocation-by-site' ELSE 'thread-allocation' END AS "view"
+       since, rate, length, site,
+       CASE WHEN isSampled IS NULL THEN 'With settings=profile, the recording would say where.' END AS advice,
+       CASE WHEN isSampled THEN 'allocation-by-site' ELSE 'thread-allocation' END AS "view"
 FROM (SELECT COALESCE(bytes / span, rate) AS rate, span, base, since,
              CASE WHEN bytes IS NULL THEN WINDOW_LENGTH() ELSE span END AS length,
              LEAST(COALESCE(cores, 8), 8) * 250MB / 1s AS high

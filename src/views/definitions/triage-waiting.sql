@@ -35,8 +35,7 @@ FROM (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) A
       FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
       GROUP BY BUCKET(WINDOW_END() - endTime, 1m) ORDER BY waited DESC LIMIT 1)
 JOIN limits ON TRUE
-LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS method FROM jdk.ExecutionSample
-           GROUP BY method ORDER BY COUNT(*) DESC LIMIT 1) ON TRUE;
+LEFT JOIN (SELECT method FROM running ORDER BY samples DESC LIMIT 1) ON TRUE;
 
 RULE long-safepoints
 TITLE 'Operations of the JVM stop all threads' RANK 32

@@ -45,10 +45,15 @@ refilled AS (
 
 -- Each site's heaviest sample is left out, since it may be a thread's first.
 allocator AS (
-  SELECT APPLICATION_FRAME(stackTrace) AS site, objectClass AS class
+  SELECT APPLICATION_FRAME(stackTrace) AS site, TRUE AS isSampled
   FROM jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB
-  GROUP BY site, class
-  ORDER BY COALESCE(SUM(weight) - MAX(weight), SUM(COALESCE(tlabSize, allocationSize))) DESC LIMIT 1);
+  GROUP BY site
+  ORDER BY COALESCE(SUM(weight) - MAX(weight), SUM(COALESCE(tlabSize, allocationSize))) DESC LIMIT 1),
+
+running AS (
+  SELECT APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples,
+         COUNT(*) FILTER (WHERE stackTrace.truncated) AS truncated
+  FROM jdk.ExecutionSample GROUP BY method);
 
 VIEW vital-signs
 FORM TITLE 'Vital Signs'
