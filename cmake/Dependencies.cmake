@@ -32,6 +32,14 @@ foreach(codec minizip z lz4 zstd)
   target_link_libraries(jfrview_codecs INTERFACE ${${codec}_archive})
 endforeach()
 
+# For the tool's watch. Its core needs no terminfo files, and leaves signals and I/O to its caller.
+fetch_source(termpaint termpaint_source)
+add_library(jfrview_termpaint STATIC ${termpaint_source}/termpaint.c
+  ${termpaint_source}/termpaint_event.c ${termpaint_source}/termpaint_input.c)
+target_include_directories(jfrview_termpaint SYSTEM PUBLIC ${termpaint_source})
+# Without the sanitizers' options, which are for the C++ compiler: the C compiler can be another.
+set_target_properties(jfrview_termpaint PROPERTIES C_STANDARD 11 COMPILE_OPTIONS -ffunction-sections)
+
 # Any JDK's headers serve: the agent uses nothing newer than JDK 8's JNI and JVMTI.
 find_program(JAVAC javac)
 if(JAVAC)
