@@ -53,6 +53,10 @@ std::vector<Option<Arguments>> OwnOptions() {
        [](Arguments& arguments, Text text) {
          return Store(arguments.style.stack_depth, ParseInteger(text, 0, INT32_MAX));
        }},
+      {"view", "VIEW", "The view to start with, by default hot-methods",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.request.view, ParseNotEmpty(text));
+       }},
       {"ids", "", "Also show the ids of the types",
        [](Arguments& arguments, Text text) {
          return Store(arguments.with_ids, ParseBoolean(text));

@@ -53,6 +53,11 @@ constexpr Command kCommands[] = {
      "Root can attach to any user's JVM, also in a container. Paths are as the JVM sees them.\n",
      "  jfrview attach 4711\n"
      "  jfrview attach 4711 settings=profile maxage=2h keep=/var/log/app\n"},
+    {"watch", "Show vital signs and a view, refreshed each second", "[OPTION]... SOURCE", 1,
+     "a source", "view maxage maxsize thread stack secrets views", RunWatch,
+     "It needs a terminal. The last line names the keys; q ends it.\n",
+     "  jfrview watch 4711\n"
+     "  jfrview watch --view allocation-by-site --maxage 5m 4711\n"},
     {"follow", "Print events as a JVM records them, until it ends", "[OPTION]... SOURCE", 1,
      "a source", "events categories json exact stack-depth secrets maxage maxsize", RunFollow,
      "It starts now, or as far back as --maxage says. With --json each event is one line of JSON.\n"

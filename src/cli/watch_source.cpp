@@ -1,0 +1,125 @@
+#include "cli/watch_source.h"
+
+#include <absl/strings/str_cat.h>
+#include <sys/stat.h>
+#include <map>
+
+#include "base/file.h"
+#include "sources/attach_client.h"
+#include "sources/open_source.h"
+
+namespace jfrview {
+namespace {
+
+// Closing a chunk and emitting old objects both stop the JVM's threads.
+constexpr absl::Duration kPreparationPeriod = absl::Minutes(1);
+
+bool TakeTurn(bool wanted, absl::Duration& last) {
+  if (!wanted || Uptime() - last < kPreparationPeriod) return false;
+  last = Uptime();
+  return true;
+}
+
+// Changes when a file does. That of a pipe never does, since a pipe can be read only once. Two
+// levels reach the chunks from the folder above a repository.
+std::string StampOf(const std::string& path, int levels = 2) {
+  struct stat info{};
+  if (path == "-" || stat(path.c_str(), &info) != 0) return "";
+  if (S_ISREG(info.st_mode)) {
+    return absl::StrCat(info.st_ino, " ", info.st_size, " ", info.st_mtim.tv_sec, " ",
+                        info.st_mtim.tv_nsec, ";");
+  }
+  std::string stamp;
+  if (!S_ISDIR(info.st_mode) || levels == 0) return stamp;
+  for (const std::string& name : NamesIn(path))
+    stamp += StampOf(absl::StrCat(path, "/", name), levels - 1);
+  return stamp;
+}
+
+void HoldFiles(Recording& recording) {
+  std::map<std::string, std::shared_ptr<const File>> files;
+  for (ChunkLocation& chunk : recording.chunks) {
+    if (chunk.held != nullptr) continue;
+    std::shared_ptr<const File>& file = files[chunk.path];
+    if (file == nullptr) file = chunk.Open().value_or(nullptr);
+    chunk.held = file;
+  }
+}
+
+void NoteFailure(const Status& failure, SourceState& state) {
+  state.trouble = fmt::format("Nothing newer can be read: {}", failure.message());
+  state.is_held_back = false;
+}
+
+}  // namespace
+
+StatusOr<WatchedSource> WatchedSource::Open(const std::string& word, const Budget& budget) {
+  WatchedSource watched;
+  watched.word_ = word;
+  if (const std::optional<pid_t> pid = PidIn(word)) {
+    ASSIGN_OR_RETURN(watched.process_, FindJvmProcess(*pid));
+    watched.state_.kind = SourceState::Kind::kGrowing;
+  } else {
+    watched.is_file_ = !ListDirectory(word).ok();
+    watched.stamp_ = StampOf(word);
+  }
+  RETURN_IF_ERROR(watched.Reopen({}, budget));
+  return watched;
+}
+
+// It sets no mapper, whose handler for SIGBUS would replace the one that restores the terminal.
+// And it leaves the one thread, so that the other processors are the JVM's.
+Status WatchedSource::Reopen(Preparation preparation, const Budget& budget) {
+  ASSIGN_OR_RETURN(Source source, OpenSource({&word_, 1}, preparation, budget));
+  source.zone = absl::LocalTimeZone();
+  HoldFiles(source.recording);
+  state_.trouble =
+      source.stall ? fmt::format("There is no newer data: {}.", source.stall->reason) : "";
+  state_.is_held_back = source.stall && source.stall->cause == Stall::Cause::kHeldBack;
+  state_.end_of_data = absl::FromUnixNanos(EndOfData(source.recording.chunks));
+  source_ = std::move(source);
+  return OkStatus();
+}
+
+bool WatchedSource::Update(Preparation wanted, const Budget& budget) {
+  return process_ ? UpdateJvm(wanted, budget) : UpdateFiles(budget);
+}
+
+bool WatchedSource::UpdateJvm(Preparation wanted, const Budget& budget) {
+  if (state_.kind == SourceState::Kind::kEnded) return false;
+  if (!process_->IsAlive()) {
+    state_ = {SourceState::Kind::kEnded, state_.end_of_data,
+              "The JVM has ended. This is the last data that was read."};
+    source_.live_now.reset();
+    source_.stall.reset();
+    return true;
+  }
+  const Status opened = Reopen({TakeTurn(wanted.close_chunk, chunk_closed_),
+                                TakeTurn(wanted.emit_old_objects, old_objects_emitted_),
+                                TakeTurn(wanted.inspect, inspected_)},
+                               budget);
+  if (!opened.ok()) NoteFailure(opened, state_);
+  return true;
+}
+
+bool WatchedSource::UpdateFiles(const Budget& budget) {
+  std::string stamp = StampOf(word_);
+  if (stamp == stamp_) return false;
+  const absl::Time before = state_.end_of_data;
+  const Status opened = Reopen({}, budget);
+  if (absl::IsCancelled(opened)) return false;
+  stamp_ = std::move(stamp);
+  if (!opened.ok()) NoteFailure(opened, state_);
+  if (state_.end_of_data > before) state_.kind = SourceState::Kind::kGrowing;
+  return true;
+}
+
+Notes WatchedSource::NotesOn(Preparation wanted) const {
+  const bool wants_pause = wanted.close_chunk || wanted.emit_old_objects || wanted.inspect;
+  if (!wants_pause || !process_ || !HasAgent(*process_)) return {};
+  return {{"seldom", fmt::format("The JVM must pause to write some events of this view, so it is "
+                                 "asked for them only every {}.",
+                                 absl::FormatDuration(kPreparationPeriod))}};
+}
+
+}  // namespace jfrview
