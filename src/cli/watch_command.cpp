@@ -13,7 +13,7 @@ namespace {
 // The name as the catalogue spells it. Whether any other name is one, only the data can tell.
 StatusOr<std::string> CheckedViewName(const Request& options, const Catalog& catalog,
                                       const Source& source, Budget& budget) {
-  const std::string name = options.view.empty() ? "hot-methods" : options.view;
+  std::string name = options.view.empty() ? "hot-methods" : options.view;
   if (const View* view = catalog.Find(name)) return view->name;
   Request request = RequestFor({name, absl::Nanoseconds(1)}, options);
   request.limit = 1;

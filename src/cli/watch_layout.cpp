@@ -139,7 +139,9 @@ std::vector<ScreenLine> LayOutWatch(std::string_view source_name, const Snapshot
   std::vector<std::string> signs;
   signs.reserve(snapshot.vital_signs.size());
   for (const VitalSign& sign : snapshot.vital_signs) signs.push_back(sign.label + " " + sign.text);
-  FlowInto(signs, "   ", LineStyle::kBold, size.columns, lines);
+  // Triage starts with its own.
+  if (snapshot.question.view != kTriageView || !snapshot.lines.ok())
+    FlowInto(signs, "   ", LineStyle::kBold, size.columns, lines);
   lines.emplace_back();
   lines.resize(std::min(CountOf(lines), (size.rows + 1) / 2));
   if (size.rows == 1) return lines;

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "sources/attach_client.h"
 #include "sources/open_source.h"
+#include "sources/repository_source.h"
 
 namespace jfrview {
 namespace {
@@ -20,19 +21,24 @@ bool TakeTurn(bool wanted, absl::Duration& last) {
   return true;
 }
 
-// Changes when a file does. That of a pipe never does, since a pipe can be read only once. Two
-// levels reach the chunks from the folder above a repository.
-std::string StampOf(const std::string& path, int levels = 2) {
+// Empty for a pipe, which can be read only once.
+std::string StampOfFile(const std::string& path) {
   struct stat info{};
-  if (path == "-" || stat(path.c_str(), &info) != 0) return "";
-  if (S_ISREG(info.st_mode)) {
-    return absl::StrCat(info.st_ino, " ", info.st_size, " ", info.st_mtim.tv_sec, " ",
-                        info.st_mtim.tv_nsec, ";");
+  if (stat(path.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) return "";
+  return absl::StrCat(info.st_ino, " ", info.st_size, " ", info.st_mtim.tv_sec, " ",
+                      info.st_mtim.tv_nsec, ";");
+}
+
+// Changes when a file of the source does.
+std::string StampOf(const std::string& word) {
+  if (word == "-") return "";
+  std::string stamp = StampOfFile(word);
+  std::vector<std::string> directories = RepositoriesIn(word);
+  directories.push_back(word);
+  for (const std::string& directory : directories) {
+    for (const std::string& name : NamesIn(directory))
+      stamp += StampOfFile(absl::StrCat(directory, "/", name));
   }
-  std::string stamp;
-  if (!S_ISDIR(info.st_mode) || levels == 0) return stamp;
-  for (const std::string& name : NamesIn(path))
-    stamp += StampOf(absl::StrCat(path, "/", name), levels - 1);
   return stamp;
 }
 

@@ -62,8 +62,7 @@ def test_keys_change_the_view_and_the_window(watch, shop):
         screen.shows(table_of("--width=100", *words, shop))
     screen.shows(r"\AAT REST  last 30s ")
     screen.press(LEFT)
-    screen.shows(r"\A[^\n]* triage ")
-    assert "Error" not in screen.text()
+    screen.shows(r"\A[^\n]* triage [^\n]*\s+Triage of ")
 
 
 def test_the_list_has_all_views(watch, shop):
