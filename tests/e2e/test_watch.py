@@ -238,8 +238,8 @@ def test_keys_answer_while_a_view_is_computed(watch, tmp_path):
 @pytest.mark.jdks(21)
 def test_a_jvm_that_runs_hangs_and_ends(launch, watch):
     jvm = launch()
-    screen = watch("--view=Tick", jvm.pid)
     jvm.tell("tick 1 first")
+    screen = watch("--view=Tick", jvm.pid)
     screen.shows(r"\ALIVE  last 1m .* Threads \d+.* first")
     jvm.tell("tick 1 second")
     screen.shows(r"\ALIVE .* first.* second")
