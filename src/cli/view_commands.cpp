@@ -37,12 +37,13 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
                    OpenForRequest(std::span(arguments.positional).subspan(first_source), request,
                                   catalog, budget));
   ASSIGN_OR_RETURN(const Answer answer, AnswerRequest(request, catalog, source, budget));
-  const Status printed = PrintOut(answer.text);
+  Status printed = PrintOut(answer.text);
   if (printed.ok()) PrintNotes(answer.notes);
   if (!arguments.fail_on || IsDataError(printed)) return printed;
   if (answer.worst >= arguments.fail_on) return absl::AbortedError("");
   // A health check must not pass because it saw nothing.
-  return answer.span ? printed : DataError("nothing was checked, since the window has no data");
+  if (!answer.span) return DataError("nothing was checked, since the window has no data");
+  return printed;
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ namespace {
 
 // Longer than a JVM on a busy machine takes to flush.
 constexpr absl::Duration kShortestStall = absl::Seconds(3);
+// Longer than JDK 8 and 11 must wait between two requests for a closed chunk.
+constexpr absl::Duration kShortestDelay = absl::Seconds(15);
 
 // Growth and rates mean nothing from one JVM to the next, so this keeps the window's last.
 StatusOr<Source> OfOneJvm(Source source, const Request& request) {
@@ -36,10 +38,21 @@ StatusOr<Source> OfOneJvm(Source source, const Request& request) {
   return source;
 }
 
+std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source& source) {
+  constexpr int64_t kLastMoments = 10'000'000'000;
+  if (stall.cause == Stall::Cause::kJvmIsSick) {
+    return SpellCommand(
+        {.view = "hot-methods-by-thread", .from = SaturatingSubtract(end_of_data, kLastMoments)},
+        source);
+  }
+  return source.frontend == Frontend::kJcmd ? SpellCommand({.view = "status"}, source)
+                                            : "jfrview attach " + source.name;
+}
+
 Status AddStall(const Stall& stall, const Source& source, const Budget& budget, Triage& triage) {
   const int64_t end = EndOfData(source.recording.chunks);
   const absl::Duration age = source.live_now.value_or(absl::Now()) - absl::FromUnixNanos(end);
-  if (age < kShortestStall) return OkStatus();
+  if (age < (stall.cause == Stall::Cause::kHeldBack ? kShortestDelay : kShortestStall)) return OkStatus();
   constexpr Severity kByCause[] = {Severity::kInfo, Severity::kWarning, Severity::kCritical};
   Finding finding{.severity = kByCause[static_cast<size_t>(stall.cause)],
                   .rule = "no-data",
@@ -48,11 +61,7 @@ Status AddStall(const Stall& stall, const Source& source, const Budget& budget, 
                       "That is {} ago: {}. All else here is about the time before.",
                       FormatDuration(absl::ToInt64Nanoseconds(age)), Printable(stall.reason)),
                   .since = end,
-                  .next = stall.cause == Stall::Cause::kJvmIsSick
-                              ? SpellCommand({.view = "hot-methods-by-thread",
-                                              .from = SaturatingSubtract(end, 10'000'000'000)},
-                                             source)
-                              : "jfrview attach " + source.name};
+                  .next = NextAfterStall(stall, end, source)};
   StatusOr<std::vector<ThreadLoad>> threads = MeasureThreads(stall.process, budget);
   RETURN_IF_ERROR(budget.Check());
   if (!threads.ok()) {
