@@ -52,7 +52,8 @@ std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source
 Status AddStall(const Stall& stall, const Source& source, const Budget& budget, Triage& triage) {
   const int64_t end = EndOfData(source.recording.chunks);
   const absl::Duration age = source.live_now.value_or(absl::Now()) - absl::FromUnixNanos(end);
-  if (age < (stall.cause == Stall::Cause::kHeldBack ? kShortestDelay : kShortestStall)) return OkStatus();
+  if (age < (stall.cause == Stall::Cause::kHeldBack ? kShortestDelay : kShortestStall))
+    return OkStatus();
   constexpr Severity kByCause[] = {Severity::kInfo, Severity::kWarning, Severity::kCritical};
   Finding finding{.severity = kByCause[static_cast<size_t>(stall.cause)],
                   .rule = "no-data",
