@@ -67,7 +67,14 @@ WAVES = [
             Exhibit("monitor", "Contending", "lock-contention", "Contending$Ledger.post"),
             Exhibit("lock", "Queueing", "lock-contention", "Queueing.stamp"),
             Exhibit("socket", "SlowHost", "slow-sockets", "SlowHost.query"),
-            Exhibit("file", "SlowFile", "slow-files", "prices.dat, used from SlowFile.load"),
+            # JDK 11.0.30 records none of these reads, with or without the agent.
+            Exhibit(
+                "file",
+                "SlowFile",
+                "slow-files",
+                "prices.dat, used from SlowFile.load",
+                first_jdk=17,
+            ),
             Exhibit("threads", "Spawning", "thread-growth", "Spawning.handle", 17),
             Exhibit("pinning", "Pinning", "pinned-threads", "Plugin.<clinit>", first_jdk=21),
             Exhibit("deadlock", "Deadlocking", "deadlock", "Deadlocking.transfer"),
@@ -140,7 +147,7 @@ WAVES = [
                 options=heap("40m", "8m", "Serial"),
             ),
             Exhibit(
-                "safepoints", "Stalling", "slow-safepoints", options=(*NO_POLLS, "-Dsize=25000")
+                "safepoints", "Stalling", "slow-safepoints", options=(*NO_POLLS, "-Dsize=21000")
             ),
             Exhibit(
                 "hang",
@@ -222,8 +229,9 @@ def run_wave(jdk: Jdk, seconds: int, wave: list[Exhibit], folder: Path) -> list[
                     outcomes[place].next_reply = jvm.ask(" ".join(shlex.split(row["next"])[2:]))
             awaited = [one for one in outcomes.values() if one.mismatch() and not one.is_settled()]
             if not awaited or time.time() > began + PATIENCE:
-                return list(outcomes.values())
+                break
             time.sleep(2)
+    return list(outcomes.values())
 
 
 def run_gallery(jdk: Jdk, folder: Path) -> dict[str, Outcome]:

@@ -50,13 +50,29 @@ SAMPLED = Field("sampledThread", "java.lang.Thread", pooled=True)
 TYPES = {
     "CPUInformation": [Field("hwThreads", "int")],
     "GCHeapConfiguration": [amount("maxSize")],
-    "ContainerConfiguration": [span("cpuSlicePeriod", "MICROSECONDS"), span("cpuQuota", "MICROSECONDS"), Field("cpuShares"), Field("effectiveCpuCount"), amount("memoryLimit")],
-    "ContainerCPUThrottling": [Field("cpuElapsedSlices"), Field("cpuThrottledSlices"), span("cpuThrottledTime", "NANOSECONDS")],
+    "ContainerConfiguration": [
+        span("cpuSlicePeriod", "MICROSECONDS"),
+        span("cpuQuota", "MICROSECONDS"),
+        Field("cpuShares"),
+        Field("effectiveCpuCount"),
+        amount("memoryLimit"),
+    ],
+    "ContainerCPUThrottling": [
+        Field("cpuElapsedSlices"),
+        Field("cpuThrottledSlices"),
+        span("cpuThrottledTime", "NANOSECONDS"),
+    ],
     "CPULoad": shares("jvmUser", "jvmSystem", "machineTotal"),
     "ThreadCPULoad": [THREAD, *shares("user", "system")],
     "ExecutionSample": [SAMPLED, STACK],
     "GCHeapSummary": [Field("gcId", "int"), *texts("when"), amount("heapUsed")],
-    "GarbageCollection": [DURATION, Field("gcId", "int"), *texts("name", "cause"), span("sumOfPauses", "TICKS"), span("longestPause", "TICKS")],
+    "GarbageCollection": [
+        DURATION,
+        Field("gcId", "int"),
+        *texts("name", "cause"),
+        span("sumOfPauses", "TICKS"),
+        span("longestPause", "TICKS"),
+    ],
     "GCPhasePause": [DURATION],
     "ZAllocationStall": [DURATION],
     "ExecuteVMOperation": [DURATION, *texts("operation"), Field("safepoint", "boolean")],
@@ -65,7 +81,7 @@ TYPES = {
     "ResidentSetSize": [amount("size")],
     "DataLoss": [amount("amount")],
     "ThreadDump": texts("result"),
-}  # fmt: skip
+}
 
 
 class Service(Chunk):
@@ -202,7 +218,14 @@ CASES = {
     "a cache that has warmed up": (lambda: Service().heap(lambda s: min(100 + 2 * s, 500)), None),
     "one step": (lambda: Service().heap(lambda s: 100 if s < 300 else 400), None),
     "unconfirmed growth": (lambda: Service().heap(lambda s: 100 + s // 10), "info heap-growth"),
-    "a slow leak": (lambda: Service().heap(lambda s: 100 + s // 10, "G1Old"), "warning heap-growth"),
+    "a slow leak": (
+        lambda: Service().heap(lambda s: 100 + s // 10, "G1Old"),
+        "warning heap-growth",
+    ),
+    "a speck in a large heap": (
+        lambda: Service().heap(lambda s: 10 + s // 80, "G1Old"),
+        "info heap-growth",
+    ),
     "a late leak": (lambda: Service().heap(lambda s: max(100, s - 150)), "warning heap-growth"),
     "a leak at its end": (lambda: Service().heap(lambda s: 400 + s, "Z"), "critical heap-growth"),
     "a full heap": (lambda: Service().heap(lambda _: 900, "Z"), "critical heap-full"),
@@ -213,13 +236,19 @@ CASES = {
     "pauses of 12%": (lambda: pauses(120 * MS), "warning gc-pressure"),
     "pauses of 40%": (lambda: pauses(400 * MS), "critical gc-pressure"),
     "a long pause": (lambda: Service().collect(9, 9, pause=SECOND), "warning long-gc-pause"),
-    "stalls": (lambda: Service().repeat(range(70, 80), "ZAllocationStall", duration=MS), "warning allocation-stalls"),
+    "stalls": (
+        lambda: Service().repeat(range(70, 80), "ZAllocationStall", duration=MS),
+        "warning allocation-stalls",
+    ),
     "a heap dump": (lambda: operation("HeapDumper", 3 * SECOND), "warning long-safepoints"),
     "a short operation": (lambda: operation("ThreadDump", 900 * MS), None),
     "a burst of CPU": (lambda: Service(2).load(lambda s: 2 if s < 25 else 0.1), None),
     "CPU for minutes": (lambda: Service(2).load(lambda _: 1.9), "critical cpu-saturation"),
     "the same with no quota": (lambda: Service().load(lambda _: 1.9), None),
-    "near the memory limit": (lambda: Service(2).at(9, "ResidentSetSize", size=1900 * MB), "warning container-memory"),
+    "near the memory limit": (
+        lambda: Service(2).at(9, "ResidentSetSize", size=1900 * MB),
+        "warning container-memory",
+    ),
     "a slow database": (lambda: slow_reads(5432), "warning slow-sockets"),
     "a client that keeps alive": (lambda: slow_reads(51234), None),
     "the JDK's own socket": (lambda: slow_reads(1099, code="java.rmi.Server.run"), None),
@@ -228,7 +257,7 @@ CASES = {
     "lost events": (lambda: Service().at(9, "DataLoss", amount=MB), "warning lost-events"),
     "a deadlock": (lambda: dumps((1, False), (99, True)), "critical deadlock"),
     "one that was broken": (lambda: dumps((1, True), (99, False)), None),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", CASES)

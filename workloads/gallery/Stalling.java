@@ -7,7 +7,7 @@ class Stalling implements Gallery.Work {
     public void run() throws InterruptedException {
         Thread.sleep(2500);
         int size = Integer.getInteger("size");
-        Gallery.repeat("checksummer", 500, () -> Gallery.sink = checksum(size));
+        Gallery.repeat("checksummer", 1500, () -> Gallery.sink = checksum(size));
         Gallery.repeat("monitor", 200, Thread::getAllStackTraces);
     }
 

@@ -117,12 +117,14 @@ DESCRIPTION '5,000 a second in the worst minute. Info from 500'
 NEEDS jdk.ExceptionStatistics
 EVIDENCE '{thrown} exceptions were made within {length}, which is {rate} a second.'
 RESPONSIBLE '[{site}][ makes {class}]'
-NEXT '{view}'
+NEXT '{view} stack={maker}'
 WITH counts AS (SELECT BUCKET(endTime, 2s) AS time, BUCKET(endTime, 2s) + 2s AS following, LAST(throwables) AS total
                 FROM jdk.ExceptionStatistics GROUP BY 1, 2)
 SELECT CASE WHEN rate >= 5000 THEN 'warning' WHEN rate >= 500 THEN 'info' END AS severity,
        since, thrown, length, rate, site, class,
-       CASE WHEN recorded > 0 THEN 'exception-by-site' ELSE 'hot-application-methods' END AS "view"
+       CASE WHEN recorded > 0 THEN 'exception-by-site' WHEN site IS NOT NULL THEN 'allocation-by-class'
+            ELSE 'exception-count' END AS "view",
+       CASE WHEN recorded = 0 THEN site END AS maker
 FROM (SELECT DIFF(throwables) AS thrown, DIFF(endTime) AS length, DIFF(throwables) / DIFF(endTime) AS rate
       FROM (SELECT endTime, throwables FROM jdk.ExceptionStatistics)
       GROUP BY BUCKET(WINDOW_END() - endTime, 1m) HAVING length >= 4s ORDER BY rate DESC LIMIT 1)

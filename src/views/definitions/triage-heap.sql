@@ -1,7 +1,7 @@
 -- Until an old collection has run, garbage that was promoted looks just like a leak.
 RULE heap-growth
 TITLE 'The live set grows' RANK 10
-DESCRIPTION 'The heap after GC rises by 4 MB and a tenth. A warning if an old collection in the last half of the window confirms it, the rise is a fifth of the maximum, or the heap is 75% full; else info. Critical if confirmed and 85% full'
+DESCRIPTION 'The heap after GC rises by 4 MB and a tenth. A warning if an old collection in the last half of the window confirms a rise of 1% of the maximum, the rise is a fifth of it, or the heap is 75% full; else info. Critical if confirmed and 85% full'
 NEEDS jdk.GCHeapSummary
 NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC'
        HAVING COUNT(*) >= 4 AND DIFF(endTime) >= WINDOW_LENGTH() / 2)
@@ -10,7 +10,8 @@ EVIDENCE 'Within {length}, the low point of the heap after GC rose by {rise}. It
 RESPONSIBLE '[most of the sampled objects that stayed are of {class}][, made in {site}]'
 NEXT '{view}'
 SELECT CASE WHEN confirmed AND heap >= 0.85 * heapLimit THEN 'critical'
-            WHEN confirmed OR rise >= 0.2 * heapLimit OR heap >= 0.75 * heapLimit THEN 'warning'
+            WHEN confirmed AND rise >= 0.01 * COALESCE(heapLimit, heap) THEN 'warning'
+            WHEN rise >= 0.2 * heapLimit OR heap >= 0.75 * heapLimit THEN 'warning'
             ELSE 'info' END AS severity,
        since, length, rise, heap, heapLimit, 0.75 * length * ((heapLimit - heap) / rise) AS remaining,
        CASE WHEN NOT confirmed THEN 'No old collection has run lately, so it may yet prove to be garbage.' END AS doubt,
