@@ -34,9 +34,11 @@ StatusOr<ChunkHeader> ChunkHeader::Parse(std::span<const uint8_t> bytes) {
   const auto duration = static_cast<int64_t>(in.BigEndian(8));
   header.end = SaturatingAdd(header.start, std::max<int64_t>(duration, 0));
   header.start_ticks = static_cast<int64_t>(in.BigEndian(8));
-  header.ticks_per_nano = static_cast<double>(static_cast<int64_t>(in.BigEndian(8))) / 1e9;
+  header.ticks_per_second = static_cast<int64_t>(in.BigEndian(8));
+  header.ticks_per_nano = static_cast<double>(header.ticks_per_second) / 1e9;
   header.finished = in.Byte() == 0;
-  in.Take(3);
+  in.Take(1);
+  header.flags = static_cast<uint16_t>(in.BigEndian(2));
   if (!in.ok()) return DataError("it ends inside a chunk header");
   if (header.major != 1 && header.major != 2) {
     return DataError("it has JFR format {}.{}{}, and only 1.0 to 2.1 can be read", header.major,

@@ -34,6 +34,10 @@ struct ChunkHeader {
     if (ticks_per_nano == 1 && static_cast<uint64_t>(ticks) < uint64_t{1} << 53) return ticks;
     return SaturatingCast(static_cast<double>(ticks) / ticks_per_nano);
   }
+  int64_t NanosToTicks(int64_t nanos) const {
+    return ticks_per_nano == 1 ? nanos
+                               : SaturatingCast(static_cast<double>(nanos) * ticks_per_nano);
+  }
   int64_t TicksToTime(int64_t ticks) const {
     return SaturatingAdd(start, TicksToNanos(SaturatingSubtract(ticks, start_ticks)));
   }
@@ -53,8 +57,10 @@ struct ChunkHeader {
   int64_t start = 0;
   int64_t end = 0;
   int64_t start_ticks = 0;
+  int64_t ticks_per_second = 0;
   double ticks_per_nano = 0;
   bool finished = false;
+  uint16_t flags = 0;
 };
 
 }  // namespace jfrview

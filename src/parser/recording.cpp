@@ -31,8 +31,15 @@ bool IsFalseStart(std::string_view bytes, uint64_t room) {
   return !header.ok() || header->size > room || !header->Validate().ok();
 }
 
-// The start of the first whole chunk from `offset` on, or the end of the file. The magic alone is
-// not enough, since each flush stores a copy of the header inside the chunk.
+// Each flush ends with a copy of the header, whose size reaches from the original to its own end.
+bool IsCopyOfHeader(const File& file, uint64_t offset, const ChunkHeader& header) {
+  const uint64_t end = offset + ChunkHeader::kSize;
+  if (header.size > end) return false;
+  const StatusOr<ChunkHeader> original = ChunkHeader::Snapshot(file, end - header.size);
+  return original.ok() && original->identity() == header.identity();
+}
+
+// The start of the first whole chunk from `offset` on, or the end of the file.
 uint64_t FindNextChunk(const File& file, uint64_t offset) {
   constexpr std::string_view kMagic = ChunkHeader::kMagic;
   const uint64_t size = file.CurrentSize();
@@ -43,7 +50,8 @@ uint64_t FindNextChunk(const File& file, uint64_t offset) {
     for (size_t at = block.find(kMagic); at != std::string::npos; at = block.find(kMagic, at + 1)) {
       if (IsFalseStart(std::string_view(block).substr(at), size - offset - at)) continue;
       const StatusOr<ChunkHeader> header = ReadChunkHeader(file, offset + at);
-      if (header.ok() && header->has_data()) return offset + at;
+      if (header.ok() && header->has_data() && !IsCopyOfHeader(file, offset + at, *header))
+        return offset + at;
     }
   }
   return size;

@@ -127,7 +127,11 @@ class Comparer {
       }
       rows[2].push_back(Difference(rows[0].back(), rows[1].back(), type));
     }
-    return Sheet::Of(model_.name, model_.title, std::move(columns), std::move(rows));
+    Sheet sheet = Sheet::Of(model_.name, model_.title, std::move(columns), std::move(rows));
+    // A narrow table cuts that off its headings.
+    if (std::ranges::count(columns_, Role::kAmount, &Column::role) != 0)
+      sheet.notes.push_back({"rates", "Counts and sums are per second."});
+    return sheet;
   }
 
   // By the text of their keys, as nothing else is common to two JVMs.

@@ -76,12 +76,18 @@ Notes EventSettings::Throttled(const Select& query) const {
                                 absl::StrJoin(limits, ", "))}};
 }
 
-std::string EventSettings::WhyNotRecorded(std::span<const std::string> types) const {
+std::string EventSettings::WhyNotRecorded(std::span<const std::string> types,
+                                          const Table& seen) const {
   std::string reason;
   for (const std::string& name : types) {
     for (const Type* type : schema_.Matches(name)) {
-      if (Setting(type->name, "enabled") != "false") return "";
-      if (reason.empty()) reason = type->name + " is switched off";
+      const std::string enabled = Setting(type->name, "enabled");
+      const auto is_it = [&](const std::vector<Value>& row) { return row[0].text() == type->name; };
+      if (enabled == "true" || std::ranges::any_of(seen.rows, is_it)) return "";
+      if (!reason.empty()) continue;
+      reason = enabled == "false"
+                   ? type->name + " is switched off"
+                   : "the recording has no such events, and does not say if they were on";
     }
   }
   return reason.empty() ? "this JDK or writer has no such events" : reason;

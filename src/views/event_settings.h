@@ -29,8 +29,9 @@ class EventSettings {
   Notes SwitchedOff(const Select& query) const;
   // One for each event type of a query that a busy JVM records only in part.
   Notes Throttled(const Select& query) const;
-  // Half a sentence; empty if one of these event types is recorded.
-  std::string WhyNotRecorded(std::span<const std::string> types) const;
+  // Half a sentence; empty if one of these event types is recorded. `seen` has the names of those
+  // that have events.
+  std::string WhyNotRecorded(std::span<const std::string> types, const Table& seen) const;
 
  private:
   std::vector<std::string> PresentTypes(const Select& query) const;

@@ -4,6 +4,7 @@
 #include <absl/strings/strip.h>
 #include <algorithm>
 
+#include <absl/functional/function_ref.h>
 #include "base/text.h"
 #include "views/value_format.h"
 
@@ -13,6 +14,19 @@ namespace {
 // More would not be read.
 constexpr size_t kMostFindingsOfRule = 10;
 constexpr size_t kLongestValue = 300;
+
+// Replaces each {name}.
+std::string Substitute(std::string_view text,
+                       absl::FunctionRef<std::string(std::string_view)> spell) {
+  std::string out;
+  for (;;) {
+    const size_t open = text.find('{');
+    const size_t close = text.find('}', open);
+    if (close == std::string_view::npos) return out.append(text);
+    out.append(text.substr(0, open)).append(spell(text.substr(open + 1, close - open - 1)));
+    text.remove_prefix(close + 1);
+  }
+}
 
 class RowOfRule {
  public:
@@ -26,47 +40,52 @@ class RowOfRule {
     return {table_.rows[row_][column - table_.columns.begin()], column->type};
   }
 
-  // What stands in [ and ] is left out if one of its values is null.
+  // What stands in [ and ] is left out if one of its values is null. Brackets with no value between
+  // them are text.
   std::string Fill(std::string_view text) const {
     std::string out;
-    size_t optional_from = 0;
-    bool has_null = false;
-    for (size_t at = 0; at < text.size(); ++at) {
-      const size_t close = text[at] == '{' ? text.find('}', at) : std::string_view::npos;
-      if (close != std::string_view::npos) {
-        out += Spell(text.substr(at + 1, close - at - 1), has_null);
-        at = close;
-      } else if (text[at] == '[') {
-        optional_from = out.size();
-        has_null = false;
-      } else if (text[at] != ']') {
-        out += text[at];
-      } else if (has_null) {
-        out.resize(optional_from);
-      }
+    while (!text.empty()) {
+      const size_t close = text.starts_with('[') ? text.find(']') : 0;
+      const bool is_optional = close != std::string_view::npos && text.find('{') < close;
+      const size_t end = is_optional ? close + 1 : std::min(text.find('[', 1), text.size());
+      bool has_null = false;
+      const std::string part =
+          Substitute(is_optional ? text.substr(1, close - 1) : text.substr(0, end),
+                     [&](std::string_view name) { return Spell(name, has_null); });
+      if (!is_optional || !has_null) out += part;
+      text.remove_prefix(end);
     }
     return Printable(out);
   }
 
-  // A view and its options. One whose value is a null {column} is left out.
+  // A view and its options. One with a null {column} in its value is left out.
   NextView Next(std::string_view text, NextView next) const {
     for (const std::string_view word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
-      auto [key, value] =
+      const auto [key, value] =
           std::pair<std::string, std::string_view>(absl::StrSplit(word, absl::MaxSplits('=', 1)));
+      bool has_null = false;
+      const auto spell = [&](std::string_view name) { return SpellForOption(name, has_null); };
       if (next.view.empty()) {
         next.view = Fill(word);
-      } else if (!absl::ConsumePrefix(&value, "{") || !absl::ConsumeSuffix(&value, "}")) {
-        next.options.emplace_back(key, value);
-      } else if (const auto [named, type] = Get(value); !named.text().empty()) {
-        std::string_view name = named.brief();
-        if (type.kind == Kind::kMethod) name = name.substr(0, name.find('('));
-        next.options.emplace_back(key, GlobFor(type.kind == Kind::kMethod ? name : named.text()));
+      } else if (key == "from" && value.starts_with('{') && value.ends_with('}')) {
+        const Value time = Get(value.substr(1, value.size() - 2)).first;
+        if (!time.is_null()) next.from = time.integer();
+      } else if (std::string filled = Substitute(value, spell); !has_null) {
+        next.options.emplace_back(key, std::move(filled));
       }
     }
     return next;
   }
 
  private:
+  std::string SpellForOption(std::string_view name, bool& has_null) const {
+    const auto [value, type] = Get(name);
+    has_null |= type.is_textual() ? value.text().empty() : value.is_null();
+    if (!type.is_textual()) return std::to_string(value.integer());
+    const std::string_view brief = value.brief();
+    return GlobFor(type.kind == Kind::kMethod ? brief.substr(0, brief.find('(')) : value.text());
+  }
+
   std::string Spell(std::string_view name, bool& has_null) const {
     const bool as_share = absl::ConsumeSuffix(&name, "%");
     const auto [value, type] = Get(name);

@@ -34,6 +34,13 @@ std::string SpellCommand(NextView next, const Source& source) {
       options += " " + ShellWord(fmt::format("{0}={1}{2}{1}", key, quote, value));
     }
   }
+  // A table would run the lines of a dump together.
+  if (next.view == "ThreadDump") {
+    return Printable(
+        source.frontend == Frontend::kTool
+            ? fmt::format("jfrview print --events ThreadDump{} {}", options, source.name)
+            : fmt::format("jcmd {} Thread.print", source.name));
+  }
   const std::string view = ShellWord(next.view);
   return Printable(source.frontend == Frontend::kTool
                        ? fmt::format("jfrview view {}{} {}", view, options, source.name)

@@ -69,6 +69,7 @@ class ViewRunner {
                      ParseStatement(std::string(EventSettings::kQuery)));
     RETURN_IF_ERROR(AddPlan(settings_query.select, {.is_view = true}));
     for (const View* view : views) RETURN_IF_ERROR(view->rule ? AddRule(*view) : AddPlans(*view));
+    if (!needed_types_.empty()) RETURN_IF_ERROR(AddSeenTypes());
     std::vector<const Plan*> plans;
     plans.reserve(plans_.size());
     for (const Plan& plan : plans_) plans.push_back(&plan);
@@ -116,27 +117,46 @@ class ViewRunner {
     Status planned = AddPlan(view.recipes.front().query, options_);
     for (const Rule::Need& need : view.rule->needs) {
       if (need.condition) planned.Update(AddPlan(*need.condition, options_));
+      for (const std::string& name : need.event_types) needed_types_.push_back({name});
     }
     if (planned.ok() || view.group == kUserGroup) return planned;
     place_of_.erase(&view.recipes.front().query);
     return OkStatus();
   }
 
-  // It has a note if the rule could not be checked, with the reason.
+  Status AddSeenTypes() {
+    ASSIGN_OR_RETURN(Statement statement, ParseStatement("SELECT eventType FROM a GROUP BY 1"));
+    seen_types_ = std::move(statement.select);
+    seen_types_.from.front().event_types = needed_types_;
+    return AddPlan(seen_types_, options_);
+  }
+
+  // It has a note if the rule could not be checked in full, with the reason.
   Sheet SheetOfRule(const View& view, const EventSettings& settings) {
     Sheet sheet{.name = view.name, .title = view.title};
+    const auto doubt = [&](std::string reason) {
+      if (!reason.empty()) sheet.notes.push_back({"unchecked", std::move(reason)});
+    };
     const Select& query = view.recipes.front().query;
     if (!place_of_.contains(&query)) {
-      sheet.notes.push_back({"unchecked", "the events have other fields than the JDK gives them"});
+      doubt("the events have other fields than the JDK gives them");
       return sheet;
     }
     sheet.table = std::move(TableOf(query));
     for (const Rule::Need& need : view.rule->needs) {
-      std::string reason = need.condition ? (HasRows(view, *need.condition) ? "" : need.reason)
-                                          : settings.WhyNotRecorded(need.event_types);
-      if (reason.empty()) continue;
-      sheet.notes.push_back({"unchecked", std::move(reason)});
-      break;
+      if (!need.condition) doubt(settings.WhyNotRecorded(need.event_types, TableOf(seen_types_)));
+    }
+    if (!sheet.notes.empty()) sheet.table.shown = 0;
+    for (const Rule::Need& need : view.rule->needs) {
+      if (need.condition && !HasRows(view, *need.condition)) doubt(need.reason);
+    }
+    if (view.group != kUserGroup) return sheet;
+    // A slip in a name must not pass for health.
+    for (const std::string& name : EventNamesIn(query)) {
+      if (context_.schema.Matches(name).empty()) doubt("the recording has no event type " + name);
+    }
+    for (const Note& note : plans_[place_of_[&query]].notes) {
+      if (note.code == "no-field") doubt(note.message.substr(0, note.message.find(". Did")));
     }
     return sheet;
   }
@@ -226,6 +246,9 @@ class ViewRunner {
 
   const RunContext& context_;
   const PlanOptions options_;
+  // Those that the rules need, and a query for which of them have events.
+  std::vector<Relation::EventName> needed_types_;
+  Select seen_types_;
   std::deque<Plan> plans_;
   std::vector<Table> tables_;
   absl::flat_hash_map<const Select*, size_t> place_of_;

@@ -4,8 +4,11 @@
 #include <absl/time/clock.h>
 #include <algorithm>
 
+#include <absl/strings/match.h>
+#include <map>
 #include "base/saturating.h"
 #include "base/text.h"
+#include "parser/chunk_loader.h"
 #include "views/findings.h"
 #include "views/reading.h"
 #include "views/request_window.h"
@@ -20,19 +23,32 @@ constexpr absl::Duration kShortestStall = absl::Seconds(3);
 // Longer than JDK 8 and 11 must wait between two requests for a closed chunk.
 constexpr absl::Duration kShortestDelay = absl::Seconds(15);
 
-// Growth and rates mean nothing from one JVM to the next, so this keeps the window's last.
+// The last, unless that is a profiler whose chunks stand beside those of a JVM, as Datadog's do.
+int LastJvmOf(std::span<const ChunkLocation> chunks, const Window& window) {
+  constexpr size_t kMostLookedAt = 16;
+  const std::span newest =
+      std::span(window.chunks).last(std::min(window.chunks.size(), kMostLookedAt));
+  const ChunkLocation& last = chunks[newest.back()];
+  for (auto index = newest.rbegin(); last.origin.jvms > 1 && index != newest.rend(); ++index) {
+    if (absl::StrContains(ReadMetadataBytes(chunks[*index]).value_or(""), "jdk.GarbageCollection"))
+      return chunks[*index].origin.jvm;
+  }
+  return last.origin.jvm;
+}
+
+// Growth and rates mean nothing from one JVM to the next, so this keeps one.
 StatusOr<Source> OfOneJvm(Source source, const Request& request) {
   std::vector<ChunkLocation>& chunks = source.recording.chunks;
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    LimitsOfView(request, source.recording, {source.live_now, source.zone}));
   const Window window = ChooseWindow(chunks, limits);
   if (window.chunks.empty()) return source;
-  const int jvm = chunks[window.chunks.back()].origin.jvm;
+  const int jvm = LastJvmOf(chunks, window);
   const auto is_other = [jvm](const ChunkLocation& chunk) { return chunk.origin.jvm != jvm; };
   if (std::ranges::any_of(window.chunks, [&](size_t index) { return is_other(chunks[index]); })) {
     source.notes.push_back({"joined",
                             "The window has data of several JVMs or profilers, and this is about "
-                            "the last. A window that ends earlier, with to, chooses another."});
+                            "the last JVM. A window that ends earlier, with to, chooses another."});
   }
   std::erase_if(chunks, is_other);
   return source;
@@ -110,21 +126,25 @@ void NoteUnchecked(std::span<const Sheet> unchecked, Notes& notes) {
 }
 
 Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
-                  const NextView& window, const Source& source, Triage& triage) {
-  std::vector<std::pair<int, Finding>> ranked;
+                  const std::string& view_file, const NextView& window, const Source& source,
+                  Triage& triage) {
+  // The worst first, then by rank, and then as they came.
+  std::multimap<std::pair<int, int>, Finding> ranked;
+  const auto add = [&](int rank, Finding finding) {
+    ranked.emplace(std::pair(-static_cast<int>(finding.severity), rank), std::move(finding));
+  };
   std::vector<Sheet> unchecked;
   for (size_t i = 0; i < rules.size(); ++i) {
     const View& view = *rules[i];
-    ASSIGN_OR_RETURN(std::vector<Finding> found, FindingsOf(view, sheets[i].table, window, source));
+    NextView next = window;
+    if (view.group == kUserGroup && view.rule && !view.rule->next.text.starts_with("ThreadDump"))
+      next.options.emplace_back("views", view_file);
+    ASSIGN_OR_RETURN(std::vector<Finding> found, FindingsOf(view, sheets[i].table, next, source));
     if (found.empty() && !sheets[i].notes.empty()) unchecked.push_back(std::move(sheets[i]));
-    for (Finding& finding : found)
-      ranked.emplace_back(view.rule ? view.rule->rank : 0, std::move(finding));
+    for (Finding& finding : found) add(view.rule ? view.rule->rank : 0, std::move(finding));
   }
   if (std::optional<Finding> missing = MissingData(triage.notes, window, source))
-    ranked.emplace_back(INT32_MAX, *std::move(missing));
-  std::ranges::stable_sort(ranked, {}, [](const auto& entry) {
-    return std::pair(-static_cast<int>(entry.second.severity), entry.first);
-  });
+    add(INT32_MAX, *std::move(missing));
   for (auto& [rank, finding] : ranked) triage.findings.push_back(std::move(finding));
   triage.rules_checked = rules.size() - unchecked.size();
   NoteUnchecked(unchecked, triage.notes);
@@ -132,6 +152,12 @@ Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
 }
 
 }  // namespace
+
+Status CheckTriageOptions(const Request& request) {
+  if (request.thread.empty() && request.stack.empty() && request.compare.empty()) return OkStatus();
+  return UsageError(
+      "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
+}
 
 StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, const Source& source,
                             Budget& budget) {
@@ -156,7 +182,7 @@ StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, cons
     if (source.live_now || start > source.recording.chunks.front().header.start)
       window.from = start;
     if (end < EndOfData(source.recording.chunks)) window.to = end;
-    RETURN_IF_ERROR(ApplyRules(rules, reading.sheets, window, source, triage));
+    RETURN_IF_ERROR(ApplyRules(rules, reading.sheets, request.view_file, window, source, triage));
   } else {
     triage.vital_signs.table.shown = 0;
   }

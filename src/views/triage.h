@@ -41,6 +41,9 @@ struct Triage {
   Notes notes;
 };
 
+// Refuses thread, stack and compare.
+Status CheckTriageOptions(const Request& request);
+
 // Of the request, only the window and `show_secrets` count.
 StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, const Source& source,
                             Budget& budget);

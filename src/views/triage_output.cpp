@@ -15,27 +15,6 @@ namespace {
 
 constexpr size_t kMargin = 10;
 
-Sheet SheetOfFindings(std::span<const Finding> findings) {
-  const auto text = [](std::string_view words) {
-    return words.empty() ? Value() : Value::Text(words);
-  };
-  std::vector<std::vector<Value>> rows;
-  for (const Finding& one : findings) {
-    rows.push_back({text(NameOf(one.severity)), text(one.rule), text(one.title), text(one.evidence),
-                    text(one.responsible), one.since ? Value::Integer(*one.since) : Value(),
-                    text(one.next)});
-  }
-  return Sheet::Of(std::string(kTriageView), "Triage",
-                   {{"severity", "Severity", {Kind::kText}},
-                    {"rule", "Rule", {Kind::kText}},
-                    {"finding", "Finding", {Kind::kText}},
-                    {"evidence", "Evidence", {Kind::kText}},
-                    {"responsible", "Responsible", {Kind::kText}},
-                    {"since", "Since", {Kind::kTimestamp}},
-                    {"next", "Next", {Kind::kText}}},
-                   std::move(rows));
-}
-
 Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
   std::vector<std::vector<Value>> rows;
   for (const ThreadLoad& one : threads) {
@@ -135,6 +114,27 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
 }
 
 }  // namespace
+
+Sheet SheetOfFindings(std::span<const Finding> findings) {
+  const auto text = [](std::string_view words) {
+    return words.empty() ? Value() : Value::Text(words);
+  };
+  std::vector<std::vector<Value>> rows;
+  for (const Finding& one : findings) {
+    rows.push_back({text(NameOf(one.severity)), text(one.rule), text(one.title), text(one.evidence),
+                    text(one.responsible), one.since ? Value::Integer(*one.since) : Value(),
+                    text(one.next)});
+  }
+  return Sheet::Of(std::string(kTriageView), "Triage",
+                   {{"severity", "Severity", {Kind::kText}},
+                    {"rule", "Rule", {Kind::kText}},
+                    {"finding", "Finding", {Kind::kText}},
+                    {"evidence", "Evidence", {Kind::kText}},
+                    {"responsible", "Responsible", {Kind::kText}},
+                    {"since", "Since", {Kind::kTimestamp}},
+                    {"next", "Next", {Kind::kText}}},
+                   std::move(rows));
+}
 
 Status RenderTriage(const Triage& triage, const Request& request, const absl::TimeZone& zone,
                     const Budget& budget, std::string& out) {

@@ -305,7 +305,39 @@ def test_fail_on(tmp_path):
 def test_it_says_what_it_could_not_check(triage):
     notes = [note["message"] for note in triage(Service())["notes"] if note["code"] == "unchecked"]
     assert any("no such events" in note and "pinned-threads" in note for note in notes)
-    assert any("no thread dump" in note and note.endswith(": deadlock.") for note in notes)
+    assert any("does not say if they were on" in note and "deadlock" in note for note in notes)
+    stale = triage(dumps((1, False)))["notes"]
+    assert any(re.search("no thread dump.*: deadlock.$", note["message"]) for note in stale)
+
+
+def test_a_health_check_fails_if_no_rule_can_be_checked(tmp_path):
+    result = jfrview("triage", "--fail-on=warning", saved(tmp_path, Chunk()))
+    assert (result.returncode, "no rule has its events" in result.stderr) == (1, True)
+
+
+def test_a_steady_fault_began_before_its_worst_minute(triage):
+    service = Service().repeat(range(130, 600), "ZAllocationStall", duration=MS).collect(9, 9)
+    service.repeat(range(400, 410), "ZAllocationStall", duration=MS)
+    assert triage(service)["rows"][0]["since"].startswith("2023-11-15T12:02:10")
+
+
+def test_a_slip_in_a_rule_is_not_health(triage, tmp_path):
+    (rules := tmp_path / "rules.sql").write_text("""
+        RULE field SELECT 'info' AS severity FROM CPULoad WHERE jvmUsr > 0;
+        RULE type SELECT 'info' AS severity FROM CPULod;
+        RULE absent NEEDS shop.Order SELECT 'info' AS severity FROM shop.Order HAVING COUNT(*) < 5;
+        """)
+    reply = triage(throttled(), options=["--views", rules])
+    assert "absent" not in [row["rule"] for row in reply["rows"]]
+    notes = "\n".join(note["message"] for note in reply["notes"])
+    assert "has no field 'jvmUsr': field." in notes
+    assert "no event type CPULod: type." in notes
+    assert re.search("has no such events: absent, ", notes)
+
+
+def test_a_profiler_beside_the_jvm_does_not_hide_it(tmp_path):
+    reply = answer("triage", public_recording("grafana-event-with-type-zero", tmp_path))
+    assert reply["vitalSigns"]["heap"] > 0
 
 
 def test_events_of_another_shape_spoil_only_their_rules(triage):
@@ -347,15 +379,16 @@ def test_the_other_formats(tmp_path):
 def test_rules_of_your_own(triage, tmp_path):
     (rules := tmp_path / "rules.sql").write_text("""
         RULE cpu-saturation SELECT NULL AS severity FROM CPULoad LIMIT 1;
-        RULE carts TITLE 'Carts are slow' EVIDENCE '{n} samples[ and {nothing}], {part%}.'
-        RESPONSIBLE '{method}' NEXT 'callers stack={method} thread={nothing}'
+        RULE carts TITLE 'Carts are slow' EVIDENCE '{n} samples[ and {nothing}] of byte[], {part%}.'
+        RESPONSIBLE '{method}' NEXT 'callers stack={method}* thread={nothing} limit={n}'
         SELECT 'critical' AS severity, APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS n,
                NULL AS nothing, 0.25 AS part, MIN(startTime) AS since
         FROM ExecutionSample GROUP BY method HAVING method LIKE '%Cart%';""")
     reply = triage(throttled(), options=["--views", rules])
     assert found(reply) == [("critical", "carts"), ("warning", "container-throttling")]
-    assert reply["rows"][0]["evidence"] == "135 samples, 25%."
-    assert " callers --stack com.shop.Cart.total --from 12:04:00 " in reply["rows"][0]["next"]
+    assert reply["rows"][0]["evidence"] == "135 samples of byte[], 25%."
+    options = f"--views {rules} --stack 'com.shop.Cart.total*' --limit 135 --from 12:04:00"
+    assert f" callers {options} " in reply["rows"][0]["next"]
 
 
 @pytest.mark.parametrize(

@@ -45,26 +45,30 @@ JOIN limits ON TRUE;
 -- A thread's load is a share of the processors that the JVM believes it has, and is measured every
 -- 10 s and when the thread ends. The samples rule out short threads, and the JVM's compilers.
 RULE busy-thread
-TITLE 'One thread holds a whole core' RANK 64
+TITLE 'A thread holds a whole core' RANK 64
 DESCRIPTION 'A thread with at least 200 samples uses 85% of a core for a sustained time'
 NEEDS jdk.ThreadCPULoad NEEDS jdk.ExecutionSample
 NEEDS (SELECT COUNT(*) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 10s)
-ELSE 'the window is shorter than the 10 s over which threads are measured'
-EVIDENCE 'The thread {thread} used {used%} of a core, up to {until}.'
+ELSE 'the window has none of the 10 s over which threads are measured'
+EVIDENCE 'The thread {thread} used {used%} of a core, up to {until}.[ Other threads that did the like: {others}.]'
 RESPONSIBLE '[{method}, in {share%} of its samples]'
-NEXT 'hot-lines thread={thread}'
+NEXT 'hot-lines thread={alone}'
 WITH sampled AS (SELECT sampledThread AS thread, APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples
                  FROM jdk.ExecutionSample | jdk.NativeMethodSample
-                 WHERE NOT COALESCE(sampledThread.virtual, FALSE) GROUP BY thread, method)
+                 WHERE NOT COALESCE(sampledThread.virtual, FALSE) GROUP BY thread, method),
+busy AS (SELECT thread, used, first, until, everything
+         FROM (SELECT thread, AVG(load * available) AS used, RUN_START(time, 15s) AS first, RUN_END(time, 15s) AS until
+               FROM (SELECT eventThread AS thread, endTime AS time, user + system AS load
+                     FROM jdk.ThreadCPULoad WHERE user + system > 0.002)
+               JOIN limits ON TRUE WHERE load * available BETWEEN 0.85 AND 1.1
+               GROUP BY thread HAVING until - first + 10s >= MAX(sustained))
+         JOIN (SELECT thread, SUM(samples) AS everything FROM sampled GROUP BY thread HAVING everything >= 200)
+         USING (thread))
 SELECT 'warning' AS severity, GREATEST(first - 10s, WINDOW_START()) AS since, thread, used, until, method,
-       samples / everything AS share
-FROM (SELECT thread, AVG(load * available) AS used, RUN_START(time, 15s) AS first, RUN_END(time, 15s) AS until
-      FROM (SELECT eventThread AS thread, endTime AS time, user + system AS load
-            FROM jdk.ThreadCPULoad WHERE user + system > 0.002)
-      JOIN limits ON TRUE WHERE load * available BETWEEN 0.85 AND 1.1
-      GROUP BY thread HAVING until - first + 10s >= MAX(sustained))
-JOIN (SELECT thread, SUM(samples) AS everything FROM sampled GROUP BY thread HAVING everything >= 200) USING (thread)
-JOIN sampled USING (thread)
+       samples / everything AS share, CASE WHEN threads > 1 THEN threads - 1 END AS others,
+       CASE WHEN threads = 1 THEN thread END AS alone
+FROM busy JOIN sampled USING (thread)
+JOIN (SELECT COUNT(*) AS threads FROM busy) ON TRUE
 ORDER BY samples DESC LIMIT 1;
 
 RULE other-processes
@@ -144,14 +148,19 @@ NEEDS jdk.JavaErrorThrow
 EVIDENCE '{class} was thrown {times} times within {span}.[ The last said: {message}]'
 RESPONSIBLE '[{site}]'
 NEXT 'exception-by-site'
+WITH minutes AS (
+  SELECT class, site, SUM(times) AS times, LAST(message) AS message, MIN(first) AS first
+  FROM (SELECT BUCKET(endTime, 5s) AS time, thrownClass AS class, stackTrace.topApplicationNotInitFrame AS site,
+               COUNT(*) AS times, LAST(message) AS message, MIN(endTime) AS first
+        FROM jdk.JavaErrorThrow
+        WHERE thrownClass NOT IN ('java.lang.NoSuchMethodError', 'java.lang.NoSuchFieldError',
+                                  'java.lang.IncompatibleClassChangeError')
+        GROUP BY 1, 2, 3)
+  GROUP BY class, site, BUCKET(WINDOW_END() - time, 1m)),
+worst AS (SELECT * FROM minutes ORDER BY times DESC LIMIT 1)
 SELECT CASE WHEN times >= 60 THEN 'warning' WHEN times >= 30 THEN 'info' END AS severity,
        since, class, times, span, message, site
-FROM (SELECT class, site, SUM(times) AS times, LAST(message) AS message, MIN(first) AS since
-      FROM (SELECT BUCKET(endTime, 5s) AS time, thrownClass AS class,
-                   stackTrace.topApplicationNotInitFrame AS site, COUNT(*) AS times, LAST(message) AS message, MIN(endTime) AS first
-            FROM jdk.JavaErrorThrow
-            WHERE thrownClass NOT IN ('java.lang.NoSuchMethodError', 'java.lang.NoSuchFieldError',
-                                      'java.lang.IncompatibleClassChangeError')
-            GROUP BY 1, 2, 3)
-      GROUP BY class, site, BUCKET(WINDOW_END() - time, 1m) ORDER BY times DESC LIMIT 1)
+FROM worst
+LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst USING (class)
+           WHERE minutes.times >= 0.1 * worst.times) ON TRUE
 JOIN limits ON TRUE;

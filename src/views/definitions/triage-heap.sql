@@ -42,11 +42,12 @@ FROM (SELECT MAX(endTime) AS time, LAST(heapUsed) FILTER (WHERE when = 'After GC
       HAVING LAST(name) IN ('G1Full', 'SerialOld', 'ParallelOld', 'Z', 'ZGC Major', 'Shenandoah'))
 JOIN limits ON TRUE;
 
+-- Some collectors record a young collection besides the old one for each call.
 RULE system-gc
 TITLE 'System.gc() forces collections' RANK 20
 DESCRIPTION 'Three or more that pause for 1% of the window, or a pause of 1 s. Critical from 30%. Info for any'
 NEEDS jdk.GarbageCollection
-EVIDENCE 'It caused {collections} of the collections, which paused for {paused} in all and {longest} at most.'
+EVIDENCE 'Calls that led to a collection: {collections}. They paused for {paused} in all and {longest} at most.'
 RESPONSIBLE '[{site}]'
 NEXT '{view}'
 SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
@@ -54,8 +55,8 @@ SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
             WHEN collections > 0 THEN 'info' END AS severity,
        since, collections, paused, longest, site,
        CASE WHEN calls > 0 THEN 'blocked-by-system-gc' ELSE 'gc' END AS "view"
-FROM (SELECT COUNT(*) AS collections, SUM(sumOfPauses) AS paused, MAX(longestPause) AS longest,
-             MIN(startTime) AS since
+FROM (SELECT COUNT(*) FILTER (WHERE name NOT IN ('ParallelScavenge', 'G1New', 'ParNew')) AS collections,
+             SUM(sumOfPauses) AS paused, MAX(longestPause) AS longest, MIN(startTime) AS since
       FROM jdk.GarbageCollection WHERE cause = 'System.gc()')
 LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS calls
            FROM jdk.SystemGC GROUP BY site ORDER BY calls DESC LIMIT 1) ON TRUE;
@@ -67,15 +68,20 @@ NEEDS jdk.GarbageCollection
 EVIDENCE 'Full collections within {span}: {collections}. They paused for {paused}, and the last had the cause {cause}.'
 RESPONSIBLE '[{site} allocates the most]'
 NEXT 'gc'
+WITH minutes AS (
+  SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
+         SUM(sumOfPauses) AS paused, LAST(cause) AS cause, MIN(startTime) AS first
+  FROM (SELECT startTime, endTime, name, cause, sumOfPauses FROM jdk.GarbageCollection
+        WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld') AND cause NOT LIKE 'Heap % Initiated GC'
+          AND cause NOT IN ('System.gc()', 'Diagnostic Command', 'JvmtiEnv ForceGarbageCollection'))
+  GROUP BY BUCKET(WINDOW_END() - endTime, 1m)),
+worst AS (SELECT * FROM minutes ORDER BY paused DESC LIMIT 1)
 SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN underG1 > 0 OR collections >= 3 THEN 'warning'
             ELSE 'info' END AS severity,
        since, span, collections, paused, cause, site
-FROM (SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
-             SUM(sumOfPauses) AS paused, LAST(cause) AS cause, MIN(startTime) AS since
-      FROM (SELECT startTime, endTime, name, cause, sumOfPauses FROM jdk.GarbageCollection
-            WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld') AND cause NOT LIKE 'Heap % Initiated GC'
-              AND cause NOT IN ('System.gc()', 'Diagnostic Command', 'JvmtiEnv ForceGarbageCollection'))
-      GROUP BY BUCKET(WINDOW_END() - endTime, 1m) ORDER BY paused DESC LIMIT 1)
+FROM worst
+LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
+           WHERE minutes.paused >= 0.1 * worst.paused) ON TRUE
 JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
 
 RULE allocation-stalls
@@ -85,13 +91,18 @@ NEEDS jdk.GarbageCollection
 EVIDENCE 'Stalls within {span}: {stalls}. They took {stalled} in all and {longest} at most.'
 RESPONSIBLE '[{site} allocates the most]'
 NEXT 'allocation-by-site'
+WITH minutes AS (
+  SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS first
+  FROM (SELECT BUCKET(endTime, 5s) AS time, COUNT(*) AS stalls, SUM(duration) AS stalled,
+               MAX(duration) AS longest, MIN(startTime) AS first
+        FROM jdk.ZAllocationStall GROUP BY time)
+  GROUP BY BUCKET(WINDOW_END() - time, 1m)),
+worst AS (SELECT * FROM minutes ORDER BY stalls DESC LIMIT 1)
 SELECT CASE WHEN stalls >= 10 THEN 'warning' ELSE 'info' END AS severity, since, span, stalls, stalled,
        longest, site
-FROM (SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS since
-      FROM (SELECT BUCKET(endTime, 5s) AS time, COUNT(*) AS stalls, SUM(duration) AS stalled,
-                   MAX(duration) AS longest, MIN(startTime) AS first
-            FROM jdk.ZAllocationStall GROUP BY time)
-      GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY stalls DESC LIMIT 1)
+FROM worst
+LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
+           WHERE minutes.stalls >= 0.1 * worst.stalls) ON TRUE
 JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
 
 RULE gc-pressure

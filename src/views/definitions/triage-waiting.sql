@@ -9,14 +9,15 @@ NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump HAVING MAX(endTime) >= WINDOW_END() -
 ELSE 'the last minute has no thread dump, which comes when a chunk begins or ends'
 EVIDENCE 'In the thread dump of {dumped}, from {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began before the first dump that shows it.'
 RESPONSIBLE '[{site}]'
-NEXT 'ThreadDump cell-height=10000 width=200'
+NEXT 'ThreadDump from={dumped}'
 WITH dumps AS (SELECT endTime AS time, TEXT_AFTER(result, 'Found one Java-level deadlock:') AS found
                FROM jdk.ThreadDump)
 SELECT 'critical' AS severity, since, dumped, GREATEST(0s, WINDOW_END() - dumped) AS age,
        TEXT_BEFORE(TEXT_AFTER(found, '"'), '":') AS waiter,
        TEXT_BEFORE(COALESCE(TEXT_AFTER(wanted, ', a '), TEXT_AFTER(wanted, '(a ')), ')') AS lock,
        TEXT_BEFORE(TEXT_AFTER(found, 'which is held by "'), '"') AS holder,
-       TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_AFTER(stack, 'ReentrantLock.lock('), stack), 'at '), ')') || ')' AS site
+       TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_AFTER(stack, 'Lock.lock('), TEXT_AFTER(stack, 'Lock.lockInterruptibly('),
+                                       stack), 'at '), ')') || ')' AS site
 FROM (SELECT MIN(time) FILTER (WHERE found IS NOT NULL) AS since, MAX(time) AS dumped, LAST(found) AS found,
              TEXT_BEFORE(TEXT_AFTER(LAST(found), '":'), 'which is held by') AS wanted,
              TEXT_BEFORE(TEXT_AFTER(TEXT_AFTER(LAST(found), 'Java stack information'), '":'), '":') AS stack
@@ -29,11 +30,15 @@ NEEDS jdk.SafepointBegin
 EVIDENCE 'Within {span}, all other threads waited {waited} for the last to stop, and {longest} at most. The usual causes are a long counted loop, a huge array and a starved machine.'
 RESPONSIBLE '[{method} runs the most]'
 NEXT 'safepoints'
+WITH minutes AS (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) AS first
+                 FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
+                 GROUP BY BUCKET(WINDOW_END() - endTime, 1m)),
+worst AS (SELECT * FROM minutes ORDER BY waited DESC LIMIT 1)
 SELECT CASE WHEN longest >= 1s OR waited >= 0.1 * base THEN 'warning' END AS severity, since, span, waited,
        longest, method
-FROM (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) AS since
-      FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
-      GROUP BY BUCKET(WINDOW_END() - endTime, 1m) ORDER BY waited DESC LIMIT 1)
+FROM worst
+LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
+           WHERE minutes.waited >= 0.1 * worst.waited) ON TRUE
 JOIN limits ON TRUE
 LEFT JOIN (SELECT method FROM running ORDER BY samples DESC LIMIT 1) ON TRUE;
 
@@ -44,15 +49,19 @@ NEEDS jdk.ExecuteVMOperation
 EVIDENCE 'Within {span}, the operation {operation} stopped them for {stopped} in all and {longest} at most.'
 RESPONSIBLE '[the thread {caller} asked for the last]'
 NEXT 'vm-operations'
+WITH minutes AS (
+  SELECT operation, SUM(duration) AS stopped, MAX(duration) AS longest, MIN(startTime) AS first, LAST(caller) AS caller
+  FROM (SELECT startTime, endTime, duration, operation, caller FROM jdk.ExecuteVMOperation
+        WHERE safepoint AND duration >= 10ms AND operation NOT LIKE '%Collect%'
+          AND operation NOT LIKE 'G1%' AND operation NOT LIKE 'ParallelGC%' AND operation NOT LIKE 'CGC%'
+          AND operation NOT LIKE 'CMS%' AND operation NOT LIKE 'Z%' AND operation NOT LIKE 'Shenandoah%')
+  GROUP BY operation, BUCKET(WINDOW_END() - endTime, 1m)),
+worst AS (SELECT * FROM minutes ORDER BY stopped DESC LIMIT 1)
 SELECT CASE WHEN longest >= 1s OR stopped >= 0.1 * base THEN 'warning' END AS severity, since, span,
        operation, stopped, longest, caller
-FROM (SELECT operation, SUM(duration) AS stopped, MAX(duration) AS longest, MIN(startTime) AS since,
-             LAST(caller) AS caller
-      FROM (SELECT startTime, endTime, duration, operation, caller FROM jdk.ExecuteVMOperation
-            WHERE safepoint AND duration >= 10ms AND operation NOT LIKE '%Collect%'
-              AND operation NOT LIKE 'G1%' AND operation NOT LIKE 'ParallelGC%' AND operation NOT LIKE 'CGC%'
-              AND operation NOT LIKE 'CMS%' AND operation NOT LIKE 'Z%' AND operation NOT LIKE 'Shenandoah%')
-      GROUP BY operation, BUCKET(WINDOW_END() - endTime, 1m) ORDER BY stopped DESC LIMIT 1)
+FROM worst
+LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst USING (operation)
+           WHERE minutes.stopped >= 0.1 * worst.stopped) ON TRUE
 JOIN limits ON TRUE;
 
 RULE pinned-threads
@@ -62,14 +71,18 @@ NEEDS jdk.VirtualThreadPinned
 EVIDENCE 'Within {span}, carriers were pinned for {total} in all and {longest} at most.[ The reason: {reason}.]'
 RESPONSIBLE '[{site}]'
 NEXT 'pinned-threads'
-SELECT CASE WHEN total >= 0.25 * base THEN 'warning' ELSE 'info' END AS severity, since, span, total, longest,
-       reason, site
-FROM (SELECT site, SUM(total) AS total, MAX(longest) AS longest, LAST(reason) AS reason, MIN(first) AS since
-      FROM (SELECT BUCKET(endTime, 5s) AS time, APPLICATION_FRAME(stackTrace) || '' AS site,
-                   SUM(duration) AS total, MAX(duration) AS longest, LAST(pinnedReason) AS reason,
-                   MIN(startTime) AS first
-            FROM jdk.VirtualThreadPinned GROUP BY 1, 2)
-      GROUP BY site, BUCKET(WINDOW_END() - time, 1m) ORDER BY total DESC LIMIT 1)
+WITH minutes AS (
+  SELECT site, SUM(total) AS total, MAX(longest) AS longest, LAST(reason) AS reason, MIN(first) AS first
+  FROM (SELECT BUCKET(endTime, 5s) AS time, APPLICATION_FRAME(stackTrace) || '' AS site,
+               SUM(duration) AS total, MAX(duration) AS longest, LAST(pinnedReason) AS reason, MIN(startTime) AS first
+        FROM jdk.VirtualThreadPinned GROUP BY 1, 2)
+  GROUP BY site, BUCKET(WINDOW_END() - time, 1m)),
+worst AS (SELECT * FROM minutes ORDER BY total DESC LIMIT 1)
+SELECT CASE WHEN total >= 0.25 * base THEN 'warning' ELSE 'info' END AS severity,
+       COALESCE(since, first) AS since, span, total, longest, reason, site
+FROM worst
+LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst USING (site)
+           WHERE minutes.total >= 0.1 * worst.total) ON TRUE
 JOIN limits ON TRUE;
 
 -- A server that waits for a client's next request is well. Such a client has a high port.
