@@ -63,13 +63,15 @@ endfunction()
 
 add_layer(base jfrview_settings)
 add_layer(parser jfrview_base)
+add_layer(writer jfrview_parser)
 add_layer(query jfrview_parser)
 add_layer(views jfrview_query)
 add_layer(protocol jfrview_views)
 add_layer(print jfrview_views)
 add_layer(pages jfrview_views)
 add_layer(sources jfrview_protocol)
-add_layer(cli "jfrview_sources;jfrview_print;jfrview_pages")
+add_layer(scrub "jfrview_writer;jfrview_query;jfrview_re2")
+add_layer(cli "jfrview_sources;jfrview_print;jfrview_pages;jfrview_scrub")
 add_layer(agent jfrview_protocol)
 target_link_libraries(jfrview_sources PRIVATE jfrview_codecs)
 target_link_libraries(jfrview_cli PRIVATE jfrview_termpaint)
@@ -89,6 +91,20 @@ set_target_properties(agent PROPERTIES OUTPUT_NAME jfrview)
 target_link_libraries(agent PRIVATE jfrview_agent)
 target_link_options(agent PRIVATE ${self_contained}
   LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${PROJECT_SOURCE_DIR}/src/agent/exports.map)
+
+# Shared, so that a program with an Abseil or fmt of its own sees none of ours.
+file(GLOB sources CONFIGURE_DEPENDS src/library/*.cpp)
+add_library(jfrview_jfr SHARED ${sources})
+add_library(jfrview::jfr ALIAS jfrview_jfr)
+compile_as_one(jfrview_jfr)
+set_target_properties(jfrview_jfr PROPERTIES SOVERSION 1 VISIBILITY_INLINES_HIDDEN ON)
+target_compile_features(jfrview_jfr PUBLIC cxx_std_20)
+target_include_directories(jfrview_jfr PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(jfrview_jfr PRIVATE jfrview_sources jfrview_writer)
+target_link_options(jfrview_jfr PRIVATE
+  LINKER:--gc-sections,--as-needed,--version-script=${PROJECT_SOURCE_DIR}/src/library/exports.map)
+
+add_subdirectory(examples)
 
 add_executable(bench_floor EXCLUDE_FROM_ALL harness/bench/floor.cpp)
 target_link_libraries(bench_floor PRIVATE jfrview_settings)

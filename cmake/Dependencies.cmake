@@ -32,6 +32,14 @@ foreach(codec minizip z lz4 zstd)
   target_link_libraries(jfrview_codecs INTERFACE ${${codec}_archive})
 endforeach()
 
+# For the tool's scrub. Distributions' builds are tied to their own Abseil.
+fetch_source(re2 re2_source)
+file(GLOB re2_files ${re2_source}/re2/*.cc)
+add_library(jfrview_re2 STATIC ${re2_files} ${re2_source}/util/rune.cc ${re2_source}/util/strutil.cc)
+target_include_directories(jfrview_re2 SYSTEM PUBLIC ${re2_source})
+target_link_libraries(jfrview_re2 PUBLIC absl::absl_check absl::absl_log absl::fixed_array
+  absl::flat_hash_map absl::flat_hash_set absl::str_format absl::strings absl::synchronization)
+
 # For the tool's watch. Its core needs no terminfo files, and leaves signals and I/O to its caller.
 fetch_source(termpaint termpaint_source)
 add_library(jfrview_termpaint STATIC ${termpaint_source}/termpaint.c

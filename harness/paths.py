@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("JFRVIEW_BUILD", ROOT / "build"))
+EXAMPLES = BUILD / "examples"
 TOOL = BUILD / "jfrview"
 AGENT = BUILD / "libjfrview.so"
 WORKLOADS = ROOT / "workloads"

@@ -14,13 +14,21 @@ add_custom_command(OUTPUT ${sample}
 add_library(fuzz_targets STATIC fuzz/targets.cpp)
 target_include_directories(fuzz_targets PUBLIC .)
 target_compile_definitions(fuzz_targets PUBLIC SAMPLE_RECORDING="${sample}")
-target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print)
+target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print jfrview_scrub)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources} ${sample})
 compile_as_one(unit_tests)
 target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/finds")
 target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
+
+# Through the public headers alone.
+file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
+add_executable(library_tests ${sources} ${sample})
+compile_as_one(library_tests)
+target_compile_definitions(library_tests PRIVATE SAMPLE_RECORDING="${sample}"
+  STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+target_link_libraries(library_tests PRIVATE jfrview::jfr catch2)
 
 if(JFRVIEW_FUZZ)
   foreach(target Chunk Sql Attach)

@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from harness.bench import files, host, live
+from harness.bench import files, host, library, live
 from harness.bench.results import Results
 from harness.jdks import find_jdk
 
@@ -9,6 +9,8 @@ PARTS = {
     "file": files.usual_recording,
     "views": files.costliest_views,
     "triage": files.diagnosis,
+    "library": library.histogram,
+    "scrub": library.scrubbing,
     "tenfold": files.tenfold_recording,
     "shapes": files.other_shapes,
     "live": live.busy_jvm,

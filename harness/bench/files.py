@@ -32,7 +32,7 @@ VIEWS = [
 
 def output(*command: str | Path, discard: bool = False) -> str:
     result = subprocess.run(
-        ["timeout", "1800", *command] if command[0] not in (TOOL, FLOOR) else command,
+        ["timeout", "1800", *command] if BUILD not in Path(command[0]).parents else command,
         stdout=subprocess.DEVNULL if discard else subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=environment(),

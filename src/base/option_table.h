@@ -21,6 +21,7 @@ struct Option {
   std::string_view description;
   // Leaves `settings` unchanged when it fails.
   std::function<Status(Settings& settings, std::string_view value)> set;
+  bool repeats = false;
 };
 
 // Stores a parsed value, or passes on why there is none.
@@ -30,7 +31,7 @@ Status Store(Target& target, StatusOr<Parsed> parsed) {
   return OkStatus();
 }
 
-// Applies options one by one, and refuses unknown and repeated ones.
+// Applies options one by one, and refuses unknown ones, and repeats of those that cannot.
 template <typename Settings>
 class OptionSetter {
  public:
@@ -48,7 +49,7 @@ class OptionSetter {
 
   Status Set(std::string_view name, std::string_view value) {
     ASSIGN_OR_RETURN(const Option<Settings>* option, Find(name));
-    if (std::find(given_.begin(), given_.end(), option) != given_.end()) {
+    if (!option->repeats && std::find(given_.begin(), given_.end(), option) != given_.end()) {
       return UsageError("option '{}' is given twice", name);
     }
     given_.push_back(option);

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <atomic>
 #include "base/file.h"
 
 namespace jfrview {
@@ -18,7 +19,8 @@ constexpr uint64_t kSpareDiskRoom = 32 << 20;
 UniqueFd CreateUnnamed(const std::string& directory, mode_t mode, std::string& path) {
   UniqueFd fd(open(directory.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
   if (fd || (errno != EOPNOTSUPP && errno != EISDIR)) return fd;
-  const std::string named = fmt::format("{}/.jfrview-{}.tmp", directory, getpid());
+  static std::atomic<int> count = 0;
+  const std::string named = fmt::format("{}/.jfrview-{}-{}.tmp", directory, getpid(), count++);
   fd = UniqueFd(open(named.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
   if (fd) path = named;
   return fd;
@@ -74,8 +76,7 @@ StatusOr<OutputFile> OutputFile::Create(const std::string& path, uint64_t size) 
   if (struct stat info{}; lstat(path.c_str(), &info) == 0) return file.Failure("it already exists");
   file.fd_ = CreateUnnamed(DirectoryOf(path), 0666, file.scratch_path_);
   if (!file.fd_) return file.Failure(LastSystemError());
-  if (const Status room = CheckDiskRoom(file.fd_.get(), size); !room.ok())
-    return file.Failure(room.message());
+  RETURN_IF_ERROR(file.Expect(size));
   return file;
 }
 
@@ -90,6 +91,11 @@ OutputFile::~OutputFile() {
 
 Status OutputFile::Failure(std::string_view cause) const {
   return DataError("cannot write {}: {}", path_, cause);
+}
+
+Status OutputFile::Expect(uint64_t size) const {
+  const Status room = CheckDiskRoom(fd_.get(), size);
+  return room.ok() ? room : Failure(room.message());
 }
 
 Status OutputFile::Write(std::string_view bytes) {

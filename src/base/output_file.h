@@ -25,12 +25,14 @@ StatusOr<UniqueFd> CreateScratchFile();
 // A new file that appears whole, at Commit, or not at all. It never replaces another.
 class OutputFile {
  public:
-  // `size` is what will be written.
+  // `size` is what will be written, as far as that is known.
   static StatusOr<OutputFile> Create(const std::string& path, uint64_t size);
 
   OutputFile(OutputFile&& other) noexcept;
   ~OutputFile();
 
+  // Fails if `size` more bytes would leave the disk nearly full.
+  Status Expect(uint64_t size) const;
   Status Write(std::string_view bytes);
   Status Commit();
 

@@ -36,6 +36,63 @@ StatusOr<FlameFormat> ParseFlameFormat(Text text) {
   return UsageError("expected html, collapsed or pprof");
 }
 
+// An option of scrub that can be given any number of times.
+template <typename Add>
+Option<Arguments> Repeating(Text name, Text hint, Text description, Add add) {
+  const auto set = [add](Arguments& arguments, Text text) {
+    if (text.empty()) return UsageError("it is empty");
+    add(arguments.scrub, std::string(text));
+    return OkStatus();
+  };
+  return {name, hint, description, set, true};
+}
+
+std::vector<Option<Arguments>> ScrubOptions() {
+  using Rules = ScrubRules&;
+  using List = const std::string&;
+  return {
+      Repeating("include-events", "LIST",
+                "Keep only these event types: names or globs, joined by commas",
+                [](Rules rules, List list) {
+                  rules.selection.included_types.push_back({.events = list});
+                }),
+      Repeating("exclude-events", "LIST", "Remove these event types",
+                [](Rules rules, List list) {
+                  rules.selection.excluded_types.push_back({.events = list});
+                }),
+      Repeating("include-categories", "LIST", "Keep only the event types of these categories",
+                [](Rules rules, List list) {
+                  rules.selection.included_types.push_back({.categories = list});
+                }),
+      Repeating("exclude-categories", "LIST", "Remove the event types of these categories",
+                [](Rules rules, List list) {
+                  rules.selection.excluded_types.push_back({.categories = list});
+                }),
+      Repeating("include-threads", "LIST", "Keep only the events of these threads",
+                [](Rules rules, List list) { rules.selection.included_threads.push_back(list); }),
+      Repeating("exclude-threads", "LIST", "Remove the events of these threads",
+                [](Rules rules, List list) { rules.selection.excluded_threads.push_back(list); }),
+      {"where", "SQL",
+       "Keep only the events for which this is true. A field that one lacks is NULL",
+       [](Arguments& arguments, Text text) {
+         arguments.scrub.selection.condition = text;
+         return OkStatus();
+       }},
+      Repeating("redact", "TYPE.FIELD", "Blank these fields, joined by commas. TYPE can be a glob",
+                [](Rules rules, List list) { rules.redaction.fields.push_back(list); }),
+      Repeating("redact-pattern", "REGEX", "Mask what this matches, in all text",
+                [](Rules rules, List pattern) { rules.redaction.patterns.push_back(pattern); }),
+      {"redact-secrets", "", "Mask the passwords and tokens that views mask",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.scrub.redaction.secrets, ParseBoolean(text));
+       }},
+      {"pseudonymize", "", "Give hosts, paths, users and threads stand-ins, such as host-1",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.scrub.redaction.pseudonyms, ParseBoolean(text));
+       }},
+  };
+}
+
 std::vector<Option<Arguments>> OwnOptions() {
   return {
       {"events", "LIST", "Only these event types: full or short names, or globs, joined by commas",
@@ -106,6 +163,7 @@ std::vector<Option<Arguments>> ToolOptions(std::string_view names) {
   }
   if (names == "*") return all;
   for (Option<Arguments>& option : OwnOptions()) all.push_back(std::move(option));
+  for (Option<Arguments>& option : ScrubOptions()) all.push_back(std::move(option));
   std::vector<Option<Arguments>> chosen;
   for (const Text name : absl::StrSplit(names, ' ')) {
     std::copy_if(all.begin(), all.end(), std::back_inserter(chosen),

@@ -7,8 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "print/event_filter.h"
 #include "print/event_printer.h"
+#include "query/event_filter.h"
+#include "scrub/scrub.h"
 #include "views/request.h"
 #include "views/severity.h"
 
@@ -26,6 +27,7 @@ struct Arguments {
   std::string output_file;
   // Of triage.
   std::optional<Severity> fail_on;
+  ScrubRules scrub;
   // Of disassemble.
   std::string output_directory = ".";
   std::optional<int> max_chunks;

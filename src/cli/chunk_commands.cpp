@@ -1,6 +1,4 @@
 // assemble and disassemble, which copy whole chunks.
-#include <absl/cleanup/cleanup.h>
-#include <absl/strings/strip.h>
 #include <sys/stat.h>
 #include <climits>
 
@@ -8,6 +6,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/file_words.h"
 #include "cli/source_window.h"
 #include "sources/open_source.h"
 
@@ -55,15 +54,6 @@ Status WriteChunks(const ChunkList& chunks, const std::string& path,
   return output.Commit();
 }
 
-std::string AbsolutePath(const std::string& path) {
-  char folder[PATH_MAX];
-  if (path.starts_with('/') || getcwd(folder, sizeof folder) == nullptr) return path;
-  return path == "." ? folder : fmt::format("{}/{}", absl::StripSuffix(folder, "/"), path);
-}
-
-// The files are the point, so a closed stdout must not stop them.
-void Narrate(const std::string& text) { PrintOut(PrintableBlock(text)).IgnoreError(); }
-
 std::vector<ChunkList> SplitIntoFiles(const ChunkList& chunks, size_t max_chunks,
                                       uint64_t max_size) {
   std::vector<ChunkList> files;
@@ -82,10 +72,7 @@ std::vector<ChunkList> SplitIntoFiles(const ChunkList& chunks, size_t max_chunks
 
 std::string StemOf(std::string_view source) {
   if (source == "-") return "stdin";
-  source = WithoutTrailingSlashes(source);
-  std::string_view stem = FileNameOf(source);
-  for (const std::string_view ending : {".gz", ".zip", ".lz4", ".zst", ".jfr"})
-    stem = absl::StripSuffix(stem, ending);
+  const std::string_view stem = WithoutRecordingEndings(FileNameOf(WithoutTrailingSlashes(source)));
   return stem.find_first_not_of('.') == std::string_view::npos ? "recording" : std::string(stem);
 }
 
@@ -115,12 +102,9 @@ Status WriteParts(const std::vector<ChunkList>& files, const std::string& prefix
 }  // namespace
 
 Status RunAssemble(Arguments& arguments, Budget& budget) {
-  const std::string target = std::move(arguments.positional.back());
-  arguments.positional.pop_back();
+  ASSIGN_OR_RETURN(const std::string target, TakeTarget(arguments));
   // What led to a hang is what is to be saved, however long ago that was.
   arguments.request.from_end_of_data = true;
-  if (target == "-" || PidIn(target))
-    return UsageError("the last word is the file to write, and '{}' is none", target);
   return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {
     RETURN_IF_ERROR(RequireData(scan));
     const ChunkList chunks = ChunksToCopy(scan);

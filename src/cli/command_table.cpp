@@ -78,6 +78,18 @@ constexpr Command kCommands[] = {
      "events categories ids maxage maxsize from to", RunMetadata, "",
      "  jfrview metadata --events 'Thread*' app.jfr\n"
      "  jfrview metadata --categories GC 4711\n"},
+    {"scrub", "Copy a source without the events and values that must not be shared",
+     "[OPTION]... SOURCE... [FILE]", 1, "a source and the file to write",
+     "include-events exclude-events include-categories exclude-categories include-threads "
+     "exclude-threads where maxage maxsize from to redact redact-pattern redact-secrets "
+     "pseudonymize",
+     RunScrub,
+     "Without FILE, app.jfr goes to app-scrubbed.jfr. An event stays if it passes all options.\n"
+     "It cannot know what is secret in an exception's message or your own events: read the "
+     "result.\n",
+     "  jfrview scrub --redact-secrets --pseudonymize app.jfr shared.jfr\n"
+     "  jfrview scrub --exclude-events 'Initial*' --redact JavaExceptionThrow.message app.jfr\n"
+     "  jfrview scrub --maxage 5m --redact-pattern '[0-9]{16}' 4711 incident.jfr\n"},
     {"assemble", "Save a source as one finished file", "[OPTION]... SOURCE... FILE", 2,
      "a source and the file to write", "maxage maxsize from to", RunAssemble,
      "It copies whole chunks, so the file can reach further back than --maxage. Secrets stay in "

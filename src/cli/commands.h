@@ -17,6 +17,7 @@ Status RunSummary(Arguments& arguments, Budget& budget);
 Status RunMetadata(Arguments& arguments, Budget& budget);
 Status RunFollow(Arguments& arguments, Budget& budget);
 Status RunWatch(Arguments& arguments, Budget& budget);
+Status RunScrub(Arguments& arguments, Budget& budget);
 Status RunAssemble(Arguments& arguments, Budget& budget);
 Status RunDisassemble(Arguments& arguments, Budget& budget);
 Status RunList(Arguments& arguments, Budget& budget);

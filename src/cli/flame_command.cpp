@@ -24,7 +24,7 @@ FlameFormat FormatOf(const Arguments& arguments) {
 Status RunFlame(Arguments& arguments, Budget& budget) {
   Request& request = arguments.request;
   request.view = kFlameView;
-  ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
   ASSIGN_OR_RETURN(const Source source,
                    OpenForRequest(arguments.positional, request, catalog, budget));
   ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog, source, budget));

@@ -12,7 +12,7 @@ Status RunReport(Arguments& arguments, Budget& budget) {
   Request& request = arguments.request;
   // A live JVM is prepared as for triage, which asks the most of it.
   request.view = kTriageView;
-  ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
   ASSIGN_OR_RETURN(Source source, OpenForRequest(words, request, catalog, budget));
   source.name = SourcesForShell(words);
   ASSIGN_OR_RETURN(ReportContent content, MakeReportContent(request, catalog, source, budget));

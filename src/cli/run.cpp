@@ -57,7 +57,7 @@ StatusOr<std::string> HelpFor(const Command& command, const Request& request) {
     text += ListOptions(ToolOptions(command.options), Frontend::kTool) + "\n";
   if (command.name == "attach") text += ListOptions(AgentOptionTable(), Frontend::kJcmd) + "\n";
   if (command.name == "view") {
-    ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
+    ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
     text += ListViews(catalog) + "\n";
   }
   return fmt::format("{}Examples:\n{}", text, command.examples);

@@ -1,6 +1,5 @@
 #include "cli/source_window.h"
 
-#include "base/cgroups.h"
 #include "cli/console.h"
 #include "parser/mapped_file.h"
 #include "sources/open_source.h"
@@ -13,22 +12,12 @@ namespace {
 
 StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
                              const Budget& budget) {
-  // Each may hold a chunk in memory.
-  constexpr int kMaxThreads = 4;
   ASSIGN_OR_RETURN(Source source, OpenSource(words, preparation, budget));
   source.recording.mapper = MapFile;
-  source.zone = absl::LocalTimeZone();
-  source.threads = std::min(UsableProcessors(), kMaxThreads);
   return source;
 }
 
 }  // namespace
-
-StatusOr<Catalog> LoadCatalog(const Request& request) {
-  Catalog catalog = Catalog::Builtin();
-  if (!request.view_file.empty()) RETURN_IF_ERROR(catalog.AddFile(request.view_file));
-  return catalog;
-}
 
 StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
                                 const Catalog& catalog, const Budget& budget) {

@@ -9,8 +9,6 @@
 
 namespace jfrview {
 
-StatusOr<Catalog> LoadCatalog(const Request& request);
-
 // With any source that the request is to be compared with.
 StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
                                 const Catalog& catalog, const Budget& budget);

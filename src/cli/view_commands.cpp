@@ -31,7 +31,7 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
   Request& request = arguments.request;
   request.unicode = true;
   request.terminal_width = TerminalWidth().value_or(0);
-  ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(request));
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
   if (IsStatusView(request, catalog)) return PrintAgentStatus(arguments);
   ASSIGN_OR_RETURN(const Source source,
                    OpenForRequest(std::span(arguments.positional).subspan(first_source), request,
@@ -43,6 +43,8 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
   if (answer.worst >= arguments.fail_on) return absl::AbortedError("");
   // A health check must not pass because it saw nothing.
   if (!answer.span) return DataError("nothing was checked, since the window has no data");
+  if (answer.rules_checked == 0)
+    return DataError("nothing was checked, since no rule has its events");
   return printed;
 }
 

@@ -47,7 +47,7 @@ Status RunWatch(Arguments& arguments, Budget& budget) {
   const std::string& word = arguments.positional.front();
   const Request& options = arguments.request;
   ASSIGN_OR_RETURN(UniqueFd keyboard, OpenKeyboard());
-  ASSIGN_OR_RETURN(const Catalog catalog, LoadCatalog(options));
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(options.view_file));
   ASSIGN_OR_RETURN(WatchedSource source, WatchedSource::Open(word, budget));
   ASSIGN_OR_RETURN(const std::string view,
                    CheckedViewName(options, catalog, source.source(), budget));

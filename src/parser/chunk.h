@@ -95,9 +95,10 @@ class Chunk {
     return type != nullptr && type->is_event ? type : nullptr;
   }
 
- private:
+  // For a record of an impossible size, `left` bytes before the end.
   void ReportUnreadableTail(size_t left);
 
+ private:
   ChunkBytes bytes_;
   const ChunkLocation location_;
   const Metadata& metadata_;

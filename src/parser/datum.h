@@ -24,6 +24,11 @@ class Datum {
   // The value of `field` that starts at `in`.
   Datum(Chunk& chunk, const Field& field, ByteReader in) : Datum(chunk, field, in, field.array) {}
 
+  // The same, but of an array it is the one element that starts there.
+  static Datum Item(Chunk& chunk, const Field& field, ByteReader in) {
+    return {chunk, field, in, false};
+  }
+
   // The first item that passes `test`, of the array `member` of a constant. Null if none does. It
   // reads no more of the constant than it must, and may therefore start over once.
   static Datum FirstItem(Chunk& chunk, const Type& owner, uint64_t key, const Field& member,

@@ -79,6 +79,20 @@ StatusOr<std::unique_ptr<Chunk>> Scan::Load(size_t index, PageBuffer& buffer) {
   return nullptr;
 }
 
+Status Scan::ForEachWhole(std::string_view step, absl::FunctionRef<Status(Chunk&)> visit) {
+  PageBuffer buffer(budget_);
+  size_t done = 0;
+  for (const size_t index : InStoredOrder(recording_.chunks, window_)) {
+    budget_.ReportProgress(step, done++, window_.chunks.size());
+    ASSIGN_OR_RETURN(const std::unique_ptr<Chunk> chunk, Load(index, buffer));
+    if (chunk == nullptr) continue;
+    any_read_ = true;
+    RETURN_IF_ERROR(visit(*chunk));
+    NoteDamage(index, std::move(chunk->damage()));
+  }
+  return any_read_ || window_.chunks.empty() ? OkStatus() : failure_;
+}
+
 void Scan::NoteDamage(size_t index, Damage damage) {
   if (damage.short_events != 0) {
     damage.losses.push_back(fmt::format("events that are shorter than their type are left out: {}",

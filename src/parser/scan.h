@@ -44,6 +44,10 @@ class Scan {
   StatusOr<std::unique_ptr<Chunk>> Load(size_t index, PageBuffer& buffer);
   void NoteDamage(size_t index, Damage damage);
 
+  // Loads each chunk of the window in turn, as they are stored. `step` names it in the progress.
+  // Fails as Run does.
+  Status ForEachWhole(std::string_view step, absl::FunctionRef<Status(Chunk&)> visit);
+
   const Recording& recording() const { return recording_; }
   const Window& window() const { return window_; }
   int threads() const { return threads_; }

@@ -5,8 +5,6 @@
 namespace jfrview {
 namespace {
 
-enum Tag : uint8_t { kNull, kEmpty, kPooled = kPooledString, kUtf8, kUtf16, kLatin1 };
-
 std::string ReadUtf16(ByteReader& in) {
   const uint64_t units = in.Count();
   if (IsAscii(AsChars(in.rest().first(units)))) return std::string(AsChars(in.Take(units)));
@@ -25,17 +23,17 @@ std::string ReadLatin1(ByteReader& in) {
 
 StoredString ReadString(ByteReader& in) {
   switch (in.Byte()) {
-    case kNull:
+    case kNullString:
       return {};
-    case kEmpty:
+    case kEmptyString:
       return std::string();
-    case kPooled:
+    case kPooledString:
       return StringKey{in.Varint()};
-    case kUtf8:
+    case kUtf8String:
       return RepairUtf8(AsChars(in.Take(in.Varint())));
-    case kUtf16:
+    case kUtf16String:
       return ReadUtf16(in);
-    case kLatin1:
+    case kLatin1String:
       return ReadLatin1(in);
     default:
       in.Fail();
@@ -45,17 +43,17 @@ StoredString ReadString(ByteReader& in) {
 
 ByteReader AfterString(ByteReader in) {
   switch (in.Byte()) {
-    case kNull:
-    case kEmpty:
+    case kNullString:
+    case kEmptyString:
       break;
-    case kPooled:
+    case kPooledString:
       in.SkipVarints(1);
       break;
-    case kUtf8:
-    case kLatin1:
+    case kUtf8String:
+    case kLatin1String:
       in.Take(in.Varint());
       break;
-    case kUtf16:
+    case kUtf16String:
       in.SkipVarints(in.Count());
       break;
     default:
@@ -66,13 +64,13 @@ ByteReader AfterString(ByteReader in) {
 
 std::optional<std::string_view> AsciiString(ByteReader in) {
   const uint8_t tag = in.Byte();
-  if (tag < kUtf8 || tag > kLatin1) return std::nullopt;
+  if (tag < kUtf8String || tag > kLatin1String) return std::nullopt;
   const std::string_view text = AsChars(in.Take(in.Varint()));
   return in.ok() && IsAscii(text) ? std::optional(text) : std::nullopt;
 }
 
 bool ReadKeyOfString(ByteReader in, uint64_t& key) {
-  if (in.Byte() != kPooled) return false;
+  if (in.Byte() != kPooledString) return false;
   key = in.Varint();
   return true;
 }

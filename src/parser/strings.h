@@ -11,8 +11,15 @@
 
 namespace jfrview {
 
-// The first byte of a StringKey. Those below it are the whole of a null and of an empty string.
-inline constexpr uint8_t kPooledString = 2;
+// The first byte of a string. Of a null and of an empty one it is the whole.
+enum StringTag : uint8_t {
+  kNullString,
+  kEmptyString,
+  kPooledString,
+  kUtf8String,
+  kUtf16String,
+  kLatin1String,
+};
 
 // A reference into the constant pool of java.lang.String.
 struct StringKey {

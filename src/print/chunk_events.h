@@ -6,9 +6,9 @@
 #include "parser/chunk.h"
 #include "parser/event_reader.h"
 #include "parser/window.h"
-#include "print/event_filter.h"
 #include "print/event_output.h"
 #include "print/event_printer.h"
+#include "query/event_filter.h"
 
 namespace jfrview {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "parser/scan.h"
-#include "print/event_filter.h"
+#include "query/event_filter.h"
 
 namespace jfrview {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "parser/scan.h"
-#include "print/event_filter.h"
 #include "print/event_printer.h"
+#include "query/event_filter.h"
 
 namespace jfrview {
 

@@ -285,8 +285,7 @@ Value Decoder::DecodeMethod(const Datum& method) {
   const Value owner_name = Remembered(owner, Kind::kClass);
   std::string storage;
   const std::string_view descriptor = stored_descriptor.String(storage).value_or("");
-  // async-profiler stores a native function as a method of its library, with this false descriptor.
-  if (descriptor.ends_with(")L;")) {
+  if (IsNativeFunction(descriptor)) {
     return Value::Named({*name}, {}, {owner_name.text(), " ", *name}, owner_name.text());
   }
   parameters_.clear();

@@ -20,15 +20,7 @@ const Field* DeciderOf(std::span<const BoundPath* const> paths) {
 }  // namespace
 
 EventSink::EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Partial& partial)
-    : plan_(plan), event_(event), decoder_(decoder), partial_(partial) {
-  for (const Plan::Input& input : plan.inputs) {
-    std::optional<BoundPath>& path = paths_.emplace_back();
-    if (!BoundPath::MayBind(event.type(), input.path)) continue;
-    StatusOr<BoundPath> bound = BoundPath::Bind(event.type(), input.path);
-    if (!bound.ok() || !bound->Fits(input.type)) continue;
-    bound->Prepare(event_);
-    path = *std::move(bound);
-  }
+    : plan_(plan), event_(event), decoder_(decoder), partial_(partial), row_(plan, event, decoder) {
   filter_ = BindCondition(plan.filter);
   for (size_t index = 0; index < plan.aggregates.size(); ++index) {
     const Aggregate& aggregate = plan.aggregates[index];
@@ -40,7 +32,7 @@ EventSink::EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Par
     const bool only_counts = aggregate.function == Aggregate::Function::kCount &&
                              !aggregate.distinct && argument.is_constant();
     const BoundPath* path =
-        argument.slot != Expression::kNoSlot ? &*paths_[argument.slot] : nullptr;
+        argument.slot != Expression::kNoSlot ? &*row_.path(argument.slot) : nullptr;
     const bool is_integer = path != nullptr && path->is_plain_integer() && !aggregate.distinct;
     aggregates_.push_back({index, aggregate.function, only_counts, is_integer ? path : nullptr,
                            std::move(filter), std::move(argument)});
@@ -55,16 +47,16 @@ EventSink::EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Par
 
 Expression EventSink::Folded(const Expression& expression) {
   if (expression.slot != Expression::kNoSlot) {
-    const std::optional<BoundPath>& path = paths_[expression.slot];
+    const std::optional<BoundPath>& path = row_.path(expression.slot);
     if (path && !path->is_constant()) return expression;
-    return {.type = expression.type, .constant = Get(expression.slot)};
+    return {.type = expression.type, .constant = row_.Get(expression.slot)};
   }
   if (expression.is_constant()) return expression;
   Expression call{.type = expression.type, .function = expression.function};
   bool is_constant = true;
   for (const Expression& argument : expression.arguments)
     is_constant &= call.arguments.emplace_back(Folded(argument)).is_constant();
-  return is_constant ? Expression{.type = call.type, .constant = call.Evaluate(*this)} : call;
+  return is_constant ? Expression{.type = call.type, .constant = call.Evaluate(row_)} : call;
 }
 
 // Null if it always holds.
@@ -82,7 +74,7 @@ std::vector<const BoundPath*> EventSink::PathsIn(std::span<const Expression> exp
   std::vector<const BoundPath*> paths;
   for (const Expression& expression : expressions) {
     expression.ForEachSlot([&](size_t slot) {
-      if (paths_[slot] && !paths_[slot]->is_constant()) paths.push_back(&*paths_[slot]);
+      if (row_.path(slot) && !row_.path(slot)->is_constant()) paths.push_back(&*row_.path(slot));
     });
   }
   std::sort(paths.begin(), paths.end());
@@ -91,7 +83,7 @@ std::vector<const BoundPath*> EventSink::PathsIn(std::span<const Expression> exp
 }
 
 [[gnu::always_inline]] inline bool EventSink::Holds(Condition& condition) {
-  const auto judge = [&] { return condition.expression.Evaluate(*this).is_true(); };
+  const auto judge = [&] { return condition.expression.Evaluate(row_).is_true(); };
   uint64_t key = 0;
   const bool has_key = condition.decider != nullptr && event_.ReadKey(*condition.decider, key);
   return has_key ? condition.verdicts.Get(key, judge) != 0 : judge();
@@ -104,7 +96,7 @@ std::vector<const BoundPath*> EventSink::PathsIn(std::span<const Expression> exp
     return RowOfLastKey(key);
   if (grouping_field_ != nullptr && event_.ReadKey(*grouping_field_, key))
     return recent_rows_.Get(key, [&] { return RowOfKey(key); });
-  const size_t row = partial_.RowFor(plan_, *this);
+  const size_t row = partial_.RowFor(plan_, row_);
   if (!one_group_) return row;
   only_row_ = row;
   only_tallies_ = !filter_ && std::all_of(aggregates_.begin(), aggregates_.end(),
@@ -117,12 +109,12 @@ std::vector<const BoundPath*> EventSink::PathsIn(std::span<const Expression> exp
 size_t EventSink::RowOfKey(uint64_t key) {
   const std::optional<uint64_t> last =
       grouping_path_ != nullptr ? grouping_path_->LastKey(event_, decoder_) : key;
-  return last ? RowOfLastKey(*last) : partial_.RowFor(plan_, *this);
+  return last ? RowOfLastKey(*last) : partial_.RowFor(plan_, row_);
 }
 
 size_t EventSink::RowOfLastKey(uint64_t key) {
   if (const auto known = row_by_key_.find(key); known != row_by_key_.end()) return known->second;
-  return row_by_key_[key] = partial_.RowFor(plan_, *this);
+  return row_by_key_[key] = partial_.RowFor(plan_, row_);
 }
 
 [[gnu::always_inline]] inline void EventSink::Accumulate(size_t row, int64_t time) {
@@ -134,7 +126,7 @@ size_t EventSink::RowOfLastKey(uint64_t key) {
     if (bound.only_counts) {
       accumulator.Count(1);
     } else if (bound.integer == nullptr) {
-      accumulator.Add(plan_.aggregates[bound.index], bound.argument.Evaluate(*this), time);
+      accumulator.Add(plan_.aggregates[bound.index], bound.argument.Evaluate(row_), time);
     } else if (Value value = bound.integer->ReadInteger(event_);
                !accumulator.AddQuickly(bound.function, value, time)) {
       accumulator.Add(plan_.aggregates[bound.index], std::move(value), time);
@@ -149,9 +141,9 @@ void EventSink::AddInFull(int64_t time) {
 }
 
 void EventSink::AddToEachRow(int64_t time) {
-  partial_.RowsFor(plan_, *this, rows_of_event_);
+  partial_.RowsFor(plan_, row_, rows_of_event_);
   // One deep stack trace can stand in any number of events.
-  event_.chunk().Spend(plan_.keys[plan_.each_key.value_or(0)].Evaluate(*this).items().size());
+  event_.chunk().Spend(plan_.keys[plan_.each_key.value_or(0)].Evaluate(row_).items().size());
   for (const size_t row : rows_of_event_) Accumulate(row, time);
 }
 
@@ -160,21 +152,6 @@ void EventSink::Flush() {
   Accumulator* const accumulators = partial_.Touch(*only_row_, {newest_tallied_, tally_});
   for (const BoundAggregate& bound : aggregates_) accumulators[bound.index].Count(tally_);
   tally_ = 0;
-}
-
-Value EventSink::Get(size_t slot) {
-  const std::optional<BoundPath>& path = paths_[slot];
-  if (!path) return {};
-  if (path->is_plain_integer()) return path->ReadInteger(event_);
-  const Plan::Input& input = plan_.inputs[slot];
-  Value value = path->Read(event_, decoder_, input.max_frames);
-  // Comparing and matching it take time by its length, however often it was decoded.
-  constexpr size_t kComparedPerUnit = 64;
-  event_.chunk().Spend(value.text().size() / kComparedPerUnit);
-  if (input.type.kind == Kind::kMixed && path->type().kind == Kind::kBoolean) {
-    return Value::Text(value.is_true() ? "true" : "false");
-  }
-  return value;
 }
 
 }  // namespace jfrview

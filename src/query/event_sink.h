@@ -9,6 +9,7 @@
 #include <memory>
 #include "parser/event_reader.h"
 #include "query/decoder.h"
+#include "query/event_row.h"
 #include "query/key_memo.h"
 #include "query/partial.h"
 #include "query/plan.h"
@@ -20,7 +21,7 @@ namespace jfrview {
 //
 // What is the same for all events of the type is computed once, and what one pool key decides, once
 // for each key.
-class EventSink final : private Row {
+class EventSink {
  public:
   EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Partial& partial);
 
@@ -62,7 +63,6 @@ class EventSink final : private Row {
   void AddInFull(int64_t time);
   void AddToEachRow(int64_t time);
   void Accumulate(size_t row, int64_t time);
-  Value Get(size_t slot) override;
   Expression Folded(const Expression& expression);
   std::unique_ptr<Condition> BindCondition(const std::optional<Expression>& condition);
   std::vector<const BoundPath*> PathsIn(std::span<const Expression> expressions) const;
@@ -80,8 +80,7 @@ class EventSink final : private Row {
   EventReader& event_;
   Decoder& decoder_;
   Partial& partial_;
-  // By slot; empty where this chunk lacks the field.
-  std::vector<std::optional<BoundPath>> paths_;
+  EventRow row_;
   std::unique_ptr<Condition> filter_;
   // Without those that no event of this type adds to.
   std::vector<BoundAggregate> aggregates_;

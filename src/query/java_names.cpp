@@ -2,17 +2,19 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/strip.h>
 #include <algorithm>
 
 namespace jfrview {
 namespace {
 
+constexpr std::string_view kPrimitiveLetters = "ZBCSIJFDV";
+constexpr std::string_view kPrimitiveNames[] = {"boolean", "byte",  "char",   "short", "int",
+                                                "long",    "float", "double", "void"};
+
 std::string_view PrimitiveName(std::string_view letter) {
-  constexpr std::string_view kLetters = "ZBCSIJFDV";
-  constexpr std::string_view kNames[] = {"boolean", "byte",  "char",   "short", "int",
-                                         "long",    "float", "double", "void"};
-  const size_t index = letter.empty() ? std::string_view::npos : kLetters.find(letter);
-  return index == std::string_view::npos ? letter : kNames[index];
+  const size_t index = letter.empty() ? std::string_view::npos : kPrimitiveLetters.find(letter);
+  return index == std::string_view::npos ? letter : kPrimitiveNames[index];
 }
 
 // Takes one type off the front of a descriptor that is not empty, and appends its name.
@@ -49,6 +51,40 @@ std::string JavaClassName(std::string_view stored) {
   }
   std::replace(name.begin(), name.end(), '/', '.');
   return name;
+}
+
+std::string StoredClassName(std::string_view name) {
+  std::string stored;
+  for (; name.ends_with("[]"); name.remove_suffix(2)) stored += '[';
+  const auto* primitive = std::ranges::find(kPrimitiveNames, name);
+  if (stored.empty()) {
+    stored = name;
+  } else if (primitive != std::end(kPrimitiveNames)) {
+    stored += kPrimitiveLetters[primitive - kPrimitiveNames];
+  } else {
+    stored.append("L").append(name).append(";");
+  }
+  std::ranges::replace(stored, '.', '/');
+  return stored;
+}
+
+bool IsMethodDescriptor(std::string_view descriptor) {
+  const auto take_type = [&] {
+    descriptor.remove_prefix(std::min(descriptor.find_first_not_of('['), descriptor.size()));
+    if (descriptor.empty()) return false;
+    const bool is_class = descriptor.front() == 'L';
+    const size_t last = is_class ? descriptor.find(';') : 0;
+    if (is_class ? last == std::string_view::npos
+                 : !absl::StrContains(kPrimitiveLetters, descriptor.front()))
+      return false;
+    descriptor.remove_prefix(last + 1);
+    return true;
+  };
+  if (!absl::ConsumePrefix(&descriptor, "(")) return false;
+  while (!absl::ConsumePrefix(&descriptor, ")")) {
+    if (!take_type()) return false;
+  }
+  return take_type() && descriptor.empty();
 }
 
 std::string_view WithoutPackage(std::string_view class_name) {

@@ -9,6 +9,15 @@ namespace jfrview {
 // "java/lang/String" is "java.lang.String"; "[[I" is "int[][]".
 std::string JavaClassName(std::string_view stored);
 
+// The reverse.
+std::string StoredClassName(std::string_view name);
+
+// async-profiler stores a native function as a method of its library, with a false descriptor.
+inline bool IsNativeFunction(std::string_view descriptor) { return descriptor.ends_with(")L;"); }
+
+// Whether it is well formed.
+bool IsMethodDescriptor(std::string_view descriptor);
+
 // "java.util.Map$Entry" is "Map$Entry".
 std::string_view WithoutPackage(std::string_view class_name);
 

@@ -17,7 +17,7 @@ bool Partial::SameKeys::operator()(const Group& a, const Group& b) const {
   if (a.hash != b.hash) return false;
   // Among many groups, each of these is a cache miss, which need not wait for the comparison.
   const size_t known = std::min(a.row, b.row);
-  __builtin_prefetch(&partial->activity_[known]);
+  __builtin_prefetch(partial->activity_.data() + known);
   for (const Accumulator& accumulator : partial->AccumulatorsOf(known))
     __builtin_prefetch(&accumulator);
   for (const Value& key : partial->KeysOf(known)) key.Prefetch();

@@ -57,6 +57,15 @@ class BoundPath {
 
   Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
 
+  // The field where the path ends. Null if the value is not stored as it is, as with endTime.
+  const Field* leaf() const {
+    return steps_.empty() || type_text_ != TypeText::kNone ? nullptr : steps_.back().field;
+  }
+  // The value as it is stored, for a path that has a leaf.
+  Datum Reach(const EventReader& event, FrameSearch& frames) const {
+    return Walk(event, steps_.size(), frames);
+  }
+
   [[gnu::always_inline]] Value ReadInteger(const EventReader& event) const {
     const uint64_t bits = event.VarintAt(integer_index_);
     return bits < stands_for_itself_below_ ? Value::Integer(static_cast<int64_t>(bits))

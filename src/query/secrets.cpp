@@ -15,22 +15,6 @@ bool IsSettingCharacter(char c) {
   return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '-';
 }
 
-// Of "db.apiKey", "Key".
-std::string_view LastWord(std::string_view name) {
-  size_t start = name.size();
-  while (start > 0 && absl::ascii_isalnum(name[start - 1])) {
-    --start;
-    if (start > 0 && absl::ascii_isupper(name[start]) && absl::ascii_islower(name[start - 1]))
-      break;
-  }
-  return name.substr(start);
-}
-
-struct Stretch {
-  size_t begin = 0;
-  size_t end = 0;
-};
-
 size_t FindOrEnd(std::string_view text, std::string_view characters, size_t from) {
   return std::min(text.find_first_of(characters, from), text.size());
 }
@@ -112,6 +96,16 @@ Stretch SecretAt(std::string_view text, size_t at) {
 
 }  // namespace
 
+std::string_view LastWord(std::string_view name) {
+  size_t start = name.size();
+  while (start > 0 && absl::ascii_isalnum(name[start - 1])) {
+    --start;
+    if (start > 0 && absl::ascii_isupper(name[start]) && absl::ascii_islower(name[start - 1]))
+      break;
+  }
+  return name.substr(start);
+}
+
 bool IsSecretName(std::string_view name) {
   // The shell's working directory.
   if (name == "PWD") return false;
@@ -138,16 +132,24 @@ bool MayHoldSecrets(std::string_view text) {
                      [](char c) { return c == '=' || c == ':' || c == '-'; });
 }
 
-void MaskSecrets(std::string& text) {
-  std::string masked;
-  size_t copied = 0;
+std::vector<Stretch> FindSecrets(std::string_view text) {
+  std::vector<Stretch> secrets;
   for (size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '=' && text[at] != ':' && text[at] != ' ') continue;
     const Stretch secret = SecretAt(text, at);
     if (secret.end <= secret.begin) continue;
+    secrets.push_back(secret);
+    at = secret.end - 1;
+  }
+  return secrets;
+}
+
+void MaskSecrets(std::string& text) {
+  std::string masked;
+  size_t copied = 0;
+  for (const Stretch& secret : FindSecrets(text)) {
     masked.append(text, copied, secret.begin - copied).append(kMask);
     copied = secret.end;
-    at = secret.end - 1;
   }
   if (copied != 0) text = std::move(masked.append(text, copied));
 }

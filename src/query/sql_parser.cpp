@@ -225,6 +225,12 @@ StatusOr<Statement> ParseShow(Tokens& tokens) {
   return statement;
 }
 
+StatusOr<Tokens> TokensOfQuery(SourceText source) {
+  if (source.text.size() > kMaxQueryLength)
+    return UsageError("the query is longer than {} bytes", kMaxQueryLength);
+  return Tokens::Of(std::make_shared<SourceText>(std::move(source)));
+}
+
 }  // namespace
 
 Status ParseWith(Tokens& tokens, NamedQueries& named) {
@@ -248,10 +254,7 @@ StatusOr<Select> ParseSelect(Tokens& tokens, const NamedQueries& named) {
 }
 
 StatusOr<Statement> ParseStatement(std::string text) {
-  if (text.size() > kMaxQueryLength)
-    return UsageError("the query is longer than {} bytes", kMaxQueryLength);
-  ASSIGN_OR_RETURN(Tokens tokens,
-                   Tokens::Of(std::make_shared<SourceText>(SourceText{"query", std::move(text)})));
+  ASSIGN_OR_RETURN(Tokens tokens, TokensOfQuery({"query", std::move(text)}));
   Statement statement;
   if (tokens.Take("SHOW")) {
     ASSIGN_OR_RETURN(statement, ParseShow(tokens));
@@ -261,6 +264,15 @@ StatusOr<Statement> ParseStatement(std::string text) {
   tokens.Take(";");
   if (tokens.Peek().kind != Token::Kind::kEnd) return tokens.Expected("the end of the query");
   return statement;
+}
+
+StatusOr<Select> ParseCondition(std::string name, std::string text) {
+  ASSIGN_OR_RETURN(Tokens tokens, TokensOfQuery({std::move(name), std::move(text)}));
+  Select select{.source = tokens.source(),
+                .items = {{Term{.form = Term::Form::kPath, .path = {"eventType"}}}}};
+  ASSIGN_OR_RETURN(select.where, ParseTerm(tokens));
+  if (tokens.Peek().kind != Token::Kind::kEnd) return tokens.Expected("the end of the condition");
+  return select;
 }
 
 std::vector<std::string> EventNamesIn(const Select& select) {

@@ -24,6 +24,9 @@ Status ParseWith(Tokens& tokens, NamedQueries& named);
 // Parses one SELECT, or several joined by UNION ALL, and leaves `tokens` at what follows.
 StatusOr<Select> ParseSelect(Tokens& tokens, const NamedQueries& named);
 
+// Parses a text that is one condition, into a query that lacks only its FROM. `name` is for errors.
+StatusOr<Select> ParseCondition(std::string name, std::string text);
+
 // The names of event types in a query and its subqueries, as written.
 std::vector<std::string> EventNamesIn(const Select& select);
 

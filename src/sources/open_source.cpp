@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include <absl/container/flat_hash_set.h>
+#include "base/cgroups.h"
 #include "base/text.h"
 #include "parser/repository_search.h"
 #include "sources/file_source.h"
@@ -17,6 +18,8 @@ namespace jfrview {
 namespace {
 
 constexpr size_t kMaxUnfinishedNotes = 3;
+// Each may hold a chunk in memory.
+constexpr int kMaxReadingThreads = 4;
 
 std::string DateAndTime(int64_t nanos) {
   return absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromUnixNanos(nanos), absl::LocalTimeZone());
@@ -201,6 +204,8 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
                    [](const std::string& word) { return PidIn(word).has_value(); }))
     source.live_now.reset();
   if (words.size() > 1) source.stall.reset();
+  source.zone = absl::LocalTimeZone();
+  source.threads = std::min(UsableProcessors(), kMaxReadingThreads);
   source.name = absl::StrJoin(words, " ", [](std::string* out, const std::string& word) {
     *out += ShellWord(word.size() > 1 && word.starts_with('-') ? "./" + word : word);
   });

@@ -20,7 +20,7 @@ std::optional<pid_t> PidIn(std::string_view word);
 StatusOr<Process> FindJvmProcess(pid_t pid);
 
 // Each word is a pid, a directory, a file, or "-". Of several, one that cannot be read only gets a
-// note, unless it does not exist. The zone and the threads are left to the caller.
+// note, unless it does not exist.
 StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation preparation,
                             const Budget& budget);
 

@@ -40,11 +40,9 @@ StatusOr<Answer> AnswerCollapsed(Request request, const Catalog& catalog, const 
 
 StatusOr<Answer> AnswerTriage(const Request& request, const Catalog& catalog, const Source& source,
                               Budget& budget) {
-  if (!request.thread.empty() || !request.stack.empty() || !request.compare.empty())
-    return UsageError(
-        "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
+  RETURN_IF_ERROR(CheckTriageOptions(request));
   ASSIGN_OR_RETURN(const Triage triage, MakeTriage(request, catalog, source, budget));
-  Answer answer{.notes = triage.notes, .span = triage.span};
+  Answer answer{.notes = triage.notes, .span = triage.span, .rules_checked = triage.rules_checked};
   for (const Finding& finding : triage.findings)
     answer.worst = std::max(answer.worst, std::optional(finding.severity));
   RETURN_IF_ERROR(RenderTriage(triage, request, source.zone, budget, answer.text));

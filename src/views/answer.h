@@ -64,6 +64,7 @@ struct Answer {
   std::optional<std::pair<int64_t, int64_t>> span;
   // Of the findings of triage.
   std::optional<Severity> worst;
+  size_t rules_checked = 0;
 };
 
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,

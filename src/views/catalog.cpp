@@ -78,6 +78,12 @@ Catalog Catalog::Builtin() {
   return catalog;
 }
 
+StatusOr<Catalog> Catalog::Load(const std::string& path) {
+  Catalog catalog = Builtin();
+  if (!path.empty()) RETURN_IF_ERROR(catalog.AddFile(path));
+  return catalog;
+}
+
 Status Catalog::AddFile(const std::string& path) {
   ASSIGN_OR_RETURN(std::string text, ReadWholeFile(path, kMaxViewFileSize));
   NamedQueries named;

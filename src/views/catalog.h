@@ -24,6 +24,8 @@ inline constexpr std::string_view kUserGroup = "your own";
 class Catalog {
  public:
   static Catalog Builtin();
+  // With those of the user's file, unless `path` is empty.
+  static StatusOr<Catalog> Load(const std::string& path);
 
   // Adds the views and rules of a file, each in place of any of its name. Adds none if it fails.
   Status AddFile(const std::string& path);

@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <stdexcept>
 
+#include <unistd.h>
+#include <filesystem>
 #include "agent/command_line.h"
 #include "agent/commands.h"
 #include "base/output_file.h"
@@ -11,6 +13,7 @@
 #include "print/print_events.h"
 #include "print/summary.h"
 #include "protocol/agent_report.h"
+#include "scrub/scrub.h"
 #include "views/answer.h"
 #include "views/view_file.h"
 
@@ -66,6 +69,27 @@ void PrintAsTheJdk(const Recording& recording, size_t choice) {
       .IgnoreError();
 }
 
+// What it writes must have no damage, whatever it read.
+void ScrubAndRead(const Recording& recording, size_t choice) {
+  Budget budget = ShortBudget();
+  Scan scan(recording, ChooseWindow(recording.chunks, {}), budget, 1);
+  const std::string path = fmt::format("{}/jfrview-fuzz-{}.jfr",
+                                       std::filesystem::temp_directory_path().string(), getpid());
+  ScrubRules rules{
+      .redaction = {.patterns = {"a.", "\\."}, .secrets = true, .pseudonyms = choice % 2 == 0}};
+  if (choice % 3 == 0) rules.redaction.fields = {"*.name"};
+  if (choice % 5 == 0) rules.selection.condition = "stackTrace.topFrame LIKE '%a%'";
+  if (!scan.Prepare().ok()) return;
+  const StatusOr<ScrubReport> report = Scrub(scan, rules, path);
+  const StatusOr<std::string> bytes = ReadWholeFile(path, UINT64_MAX);
+  unlink(path.c_str());
+  Require(report.ok() == bytes.ok(), "a scrub that failed has left a file, or the reverse");
+  if (!report.ok()) return;
+  RequireText(Describe(*report));
+  const StatusOr<Recording> copy = RecordingOf(*bytes);
+  Require(copy.ok() && copy->notes.empty(), "a scrub has written damage");
+}
+
 }  // namespace
 
 StatusOr<Recording> RecordingOf(std::string_view bytes) {
@@ -84,6 +108,7 @@ bool FuzzChunk(std::string_view bytes) {
   size_t choice = 0;
   for (const uint8_t byte : bytes) choice += byte;
   PrintAsTheJdk(source.recording, choice / 3);
+  if (choice % 7 == 0) ScrubAndRead(source.recording, choice);
   Request request = RequestFor(choice);
   const std::vector<const View*> views = BuiltinCatalog().Views();
   request.view = views[choice % views.size()]->name;

@@ -9,7 +9,7 @@
 
 namespace jfrview {
 
-// A recording, through some views and one of print, summary and metadata.
+// A recording, through some views, sometimes scrub, and one of print, summary and metadata.
 bool FuzzChunk(std::string_view bytes);
 
 // A query or a view file, over the sample recording.

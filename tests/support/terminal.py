@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import select
+import signal
 import struct
 import subprocess
 import termios
@@ -16,6 +17,13 @@ import pyte
 from harness.jdks import environment
 
 ENTER_FULL_SCREEN, LEAVE_FULL_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
+
+
+def take_terminal():
+    fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+    # A test run in the background inherits these as ignored.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Terminal:
@@ -37,7 +45,7 @@ class Terminal:
             cwd=folder,
             env=environment(**{"TERM": "xterm", **variables}),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),
+            preexec_fn=take_terminal,
         )
 
     def close(self):

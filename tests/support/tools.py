@@ -76,3 +76,10 @@ def jdk_tool(*words):
 
 def oracle(*words):
     return jdk_tool("view", *words)
+
+
+def opens_in_every_jdk(path):
+    """What the `jfr print` of each gives."""
+    results = [run(require_jdk(one).tool("jfr"), "print", path) for one in (11, 17, 21, 25)]
+    assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 4
+    return [result.stdout for result in results]

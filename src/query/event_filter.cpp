@@ -1,4 +1,4 @@
-#include "print/event_filter.h"
+#include "query/event_filter.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
@@ -10,12 +10,6 @@
 
 namespace jfrview {
 namespace {
-
-std::vector<std::string_view> PatternsIn(std::string_view list) {
-  std::vector<std::string_view> patterns = absl::StrSplit(list, ',', absl::SkipWhitespace());
-  for (std::string_view& pattern : patterns) pattern = absl::StripAsciiWhitespace(pattern);
-  return patterns;
-}
 
 bool HasName(const Type& type, std::string_view pattern) {
   return MatchesGlob(type.name, pattern) || MatchesGlob(ShortName(type), pattern);
@@ -43,6 +37,12 @@ bool PassesList(const Type& type, const std::optional<std::string>& list, TypeTe
 }
 
 }  // namespace
+
+std::vector<std::string_view> PatternsIn(std::string_view list) {
+  std::vector<std::string_view> patterns = absl::StrSplit(list, ',', absl::SkipWhitespace());
+  for (std::string_view& pattern : patterns) pattern = absl::StripAsciiWhitespace(pattern);
+  return patterns;
+}
 
 bool EventFilter::Passes(const Type& type) const {
   return type.is_event && PassesList(type, events, HasName) &&

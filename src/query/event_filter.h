@@ -11,6 +11,9 @@
 
 namespace jfrview {
 
+// The items of a list that commas join.
+std::vector<std::string_view> PatternsIn(std::string_view list);
+
 // Each is a list of names or globs, joined by commas. A type must pass both.
 struct EventFilter {
   bool is_set() const { return events || categories; }

@@ -1,0 +1,35 @@
+#include "cli/file_words.h"
+
+#include <absl/strings/strip.h>
+#include <unistd.h>
+#include <climits>
+
+#include "base/text.h"
+#include "cli/console.h"
+#include "sources/open_source.h"
+
+namespace jfrview {
+
+StatusOr<std::string> TakeTarget(Arguments& arguments) {
+  std::string target = std::move(arguments.positional.back());
+  arguments.positional.pop_back();
+  if (target == "-" || PidIn(target))
+    return UsageError("the last word is the file to write, and '{}' is none", target);
+  return target;
+}
+
+std::string_view WithoutRecordingEndings(std::string_view path) {
+  for (const std::string_view ending : {".gz", ".zip", ".lz4", ".zst", ".jfr"})
+    path = absl::StripSuffix(path, ending);
+  return path;
+}
+
+std::string AbsolutePath(const std::string& path) {
+  char folder[PATH_MAX];
+  if (path.starts_with('/') || getcwd(folder, sizeof folder) == nullptr) return path;
+  return path == "." ? folder : fmt::format("{}/{}", absl::StripSuffix(folder, "/"), path);
+}
+
+void Narrate(const std::string& text) { PrintOut(PrintableBlock(text)).IgnoreError(); }
+
+}  // namespace jfrview

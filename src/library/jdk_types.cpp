@@ -1,0 +1,167 @@
+#include "library/jdk_types.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace jfrview::jfr::internal {
+namespace {
+
+constexpr const char* kStringType = "java.lang.String";
+
+// By FieldType.
+constexpr const char* kTypeNames[] = {"boolean",
+                                      "byte",
+                                      "char",
+                                      "short",
+                                      "int",
+                                      "long",
+                                      "float",
+                                      "double",
+                                      kStringType,
+                                      "long",
+                                      "long",
+                                      "java.lang.Thread",
+                                      "java.lang.Class",
+                                      "jdk.types.Method",
+                                      "jdk.types.StackTrace"};
+
+Annotation Marked(std::string_view name) { return {fmt::format("jdk.jfr.{}", name)}; }
+
+Annotation Marked(std::string_view name, std::string_view value) {
+  return {Marked(name).type, {{"value", std::string(value)}}};
+}
+
+FieldDeclaration Pooled(std::string name, std::string type) {
+  return {std::move(name), std::move(type), true};
+}
+
+std::vector<Annotation> AnnotationsOf(Unit unit) {
+  switch (unit) {
+    case Unit::kBytes:
+      return {Marked("DataAmount", "BYTES")};
+    case Unit::kBytesPerSecond:
+      return {Marked("DataAmount", "BYTES"), Marked("Frequency")};
+    case Unit::kBits:
+      return {Marked("DataAmount", "BITS")};
+    case Unit::kBitsPerSecond:
+      return {Marked("DataAmount", "BITS"), Marked("Frequency")};
+    case Unit::kHertz:
+      return {Marked("Frequency")};
+    case Unit::kFraction:
+      return {Marked("Percentage")};
+    case Unit::kAddress:
+      return {Marked("MemoryAddress")};
+    default:
+      return {};
+  }
+}
+
+bool IsJavaName(std::string_view name) {
+  const auto fits = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$'; };
+  return !name.empty() && !absl::ascii_isdigit(name.front()) && std::ranges::all_of(name, fits);
+}
+
+StatusOr<FieldDeclaration> DeclarationOf(const Field& field) {
+  using enum FieldType;
+  if (!IsJavaName(field.name)) return UsageError("it is no Java name in ASCII");
+  if (field.type < kBoolean || field.type >= kStructure)
+    return UsageError("its type cannot be declared");
+  const bool is_number = field.type >= kByte && field.type <= kDouble && field.type != kChar;
+  if (field.unit != Unit::kNone && !is_number) return UsageError("only a number can have a unit");
+  FieldDeclaration declared{field.name, kTypeNames[static_cast<size_t>(field.type)],
+                            field.type >= kThread, field.array, AnnotationsOf(field.unit)};
+  if (field.type == kDuration) declared.annotations = {Marked("Timespan", "TICKS")};
+  if (field.type == kTime) declared.annotations = {Marked("Timestamp", "TICKS")};
+  if (!field.label.empty()) declared.annotations.push_back(Marked("Label", field.label));
+  return declared;
+}
+
+}  // namespace
+
+std::vector<TypeDeclaration> CommonTypes() {
+  const char* symbol = "jdk.types.Symbol";
+  std::vector<TypeDeclaration> types;
+  for (const char* name : std::span(kTypeNames).first(static_cast<size_t>(FieldType::kString) + 1))
+    types.push_back({name});
+  const auto annotation = [&](std::string_view name, std::vector<FieldDeclaration> fields,
+                              std::vector<Annotation> marks) {
+    types.push_back({Marked(name).type, std::move(fields), "java.lang.annotation.Annotation", false,
+                     std::move(marks)});
+  };
+  annotation("ContentType", {}, {});
+  annotation("Label", {{"value", kStringType}}, {});
+  annotation("Category", {{"value", kStringType, false, true}}, {});
+  for (const char* name : {"Timespan", "Timestamp", "DataAmount"})
+    annotation(name, {{"value", kStringType}}, {Marked("ContentType")});
+  for (const char* name : {"Frequency", "Percentage", "MemoryAddress"})
+    annotation(name, {}, {Marked("ContentType")});
+  types.insert(
+      types.end(),
+      {{.name = symbol, .fields = {{"string", kStringType}}, .is_wrapper = true},
+       {.name = "jdk.types.FrameType",
+        .fields = {{"description", kStringType}},
+        .is_wrapper = true},
+       {"jdk.types.ThreadGroup",
+        {Pooled("parent", "jdk.types.ThreadGroup"), {"name", kStringType}}},
+       {"java.lang.Thread",
+        {{"osName", kStringType},
+         {"osThreadId", "long"},
+         {"javaName", kStringType},
+         {"javaThreadId", "long"},
+         Pooled("group", "jdk.types.ThreadGroup")}},
+       {"jdk.types.ClassLoader", {Pooled("type", "java.lang.Class"), Pooled("name", symbol)}},
+       {"java.lang.Class",
+        {Pooled("classLoader", "jdk.types.ClassLoader"),
+         Pooled("name", symbol),
+         {"modifiers", "int"}}},
+       {"jdk.types.Method",
+        {Pooled("type", "java.lang.Class"),
+         Pooled("name", symbol),
+         Pooled("descriptor", symbol),
+         {"modifiers", "int"},
+         {"hidden", "boolean"}}},
+       {"jdk.types.StackFrame",
+        {Pooled("method", "jdk.types.Method"),
+         {"lineNumber", "int"},
+         {"bytecodeIndex", "int"},
+         Pooled("type", "jdk.types.FrameType")}},
+       {"jdk.types.StackTrace",
+        {{"truncated", "boolean"}, {"frames", "jdk.types.StackFrame", false, true}}}});
+  return types;
+}
+
+StatusOr<TypeDeclaration> DeclarationOf(const EventType& type) {
+  const std::vector<std::string_view> words = absl::StrSplit(type.name, '.');
+  if (!std::ranges::all_of(words, IsJavaName))
+    return UsageError("'{}' is no Java name in ASCII, as com.shop.Order is", type.name);
+  TypeDeclaration declared{.name = type.name, .super_type = "jdk.jfr.Event"};
+  std::string texts = type.label;
+  if (!type.label.empty()) declared.annotations.push_back(Marked("Label", type.label));
+  if (!type.categories.empty()) declared.annotations.push_back(Marked("Category"));
+  for (const std::string& category : type.categories) {
+    auto& values = declared.annotations.back().attributes;
+    values.emplace_back(fmt::format("value-{}", values.size()), category);
+    texts += " " + category;
+  }
+  std::vector<Field> fields = {{"startTime", FieldType::kTime, "Start Time"},
+                               {"duration", FieldType::kDuration, "Duration"},
+                               {"eventThread", FieldType::kThread, "Event Thread"},
+                               {"stackTrace", FieldType::kStackTrace, "Stack Trace"}};
+  fields.insert(fields.end(), type.fields.begin(), type.fields.end());
+  absl::flat_hash_set<std::string_view> names;
+  for (const Field& field : fields) {
+    StatusOr<FieldDeclaration> one = DeclarationOf(field);
+    if (!names.insert(field.name).second) one = UsageError("the type has that field already");
+    if (!one.ok()) return UsageError("{}.{}: {}", type.name, field.name, one.status().message());
+    declared.fields.push_back(*std::move(one));
+    texts += " " + field.label;
+  }
+  if (RepairUtf8(texts) != texts) return UsageError("a label of {} is not UTF-8", type.name);
+  return declared;
+}
+
+}  // namespace jfrview::jfr::internal

@@ -1,0 +1,99 @@
+#include "scrub/selection.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_join.h>
+#include <algorithm>
+
+#include "base/wildcard.h"
+#include "query/planner.h"
+#include "query/sql_parser.h"
+
+namespace jfrview {
+
+StatusOr<Selection> Selection::Make(const SelectionRules& rules,
+                                    std::span<const Metadata* const> metadata) {
+  Selection selection(rules);
+  for (const auto* filters : {&rules.included_types, &rules.excluded_types}) {
+    for (const EventFilter& filter : *filters)
+      std::ranges::move(filter.UnknownNames(metadata), std::back_inserter(selection.notes_));
+  }
+  if (rules.condition) RETURN_IF_ERROR(selection.PlanCondition(metadata));
+  return selection;
+}
+
+bool Selection::Admits(const Type& type) const {
+  const auto passes = [&](const EventFilter& filter) { return filter.Passes(type); };
+  return std::ranges::all_of(rules_->included_types, passes) &&
+         std::ranges::none_of(rules_->excluded_types, passes);
+}
+
+Status Selection::PlanCondition(std::span<const Metadata* const> metadata) {
+  ASSIGN_OR_RETURN(Select select, ParseCondition("--where", *rules_->condition));
+  const Schema schema(metadata);
+  const auto plan_for = [&](const std::string& events, bool nulls_for_missing_fields) {
+    select.from = {{.event_types = {{events}}}};
+    return MakePlan(select, schema, {.is_view = nulls_for_missing_fields});
+  };
+  Status misfit;
+  std::vector<std::string_view> misfits;
+  // Whether some type has it.
+  absl::flat_hash_map<Path, bool> paths;
+  for (const Type* type : schema.events()) {
+    StatusOr<Plan> plan = plan_for(type->name, true);
+    misfit.Update(plan.status());
+    if (!plan.ok() && Admits(*type)) misfits.push_back(type->name);
+    if (!plan.ok()) continue;
+    for (const Plan::Input& input : plan->inputs)
+      paths[input.path] |= input.type.kind != Kind::kNull;
+    plans_[type->name] = *std::move(plan);
+  }
+  if (plans_.empty() || !std::ranges::all_of(paths, [](const auto& path) { return path.second; })) {
+    RETURN_IF_ERROR(misfit);
+    RETURN_IF_ERROR(plan_for("*", false).status());
+  }
+  if (!misfits.empty()) {
+    notes_.push_back({"type-conflict",
+                      fmt::format("--where does not fit the fields of these, so none is kept: {}.",
+                                  absl::StrJoin(misfits, ", "))});
+  }
+  return OkStatus();
+}
+
+Selection::InChunk::InChunk(const Selection& selection, Chunk& chunk)
+    : selection_(selection), decoder_(chunk, decoding_), types_(chunk.metadata().types().size()) {}
+
+bool Selection::InChunk::ThreadPasses(const Datum& thread) {
+  const auto [verdict, is_new] = thread_verdicts_.try_emplace(thread.address());
+  if (!is_new) return verdict->second;
+  const std::optional<std::string> name = thread.Member("javaName").String();
+  const auto names_it = [&](const std::string& list) {
+    return name && std::ranges::any_of(PatternsIn(list), [&](std::string_view pattern) {
+             return MatchesGlob(*name, pattern);
+           });
+  };
+  const SelectionRules& rules = *selection_.rules_;
+  return verdict->second = std::ranges::all_of(rules.included_threads, names_it) &&
+                           std::ranges::none_of(rules.excluded_threads, names_it);
+}
+
+bool Selection::InChunk::Keeps(EventReader& event) {
+  const Type& type = event.type();
+  const SelectionRules& rules = *selection_.rules_;
+  std::unique_ptr<ForType>& known = types_[type.index];
+  if (known == nullptr) {
+    known = std::make_unique<ForType>(selection_.Admits(type), type.FindField("eventThread"));
+    if (const auto plan = selection_.plans_.find(type.name); plan != selection_.plans_.end()) {
+      known->condition = &*plan->second.filter;
+      known->row.emplace(plan->second, event, decoder_);
+    } else if (rules.condition) {
+      known->is_admitted = false;
+    }
+  }
+  if (!known->is_admitted) return false;
+  if ((!rules.included_threads.empty() || !rules.excluded_threads.empty()) &&
+      !ThreadPasses(known->thread != nullptr ? event.Get(*known->thread) : Datum()))
+    return false;
+  return !known->row || known->condition->Evaluate(*known->row).is_true();
+}
+
+}  // namespace jfrview

@@ -1,0 +1,64 @@
+#include "writer/rewrite.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace jfrview {
+namespace {
+
+// The chunk's own, with its newest metadata. Borrows the chunk's bytes.
+StatusOr<ChunkFrame> FrameOf(const Chunk& chunk, TimeRange span) {
+  const ChunkHeader& header = chunk.header();
+  std::optional<Record> metadata = chunk.RecordAt(header.metadata_offset);
+  if (!metadata) return DataError("{} changed while it was read", chunk.location().Describe());
+  metadata->payload.SkipVarints(2);  // Start and duration.
+  const uint64_t id = metadata->payload.Varint();
+  const int64_t shift = header.NanosToTicks(SaturatingSubtract(span.earliest, header.start));
+  return ChunkFrame{.major = header.major,
+                    .minor = header.minor,
+                    .start = SaturatingAdd(header.start, header.TicksToNanos(shift)),
+                    .end = span.latest,
+                    .start_ticks = SaturatingAdd(header.start_ticks, shift),
+                    .ticks_per_second = header.ticks_per_second,
+                    .flags = header.flags,
+                    .metadata_id = id,
+                    .metadata = AsChars(metadata->payload.rest())};
+}
+
+// Chunks of two JVMs can have one id for different metadata.
+class MetadataIds {
+ public:
+  uint64_t Next(uint64_t stored, const Metadata& metadata) {
+    if (&metadata != last_) id_ = last_ != nullptr && stored == id_ ? stored + 1 : stored;
+    last_ = &metadata;
+    return id_;
+  }
+
+ private:
+  const Metadata* last_ = nullptr;
+  uint64_t id_ = 0;
+};
+
+}  // namespace
+
+Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill) {
+  const TimeRange window = scan.window().events;
+  MetadataIds ids;
+  bool is_empty = true;
+  RETURN_IF_ERROR(scan.ForEachWhole("Writing", [&](Chunk& chunk) -> Status {
+    // Rates go by the time that a file covers, so it must claim none outside the window.
+    const ChunkHeader& header = chunk.header();
+    TimeRange span{std::clamp(window.earliest, header.start, header.end),
+                   std::clamp(window.latest, header.start, header.end)};
+    ChunkWriter writer(chunk, editor);
+    RETURN_IF_ERROR(fill(chunk, writer, span));
+    ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));
+    frame.metadata_id = ids.Next(frame.metadata_id, chunk.metadata());
+    is_empty = false;
+    return writer.WriteTo(output, frame);
+  }));
+  return is_empty ? DataError("there is no data to write") : output.Commit();
+}
+
+}  // namespace jfrview
