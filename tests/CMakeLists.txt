@@ -4,27 +4,35 @@ add_library(catch2 STATIC ${catch2_source}/extras/catch_amalgamated.cpp)
 target_include_directories(catch2 SYSTEM PUBLIC ${catch2_source}/extras)
 target_compile_options(catch2 PUBLIC -O0 PRIVATE -fno-sanitize=all)
 
-set(JFRVIEW_PYTHON python3 CACHE STRING "The Python that writes the sample recording")
+add_executable(write_chunk support/write_chunk.cpp)
+target_link_libraries(write_chunk PRIVATE jfrview_writer)
+
+set(JFRVIEW_PYTHON python3 CACHE STRING "The Python that describes the sample recording")
 set(sample ${CMAKE_CURRENT_BINARY_DIR}/shop.jfr)
 add_custom_command(OUTPUT ${sample}
-  COMMAND ${JFRVIEW_PYTHON} -m support.recordings shop ${sample}
-  DEPENDS support/chunks.py support/recordings.py
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${JFRVIEW_PYTHON}
+    -m support.recordings shop ${sample} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:write_chunk>
+  DEPENDS write_chunk support/chunks.py support/recordings.py
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+# One target makes it, or two would race.
+add_custom_target(sample_recording DEPENDS ${sample})
 
 add_library(fuzz_targets STATIC fuzz/targets.cpp)
+add_dependencies(fuzz_targets sample_recording)
 target_include_directories(fuzz_targets PUBLIC .)
 target_compile_definitions(fuzz_targets PUBLIC SAMPLE_RECORDING="${sample}")
 target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print jfrview_scrub)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${sources} ${sample})
+add_executable(unit_tests ${sources})
 compile_as_one(unit_tests)
 target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/finds")
 target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
 
 # Through the public headers alone.
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
-add_executable(library_tests ${sources} ${sample})
+add_executable(library_tests ${sources})
+add_dependencies(library_tests sample_recording)
 compile_as_one(library_tests)
 target_compile_definitions(library_tests PRIVATE SAMPLE_RECORDING="${sample}"
   STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
@@ -33,7 +41,7 @@ target_link_libraries(library_tests PRIVATE jfrview::jfr catch2)
 if(JFRVIEW_FUZZ)
   foreach(target Chunk Sql Attach)
     string(TOLOWER fuzz_${target} program)
-    add_executable(${program} fuzz/main.cpp ${sample})
+    add_executable(${program} fuzz/main.cpp)
     target_compile_definitions(${program} PRIVATE FUZZ_TARGET=Fuzz${target})
     target_link_libraries(${program} PRIVATE fuzz_targets)
     target_link_options(${program} PRIVATE -fsanitize=fuzzer)

@@ -8,9 +8,9 @@ import time
 import pytest
 
 from harness.jvm import wait_until
-from support.chunks import DURATION, NOON, SECOND, STACK, START, STRING, THREAD, Field, Key, stack
+from support.chunks import DURATION, NOON, SECOND, STACK, START, STRING, THREAD, Field, stack
 from support.chunks import thread as thread_of
-from support.growing import GrowingChunk
+from support.raw_chunks import GrowingChunk, Key
 from support.tools import answer, output_of
 
 # The sum of reals, FIRST, LAST and LIST all depend on the order of the events.
@@ -57,8 +57,8 @@ def repository(launch):
     return Repository(launch())
 
 
-def job_chunk(number=0, keys=None):
-    chunk = GrowingChunk(start=NOON + 10 * number * SECOND, keys=keys)
+def job_chunk(number=0):
+    chunk = GrowingChunk(start=NOON + 10 * number * SECOND, one_jvm=True)
     fields = [Field("cost", "double"), Field("owner", STRING)]
     chunk.event_type("a.Job", None, START, DURATION, THREAD, STACK, *fields)
     return chunk
@@ -81,9 +81,9 @@ def add_jobs(chunk, chance, count=40):
 
 @pytest.mark.jdks(25)
 def test_chunks_that_grow_close_and_go(repository):
-    chance, keys = random.Random(1), {}
+    chance = random.Random(1)
     for number in range(5):
-        chunk = job_chunk(number, keys)
+        chunk = job_chunk(number)
         older = min(number, 2)
         for flush in range(4):
             repository.put(number, add_jobs(chunk, chance).flushed(last=flush == 3))

@@ -12,7 +12,8 @@ import pytest
 
 from harness.paths import TOOL
 from support import recordings
-from support.chunks import SECOND, START, STRING, Chunk, Field, Key
+from support.chunks import SECOND, START, STRING, Chunk, Field
+from support.raw_chunks import Key, RawChunk
 from support.terminal import ENTER_FULL_SCREEN, Terminal
 from support.tools import jfrview, saved, values, view
 
@@ -213,7 +214,9 @@ def test_notes_are_shown(watch, tmp_path):
 
 
 def test_keys_answer_while_a_view_is_computed(watch, tmp_path):
-    chunk = recordings.sample(recordings.profile_chunk(), 77, recordings.stack(recordings.MAIN))
+    chunk = recordings.sample(
+        recordings.profile_chunk(RawChunk), 77, recordings.stack(recordings.MAIN)
+    )
     chunk.event_type("test.Text", "Text", START, Field("kind"), Field("text", STRING))
     chunk.define(STRING, 1, "a" * 2000)
     for _ in range(1000):

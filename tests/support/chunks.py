@@ -1,7 +1,12 @@
-"""Writes chunks byte by byte, for values, quirks and damage that no JVM here will produce."""
+"""Chunks made to order, for values that no JVM here will produce. Our own writer writes them."""
 
 import struct
+import subprocess
+import tempfile
 from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.paths import BUILD
 
 SECOND = 1_000_000_000
 MS = 1_000_000
@@ -9,36 +14,7 @@ NOON = 1_700_049_600 * SECOND  # 2023-11-15 12:00:00 UTC
 LONG_MIN, LONG_MAX, INT_MIN = -(2**63), 2**63 - 1, -(2**31)
 STRING = "java.lang.String"
 INTEGER_BITS = {"char": 16, "short": 16, "int": 32, "long": 64}
-
-
-def varint(number):
-    number &= 2**64 - 1
-    out = bytearray()
-    while number > 0x7F and len(out) < 8:
-        out.append(number & 0x7F | 0x80)
-        number >>= 7
-    return bytes([*out, number])
-
-
-def padded(number):
-    """A varint of four bytes, whatever its value."""
-    return bytes([*(number >> shift & 0x7F | 0x80 for shift in (0, 7, 14)), number >> 21])
-
-
-def record(type_id, payload):
-    body = varint(type_id) + payload
-    return padded(len(body) + 4) + body
-
-
-def utf8(data):
-    return b"\3" + varint(len(data)) + data
-
-
-@dataclass(frozen=True)
-class Key:
-    """A reference to a pool entry, which need not exist."""
-
-    key: int
+WRITER = [BUILD / "tests/write_chunk"]
 
 
 @dataclass
@@ -75,7 +51,6 @@ def thread(name, number=1, java=True):
         "osThreadId": 1000 + number,
         "javaName": name if java else None,
         "javaThreadId": number if java else 0,
-        "$key": number,
     }
 
 
@@ -109,15 +84,37 @@ def stack(*methods, loader=None):
     return {"truncated": False, "frames": frames}
 
 
-class Chunk:
-    """Times are nanoseconds from the chunk's start. Chunks of one JVM share `keys`, and a clock."""
+def text(value):
+    """In the input of write_chunk.cpp, as are the next two."""
+    data = str(value).encode()
+    return b"%d %b" % (len(data), data)
 
-    def __init__(self, start=NOON, length=10 * SECOND, version=(2, 1), first_id=20, keys=None):
-        self.start, self.length, self.version, self.first_id = start, length, version, first_id
-        self.keys = {} if keys is None else keys
-        self.ticks = 0 if keys is None else start - NOON
-        self.types, self.pools, self.events = {}, {}, []
+
+def listed(items):
+    items = list(items)
+    return b"%d " % len(items) + b"".join(items)
+
+
+def annotation_list(annotations):
+    return listed(
+        text(f"jdk.jfr.{name}") + listed([] if value is True else [text(value)])
+        for name, value in annotations.items()
+    )
+
+
+class Chunk:
+    """Times are nanoseconds from the chunk's start. The chunks of `one_jvm` share a clock.
+
+    `shift` moves the ids of its types. A `state` other than 0 makes it an open chunk.
+    """
+
+    def __init__(self, start=NOON, length=10 * SECOND, version=(2, 1), shift=0, one_jvm=False):
+        self.start, self.length, self.version = start, length, version
+        self.ticks = start - NOON if one_jvm else 0
+        self.types, self.events = {}, []
         self.state = 0
+        for number in range(shift):
+            self.declare(f"test.Unused{number}", [], superType="java.lang.annotation.Annotation")
         for name in ["boolean", "byte", "float", "double", STRING, *INTEGER_BITS]:
             self.declare(name, [])
         for name in ["Label", "Timespan", "Timestamp", "DataAmount"]:
@@ -166,112 +163,66 @@ class Chunk:
         labelled = {"Label": label, **annotations} if label else annotations
         self.declare(name, list(fields), labelled, superType="jdk.jfr.Event")
 
-    def add(self, name, /, **values):
-        self.events.append(record(self.id_of(name), self.encode(name, values)))
-
     def id_of(self, name):
-        return self.first_id + list(self.types).index(name)
+        return 2 + list(self.types).index(name)
 
-    def define(self, type_name, key, value):
-        self.pools.setdefault(type_name, {})[key] = self.encode(type_name, value)
+    def on_the_clock(self, one, value):
+        is_time = one.annotations.get("Timestamp") == "TICKS"
+        return (value or 0) + self.ticks if is_time and self.ticks else value
 
-    def reference(self, type_name, value):
-        if value is None or isinstance(value, Key):
-            return varint(value.key if value else 0)
-        # Large, so that keys take nine bytes and are no small indices.
-        key = self.keys.setdefault((type_name, repr(value)), 2**63 + len(self.keys))
-        key = value.get("$key", key) if isinstance(value, dict) else key
-        if key not in self.pools.get(type_name, {}):
-            self.define(type_name, key, value)
-        return varint(key)
+    def add(self, name, /, **values):
+        self.events.append(text(name) + self.content(name, values))
 
-    def encode(self, type_name, value):
-        if isinstance(value, bytes):
-            return value
-        if type_name in INTEGER_BITS:
-            return varint((value or 0) % 2 ** INTEGER_BITS[type_name])
-        if type_name in ("boolean", "byte"):
-            return bytes([(value or 0) % 256])
+    def content(self, type_name, value):
+        if value is None:
+            return b"n"
         if type_name in ("float", "double"):
-            return struct.pack(">" + type_name[0], value or 0)
+            return b"r%d " % struct.unpack("q", struct.pack("d", value))
         if type_name == STRING:
-            if isinstance(value, Key):
-                return b"\2" + varint(value.key)
-            return {None: b"\0", "": b"\1"}.get(value) or utf8(value.encode())
+            assert isinstance(value, str), "it takes a RawChunk"
+            return b"s" + text(value)
         fields, _, attributes = self.types[type_name]
+        if not fields:
+            # An unsigned number is stored as the signed one with the same bits.
+            bits = INTEGER_BITS.get(type_name, 8)
+            wraps = type_name != "char" and value >= 2 ** (bits - 1)
+            return b"i%d " % (value - 2**bits if wraps else value)
         if "simpleType" in attributes:
-            value = {fields[0].name: value}
-        return b"".join(self.encode_field(one, value.get(one.name)) for one in fields)
-
-    def encode_field(self, one, value):
-        if one.annotations.get("Timestamp") == "TICKS" and self.ticks:
-            value = (value or 0) + self.ticks
-        single = self.reference if one.pooled else self.encode
-        if one.array:
-            return varint(len(value)) + b"".join(single(one.type, item) for item in value)
-        return single(one.type, value)
-
-    def metadata(self):
-        strings = {}
-
-        def element(name, attributes, children=()):
-            index = [name, *(str(part) for pair in attributes.items() for part in pair)]
-            name, *pairs = (varint(strings.setdefault(text, len(strings))) for text in index)
-            return (
-                name
-                + varint(len(attributes))
-                + b"".join(pairs)
-                + varint(len(children))
-                + b"".join(children)
-            )
-
-        def annotation_elements(annotations):
-            return [
-                element(
-                    "annotation",
-                    {"class": self.id_of(f"jdk.jfr.{name}")}
-                    | ({} if value is True else {"value": value}),
-                )
-                for name, value in annotations.items()
-            ]
-
-        def field_element(one):
-            attributes = {"name": one.name, "class": self.id_of(one.type)}
-            attributes |= {"constantPool": "true"} if one.pooled else {}
-            attributes |= {"dimension": 1} if one.array else {}
-            label = {"Label": one.label} if one.label else {}
-            return element("field", attributes, annotation_elements(label | one.annotations))
-
-        classes = [
-            element(
-                "class",
-                {"id": self.id_of(name), "name": name, **attributes},
-                [*map(field_element, fields), *annotation_elements(annotations)],
-            )
-            for name, (fields, annotations, attributes) in self.types.items()
-        ]
-        region = element("region", {"locale": "en", "gmtOffset": 0})
-        root = element("root", {}, [element("metadata", {}, classes), region])
-        table = varint(len(strings)) + b"".join(utf8(text.encode()) for text in strings)
-        return record(0, varint(0) * 2 + varint(self.start) + table + root)
-
-    def checkpoint(self, pools, delta=0):
-        content = b"".join(
-            varint(self.id_of(name))
-            + varint(len(entries))
-            + b"".join(varint(key) + value for key, value in entries.items())
-            for name, entries in pools.items()
+            return self.field_content(fields[0], value)
+        members = [(one, self.on_the_clock(one, value.get(one.name))) for one in fields]
+        return b"m" + listed(
+            text(one.name) + self.field_content(one, member)
+            for one, member in members
+            if member is not None
         )
-        return record(1, varint(0) * 2 + varint(delta) + b"\1" + varint(len(pools)) + content)
 
-    def header(self, size, checkpoint_at, metadata_at):
-        numbers = (size, checkpoint_at, metadata_at, self.start, self.length, self.ticks, SECOND)
-        return b"FLR\0" + struct.pack(">HH7qBBH", *self.version, *numbers, self.state, 0, 1)
+    def field_content(self, one, value):
+        if one.array:
+            return b"l" + listed(self.content(one.type, item) for item in value)
+        return self.content(one.type, value)
+
+    def declarations(self):
+        def declaration(one):
+            label = {"Label": one.label} if one.label else {}
+            shape = b"%d %d " % (one.pooled, one.array)
+            return (
+                text(one.name) + text(one.type) + shape + annotation_list(label | one.annotations)
+            )
+
+        return listed(
+            text(name)
+            + listed(map(declaration, fields))
+            + text(attributes.get("superType", ""))
+            + b"%d " % ("simpleType" in attributes)
+            + annotation_list(annotations)
+            for name, (fields, annotations, attributes) in self.types.items()
+        )
 
     def __bytes__(self):
-        events, metadata = b"".join(self.events), self.metadata()
-        checkpoint = self.checkpoint(self.pools)
-        checkpoint_at = 68 + len(events)
-        metadata_at = checkpoint_at + len(checkpoint)
-        header = self.header(metadata_at + len(metadata), checkpoint_at, metadata_at)
-        return header + events + checkpoint + metadata
+        frame = (*self.version, self.start, self.start + self.length, self.ticks)
+        order = b"%d %d %d %d %d " % frame + self.declarations() + listed(self.events)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "chunk.jfr")
+            subprocess.run([*WRITER, path], input=order, check=True, timeout=120)
+            data = path.read_bytes()
+        return data[:64] + bytes([self.state]) + data[65:]

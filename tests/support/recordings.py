@@ -1,4 +1,7 @@
-"""The recordings that the cases name. `python -m support.recordings NAME FILE` writes one."""
+"""The recordings that the cases name.
+
+`python -m support.recordings NAME FILE WRITER...` writes one.
+"""
 
 import sys
 from pathlib import Path
@@ -12,18 +15,16 @@ from support.chunks import (
     START,
     STRING,
     THREAD,
+    WRITER,
     Chunk,
     Field,
-    Key,
     annotated,
     class_field,
     java_class,
-    record,
     stack,
     thread,
-    utf8,
-    varint,
 )
+from support.raw_chunks import Key, RawChunk, record, utf8, varint
 
 # The public recordings that the JDK can read.
 PUBLIC_NAMES = """grafana-cpool-uint64-constant-index grafana-dd-trace-java
@@ -48,8 +49,8 @@ def joined(*chunks):
     return b"".join(map(bytes, chunks))
 
 
-def profile_chunk(**options):
-    chunk = Chunk(**options)
+def profile_chunk(kind=Chunk, **options):
+    chunk = kind(**options)
     sampled = Field("sampledThread", "java.lang.Thread", "Thread", pooled=True)
     chunk.event_type("jdk.ExecutionSample", "Method Profiling Sample", START, sampled, STACK)
     return chunk
@@ -63,10 +64,8 @@ def sample(chunk, count, trace, at=SECOND):
 
 def shop_chunks():
     """Three chunks of ten seconds. Each numbers its types differently."""
-    keys = {}
     chunks = [
-        profile_chunk(start=NOON + 10 * i * SECOND, first_id=20 + 7 * i, keys=keys)
-        for i in range(3)
+        profile_chunk(start=NOON + 10 * i * SECOND, shift=7 * i, one_jvm=True) for i in range(3)
     ]
     weight = annotated("weight", DataAmount="BYTES")
     for chunk in chunks:
@@ -158,33 +157,41 @@ def shop_killed_in_flush():
 
 
 def record_of_size_zero():
-    chunk = sample(profile_chunk(), 3, stack(MAIN))
+    chunk = sample(profile_chunk(RawChunk), 3, stack(MAIN))
     chunk.events.append(b"\0")
     return joined(sample(chunk, 5, stack(MAIN)))
 
 
 def odd_events():
     """One event is shorter than its type, and one has a type that is not declared."""
-    chunk = sample(profile_chunk(), 3, stack(MAIN))
+    chunk = sample(profile_chunk(RawChunk), 3, stack(MAIN))
     chunk.events += [record(chunk.id_of("jdk.ExecutionSample"), varint(5)), record(999_999, b"abc")]
     return joined(sample(chunk, 1, stack(MAIN)))
 
 
 def missing_constants():
-    chunk = sample(profile_chunk(), 5, stack(MAIN))
+    chunk = sample(profile_chunk(RawChunk), 5, stack(MAIN))
     chunk.pools[STRING] = {}
     for trace in (Key(77), None, stack()):
         sample(chunk, 1, trace)
     return joined(chunk)
 
 
+def one_key_for_two_stacks():
+    chunks = [profile_chunk(RawChunk, start=NOON + 10 * i * SECOND, one_jvm=True) for i in (0, 1)]
+    for chunk, method, count in zip(chunks, (CHECKOUT, MAIN), (3, 1), strict=True):
+        chunk.define("jdk.types.StackTrace", 1, stack(method))
+        sample(chunk, count, Key(1))
+    return joined(*chunks)
+
+
 def two_loaders():
-    chunk = sample(profile_chunk(), 3, stack(CHECKOUT, loader="one"))
+    chunk = sample(profile_chunk(RawChunk), 3, stack(CHECKOUT, loader="one"))
     return joined(sample(chunk, 1, stack(CHECKOUT, loader="two")))
 
 
 def strings():
-    chunk = Chunk()
+    chunk = RawChunk()
     chunk.event_type("test.Text", "Text", START, Field("kind", STRING), Field("text", STRING))
     chunk.define(STRING, 0, "key zero")
     for kind, text in [
@@ -203,7 +210,7 @@ def strings():
 
 
 def string_of_an_earlier_chunk():
-    chunks = [Chunk(start=NOON + 10 * i * SECOND, version=(2, 0)) for i in range(3)]
+    chunks = [RawChunk(start=NOON + 10 * i * SECOND, version=(2, 0)) for i in range(3)]
     for chunk in chunks:
         chunk.event_type("test.Text", "Text", START, Field("text", STRING))
     chunks[0].define(STRING, 5, "defined two chunks ago")
@@ -254,7 +261,7 @@ def structures():
 
 
 def type_within_itself():
-    chunk = profile_chunk()
+    chunk = profile_chunk(RawChunk)
     chunk.declare("test.Loop", [Field("inner", "test.Loop")])
     return joined(chunk)
 
@@ -276,4 +283,5 @@ def oracle_jdk_8():
 
 
 if __name__ == "__main__":
+    WRITER[:] = sys.argv[3:] or WRITER
     Path(sys.argv[2]).write_bytes(globals()[sys.argv[1]]())

@@ -6,7 +6,8 @@ import subprocess
 import pytest
 
 from harness.paths import TOOL
-from support.chunks import NOON, SECOND, START, STRING, Chunk, Field, Key, java_class, stack, varint
+from support.chunks import NOON, SECOND, START, STRING, Field, java_class, stack
+from support.raw_chunks import Key, RawChunk, varint
 from support.recordings import profile_chunk, sample
 from support.tools import saved
 
@@ -14,14 +15,14 @@ LONG_TEXT = "x" * 60_000
 
 
 def one_long_name_for_all_fields():
-    chunk = Chunk()
+    chunk = RawChunk()
     for number in range(10):
         chunk.event_type(f"a.E{number}", None, *[Field("f", label=LONG_TEXT)] * 1500)
     return bytes(chunk)
 
 
 def types_that_double():
-    chunk = Chunk()
+    chunk = RawChunk()
     chunk.declare("t.T0", [Field("a", STRING), Field("b", "int")])
     for level in range(1, 31):
         chunk.declare(f"t.T{level}", [Field(name, f"t.T{level - 1}") for name in "ab"])
@@ -29,20 +30,20 @@ def types_that_double():
 
 
 def arrays_of_nothing():
-    chunk = Chunk()
+    chunk = RawChunk()
     chunk.declare("t.Nothing", [])
     chunk.event_type("a.E", None, Field("a", "t.Nothing", array=True))
     return bytes(chunk)
 
 
 def too_many_fields():
-    chunk = Chunk()
+    chunk = RawChunk()
     chunk.event_type("a.E", None, *(Field(f"f{number}") for number in range(5000)))
     return bytes(chunk)
 
 
 def many_methods_of_a_long_class():
-    chunk = profile_chunk()
+    chunk = profile_chunk(RawChunk)
     chunk.define("java.lang.Class", 1, java_class(LONG_TEXT))
     for key in range(1, 5000):
         chunk.define(
@@ -54,7 +55,7 @@ def many_methods_of_a_long_class():
 
 
 def one_long_string_in_every_event():
-    chunk = Chunk()
+    chunk = RawChunk()
     chunk.event_type("a.E", None, START, Field("text", STRING))
     chunk.define(STRING, 1, LONG_TEXT)
     chunk.add("a.E", text=Key(1))
@@ -63,7 +64,7 @@ def one_long_string_in_every_event():
 
 
 def one_deep_stack_in_every_event():
-    chunk = profile_chunk()
+    chunk = profile_chunk(RawChunk)
     chunk.define("jdk.types.Method", 1, stack("java.lang.A$$Lambda.run")["frames"][0]["method"])
     # Two that take one place among those that print remembers.
     for key in (1, 62):
@@ -74,14 +75,14 @@ def one_deep_stack_in_every_event():
 
 
 def many_chunks_left_in_mid_flush():
-    chunks = [Chunk(start=NOON + 10 * number * SECOND) for number in range(300)]
+    chunks = [RawChunk(start=NOON + 10 * number * SECOND) for number in range(300)]
     for chunk in chunks:
         chunk.state = 255
     return b"".join(map(bytes, chunks))
 
 
 def nothing_but_headers():
-    return bytes(profile_chunk())[:68] * 5000
+    return bytes(profile_chunk(RawChunk))[:68] * 5000
 
 
 # The file, the words, and what must be on stderr.

@@ -18,12 +18,10 @@ from support.chunks import (
     START,
     THREAD,
     Chunk,
-    padded,
-    record,
     stack,
     thread,
-    varint,
 )
+from support.raw_chunks import RawChunk, padded, record, varint
 from support.tools import (
     answer,
     failure_of,
@@ -252,7 +250,7 @@ def test_quirks_of_writers_and_deaths(quirk, tmp_path):
 
 
 def test_the_padded_counts_of_graalvm(tmp_path):
-    class Padded(Chunk):
+    class Padded(RawChunk):
         def checkpoint(self, pools, delta=0):
             content = b"".join(
                 padded(self.id_of(name))

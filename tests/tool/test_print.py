@@ -9,7 +9,8 @@ import pytest
 from harness.jdks import run
 from harness.paths import WORKLOADS
 from support import fresh, recordings
-from support.chunks import SECOND, START, STRING, Chunk, Field, Key
+from support.chunks import SECOND, START, STRING, Chunk, Field
+from support.raw_chunks import Key, RawChunk
 from support.tools import jdk_tool, jfrview, output_of, public_recording, require_jdk, saved
 
 EVERYTHING = [
@@ -102,7 +103,7 @@ def test_the_window_and_unknown_names(tmp_path):
 
 @pytest.mark.parametrize("syntax", [[], ["--json"], ["--xml"]], ids=str)
 def test_cycles_end_and_huge_trees_are_refused(syntax, tmp_path):
-    chunk = Chunk()
+    chunk = RawChunk()
     chunk.declare("test.Node", [Field(name, "test.Node", pooled=True) for name in "ab"])
     chunk.event_type("test.Tree", None, START, Field("root", "test.Node", pooled=True))
     chunk.define("test.Node", 100, {"a": Key(100)})

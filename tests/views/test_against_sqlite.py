@@ -19,7 +19,7 @@ TEXTS = {"s", "t"}
 def data(tmp_path_factory):
     rng = random.Random(0)
     database = sqlite3.connect(":memory:")
-    chunks = [Chunk(start=NOON + 10 * i * SECOND, first_id=20 + i) for i in range(3)]
+    chunks = [Chunk(start=NOON + 10 * i * SECOND, shift=i) for i in range(3)]
     for table, names in COLUMNS.items():
         database.execute(f"CREATE TABLE {table} ({', '.join(names)})")
         for chunk in chunks:

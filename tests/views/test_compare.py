@@ -18,12 +18,11 @@ def profile(counts, **settings):
 
 
 def test_the_window_before(tmp_path):
-    keys = {}
     path = saved(
         tmp_path,
-        profile({"ancient": 999}, keys=keys),
-        profile({"steady": 500, "gone": 100, "slow": 50}, start=NOON + 10 * SECOND, keys=keys),
-        profile({"steady": 520, "new": 5, "slow": 450}, start=NOON + 20 * SECOND, keys=keys),
+        profile({"ancient": 999}, one_jvm=True),
+        profile({"steady": 500, "gone": 100, "slow": 50}, start=NOON + 10 * SECOND, one_jvm=True),
+        profile({"steady": 520, "new": 5, "slow": 450}, start=NOON + 20 * SECOND, one_jvm=True),
     )
     reply = answer("view", "--maxage=10s", "--compare=previous", "hot-methods", path)
     assert [list(row.values()) for row in reply["rows"]] == [

@@ -87,7 +87,7 @@ JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
 RULE allocation-stalls
 TITLE 'Threads wait for ZGC to free memory' RANK 24
 DESCRIPTION '10 stalls in a minute. Info for any'
-NEEDS jdk.GarbageCollection
+NEEDS jdk.GarbageCollection | jdk.ZAllocationStall
 EVIDENCE 'Stalls within {span}: {stalls}. They took {stalled} in all and {longest} at most.'
 RESPONSIBLE '[{site} allocates the most]'
 NEXT 'allocation-by-site'
