@@ -1,6 +1,15 @@
 cmake_minimum_required(VERSION 3.18)
 project(jfrview VERSION 0.1.0 LANGUAGES C CXX)
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(FATAL_ERROR "jfrview is for Linux only: see docs/install.md")
+endif()
+if(NOT PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
+option(JFRVIEW_LIBRARY_ONLY "Build only the C++ library, which needs no JDK" OFF)
 option(JFRVIEW_TESTS "Build the unit tests" OFF)
 option(JFRVIEW_WERROR "Treat warnings as errors" OFF)
 
@@ -67,16 +76,36 @@ add_layer(writer jfrview_parser)
 add_layer(query jfrview_parser)
 add_layer(views jfrview_query)
 add_layer(protocol jfrview_views)
+add_layer(sources jfrview_protocol)
+target_link_libraries(jfrview_sources PRIVATE jfrview_codecs)
+embed_files(jfrview_views src/views/definitions views/builtin_files.h BuiltinFiles)
+
+# Shared, so that a program with an Abseil or fmt of its own sees none of ours.
+file(GLOB sources CONFIGURE_DEPENDS src/library/*.cpp)
+add_library(jfrview_jfr SHARED ${sources})
+add_library(jfrview::jfr ALIAS jfrview_jfr)
+compile_as_one(jfrview_jfr)
+set_target_properties(jfrview_jfr PROPERTIES EXPORT_NAME jfr SOVERSION 1 VISIBILITY_INLINES_HIDDEN ON)
+target_compile_features(jfrview_jfr PUBLIC cxx_std_20)
+target_include_directories(jfrview_jfr PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(jfrview_jfr PRIVATE jfrview_sources jfrview_writer)
+target_link_options(jfrview_jfr PRIVATE
+  LINKER:--gc-sections,--as-needed,--version-script=${PROJECT_SOURCE_DIR}/src/library/exports.map)
+
+if(JFRVIEW_LIBRARY_ONLY)
+  return()
+endif()
+
 add_layer(print jfrview_views)
 add_layer(pages jfrview_views)
-add_layer(sources jfrview_protocol)
 add_layer(scrub "jfrview_writer;jfrview_query;jfrview_re2")
 add_layer(cli "jfrview_sources;jfrview_print;jfrview_pages;jfrview_scrub")
+add_layer(manual jfrview_cli)
 add_layer(agent jfrview_protocol)
-target_link_libraries(jfrview_sources PRIVATE jfrview_codecs)
-target_link_libraries(jfrview_cli PRIVATE jfrview_termpaint)
-embed_files(jfrview_views src/views/definitions views/builtin_files.h BuiltinFiles)
 embed_files(jfrview_pages src/pages/assets pages/assets.h PageAssets)
+embed_files(jfrview_manual src/manual/templates manual/templates.h ManualTemplates)
+target_link_libraries(jfrview_cli PRIVATE jfrview_termpaint)
 target_link_libraries(jfrview_agent PUBLIC jfrview_jvmti ${CMAKE_DL_LIBS})
 
 set(self_contained -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
@@ -92,17 +121,19 @@ target_link_libraries(agent PRIVATE jfrview_agent)
 target_link_options(agent PRIVATE ${self_contained}
   LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${PROJECT_SOURCE_DIR}/src/agent/exports.map)
 
-# Shared, so that a program with an Abseil or fmt of its own sees none of ours.
-file(GLOB sources CONFIGURE_DEPENDS src/library/*.cpp)
-add_library(jfrview_jfr SHARED ${sources})
-add_library(jfrview::jfr ALIAS jfrview_jfr)
-compile_as_one(jfrview_jfr)
-set_target_properties(jfrview_jfr PROPERTIES SOVERSION 1 VISIBILITY_INLINES_HIDDEN ON)
-target_compile_features(jfrview_jfr PUBLIC cxx_std_20)
-target_include_directories(jfrview_jfr PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(jfrview_jfr PRIVATE jfrview_sources jfrview_writer)
-target_link_options(jfrview_jfr PRIVATE
-  LINKER:--gc-sections,--as-needed,--version-script=${PROJECT_SOURCE_DIR}/src/library/exports.map)
+add_executable(write_manual src/manual/main.cpp)
+target_link_libraries(write_manual PRIVATE jfrview_manual)
+target_link_options(write_manual PRIVATE ${self_contained})
+add_custom_command(OUTPUT jfrview.1 jfrview.bash _jfrview
+  COMMAND write_manual man > jfrview.1
+  COMMAND write_manual bash > jfrview.bash
+  COMMAND write_manual zsh > _jfrview
+  DEPENDS write_manual)
+add_custom_target(shell_help ALL DEPENDS jfrview.1 jfrview.bash _jfrview)
+add_custom_target(update_docs COMMAND write_manual update docs/views.md docs/triage.md
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+include(cmake/Install.cmake)
 
 add_subdirectory(examples)
 

@@ -22,15 +22,30 @@ fetch_source(fmtlib fmt_source)
 add_library(jfrview_fmt STATIC ${fmt_source}/src/format.cc)
 target_include_directories(jfrview_fmt SYSTEM PUBLIC ${fmt_source}/include)
 
-# For the tool only, and linked in, so that it runs on a machine that has none of them.
-add_library(jfrview_codecs INTERFACE)
-foreach(codec minizip z lz4 zstd)
-  find_library(${codec}_archive lib${codec}.a)
-  if(NOT ${codec}_archive)
-    message(FATAL_ERROR "lib${codec}.a is missing: scripts/build installs it")
-  endif()
-  target_link_libraries(jfrview_codecs INTERFACE ${${codec}_archive})
-endforeach()
+function(add_c_library name)
+  add_library(${name} STATIC ${ARGN})
+  # Without the sanitizers' options, which are for the C++ compiler: the C compiler can be another.
+  set_target_properties(${name} PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden
+    COMPILE_OPTIONS "-ffunction-sections;-fdata-sections")
+endfunction()
+
+# For packed files. Distributions' static builds are tied to their glibc and their processor.
+fetch_source(zlib zlib_source)
+set(zlib_files adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c
+  contrib/minizip/ioapi.c contrib/minizip/unzip.c)
+list(TRANSFORM zlib_files PREPEND ${zlib_source}/)
+fetch_source(lz4 lz4_source)
+file(GLOB lz4_files ${lz4_source}/lib/*.c)
+fetch_source(libzstd zstd_source)
+file(GLOB zstd_files ${zstd_source}/lib/common/*.c ${zstd_source}/lib/decompress/*.c)
+add_c_library(jfrview_codecs ${zlib_files} ${lz4_files} ${zstd_files})
+target_include_directories(jfrview_codecs SYSTEM PUBLIC
+  ${zlib_source} ${zlib_source}/contrib ${lz4_source}/lib ${zstd_source}/lib)
+target_compile_definitions(jfrview_codecs PRIVATE ZSTD_DISABLE_ASM)
+
+if(JFRVIEW_LIBRARY_ONLY)
+  return()
+endif()
 
 # For the tool's scrub. Distributions' builds are tied to their own Abseil.
 fetch_source(re2 re2_source)
@@ -42,11 +57,9 @@ target_link_libraries(jfrview_re2 PUBLIC absl::absl_check absl::absl_log absl::f
 
 # For the tool's watch. Its core needs no terminfo files, and leaves signals and I/O to its caller.
 fetch_source(termpaint termpaint_source)
-add_library(jfrview_termpaint STATIC ${termpaint_source}/termpaint.c
+add_c_library(jfrview_termpaint ${termpaint_source}/termpaint.c
   ${termpaint_source}/termpaint_event.c ${termpaint_source}/termpaint_input.c)
 target_include_directories(jfrview_termpaint SYSTEM PUBLIC ${termpaint_source})
-# Without the sanitizers' options, which are for the C++ compiler: the C compiler can be another.
-set_target_properties(jfrview_termpaint PROPERTIES C_STANDARD 11 COMPILE_OPTIONS -ffunction-sections)
 
 # Any JDK's headers serve: the agent uses nothing newer than JDK 8's JNI and JVMTI.
 find_program(JAVAC javac)

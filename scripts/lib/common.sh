@@ -44,6 +44,28 @@ default_jdk() {
   fi
 }
 
+need_build_tools() {
+  local missing=()
+  has "${CXX:-c++}" || missing+=(g++)
+  has "${CC:-cc}" || missing+=(gcc)
+  has cmake || missing+=(cmake)
+  has ninja || missing+=(ninja-build)
+  has xz || missing+=(xz-utils)
+  default_jdk >/dev/null || missing+=(default-jdk-headless)
+  [ -d /etc/ssl/certs ] || missing+=(ca-certificates)
+  install_packages "${missing[@]}"
+}
+
+# from_conda_forge FOLDER WHAT ARGUMENT...: installs packages into FOLDER, unless that is done.
+from_conda_forge() {
+  [ ! -f "$1/.complete" ] || return 0
+  has micromamba || die "install micromamba, which gets $2 from conda-forge"
+  echo "Installing $2" >&2
+  rm -rf "$1"
+  micromamba create -q -y -p "$1" -c conda-forge "${@:3}" >&2
+  touch "$1/.complete"
+}
+
 # need_python MODULE:PACKAGE...: sets $python to an interpreter that has all the modules.
 need_python() {
   local modules=("${@%%:*}") attempt

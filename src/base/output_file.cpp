@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include <atomic>
+#include "base/environment.h"
 #include "base/file.h"
 
 namespace jfrview {
@@ -58,8 +59,7 @@ Status CheckDiskRoom(int fd, uint64_t bytes) {
 StatusOr<UniqueFd> CreateScratchFile() {
   // /tmp is often in memory.
   std::vector<std::string> directories = {"/var/tmp", "/tmp"};
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  if (const char* chosen = std::getenv("TMPDIR"); chosen != nullptr && *chosen != 0)
+  if (const std::string chosen(EnvironmentVariable("TMPDIR")); !chosen.empty())
     directories = {chosen};
   for (const std::string& directory : directories) {
     std::string path;

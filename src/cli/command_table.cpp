@@ -5,42 +5,41 @@ namespace {
 
 constexpr Command kCommands[] = {
     {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
-     "a source", "maxage maxsize from to fail-on format limit width secrets views", RunTriage,
-     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "a source", "maxage maxsize from to fail-on format limit width secrets views", RunTriage, "",
      "  jfrview triage 4711\n"
      "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
-     "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n"},
+     "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n",
+     true},
     {"view", "Show a view as a table", "[OPTION]... VIEW SOURCE...", 2, "a view and a source", "*",
-     RunView,
-     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     RunView, "",
      "  jfrview view hot-methods app.jfr\n"
      "  jfrview view --maxage 5m --format json gc 4711\n"
      "  jfrview view --from 14:02 --to 14:05 --compare previous hot-methods 4711\n"
      "  jfrview view --stack 'com.shop.Cart.total' callees app.jfr\n"
-     "  jfrview view allocation-by-site /tmp/2026_01_31_14_02_30_4711\n"},
+     "  jfrview view allocation-by-site /tmp/2026_01_31_14_02_30_4711\n",
+     true},
     {"query", "Run SQL over the events", "[OPTION]... SQL SOURCE...", 2,
-     "SQL in quotes and a source", "*", RunQuery,
-     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "SQL in quotes and a source", "*", RunQuery, "",
      "  jfrview query 'SHOW EVENTS' app.jfr\n"
      "  jfrview query 'SHOW FIELDS SocketRead' app.jfr\n"
-     "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' 4711\n"},
+     "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' 4711\n",
+     true},
     {"flame", "Make a flame graph", "[OPTION]... SOURCE...", 1, "a source",
      "type flame:format flame:output maxage maxsize from to thread stack compare limit secrets",
      RunFlame,
      "The page is one file that loads nothing. From a terminal it goes to a new file, "
-     "flame-TYPE.html.\n"
-     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     "flame-TYPE.html.\n",
      "  jfrview flame 4711\n"
      "  jfrview flame --type allocation --output allocation.html app.jfr\n"
      "  jfrview flame --maxage 5m --compare previous 4711\n"
-     "  jfrview flame --format pprof --type locks app.jfr > locks.pprof\n"},
+     "  jfrview flame --format pprof --type locks app.jfr > locks.pprof\n",
+     true},
     {"report", "Write one HTML file with findings, charts, flame graphs and tables",
      "[OPTION]... SOURCE...", 1, "a source", "report:output maxage maxsize from to secrets views",
-     RunReport,
-     "The page loads nothing. From a terminal it goes to a new file, report.html.\n"
-     "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n",
+     RunReport, "The page loads nothing. From a terminal it goes to a new file, report.html.\n",
      "  jfrview report 4711\n"
-     "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n"},
+     "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n",
+     true},
     {"list", "List the running JVMs, and the repositories that dead ones left",
      "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
      "It looks for repositories in /tmp, in TMPDIR, beside those of running JVMs, and in each "
@@ -103,6 +102,12 @@ constexpr Command kCommands[] = {
 };
 
 }  // namespace
+
+std::string Command::Details() const {
+  constexpr std::string_view kDefaultWindow =
+      "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n";
+  return fmt::format("{}{}", details, has_default_window ? kDefaultWindow : "");
+}
 
 std::span<const Command> ToolCommands() { return kCommands; }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include <string>
 #include "cli/commands.h"
 
 namespace jfrview {
@@ -22,7 +23,18 @@ struct Command {
   // Whole lines.
   std::string_view details;
   std::string_view examples;
+  bool has_default_window = false;
+
+  // All of its details, as whole lines.
+  std::string Details() const;
 };
+
+inline constexpr std::string_view kAboutTool =
+    "jfrview shows JDK Flight Recorder data from running JVMs, dead ones and files.\n";
+inline constexpr std::string_view kAboutSources =
+    "A SOURCE is the pid of a running JVM, a repository directory or the folder above it, a file, "
+    "or\n"
+    "- for stdin. Files may be packed with gzip, zip, LZ4 or zstd. Several are read as one.\n";
 
 std::span<const Command> ToolCommands();
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "base/output_file.h"
 #include "base/text.h"
 #include "views/answer.h"
@@ -17,13 +18,9 @@ constexpr std::string_view kWipeLine = "\r\x1B[K";
 
 bool bar_is_shown = false;
 
-std::string_view Variable(const char* name) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+bool StderrIsTerminal() {
+  return isatty(STDERR_FILENO) != 0 && EnvironmentVariable("TERM") != "dumb";
 }
-
-bool StderrIsTerminal() { return isatty(STDERR_FILENO) != 0 && Variable("TERM") != "dumb"; }
 
 std::optional<int> WidthOf(int fd) {
   winsize size{};
@@ -35,7 +32,7 @@ void ToStderr(std::string_view text) { WriteAll(STDERR_FILENO, text).IgnoreError
 
 void PrintLabelled(std::string_view label, int colour, std::string_view message) {
   WipeProgressBar();
-  const bool coloured = StderrIsTerminal() && Variable("NO_COLOR").empty();
+  const bool coloured = StderrIsTerminal() && EnvironmentVariable("NO_COLOR").empty();
   ToStderr(coloured ? fmt::format("\x1B[1;{}m{}\x1B[0m {}\n", colour, label, message)
                     : fmt::format("{} {}\n", label, message));
 }

@@ -5,63 +5,13 @@
 #include <csignal>
 #include <new>
 
-#include <absl/strings/match.h>
 #include "base/suggest.h"
 #include "cli/command_table.h"
 #include "cli/console.h"
-#include "cli/source_window.h"
-#include "protocol/agent_options.h"
-#include "views/help.h"
+#include "cli/tool_help.h"
 
 namespace jfrview {
 namespace {
-
-constexpr std::string_view kAboutSources =
-    "A SOURCE is the pid of a running JVM, a repository directory or the folder above it, a file, "
-    "or\n"
-    "- for stdin. Files may be packed with gzip, zip, LZ4 or zstd. Several are read as one.\n";
-
-std::string ViewNames(const Catalog& catalog) {
-  constexpr size_t kLineWidth = 100;
-  std::string text = "Views, which 'jfrview help view' describes:\n ";
-  for (const View* view : catalog.Views()) {
-    if (view->group == kFlameGroup) continue;
-    if (text.size() - text.rfind('\n') + view->name.size() > kLineWidth) text += "\n ";
-    text += " " + view->name;
-  }
-  return text + "\n";
-}
-
-std::string Overview(const Catalog& catalog) {
-  HelpEntries entries;
-  for (const Command& command : ToolCommands()) entries.emplace_back(command.name, command.summary);
-  entries.emplace_back("help [COMMAND]", "Show a command's options and examples");
-  entries.emplace_back("--version", "Show the version");
-  return fmt::format(
-      "jfrview shows JDK Flight Recorder data from running JVMs, dead ones and files.\n\n"
-      "Usage: jfrview COMMAND [OPTION]... [SOURCE]...\n\n{}\n{}\n{}\n"
-      "Examples:\n"
-      "  jfrview list\n"
-      "  jfrview view hot-methods 4711\n"
-      "  jfrview view gc app.jfr.gz\n"
-      "  jfrview assemble --maxage 5m 4711 incident.jfr\n",
-      ListEntries("Commands", entries), ViewNames(catalog), kAboutSources);
-}
-
-StatusOr<std::string> HelpFor(const Command& command, const Request& request) {
-  std::string text = fmt::format("{}.\n\nUsage: jfrview {} {}\n\n", command.summary, command.name,
-                                 command.operands);
-  if (!command.details.empty()) text += fmt::format("{}\n", command.details);
-  if (absl::StrContains(command.operands, "SOURCE")) text += fmt::format("{}\n", kAboutSources);
-  if (!command.options.empty())
-    text += ListOptions(ToolOptions(command.options), Frontend::kTool) + "\n";
-  if (command.name == "attach") text += ListOptions(AgentOptionTable(), Frontend::kJcmd) + "\n";
-  if (command.name == "view") {
-    ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
-    text += ListViews(catalog) + "\n";
-  }
-  return fmt::format("{}Examples:\n{}", text, command.examples);
-}
 
 StatusOr<const Command*> FindCommand(std::string_view name) {
   std::vector<std::string_view> names = {"help", "--version"};
@@ -83,14 +33,14 @@ Status Dispatch(std::span<const std::string_view> words, std::string& topic) {
   };
   const bool wants_help = is_help(words[0]);
   if (wants_help) words = words.subspan(1);
-  if (words.empty() || is_help(words[0])) return PrintOut(Overview(Catalog::Builtin()));
+  if (words.empty() || is_help(words[0])) return PrintOut(ToolOverview());
 
   ASSIGN_OR_RETURN(const Command* command, FindCommand(words[0]));
   topic = fmt::format(" {}", command->name);
   ASSIGN_OR_RETURN(Arguments arguments,
                    ParseArguments(words.subspan(1), ToolOptions(command->options)));
   if (wants_help || arguments.help) {
-    ASSIGN_OR_RETURN(const std::string text, HelpFor(*command, arguments.request));
+    ASSIGN_OR_RETURN(const std::string text, HelpForCommand(*command, arguments.request));
     return PrintOut(text);
   }
   if (arguments.positional.size() < command->least_operands) {

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/watch_tty.h"
@@ -30,12 +31,6 @@ sigset_t SignalSet(std::initializer_list<int> signals) {
   sigemptyset(&set);
   for (const int signal : signals) sigaddset(&set, signal);
   return set;
-}
-
-bool WantsColour() {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  const char* value = std::getenv("NO_COLOR");
-  return value == nullptr || *value == '\0';
 }
 
 class PaintedScreen final : public Screen {
@@ -184,7 +179,7 @@ class PaintedScreen final : public Screen {
   Output output_{};
   termpaint_terminal* terminal_ = nullptr;
   ScreenSize size_ = SizeOfTerminal();
-  const bool has_colour_ = WantsColour();
+  const bool has_colour_ = EnvironmentVariable("NO_COLOR").empty();
   std::vector<ScreenLine> shown_;
   // The terminal may show something other than what was last sent.
   bool is_spoilt_ = true;

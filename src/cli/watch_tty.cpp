@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/output_file.h"
 
@@ -69,8 +70,7 @@ StatusOr<UniqueFd> OpenKeyboard() {
   constexpr std::string_view kInstead = "For a pipe or a file, use: jfrview view VIEW SOURCE";
   if (isatty(STDOUT_FILENO) == 0)
     return UsageError("watch needs a terminal, and stdout is none. {}", kInstead);
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  if (const char* kind = std::getenv("TERM"); kind != nullptr && std::string_view(kind) == "dumb")
+  if (EnvironmentVariable("TERM") == "dumb")
     return UsageError("watch needs a terminal that can move its cursor, and TERM is dumb");
   UniqueFd keyboard(isatty(STDIN_FILENO) != 0 ? dup(STDIN_FILENO)
                                               : open("/dev/tty", O_RDONLY | O_CLOEXEC));

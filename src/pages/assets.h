@@ -1,20 +1,12 @@
-// The files of src/pages/assets, which the build puts into the tool.
+// The files of assets/, which the build compiles in.
 #pragma once
 
-#include <span>
-#include <string_view>
-
-#include "views/builtin_files.h"
+#include "base/embedded_file.h"
 
 namespace jfrview {
 
-std::span<const BuiltinFile> PageAssets();
+std::span<const EmbeddedFile> PageAssets();
 
-inline std::string_view Asset(std::string_view name) {
-  for (const BuiltinFile& file : PageAssets()) {
-    if (file.name == name) return file.text.substr(file.text.find_first_not_of('\n'));
-  }
-  return {};
-}
+inline std::string_view Asset(std::string_view name) { return TextOfFile(PageAssets(), name); }
 
 }  // namespace jfrview

@@ -9,6 +9,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/output_file.h"
 #include "sources/attach_client.h"
@@ -66,8 +67,8 @@ StatusOr<std::string> FindAgentLibrary() {
   const std::string folder = DirectoryOf(ReadLink("/proc/self/exe"));
   std::vector<std::string> candidates = {folder + "/libjfrview.so",
                                          DirectoryOf(folder) + "/lib/libjfrview.so"};
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  if (const char* chosen = std::getenv("JFRVIEW_AGENT")) candidates = {chosen};
+  if (const std::string chosen(EnvironmentVariable("JFRVIEW_AGENT")); !chosen.empty())
+    candidates = {chosen};
   for (const std::string& candidate : candidates) {
     if (char path[PATH_MAX]; realpath(candidate.c_str(), path) != nullptr) return path;
   }

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <cstdlib>
 
+#include "base/environment.h"
 #include "sources/file_source.h"
 #include "sources/jvm_facts.h"
 
@@ -54,8 +55,8 @@ std::vector<RunningJvm> FindRunningJvms() {
 std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> running,
                                                  std::vector<std::string> bases) {
   bases.emplace_back("/tmp");
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-  if (const char* tmp = std::getenv("TMPDIR")) bases.emplace_back(tmp);
+  if (const std::string_view tmp = EnvironmentVariable("TMPDIR"); !tmp.empty())
+    bases.emplace_back(tmp);
   absl::flat_hash_set<FileId> seen;
   for (const RunningJvm& jvm : running) {
     if (!jvm.live) continue;

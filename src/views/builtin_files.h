@@ -1,16 +1,10 @@
+// The files of definitions/, which the build compiles in.
 #pragma once
 
-#include <span>
-#include <string_view>
+#include "base/embedded_file.h"
 
 namespace jfrview {
 
-struct BuiltinFile {
-  std::string_view name;
-  std::string_view text;
-};
-
-// The files in definitions/, which the build embeds.
-std::span<const BuiltinFile> BuiltinFiles();
+std::span<const EmbeddedFile> BuiltinFiles();
 
 }  // namespace jfrview

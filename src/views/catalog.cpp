@@ -35,7 +35,7 @@ constexpr std::string_view kReportOrder =
 // What the views and rules of the triage files share.
 NamedQueries TriageQueries() {
   NamedQueries named;
-  for (const BuiltinFile& file : BuiltinFiles()) {
+  for (const EmbeddedFile& file : BuiltinFiles()) {
     if (file.name == "triage.sql")
       ParseViewFile(std::string(file.name), std::string(file.text), named).IgnoreError();
   }
@@ -64,7 +64,7 @@ const View* Catalog::Entry::Parsed() {
 Catalog Catalog::Builtin() {
   constexpr std::string_view kStart = "\nRULE ";
   Catalog catalog;
-  for (const BuiltinFile& file : BuiltinFiles()) {
+  for (const EmbeddedFile& file : BuiltinFiles()) {
     for (size_t at = FindDefinition(file.text, 0); at != std::string_view::npos;) {
       const size_t next = FindDefinition(file.text, at + 1);
       Entry& entry = *catalog.entries_.emplace_back(std::make_unique<Entry>());

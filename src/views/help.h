@@ -13,7 +13,7 @@ using HelpEntries = std::vector<std::pair<std::string, std::string>>;
 std::string ListEntries(std::string_view heading, const HelpEntries& entries);
 
 template <typename Settings>
-std::string ListOptions(const std::vector<Option<Settings>>& options, Frontend frontend) {
+HelpEntries OptionEntries(const std::vector<Option<Settings>>& options, Frontend frontend) {
   HelpEntries entries;
   for (const Option<Settings>& option : options) {
     const bool flag = option.value_hint.empty();
@@ -22,8 +22,22 @@ std::string ListOptions(const std::vector<Option<Settings>>& options, Frontend f
                              : fmt::format("--{} {}", option.name, option.value_hint),
                          option.description);
   }
-  return ListEntries("Options", entries);
+  return entries;
 }
+
+template <typename Settings>
+std::string ListOptions(const std::vector<Option<Settings>>& options, Frontend frontend) {
+  return ListEntries("Options", OptionEntries(options, frontend));
+}
+
+struct HelpSection {
+  std::string_view heading;
+  HelpEntries entries;
+};
+
+// The catalogue's views by group, and the names that stand for no definition in it.
+std::vector<HelpSection> ViewSections(const Catalog& catalog);
+HelpSection OtherViews();
 
 std::string ListViews(const Catalog& catalog);
 

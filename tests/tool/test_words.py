@@ -62,7 +62,7 @@ def test_help_and_version():
     overview = jfrview("help").stdout
     assert overview == jfrview("--help").stdout
     commands = re.findall(r"^  ([a-z]+)  ", overview.partition("Views")[0], re.M)
-    assert len(commands) == 14
+    assert len(commands) == 15
     for command in commands:
         text = jfrview(command, "--help").stdout
         assert text == jfrview("help", command).stdout

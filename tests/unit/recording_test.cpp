@@ -143,8 +143,9 @@ TEST_CASE("a header that is being rewritten is read again", "[own-pread]") {
 TEST_CASE("every built-in view is found by its name, and described") {
   const Catalog catalog = Catalog::Builtin();
   size_t count = 0;
-  const BuiltinFile& shared = *std::ranges::find(BuiltinFiles(), "triage.sql", &BuiltinFile::name);
-  for (const BuiltinFile& file : BuiltinFiles()) {
+  const EmbeddedFile& shared =
+      *std::ranges::find(BuiltinFiles(), "triage.sql", &EmbeddedFile::name);
+  for (const EmbeddedFile& file : BuiltinFiles()) {
     NamedQueries named;
     REQUIRE(ParseViewFile("shared", std::string(shared.text), named).status() == OkStatus());
     const StatusOr<std::vector<View>> views =

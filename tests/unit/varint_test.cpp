@@ -82,8 +82,12 @@ TEST_CASE("every skipper ends where the varints end") {
   REQUIRE(AvailableSkippers().size() >= 2);
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-    REQUIRE(AvailableSkippers().back().name == "avx2");
+    const bool has_avx512 =
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2");
+    REQUIRE(AvailableSkippers().back().name == (has_avx512 ? "avx512" : "avx2"));
   }
+#elif defined(__aarch64__)
+  REQUIRE(AvailableSkippers().back().name == "neon");
 #endif
   Cliff cliff;
   std::mt19937_64 random(1);

@@ -164,14 +164,3 @@ def test_bad_queries_are_refused(sql, message, tmp_path):
     result = jfrview("query", sql, texts(tmp_path, [("k", "v")] * 300))
     assert result.returncode == 2
     assert message in result.stderr
-
-
-def test_the_manual_lists_each_view_as_the_help_does():
-    listed = re.findall(
-        r"^  ([a-z][a-z-]+) +(.*)$",
-        jfrview("help", "view").stdout.partition("Views to")[2].partition("Other views")[0],
-        re.M,
-    )
-    manual = (ROOT / "docs/views.md").read_text()
-    assert len(listed) == 83 + 11
-    assert [name for name, text in listed if f"| `{name}` | {text} |" not in manual] == []

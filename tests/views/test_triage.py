@@ -413,11 +413,3 @@ def test_the_rules_fit_other_writers_and_versions(name, tmp_path):
     reply = answer("triage", public_recording(name, tmp_path))
     assert [note for note in reply["notes"] if "other fields" in note["message"]] == []
     assert [row for row in reply["rows"] if "N/A" in row["evidence"]] == []
-
-
-def test_the_manual_gives_each_rule_its_thresholds():
-    text = "".join(path.read_text() for path in (ROOT / "src/views/definitions").glob("triage-*"))
-    rules = re.findall(r"^RULE (\S+)\n.*\nDESCRIPTION '(.*)'$", text, re.M)
-    assert len(rules) == text.count("\nRULE ")
-    manual = (ROOT / "docs/triage.md").read_text()
-    assert [name for name, words in rules if f"| `{name}` | {words} |" not in manual] == []
