@@ -7,15 +7,18 @@ target_compile_options(catch2 PUBLIC -O0 PRIVATE -fno-sanitize=all)
 add_executable(write_chunk support/write_chunk.cpp)
 target_link_libraries(write_chunk PRIVATE jfrview_writer)
 
-set(JFRVIEW_PYTHON python3 CACHE STRING "The Python that describes the sample recording")
+set(JFRVIEW_PYTHON python3 CACHE STRING "The Python that describes the sample recordings")
+foreach(name shop structures)
+  add_custom_command(OUTPUT ${name}.jfr
+    COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${JFRVIEW_PYTHON}
+      -m support.recordings ${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.jfr
+      ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:write_chunk>
+    DEPENDS write_chunk support/chunks.py support/recordings.py
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
 set(sample ${CMAKE_CURRENT_BINARY_DIR}/shop.jfr)
-add_custom_command(OUTPUT ${sample}
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR} ${JFRVIEW_PYTHON}
-    -m support.recordings shop ${sample} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:write_chunk>
-  DEPENDS write_chunk support/chunks.py support/recordings.py
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-# One target makes it, or two would race.
-add_custom_target(sample_recording DEPENDS ${sample})
+# One target makes them, or two would race.
+add_custom_target(sample_recording DEPENDS shop.jfr structures.jfr)
 
 add_library(fuzz_targets STATIC fuzz/targets.cpp)
 add_dependencies(fuzz_targets sample_recording)
@@ -35,6 +38,7 @@ add_executable(library_tests ${sources})
 add_dependencies(library_tests sample_recording)
 compile_as_one(library_tests)
 target_compile_definitions(library_tests PRIVATE SAMPLE_RECORDING="${sample}"
+  STRUCTURES_RECORDING="${CMAKE_CURRENT_BINARY_DIR}/structures.jfr"
   STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_link_libraries(library_tests PRIVATE jfrview::jfr catch2)
 

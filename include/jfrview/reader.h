@@ -69,7 +69,8 @@ class JFRVIEW_EXPORT Event {
 class JFRVIEW_EXPORT EditableEvent : public Event {
  public:
   // For one of the event's own fields. Get still gives the old value. A wrong name or value makes
-  // the whole rewrite fail, so that nothing stays by mistake.
+  // the whole rewrite fail, so that nothing stays by mistake. An array can only be emptied, by
+  // null.
   void Set(std::string_view field, const Value& value);
 
  private:

@@ -128,7 +128,7 @@ struct Field {
   std::string label = {};
   // Only for a number.
   Unit unit = Unit::kNone;
-  // Its value is a List.
+  // Its value is a List. It cannot be declared, since the JDK cannot print one.
   bool array = false;
 
   bool operator==(const Field&) const = default;

@@ -64,18 +64,8 @@ StatusOr<Content> ContentMaker::Make(const Type& owner, const StoredField& field
 StatusOr<Content> ContentMaker::MakeField(const StoredField& field, const Value& value) {
   if (value.is_null() && (field.name == "startTime" || field.name == "duration"))
     return UsageError("it cannot be null");
-  if (!field.array || value.is_null()) return MakeItem(field, value);
-  const List* list = value.As<List>();
-  if (list == nullptr) return UsageError("it takes a List, and not {}", Describe(value));
-  Content::Items items;
-  for (const Value& item : *list) {
-    ASSIGN_OR_RETURN(items.emplace_back(), MakeItem(field, item));
-  }
-  return Content{std::move(items)};
-}
-
-StatusOr<Content> ContentMaker::MakeItem(const StoredField& field, const Value& value) {
   if (value.is_null()) return Content();
+  if (field.array) return UsageError("an array can only be emptied, by null");
   const FieldType type = FieldTypeOf(field);
   if (const Value example = ExampleOf(type); example.index() != value.index())
     return UsageError("it takes {}, and not {}", Describe(example), Describe(value));

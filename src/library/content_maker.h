@@ -22,7 +22,6 @@ class ContentMaker {
 
  private:
   StatusOr<Content> MakeField(const StoredField& field, const Value& value);
-  StatusOr<Content> MakeItem(const StoredField& field, const Value& value);
   Content MakeTime(const StoredField& field, int64_t nanos) const;
   StatusOr<Content> MakeMethod(const StoredField* field, const Method& method);
   StatusOr<Content> MakeStackTrace(const Type& type, const StackTrace& trace);

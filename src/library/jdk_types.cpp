@@ -70,10 +70,11 @@ StatusOr<FieldDeclaration> DeclarationOf(const Field& field) {
   if (!IsJavaName(field.name)) return UsageError("it is no Java name in ASCII");
   if (field.type < kBoolean || field.type >= kStructure)
     return UsageError("its type cannot be declared");
+  if (field.array) return UsageError("it cannot be an array, which the JDK's jfr fails to print");
   const bool is_number = field.type >= kByte && field.type <= kDouble && field.type != kChar;
   if (field.unit != Unit::kNone && !is_number) return UsageError("only a number can have a unit");
   FieldDeclaration declared{field.name, kTypeNames[static_cast<size_t>(field.type)],
-                            field.type >= kThread, field.array, AnnotationsOf(field.unit)};
+                            field.type >= kThread, false, AnnotationsOf(field.unit)};
   if (field.type == kDuration) declared.annotations = {Marked("Timespan", "TICKS")};
   if (field.type == kTime) declared.annotations = {Marked("Timestamp", "TICKS")};
   if (!field.label.empty()) declared.annotations.push_back(Marked("Label", field.label));

@@ -13,25 +13,18 @@ class Maker {
 
   uint64_t Below(uint64_t limit) { return random_() % limit; }
 
-  // Each has a field of each type, in an order of its own.
+  // Each has two fields of each type, in an order of its own.
   EventType TypeNamed(const std::string& name) {
     EventType type{name, Text(), {"Random", name}};
     for (int i = 0; i < 2 * static_cast<int>(FieldType::kStructure); ++i) {
       const auto kind = static_cast<FieldType>(i / 2);
       const bool has_unit = kind >= FieldType::kInt && kind <= FieldType::kDouble;
       type.fields.push_back({"f" + std::to_string(i), kind, Text(),
-                             has_unit ? static_cast<Unit>(Below(8)) : Unit::kNone, i % 2 == 1});
+                             has_unit ? static_cast<Unit>(Below(8)) : Unit::kNone});
     }
     for (size_t i = type.fields.size(); i > 1; --i)
       std::swap(type.fields[i - 1], type.fields[Below(i)]);
     return type;
-  }
-
-  Value ValueOf(const Field& field) {
-    if (!field.array) return Item(field.type);
-    List items(Below(4));
-    for (Value& item : items) item = Item(field.type);
-    return items;
   }
 
   Value Item(FieldType type) {
@@ -124,7 +117,7 @@ Written WriteRandomly(uint64_t seed, const std::string& path) {
               {"duration", Duration(maker.Below(1'000'000'000))},
               {"eventThread", maker.Item(FieldType::kThread)},
               {"stackTrace", maker.Item(FieldType::kStackTrace)}};
-    for (const Field& field : type.fields) values.emplace_back(field.name, maker.ValueOf(field));
+    for (const Field& field : type.fields) values.emplace_back(field.name, maker.Item(field.type));
     Must(writer.Add(type.name, values));
   }
   Must(writer.Close());
@@ -164,7 +157,7 @@ TEST_CASE("all field types are read as they were written, and as they were set")
     for (int changes = 0; changes < 3; ++changes) {
       const size_t place = maker.Below(type.fields.size());
       event.Set(type.fields[place].name,
-                values[4 + place].second = maker.ValueOf(type.fields[place]));
+                values[4 + place].second = maker.Item(type.fields[place].type));
     }
     return Verdict::kKeep;
   }));

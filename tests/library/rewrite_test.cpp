@@ -41,4 +41,19 @@ TEST_CASE("a rewrite that fails leaves no file") {
   CHECK(folder.empty());
 }
 
+TEST_CASE("an array is read as a list, and can only be emptied") {
+  const Folder folder;
+  REQUIRE(ValuesOf(STRUCTURES_RECORDING, "Heap", "ages").at(0) == Value(List{1, -2, 3000}));
+  const auto set_ages = [&](const Value& value) {
+    return Must(Recording::Open(STRUCTURES_RECORDING))
+        .Rewrite(folder / "a.jfr", [&](EditableEvent& event) {
+          event.Set("ages", value);
+          return Verdict::kKeep;
+        });
+  };
+  CHECK_THAT(UsageErrorOf(set_ages(List{4})), Says("can only be emptied"));
+  Must(set_ages({}));
+  CHECK(ValuesOf(folder / "a.jfr", "Heap", "ages").at(0) == Value(List()));
+}
+
 }  // namespace jfrview::jfr

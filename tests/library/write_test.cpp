@@ -9,8 +9,7 @@ Writer OrderWriter(const std::string& path, const WriterOptions& options = {}) {
                        .fields = {{"count", FieldType::kShort},
                                   {"name", FieldType::kString},
                                   {"share", FieldType::kFloat},
-                                  {"letter", FieldType::kChar},
-                                  {.name = "sizes", .array = true}}}));
+                                  {"letter", FieldType::kChar}}}));
   return writer;
 }
 
@@ -27,8 +26,6 @@ TEST_CASE("a wrong value is an error, and the file stays whole") {
       {{{"letter", "ab"}}, "a char is one character"},
       {{{"letter", "\U0001F600"}}, "a char is one character"},
       {{{"name", "\xFF"}}, "not UTF-8"},
-      {{{"sizes", 1}}, "it takes a List"},
-      {{{"sizes", List{1, 2.0}}}, "it takes an integer, and not a double"},
       {{{"cont", 1}}, "Did you mean 'count'"},
       {{{"count", 1}, {"count", 2}}, "given twice"},
       {{{"duration", -1s}}, "cannot be negative"},
@@ -57,6 +54,7 @@ TEST_CASE("a wrong declaration is an error") {
       {{.name = "T", .fields = {{"a b"}}}, "T.a b: it is no Java name"},
       {{.name = "T", .fields = {{"duration"}}}, "has that field already"},
       {{.name = "T", .fields = {{"a", FieldType::kStructure}}}, "cannot be declared"},
+      {{.name = "T", .fields = {{.name = "a", .array = true}}}, "cannot be an array"},
       {{.name = "T", .fields = {{"a", FieldType::kString, "", Unit::kBytes}}}, "only a number"}};
   for (const auto& [type, words] : wrong)
     CHECK_THAT(UsageErrorOf(writer.Declare(type)), Says(words));

@@ -125,13 +125,23 @@ def test_stand_ins_keep_the_groups(recording, scrub):
 @pytest.mark.parametrize("name", PUBLIC_NAMES)
 def test_removing_nothing_changes_nothing(name, scrub, tmp_path):
     source = public_recording(name, tmp_path)
-    printed = [
-        run(require_jdk(25).tool("jfr"), "print", "--stack-depth", "64", path)
-        for path in (source, scrub(source))
-    ]
-    assert printed[0].stdout != "" or name == "jmc-pid1"
-    assert printed[1].returncode == printed[0].returncode
-    same = printed[1].stdout == printed[0].stdout
+    # The JDK's text form fails on that file's frames without a method.
+    form = ["--json"] if name == "jmc-metadata_new" else []
+
+    def printed(path):
+        files = [path]
+        # The JDK reads that file's second chunk with the types and thread names of its first.
+        if name == "jmc-wls-medrec-jdk9":
+            (parts := tmp_path / path.stem).mkdir()
+            output_of("disassemble", "--max-chunks=1", "--output", parts, path)
+            files = sorted(parts.iterdir())
+        jfr = require_jdk(25).tool("jfr")
+        results = [run(jfr, "print", *form, "--stack-depth", "64", file) for file in files]
+        return [(result.returncode, result.stdout) for result in results]
+
+    before = printed(source)
+    assert bool(before[-1][1]) == (name not in ("jmc-pid1", "jmc-hs_err_jdk-16"))
+    same = printed(scrub(source)) == before
     assert same
 
 

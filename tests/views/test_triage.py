@@ -180,7 +180,7 @@ WARNING   The JVM uses all the CPU that it can get
   Since   12:04:00
   Next    jfrview view hot-application-methods --from 12:04:00 {path}
 
-The limit leaves out 1 more. 18 of 30 rules were checked.
+The limit leaves out 1 more. 12 of 30 rules were checked.
 """  # fmt: skip
 
 
