@@ -70,7 +70,8 @@ class JFRVIEW_EXPORT EditableEvent : public Event {
  public:
   // For one of the event's own fields. Get still gives the old value. A wrong name or value makes
   // the whole rewrite fail, so that nothing stays by mistake. An array can only be emptied, by
-  // null.
+  // null. A thread, class or stack trace gets only what a Value holds, and so no class loader or
+  // frame type. The file's span grows to hold an event that moves, and never shrinks.
   void Set(std::string_view field, const Value& value);
 
  private:

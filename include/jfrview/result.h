@@ -39,8 +39,10 @@ class [[nodiscard]] Result {
   T& operator*() & { return std::get<0>(content_); }
   const T& operator*() const& { return std::get<0>(content_); }
   T operator*() && { return std::get<0>(std::move(content_)); }
-  T* operator->() { return &**this; }
-  const T* operator->() const { return &**this; }
+  T* operator->() & { return &**this; }
+  const T* operator->() const& { return &**this; }
+  // What it led to would be gone at the end of the statement. Give the Result a name.
+  void operator->() const&& = delete;
 
  private:
   std::variant<T, Error> content_;

@@ -85,9 +85,11 @@ struct Value : std::variant<std::monostate, bool, int64_t, double, Duration, Tim
   bool is_null() const { return index() == 0; }
   // Null if it holds something else.
   template <typename T>
-  const T* As() const {
+  const T* As() const& {
     return std::get_if<T>(this);
   }
+  template <typename T>
+  void As() const&& = delete;
 };
 
 enum class FieldType {

@@ -40,7 +40,7 @@ class JFRVIEW_EXPORT Writer {
   ~Writer();
 
   // Names are those of Java. Each type also gets the fields startTime, duration, eventThread and
-  // stackTrace. Declaring one after an event was added starts a new chunk.
+  // stackTrace, unless it has them. Declaring one after an event was added starts a new chunk.
   Result<> Declare(const EventType& type);
 
   // A field that is not given is null, or zero if its type has no null. But the duration is then

@@ -1,10 +1,11 @@
 #include "agent/agent.h"
 
-#include <jvmti.h>
 #include <pthread.h>
 
 #include <atomic>
 #include <mutex>
+
+#include <jvmti.h>
 
 #include "agent/commands.h"
 #include "agent/health.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <jni.h>
-
 #include <string_view>
+
+#include <jni.h>
 
 namespace jfrview {
 

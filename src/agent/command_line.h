@@ -9,6 +9,9 @@
 
 namespace jfrview {
 
+inline constexpr std::string_view kViewCommand = "JFR.view";
+inline constexpr std::string_view kQueryCommand = "JFR.query";
+
 struct ViewCommand {
   Request request;
   // No view is named, or help is asked for.

@@ -4,24 +4,21 @@
 #include <vector>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
 #include "agent/command_line.h"
+#include "agent/jcmd_help.h"
 #include "agent/live_view.h"
 #include "agent/private_heap.h"
 #include "agent/spare_memory.h"
 #include "agent/status_view.h"
 #include "views/answer.h"
-#include "views/data_formats.h"
-#include "views/help.h"
+#include "views/json_format.h"
 #include "views/make_sheets.h"
 
 namespace jfrview {
 namespace {
 
-constexpr std::string_view kViewCommand = "JFR.view";
-constexpr std::string_view kQueryCommand = "JFR.query";
 constexpr int kFirstJdkWithViews = 21;
 // With the library itself, these keep the agent under 16 MB between requests.
 constexpr size_t kLargestCache = 9 << 20;
@@ -71,55 +68,8 @@ Response Commands::Help(const AttachRequest& request) const {
   const std::vector<std::string_view> words =
       absl::StrSplit(request.first_argument(), absl::ByAsciiWhitespace(), absl::SkipEmpty());
   if (words.size() == 2 && (words[1] == kViewCommand || words[1] == kQueryCommand))
-    return TextReply(HelpFor(words[1]));
+    return TextReply(JcmdHelp(words[1], catalog_));
   return Relay{request, words.size() == 1 ? WithOurCommandsListed : nullptr};
-}
-
-std::string WithOurCommandsListed(std::string reply) {
-  std::vector<std::string_view> lines = absl::StrSplit(reply, '\n');
-  // After the status and a heading come the commands, sorted, and then an empty line.
-  constexpr size_t kFirstCommand = 2;
-  if (lines.size() <= kFirstCommand || lines.front() != "0") return reply;
-  for (const std::string_view command : {kQueryCommand, kViewCommand}) {
-    const auto end = std::find(lines.begin() + kFirstCommand, lines.end(), "");
-    if (std::find(lines.begin(), end, command) != end) continue;
-    auto place = end;
-    for (auto line = lines.begin(); line != end; ++line) {
-      if (line->starts_with("JFR.") && *line < command) place = line + 1;
-    }
-    lines.insert(place, command);
-  }
-  return absl::StrJoin(lines, "\n");
-}
-
-std::string Commands::HelpFor(std::string_view command) const {
-  if (command == kQueryCommand) {
-    return fmt::format(
-        "JFR.query\n"
-        "Runs SQL over what the flight recorder has recorded. Answered by jfrview " JFRVIEW_VERSION
-        ".\n\n"
-        "Syntax: JFR.query [OPTION=VALUE]... SQL\n"
-        "Write the SQL on one line, in double quotes so that the shell keeps its single ones.\n\n"
-        "{}\n"
-        "Examples:\n"
-        "  jcmd PID JFR.query SHOW EVENTS\n"
-        "  jcmd PID JFR.query SHOW FIELDS SocketRead\n"
-        "  jcmd PID JFR.query maxage=1h \"SELECT host, P99(duration) FROM SocketRead GROUP BY "
-        "host\"\n",
-        ListOptions(RequestOptions(Frontend::kJcmd), Frontend::kJcmd));
-  }
-  return fmt::format(
-      "JFR.view\n"
-      "Shows what the flight recorder has recorded, as a table. Answered by "
-      "jfrview " JFRVIEW_VERSION
-      ".\n\n"
-      "Syntax: JFR.view VIEW [OPTION=VALUE]...\n"
-      "With neither maxage nor maxsize, it reads the last 10 minutes, up to 32 MB.\n\n"
-      "{}\n{}\n"
-      "Examples:\n"
-      "  jcmd PID JFR.view hot-methods maxage=20m\n"
-      "  jcmd PID JFR.view gc format=json limit=10\n",
-      ListOptions(RequestOptions(Frontend::kJcmd), Frontend::kJcmd), ListViews(catalog_));
 }
 
 Response Commands::View(const AttachRequest& request) {
@@ -138,7 +88,7 @@ Response Commands::View(const AttachRequest& request) {
     relay.request.arguments.front() = command->line_for_jdk;
     return relay;
   }
-  if (command->help) return TextReply(HelpFor(name));
+  if (command->help) return TextReply(JcmdHelp(name, catalog_));
   const bool is_status = IsStatusView(command->request, catalog_);
   return Work{
       [this, is_status, view = std::move(command->request)](const std::atomic<bool>& abandoned) {

@@ -31,7 +31,6 @@ class Commands final : public Responder {
   Response ProtocolVersion(const AttachRequest& request);
   Response Help(const AttachRequest& request) const;
   Response View(const AttachRequest& request);
-  std::string HelpFor(std::string_view command) const;
   Budget::Limits Limits() const;
   StatusOr<std::string> RunView(const Request& request, const std::atomic<bool>& abandoned);
 
@@ -43,8 +42,5 @@ class Commands final : public Responder {
   // HotSpot's replies to getversion, without and with the argument "options".
   std::map<bool, std::string> version_replies_;
 };
-
-// HotSpot's reply to `help`, with the agent's commands in the list.
-std::string WithOurCommandsListed(std::string reply);
 
 }  // namespace jfrview

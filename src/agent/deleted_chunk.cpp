@@ -1,6 +1,7 @@
 #include "agent/deleted_chunk.h"
 
 #include <fcntl.h>
+
 #include <cstdio>
 
 #include "base/output_file.h"

@@ -1,11 +1,12 @@
 #include "agent/disk_room.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include <sys/resource.h>
 #include <climits>
+
 #include "base/budget.h"
 #include "base/file.h"
 #include "parser/recording.h"

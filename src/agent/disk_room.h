@@ -1,9 +1,10 @@
 // Room on the repository's disk. HotSpot aborts when it cannot write a chunk.
 #pragma once
 
-#include <absl/time/time.h>
 #include <optional>
 #include <string>
+
+#include <absl/time/time.h>
 
 #include "base/status.h"
 #include "base/unique_fd.h"

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <absl/time/time.h>
-#include <jvmti.h>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <absl/time/time.h>
+#include <jvmti.h>
 
 #include "agent/java_calls.h"
 #include "parser/preparation.h"
@@ -70,6 +71,7 @@ class FlightRecorder {
 
  private:
   bool IsInitialized(JavaCalls& java) const;
+  static jobject TheRepository(JavaCalls& java);
   jobject PlatformRecorder(JavaCalls& java) const;
   jobject FindOwnRecording(JavaCalls& java, Census& census) const;
   StatusOr<std::string> RunDiagnosticCommand(const std::string& command);

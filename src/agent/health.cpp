@@ -1,8 +1,9 @@
 #include "agent/health.h"
 
-#include <absl/strings/str_join.h>
 #include <map>
 #include <mutex>
+
+#include <absl/strings/str_join.h>
 
 #include "agent/log.h"
 #include "base/text.h"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <jni.h>
-#include <jvmti.h>
-
 #include <initializer_list>
 #include <string>
+
+#include <jni.h>
+#include <jvmti.h>
 
 #include "base/status.h"
 

@@ -1,14 +1,16 @@
 #include "agent/leftovers.h"
 
-#include <absl/strings/strip.h>
-#include <absl/time/clock.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+
 #include <algorithm>
 #include <optional>
 
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+#include <absl/time/clock.h>
+
 #include "base/file.h"
 #include "base/output_file.h"
 #include "parser/repository_search.h"

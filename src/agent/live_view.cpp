@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "parser/window.h"
 #include "views/answer.h"
-#include "views/data_formats.h"
 #include "views/make_sheets.h"
+#include "views/markdown_format.h"
 #include "views/value_format.h"
 #include "views/window_notes.h"
 
@@ -101,8 +101,8 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   if (aged.code == "stale" || state.heap_is_full) source.notes.push_back(std::move(aged));
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
-  if (request.format == Format::kJson || request.format == Format::kCsv) return std::move(text);
-  const auto timespan = [&](std::pair<int64_t, int64_t> span) {
+  if (IsForPrograms(request.format)) return std::move(text);
+  const auto timespan = [&](TimeSpan span) {
     return fmt::format("Timespan: {} - {}", FormatClockTime(span.first, source.zone),
                        FormatClockTime(span.second, source.zone));
   };

@@ -1,7 +1,7 @@
 // What only the shared library has: its entry points, and its own operator new.
-#include <jvmti.h>
-
 #include <new>
+
+#include <jvmti.h>
 
 #include "agent/agent.h"
 #include "agent/private_heap.h"

@@ -1,6 +1,7 @@
 #include "agent/private_heap.h"
 
 #include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 #include <new>

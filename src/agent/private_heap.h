@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pthread.h>
+
 #include <array>
 #include <atomic>
 #include <cstddef>

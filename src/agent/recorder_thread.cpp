@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include <absl/time/clock.h>
+
 #include "agent/health.h"
 #include "agent/threads.h"
 #include "base/budget.h"
+#include "base/lists.h"
 #include "parser/repository_search.h"
 
 namespace jfrview {
@@ -21,9 +23,7 @@ constexpr absl::Duration kRefreshPatience = absl::Milliseconds(750);
 constexpr absl::Duration kGuardPeriod = absl::Milliseconds(250);
 
 void AddNew(std::vector<std::string>& known, const std::vector<std::string>& found) {
-  for (const std::string& directory : found) {
-    if (std::find(known.begin(), known.end(), directory) == known.end()) known.push_back(directory);
-  }
+  for (const std::string& directory : found) AddIfNew(known, directory);
 }
 
 }  // namespace

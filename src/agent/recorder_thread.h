@@ -1,12 +1,13 @@
 #pragma once
 
-#include <absl/time/time.h>
-#include <jvmti.h>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <absl/time/time.h>
+#include <jvmti.h>
 
 #include "agent/flight_recorder.h"
 #include "agent/own_recording.h"

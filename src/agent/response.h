@@ -8,6 +8,7 @@
 #include <variant>
 
 #include <absl/time/time.h>
+
 #include "protocol/attach_protocol.h"
 
 namespace jfrview {
@@ -51,7 +52,7 @@ class Responder {
 // Errors have status 0 too: jcmd flattens any other reply to one line.
 inline std::string TextReply(std::string text) { return std::move(text.insert(0, "0\n")); }
 inline std::string ErrorReply(std::string_view message) {
-  return TextReply("Error: " + std::string(message) + "\n");
+  return TextReply(std::string(kErrorMark).append(message).append("\n"));
 }
 
 }  // namespace jfrview

@@ -2,11 +2,11 @@
 
 #include <sys/socket.h>
 
+#include <array>
 #include <atomic>
 #include <list>
 #include <mutex>
 
-#include <array>
 #include "agent/connection.h"
 #include "agent/response.h"
 #include "base/status.h"

@@ -1,10 +1,11 @@
 #include "agent/spare_memory.h"
 
+#include <sys/mman.h>
+
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
-#include <sys/mman.h>
 
 #include "base/cgroups.h"
 #include "base/file.h"

@@ -104,7 +104,7 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   // Wide enough not to break a path in two.
   Request wide = request;
   if (wide.width == 0) wide.width = 1000;
-  std::optional<std::pair<int64_t, int64_t>> span;
+  std::optional<TimeSpan> span;
   if (!chunks.empty()) span = {chunks.front().header.start, EndOfData(chunks)};
   std::string text;
   RETURN_IF_ERROR(Render({{&sheet, 1}, false, {}, span, state.zone.value_or(absl::LocalTimeZone())},

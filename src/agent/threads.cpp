@@ -1,16 +1,16 @@
 #include "agent/threads.h"
 
 #include <pthread.h>
-
-#include <csignal>
-#include <memory>
-#include <system_error>
-
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include <csignal>
 #include <future>
+#include <memory>
+#include <system_error>
 #include <utility>
+
 #include "agent/log.h"
 
 namespace jfrview {

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include <absl/time/time.h>
+
 #include "base/status.h"
 
 namespace jfrview {

@@ -1,9 +1,11 @@
 #include "base/cgroups.h"
 
+#include <sched.h>
+
+#include <algorithm>
+
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
-#include <sched.h>
-#include <algorithm>
 
 #include "base/file.h"
 

@@ -5,13 +5,15 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <system_error>
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/time/time.h>
-#include <array>
-#include <climits>
+
+#include "base/text.h"
 
 namespace jfrview {
 
@@ -60,7 +62,7 @@ StatusOr<std::string> ReadWholeFile(const std::string& path, uint64_t max_bytes)
   const uint64_t size = file.CurrentSize();
   if (size > max_bytes) return DataError("{} is larger than {} bytes", path, max_bytes);
   std::string text(size, '\0');
-  const Status read = file.ReadAt(0, {reinterpret_cast<uint8_t*>(text.data()), text.size()});
+  const Status read = file.ReadAt(0, AsWritableBytes(text));
   if (!read.ok()) return DataError("{}: {}", path, read.message());
   return text;
 }

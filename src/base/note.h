@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
+
 namespace jfrview {
 
 // Something that the reader of an answer must know to trust it.
@@ -15,5 +17,9 @@ struct Note {
 };
 
 using Notes = std::vector<Note>;
+
+inline void MakePrintable(Notes& notes) {
+  for (Note& note : notes) note.message = Printable(note.message);
+}
 
 }  // namespace jfrview

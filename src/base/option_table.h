@@ -2,12 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <functional>
+#include "base/lists.h"
 #include "base/status.h"
 #include "base/suggest.h"
 
@@ -49,7 +50,7 @@ class OptionSetter {
 
   Status Set(std::string_view name, std::string_view value) {
     ASSIGN_OR_RETURN(const Option<Settings>* option, Find(name));
-    if (!option->repeats && std::find(given_.begin(), given_.end(), option) != given_.end()) {
+    if (!option->repeats && IsIn(given_, option)) {
       return UsageError("option '{}' is given twice", name);
     }
     given_.push_back(option);

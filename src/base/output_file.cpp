@@ -4,10 +4,11 @@
 #include <poll.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
-#include <atomic>
 #include "base/environment.h"
 #include "base/file.h"
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
-#include <cstring>
 
 namespace jfrview {
 namespace {
@@ -27,6 +27,15 @@ size_t UnitsAt(char byte) {
 bool IsControl(char32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
          (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string PrintableExcept(std::string_view kept, std::string_view text) {
+  std::string printable;
+  for (size_t end = 0; (end = text.find_first_of(kept)) != std::string_view::npos;) {
+    printable.append(Printable(text.substr(0, end))).push_back(text[end]);
+    text.remove_prefix(end + 1);
+  }
+  return printable + Printable(text);
 }
 
 }  // namespace
@@ -113,14 +122,8 @@ std::string Printable(std::string_view text) {
   return std::move(builder).Finish();
 }
 
-std::string PrintableBlock(std::string_view text) {
-  std::string printable;
-  for (size_t end = 0; (end = text.find_first_of("\t\n")) != std::string_view::npos;) {
-    printable.append(Printable(text.substr(0, end))).push_back(text[end]);
-    text.remove_prefix(end + 1);
-  }
-  return printable + Printable(text);
-}
+std::string PrintableLines(std::string_view text) { return PrintableExcept("\n", text); }
+std::string PrintableBlock(std::string_view text) { return PrintableExcept("\t\n", text); }
 
 size_t TextWidth(std::string_view text) {
   if (IsAscii(text)) return text.size();

@@ -13,6 +13,10 @@ inline std::span<const uint8_t> AsBytes(std::string_view text) {
   return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
 }
 
+inline std::span<uint8_t> AsWritableBytes(std::string& text) {
+  return {reinterpret_cast<uint8_t*>(text.data()), text.size()};
+}
+
 inline std::string_view AsChars(std::span<const uint8_t> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
@@ -40,7 +44,10 @@ std::string RepairUtf8(std::string_view bytes);
 // characters, those that reorder text included, become escapes such as \u001B.
 std::string Printable(std::string_view text);
 
-// The same, but tabs and line feeds stay.
+// The same, but line feeds stay.
+std::string PrintableLines(std::string_view text);
+
+// The same, but tabs stay too.
 std::string PrintableBlock(std::string_view text);
 
 // Takes one character off `bytes`, which is not empty. Lets through what modified UTF-8 adds:

@@ -1,11 +1,13 @@
 #include "base/thread_loads.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <optional>
+
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <absl/time/clock.h>
-#include <unistd.h>
-#include <algorithm>
-#include <optional>
 
 #include "base/file.h"
 #include "base/text.h"

@@ -1,7 +1,9 @@
 #include "cli/arguments.h"
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
+
 #include "base/quantity.h"
 
 namespace jfrview {

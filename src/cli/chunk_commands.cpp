@@ -1,14 +1,14 @@
 // assemble and disassemble, which copy whole chunks.
 #include <sys/stat.h>
+
 #include <climits>
 
 #include "base/output_file.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/console.h"
 #include "cli/file_words.h"
 #include "cli/source_window.h"
-#include "sources/open_source.h"
+#include "sources/process.h"
 
 namespace jfrview {
 namespace {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
-#include <string>
 #include "cli/commands.h"
 
 namespace jfrview {

@@ -2,8 +2,8 @@
 
 #include <sys/ioctl.h>
 #include <unistd.h>
+
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/environment.h"
 #include "base/output_file.h"
@@ -73,7 +73,10 @@ void PrintError(const Status& status) {
   PrintLabelled("jfrview:", kRed, PrintableMessage(status));
 }
 
-void PrintHint(std::string_view line) { ToStderr(fmt::format("{}\n", line)); }
+void PrintHint(std::string_view line) {
+  WipeProgressBar();
+  ToStderr(fmt::format("{}\n", line));
+}
 
 std::optional<int> TerminalWidth() { return WidthOf(STDOUT_FILENO); }
 

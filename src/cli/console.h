@@ -1,7 +1,6 @@
 // The tool's two output streams.
 #pragma once
 
-#include <absl/time/time.h>
 #include <optional>
 #include <string_view>
 

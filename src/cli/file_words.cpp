@@ -1,12 +1,14 @@
 #include "cli/file_words.h"
 
-#include <absl/strings/strip.h>
 #include <unistd.h>
+
 #include <climits>
+
+#include <absl/strings/strip.h>
 
 #include "base/text.h"
 #include "cli/console.h"
-#include "sources/open_source.h"
+#include "sources/process.h"
 
 namespace jfrview {
 
@@ -15,6 +17,10 @@ StatusOr<std::string> TakeTarget(Arguments& arguments) {
   arguments.positional.pop_back();
   if (target == "-" || PidIn(target))
     return UsageError("the last word is the file to write, and '{}' is none", target);
+  const std::string_view ending =
+      std::string_view(target).substr(WithoutRecordingEndings(target).size());
+  if (!ending.empty() && ending != ".jfr")
+    return UsageError("the file is not packed, so its name cannot end in {}", ending);
   return target;
 }
 

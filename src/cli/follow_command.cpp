@@ -1,16 +1,15 @@
 // follow: events as a JVM writes them.
-#include <absl/time/clock.h>
 #include <poll.h>
-#include <map>
 
 #include <climits>
+
+#include <absl/time/clock.h>
+
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/source_window.h"
+#include "cli/follower.h"
 #include "parser/repository_search.h"
-#include "print/chunk_events.h"
 #include "protocol/agent_options.h"
-#include "sources/attach_client.h"
 #include "sources/jvm_list.h"
 #include "sources/open_source.h"
 #include "sources/repository_watcher.h"
@@ -28,71 +27,6 @@ constexpr int64_t kHeadStart = 250'000'000;
 constexpr absl::Duration kSilenceOfTrouble = absl::Seconds(5);
 // For a repository whose JVM cannot be seen, as from another container.
 constexpr absl::Duration kSilenceOfDeath = absl::Seconds(10);
-
-// Prints each event of a growing recording once.
-class Follower {
- public:
-  Follower(const Arguments& arguments, Budget& budget, TextSink sink)
-      : arguments_(arguments), budget_(budget), output_(sink, "") {}
-
-  Status Print(Recording grown, const Window& window) {
-    PrintNotes(std::exchange(grown.notes, {}));
-    for (size_t i = 0; i < grown.chunks.size(); ++i) {
-      const ChunkHeader& header = grown.chunks[i].header;
-      if (i < (window.chunks.empty() ? 0 : window.chunks.front()) ||
-          (header.finished && header.end < window.events.earliest))
-        continue;
-      if (end_ && !Adjoins(*end_, header.start)) {
-        PrintNotes({{"gap", fmt::format("There is no data from {} to {}.", Clock(*end_),
-                                        Clock(header.start))}});
-      }
-      end_ = std::max(end_.value_or(INT64_MIN), header.end);
-      RETURN_IF_ERROR(PrintNewEvents(grown.chunks[i], window.events));
-    }
-    return OkStatus();
-  }
-
-  static std::string Clock(int64_t time) { return FormatClockTime(time, absl::LocalTimeZone()); }
-
- private:
-  Status PrintNewEvents(const ChunkLocation& location, TimeRange range) {
-    // JDK 8 can refer to the strings of the chunks before.
-    constexpr size_t kChunksKept = 3;
-    const auto identity = location.header.identity();
-    std::erase_if(recent_.chunks,
-                  [&](const ChunkLocation& old) { return old.header.identity() == identity; });
-    if (recent_.chunks.size() == kChunksKept) recent_.chunks.erase(recent_.chunks.begin());
-    // Each poll numbers its JVMs anew, but a repository has only one.
-    recent_.chunks.emplace_back(location).origin = {};
-
-    const size_t index = recent_.chunks.size() - 1;
-    Scan scan(recent_, {.chunks = {index}}, budget_, 1);
-    PageBuffer buffer(budget_);
-    ASSIGN_OR_RETURN(const std::unique_ptr<Chunk> chunk, scan.Load(index, buffer));
-    if (chunk != nullptr) {
-      const Metadata* metadata = &chunk->metadata();
-      if (!std::exchange(names_checked_, true))
-        PrintNotes(arguments_.filter.UnknownNames({&metadata, 1}));
-      RETURN_IF_ERROR(PrintChunk({*chunk, arguments_.style, location.header},
-                                 {arguments_.filter, range}, budget_, 1, cursors_[identity],
-                                 output_));
-      // An open chunk is expected to lack a few constants.
-      chunk->damage().unresolved_constants = 0;
-      scan.NoteDamage(index, std::move(chunk->damage()));
-    }
-    if (location.header.finished) cursors_.erase(identity);
-    PrintNotes(scan.notes());
-    return OkStatus();
-  }
-
-  const Arguments& arguments_;
-  Budget& budget_;
-  EventOutput output_;
-  Recording recent_;
-  std::map<std::pair<int64_t, int64_t>, ChunkCursor> cursors_;
-  std::optional<int64_t> end_;
-  bool names_checked_ = false;
-};
 
 // A repository that is being written, and its JVM if that can be seen.
 class LiveFeed {
@@ -144,10 +78,10 @@ class LiveFeed {
   bool NeedsRotation() const { return jvm_ && jvm_->shows_only_closed_chunks; }
 
   std::string StartMessage(const Request& request, int64_t start) const {
-    std::string message =
-        request.has_window()
-            ? "Following."
-            : fmt::format("Following from {}. --maxage starts earlier.", Follower::Clock(start));
+    std::string message = request.has_window()
+                              ? "Following."
+                              : fmt::format("Following from {}. --maxage starts earlier.",
+                                            FormatClockTime(start, absl::LocalTimeZone()));
     if (!NeedsRotation()) return message;
     if (jvm_->has_agent)
       return message +
@@ -250,11 +184,10 @@ StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
                       writers[1].process.pid, word);
   if (!writers.empty()) return LiveFeed(writers.front(), "");
   const std::string& directory = directories.back();
-  // A JVM that lives flushes every second.
   Repository before;
   RETURN_IF_ERROR(before.AddDirectory(directory, false));
-  if (absl::Now() - before.modified > absl::Seconds(2)) return std::nullopt;
-  absl::SleepFor(absl::Seconds(2));
+  if (!before.WasJustWritten()) return std::nullopt;
+  absl::SleepFor(Repository::kLongestSilence);
   Repository after;
   after.AddDirectory(directory, false).IgnoreError();
   return after.modified > before.modified ? std::optional(LiveFeed(std::nullopt, directory))

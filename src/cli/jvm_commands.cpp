@@ -12,7 +12,7 @@
 #include "sources/attach_client.h"
 #include "sources/jvm_list.h"
 #include "sources/listener_signal.h"
-#include "sources/open_source.h"
+#include "sources/process.h"
 #include "views/render.h"
 
 namespace jfrview {
@@ -71,7 +71,7 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
   std::vector<std::vector<Value>> rows;
   for (const LeftRepository& left : all) {
     AddDataValues(left.repository, rows.emplace_back(std::vector{TextOrMissing(left.path)}));
-    if (absl::Now() - left.repository.modified < absl::Seconds(2)) {
+    if (left.repository.WasJustWritten()) {
       notes.push_back(
           {"unseen",
            fmt::format(

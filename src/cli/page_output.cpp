@@ -1,14 +1,15 @@
 #include "cli/page_output.h"
 
+#include <unistd.h>
+
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/output_file.h"
 #include "base/text.h"
 #include "cli/console.h"
-#include "sources/open_source.h"
+#include "sources/process.h"
 
 namespace jfrview {
 namespace {
@@ -72,7 +73,6 @@ Status WriteDocument(std::string_view content, const std::string& output_file,
   if (isatty(STDOUT_FILENO) == 0) return PrintOut(content);
   const std::string path = UnusedFileName(stem, extension);
   RETURN_IF_ERROR(WriteNewFile(path, content));
-  WipeProgressBar();
   PrintHint(fmt::format("Wrote {}", path));
   return OkStatus();
 }

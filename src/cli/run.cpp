@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+
 #include <csignal>
 #include <new>
 

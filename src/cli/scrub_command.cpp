@@ -4,7 +4,7 @@
 #include "cli/file_words.h"
 #include "cli/source_window.h"
 #include "scrub/scrub.h"
-#include "sources/open_source.h"
+#include "sources/process.h"
 
 namespace jfrview {
 namespace {

@@ -4,7 +4,6 @@
 #include "parser/mapped_file.h"
 #include "sources/open_source.h"
 #include "views/request_window.h"
-#include "views/value_format.h"
 #include "views/window_notes.h"
 
 namespace jfrview {

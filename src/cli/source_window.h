@@ -18,7 +18,7 @@ StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Reques
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
                 absl::FunctionRef<Status(Scan&)> read);
 
-// Fails, with the span that does exist, if the window is empty.
+// Fails if the window is empty. The notes of WithScan give the span that does exist.
 Status RequireData(const Scan& scan);
 
 }  // namespace jfrview

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/source_window.h"
 #include "sources/attach_client.h"
-#include "sources/open_source.h"
+#include "sources/process.h"
 #include "views/make_sheets.h"
 
 namespace jfrview {
@@ -22,7 +22,7 @@ Status PrintAgentStatus(const Arguments& arguments) {
   const StatusOr<AttachReply> reply = AskJvm(process, "jcmd", {line}, absl::Seconds(7));
   if (!reply.ok())
     return DataError("cannot ask the agent in JVM {}: {}", process.pid, reply.status().message());
-  if (reply->status != 0 || reply->text.starts_with("Error:")) return DataError("{}", reply->text);
+  if (reply->status != 0 || reply->is_agent_error()) return DataError("{}", reply->text);
   return PrintOut(arguments.request.format == Format::kCsv ? reply->text
                                                            : PrintableBlock(reply->text));
 }

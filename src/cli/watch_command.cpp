@@ -3,7 +3,6 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/source_window.h"
 #include "cli/watch_layout.h"
 #include "cli/watch_tty.h"
 

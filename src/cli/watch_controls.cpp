@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
+
 namespace jfrview {
 namespace {
 
@@ -21,17 +23,14 @@ int PlaceOf(const Item& item, const std::vector<Item>& items) {
 
 WatchControls::WatchControls(const Catalog& catalog, const std::string& view, absl::Duration window)
     : all_views_(std::begin(kUsualViews), std::end(kUsualViews)), view_(view) {
-  const auto offer = [this](const std::string& name) {
-    if (std::ranges::count(all_views_, name) == 0) all_views_.push_back(name);
-  };
-  offer(view);
+  AddIfNew(all_views_, view);
   usual_views_ = static_cast<int>(all_views_.size());
   for (const View* other : catalog.Views()) {
-    if (other->group != kFlameGroup) offer(other->name);
+    if (other->group != kFlameGroup) AddIfNew(all_views_, other->name);
   }
 
   for (const int seconds : kWindowSeconds) windows_.push_back(absl::Seconds(seconds));
-  if (window != absl::ZeroDuration() && std::ranges::count(windows_, window) == 0)
+  if (window != absl::ZeroDuration() && !IsIn(windows_, window))
     windows_.insert(std::ranges::upper_bound(windows_, window), window);
   windows_.push_back(absl::ZeroDuration());
   window_ = PlaceOf(window, windows_);

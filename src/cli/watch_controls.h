@@ -1,10 +1,11 @@
 // What the keys of watch have chosen.
 #pragma once
 
-#include <absl/time/time.h>
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include <absl/time/time.h>
 
 #include "cli/watch_screen.h"
 #include "views/catalog.h"

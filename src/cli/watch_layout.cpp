@@ -1,8 +1,10 @@
 #include "cli/watch_layout.h"
 
-#include <absl/strings/str_split.h>
 #include <algorithm>
 
+#include <absl/strings/str_split.h>
+
+#include "base/lists.h"
 #include "base/text.h"
 #include "protocol/agent_options.h"
 
@@ -165,7 +167,7 @@ std::vector<ScreenLine> LayOutWatch(std::string_view source_name, const Snapshot
       lines.push_back(shows_view ? ScreenLine{(*snapshot.lines)[i]} : other[i]);
     }
   }
-  lines.insert(lines.end(), notes.begin(), notes.end());
+  AddAll(lines, notes);
   lines.push_back({KeyHints(controls.page()), LineStyle::kBar});
   if (total > room && room > 0)
     lines.back().text += fmt::format("  {}-{} of {}", first + 1, first + room, total);

@@ -1,9 +1,10 @@
 // What is where on the screen of watch.
 #pragma once
 
-#include <absl/time/time.h>
 #include <string_view>
 #include <vector>
+
+#include <absl/time/time.h>
 
 #include "cli/watch_controls.h"
 #include "cli/watch_refresher.h"

@@ -1,14 +1,16 @@
 #include "cli/watch_refresher.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 #include <sys/eventfd.h>
+
 #include <algorithm>
 #include <system_error>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
 #include "base/file.h"
-#include "cli/watch_tty.h"
+#include "cli/signals.h"
 #include "views/reading.h"
 
 namespace jfrview {

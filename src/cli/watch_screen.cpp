@@ -3,15 +3,17 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
-#include <termpaint.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+
+#include <termpaint.h>
 
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/signals.h"
 #include "cli/watch_tty.h"
 
 namespace jfrview {
@@ -24,13 +26,6 @@ ScreenSize SizeOfTerminal() {
   ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
   return {size.ws_col == 0 ? 80 : std::min<int>(size.ws_col, kMostCells),
           size.ws_row == 0 ? 24 : std::min<int>(size.ws_row, kMostCells)};
-}
-
-sigset_t SignalSet(std::initializer_list<int> signals) {
-  sigset_t set;
-  sigemptyset(&set);
-  for (const int signal : signals) sigaddset(&set, signal);
-  return set;
 }
 
 class PaintedScreen final : public Screen {

@@ -1,11 +1,12 @@
 // The full screen of watch: lines out, keys in. Only this knows termpaint.
 #pragma once
 
-#include <absl/time/time.h>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
+
+#include <absl/time/time.h>
 
 #include "base/status.h"
 #include "base/unique_fd.h"

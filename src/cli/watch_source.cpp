@@ -1,8 +1,10 @@
 #include "cli/watch_source.h"
 
-#include <absl/strings/str_cat.h>
 #include <sys/stat.h>
+
 #include <map>
+
+#include <absl/strings/str_cat.h>
 
 #include "base/file.h"
 #include "sources/attach_client.h"
@@ -74,10 +76,10 @@ StatusOr<WatchedSource> WatchedSource::Open(const std::string& word, const Budge
 }
 
 // It sets no mapper, whose handler for SIGBUS would replace the one that restores the terminal.
-// And it leaves the one thread, so that the other processors are the JVM's.
+// And it reads on one thread, so that the other processors are the JVM's.
 Status WatchedSource::Reopen(Preparation preparation, const Budget& budget) {
   ASSIGN_OR_RETURN(Source source, OpenSource({&word_, 1}, preparation, budget));
-  source.zone = absl::LocalTimeZone();
+  source.threads = 1;
   HoldFiles(source.recording);
   state_.trouble =
       source.stall ? fmt::format("There is no newer data: {}.", source.stall->reason) : "";

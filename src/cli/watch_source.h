@@ -1,10 +1,11 @@
 // A source that is opened again and again, and that keeps its last data when there is no more.
 #pragma once
 
-#include <absl/time/time.h>
 #include <cstdint>
 #include <optional>
 #include <string>
+
+#include <absl/time/time.h>
 
 #include "sources/process.h"
 #include "views/answer.h"

@@ -4,14 +4,17 @@
 #include <poll.h>
 #include <termios.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstdlib>
+#include <csignal>
 
 #include "base/environment.h"
 #include "base/file.h"
+#include "base/lists.h"
 #include "base/output_file.h"
+#include "cli/signals.h"
 
 namespace jfrview {
 namespace {
@@ -47,7 +50,7 @@ void RestoreTtyAndDie(int signal) {
 
 bool EndsProcess(int signal) {
   constexpr int kHarmless[] = {SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
-  return std::ranges::count(kHarmless, signal) == 0;
+  return !IsIn(kHarmless, signal);
 }
 
 // A signal that is ignored, as under nohup, stays so.
@@ -120,21 +123,6 @@ void BorrowedTty::SetFarewell(std::string_view sequence) {
 Status BorrowedTty::Write(std::string_view bytes) {
   const Status written = tty_loan.is_taken ? WriteAll(STDOUT_FILENO, bytes) : OkStatus();
   return written.ok() ? written : DataError("cannot write to the terminal: {}", written.message());
-}
-
-SignalStack::SignalStack() : memory_(64 << 10) {
-  const stack_t stack{.ss_sp = memory_.data(), .ss_size = memory_.size()};
-  sigaltstack(&stack, &before_);
-}
-
-SignalStack::~SignalStack() { sigaltstack(&before_, nullptr); }
-
-sigset_t SignalsFromOutside() {
-  sigset_t signals;
-  sigfillset(&signals);
-  for (const int fault : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP})
-    sigdelset(&signals, fault);
-  return signals;
 }
 
 }  // namespace jfrview

@@ -1,5 +1,5 @@
 // Errors, notes and types, from the inner layers' forms to the public ones. Several names exist in
-// both, so code here says ::jfrview::Field for the inner one.
+// both, so code here says StoredField or ::jfrview::Value for the inner ones.
 #pragma once
 
 #include <string_view>

@@ -6,7 +6,9 @@ namespace jfrview::jfr {
 namespace internal {
 
 StatusOr<BoundPath> BindPath(const Type& type, std::string_view path) {
-  StatusOr<BoundPath> bound = BoundPath::Bind(type, absl::StrSplit(path, '.'));
+  // A field has the type that Recording::types gives it, even where SQL shows a label for it.
+  const auto bind = type.FindField(path) != nullptr ? BoundPath::BindStored : BoundPath::Bind;
+  StatusOr<BoundPath> bound = bind(type, absl::StrSplit(path, '.'));
   if (!bound.ok()) return UsageError("{}", bound.status().message());
   if (bound->needs_stack_pattern()) return UsageError("'{}' is only for views and queries", path);
   return bound;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/node_hash_map.h>
 #include <memory>
 #include <optional>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 
 #include "jfrview/reader.h"
 #include "library/value_reader.h"

@@ -1,9 +1,10 @@
 #include "library/jdk_types.h"
 
+#include <algorithm>
+
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
-#include <algorithm>
 
 #include "base/text.h"
 
@@ -152,7 +153,13 @@ StatusOr<TypeDeclaration> DeclarationOf(const EventType& type) {
                                {"duration", FieldType::kDuration, "Duration"},
                                {"eventThread", FieldType::kThread, "Event Thread"},
                                {"stackTrace", FieldType::kStackTrace, "Stack Trace"}};
-  fields.insert(fields.end(), type.fields.begin(), type.fields.end());
+  const std::vector<Field> implicit = fields;
+  // A type that was read has them too.
+  std::ranges::copy_if(type.fields, std::back_inserter(fields), [&](const Field& field) {
+    return std::ranges::none_of(implicit, [&](const Field& one) {
+      return one.name == field.name && one.type == field.type;
+    });
+  });
   absl::flat_hash_set<std::string_view> names;
   for (const Field& field : fields) {
     StatusOr<FieldDeclaration> one = DeclarationOf(field);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "library/chunk_events.h"
 #include "query/event_filter.h"
 #include "query/schema.h"
@@ -52,8 +53,7 @@ Status CheckPath(const Scan& scan, const EventFilter& filter, std::string_view p
 Status SetOptions(const Options& options, std::initializer_list<std::string_view> names,
                   Request& request) {
   std::vector<Option<Request>> known = RequestOptions(Frontend::kTool);
-  std::erase_if(known,
-                [&](const auto& option) { return std::ranges::count(names, option.name) == 0; });
+  std::erase_if(known, [&](const auto& option) { return !IsIn(names, option.name); });
   OptionSetter setter(std::move(known), request);
   for (const auto& [name, value] : options) RETURN_IF_ERROR(setter.Set(name, value));
   return OkStatus();

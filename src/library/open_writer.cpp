@@ -1,9 +1,11 @@
 // Writer.
-#include <absl/time/clock.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
 #include <algorithm>
+
+#include <absl/time/clock.h>
 
 #include "base/suggest.h"
 #include "base/text.h"
@@ -34,7 +36,9 @@ Thread CallingThread() {
 class OpenWriter {
  public:
   OpenWriter(OutputFile output, const WriterOptions& options)
-      : output_(std::move(output)), chunk_size_(options.chunk_size) {
+      : output_(std::move(output)),
+        chunk_size_(options.chunk_size),
+        has_given_start_(options.start) {
     if (options.start) Cover(NanosOf(*options.start));
   }
 
@@ -67,13 +71,14 @@ class OpenWriter {
       if (Find(members, field.name) == nullptr) members.emplace_back(field.name, Content());
     }
     RETURN_IF_ERROR(chunk_->AddEvent(*type, {std::move(members)}));
-    if (!span_) Cover(start);
+    if (!has_given_start_) Cover(start);
     Cover(start + duration);
     return chunk_->size() < chunk_size_ ? OkStatus() : Rotate();
   }
 
   Status Close(std::optional<Time> end) {
     RETURN_IF_ERROR(state_);
+    if (end && *end < Time()) return UsageError("the end cannot be before 1970");
     if (metadata_ == nullptr) RETURN_IF_ERROR(AdoptTypes());
     if (end && span_ && NanosOf(*end) > span_->latest) Cover(NanosOf(*end));
     if (!span_) Cover(end ? NanosOf(*end) : absl::GetCurrentTimeNanos());
@@ -153,6 +158,7 @@ class OpenWriter {
 
   OutputFile output_;
   const size_t chunk_size_;
+  const bool has_given_start_;
   Status state_;
   std::vector<TypeDeclaration> types_ = CommonTypes();
   std::string metadata_bytes_;
@@ -170,6 +176,8 @@ class OpenWriter {
 Result<Writer> Writer::Create(const std::string& path, const WriterOptions& options) {
   if (options.chunk_size > internal::kLargestChunk)
     return Error{Error::Kind::kUsage, "chunk_size is over 1 GB, which is the limit"};
+  if (options.start && *options.start < Time())
+    return Error{Error::Kind::kUsage, "start cannot be before 1970"};
   StatusOr<OutputFile> output = OutputFile::Create(path, 0);
   if (!output.ok()) return internal::ErrorOf(output.status());
   return Writer(std::make_unique<internal::OpenWriter>(*std::move(output), options));

@@ -1,6 +1,7 @@
 // Recording::Read and Dispatch.
 #include <absl/strings/str_join.h>
 
+#include "base/lists.h"
 #include "base/page_buffer.h"
 #include "library/chunk_events.h"
 #include "library/open_recording.h"
@@ -45,8 +46,8 @@ class Pass {
       if (loaded.ok()) {
         chunk_ = *std::move(loaded);
       } else {
-        failure_ = {
-            {"damaged", fmt::format("A chunk is left out: {}.", loaded.status().message())}};
+        AddIfNew(failure_,
+                 {"damaged", fmt::format("A chunk is left out: {}.", loaded.status().message())});
       }
     }
     if (chunk_ == nullptr) return false;

@@ -1,12 +1,14 @@
 #include "manual/completions.h"
 
+#include <set>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
-#include <set>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "cli/command_table.h"
 #include "manual/templates.h"
@@ -88,7 +90,7 @@ std::string ShellTables() {
   HelpEntries views = OtherViews().entries;
   std::erase_if(views, [](const auto& entry) { return absl::ascii_isupper(entry.first.front()); });
   for (const HelpSection& section : ViewSections(Catalog::Builtin()))
-    views.insert(views.end(), section.entries.begin(), section.entries.end());
+    AddAll(views, section.entries);
   return fmt::format(
       "  verbs=({})\n  views=({})\n  case $1 in\n{}  help) first=@commands ;;\n  esac",
       ShellLines(commands), ShellLines(views), cases);

@@ -1,7 +1,8 @@
 #include "manual/doc_tables.h"
 
-#include <absl/strings/str_replace.h>
 #include <map>
+
+#include <absl/strings/str_replace.h>
 
 #include "views/help.h"
 

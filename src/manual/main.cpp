@@ -1,8 +1,8 @@
 // write_manual: makes, at build time, the help that is derived from the tool's own tables.
-#include <fmt/core.h>
-
 #include <fstream>
 #include <vector>
+
+#include <fmt/core.h>
 
 #include "base/file.h"
 #include "manual/completions.h"

@@ -1,9 +1,10 @@
 // Where a time or an amount lies in a chart, and round values to label. Places are in percent.
 #pragma once
 
-#include <absl/time/time.h>
 #include <string>
 #include <vector>
+
+#include <absl/time/time.h>
 
 #include "parser/window.h"
 #include "query/value.h"

@@ -7,7 +7,7 @@
 #include "pages/assets.h"
 #include "pages/flame_tree.h"
 #include "pages/html.h"
-#include "views/data_formats.h"
+#include "views/json_format.h"
 
 namespace jfrview {
 namespace {

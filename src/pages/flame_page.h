@@ -1,8 +1,9 @@
 #pragma once
 
-#include <absl/time/time.h>
 #include <string>
 #include <string_view>
+
+#include <absl/time/time.h>
 
 #include "views/profile.h"
 

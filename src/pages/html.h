@@ -1,14 +1,16 @@
 // What the pages share.
 #pragma once
 
-#include <absl/time/time.h>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include <absl/time/time.h>
+
 #include "base/note.h"
+#include "parser/window.h"
 
 namespace jfrview {
 
@@ -19,7 +21,7 @@ std::string HtmlText(std::string_view text);
 std::string HtmlNotes(const Notes& notes);
 
 // Its date, time, zone and length.
-std::string SpellSpan(std::pair<int64_t, int64_t> span, const absl::TimeZone& zone);
+std::string SpellSpan(TimeSpan span, const absl::TimeZone& zone);
 
 // An asset with each slot, such as "{{title}}", replaced. What fills one is never taken for
 // another.

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <absl/time/time.h>
 #include <string>
+
+#include <absl/time/time.h>
 
 #include "views/sheet.h"
 

@@ -4,6 +4,7 @@
 
 #include "pages/html.h"
 #include "pages/html_table.h"
+#include "views/triage_output.h"
 #include "views/value_format.h"
 
 namespace jfrview {
@@ -40,23 +41,6 @@ std::string HtmlUnchecked(const Notes& notes) {
                      HtmlNotes(notes));
 }
 
-Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
-  constexpr size_t kBusiest = 10;
-  std::vector<std::vector<Value>> rows;
-  for (const ThreadLoad& thread : threads) {
-    rows.push_back({Value::Text(thread.name), Value::Integer(thread.id), Value::Text(thread.state),
-                    Value::Real(thread.cpu)});
-  }
-  Sheet sheet = Sheet::Of("triage", "Threads, by the Kernel's Account",
-                          {{"thread", "Thread", {Kind::kText}},
-                           {"id", "Id", {Kind::kNumber, Unit::kIdentifier}},
-                           {"state", "State", {Kind::kText}},
-                           {"cpu", "Share of a Processor", {Kind::kNumber, Unit::kFraction}}},
-                          std::move(rows));
-  sheet.table.shown = std::min(sheet.table.shown, kBusiest);
-  return sheet;
-}
-
 }  // namespace
 
 std::string RenderHtmlVitalSigns(const Triage& triage) {
@@ -78,7 +62,13 @@ std::string RenderHtmlFindings(const Triage& triage, const absl::TimeZone& zone)
     html += HtmlFinding(finding, ++number,
                         finding.since ? SpellOnset(*finding.since, triage, zone) : "");
   }
-  if (!triage.threads.empty()) html += RenderHtmlTable(SheetOfThreads(triage.threads), zone);
+  if (!triage.threads.empty()) {
+    constexpr size_t kBusiest = 10;
+    Sheet sheet = SheetOfThreads(triage.threads);
+    sheet.name = kTriageView;
+    sheet.table.shown = std::min(sheet.table.shown, kBusiest);
+    html += RenderHtmlTable(sheet, zone);
+  }
   return html + HtmlUnchecked(triage.notes);
 }
 

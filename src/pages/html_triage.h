@@ -1,8 +1,9 @@
 // The diagnosis, as a report shows it.
 #pragma once
 
-#include <absl/time/time.h>
 #include <string>
+
+#include <absl/time/time.h>
 
 #include "views/triage.h"
 

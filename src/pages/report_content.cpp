@@ -1,8 +1,10 @@
 #include "pages/report_content.h"
 
-#include <absl/strings/str_split.h>
 #include <algorithm>
 
+#include <absl/strings/str_split.h>
+
+#include "base/lists.h"
 #include "base/text.h"
 #include "views/reading.h"
 #include "views/request_window.h"
@@ -43,13 +45,9 @@ std::vector<SectionPlan> PlanSections(const Catalog& catalog) {
   return plans;
 }
 
-bool HasNote(const Notes& notes, const Note& note) {
-  return std::ranges::find(notes, note) != notes.end();
-}
-
 void AddNewNote(Note note, Notes& notes) {
   note.message = Printable(note.message);
-  if (!HasNote(notes, note)) notes.push_back(std::move(note));
+  AddIfNew(notes, std::move(note));
 }
 
 // A source fixes its chunks and its present when it is opened, so each pass gets the same window.
@@ -116,7 +114,7 @@ class ReportReader {
     request.view = kFlameView;
     request.flame_type = type;
     ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog_, source_, budget_));
-    std::erase_if(profile.notes, [&](const Note& note) { return HasNote(content_.notes, note); });
+    std::erase_if(profile.notes, [&](const Note& note) { return IsIn(content_.notes, note); });
     content_.profiles.push_back(std::move(profile));
     return OkStatus();
   }

@@ -2,8 +2,9 @@
 // size.
 #include "pages/time_charts.h"
 
-#include <absl/strings/str_join.h>
 #include <algorithm>
+
+#include <absl/strings/str_join.h>
 
 #include "pages/chart_axes.h"
 #include "pages/html.h"

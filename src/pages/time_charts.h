@@ -1,8 +1,9 @@
 #pragma once
 
-#include <absl/time/time.h>
 #include <span>
 #include <string>
+
+#include <absl/time/time.h>
 
 #include "parser/window.h"
 #include "views/sheet.h"

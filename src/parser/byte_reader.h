@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+
 #include "parser/varint_skip.h"
 
 namespace jfrview {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+
 #include "parser/strings.h"
 
 namespace jfrview {

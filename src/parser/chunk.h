@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 
 #include <absl/functional/function_ref.h>
-#include <memory>
+
 #include "base/budget.h"
 #include "parser/chunk_bytes.h"
 #include "parser/chunk_header.h"

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <memory>
 #include <mutex>
 #include <string>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "parser/constant_index.h"
 #include "parser/metadata.h"

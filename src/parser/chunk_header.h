@@ -1,9 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
-#include <array>
 #include "base/file.h"
 #include "base/saturating.h"
 #include "base/status.h"
@@ -46,7 +46,8 @@ struct ChunkHeader {
   std::array<uint8_t, kSize> AsFinished() const;
 
   // Equal for two copies of one chunk, however far each was written.
-  std::pair<int64_t, int64_t> identity() const { return {start, start_ticks}; }
+  using Identity = std::pair<int64_t, int64_t>;
+  Identity identity() const { return {start, start_ticks}; }
 
   std::array<uint8_t, kSize> stored{};
   int major = 0;

@@ -41,8 +41,7 @@ StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk) {
     return DataError("its metadata is larger than the limit of {} MB", kMaxMetadataSize >> 20);
   }
   std::string bytes(size - prefix_size, '\0');
-  RETURN_IF_ERROR(
-      file->ReadAt(offset + prefix_size, {reinterpret_cast<uint8_t*>(bytes.data()), bytes.size()}));
+  RETURN_IF_ERROR(file->ReadAt(offset + prefix_size, AsWritableBytes(bytes)));
   return bytes;
 }
 

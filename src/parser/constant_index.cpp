@@ -1,11 +1,11 @@
 #include "parser/constant_index.h"
 
 #include <algorithm>
+#include <cstring>
+#include <new>
 #include <optional>
 #include <utility>
 
-#include <cstring>
-#include <new>
 #include "parser/layout.h"
 #include "parser/record.h"
 

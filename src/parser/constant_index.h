@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+
 #include "base/arena.h"
 #include "parser/chunk_bytes.h"
 #include "parser/chunk_header.h"

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "base/arena.h"
 #include "parser/byte_reader.h"

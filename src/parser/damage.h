@@ -4,12 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "base/lists.h"
+
 namespace jfrview {
 
 // What could not be read in one chunk. Reading goes on around it.
 struct Damage {
   void Add(const Damage& more) {
-    losses.insert(losses.end(), more.losses.begin(), more.losses.end());
+    AddAll(losses, more.losses);
     short_events += more.short_events;
     oversized_events += more.oversized_events;
     unresolved_constants += more.unresolved_constants;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <absl/functional/function_ref.h>
+
 #include "parser/byte_reader.h"
 #include "parser/chunk.h"
 #include "parser/layout.h"

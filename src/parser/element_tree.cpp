@@ -1,7 +1,9 @@
 #include "parser/element_tree.h"
 
-#include <absl/strings/str_cat.h>
 #include <new>
+
+#include <absl/strings/str_cat.h>
+
 #include "parser/strings.h"
 
 namespace jfrview {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <list>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <list>
 #include "base/arena.h"
 #include "base/status.h"
 #include "parser/byte_reader.h"

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include <algorithm>
-#include <bit>
 #include "base/saturating.h"
 #include "parser/byte_reader.h"
 #include "parser/chunk.h"

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <array>
 #include <cstdint>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "base/arena.h"
 

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <atomic>
 #include <csignal>
 #include <tuple>
 
@@ -61,7 +63,7 @@ std::unique_ptr<Mapping> MapFile(const File& file, uint64_t offset, uint64_t siz
   constexpr uint64_t kLeast = 256 << 10;
   constexpr uint64_t kMost = 20 << 20;
   if (size < kLeast || size > kMost || mapping_of_thread != nullptr) return nullptr;
-  static const bool is_safe = CatchBusErrors();
+  static std::atomic<bool> is_safe = CatchBusErrors();
   if (!is_safe) return nullptr;
   // An empty page follows, since the padding can lie past the file's last.
   const auto page_size = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
@@ -70,11 +72,12 @@ std::unique_ptr<Mapping> MapFile(const File& file, uint64_t offset, uint64_t siz
   void* room = mmap(nullptr, length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED) return nullptr;
   auto* pages = static_cast<uint8_t*>(room);
-  auto mapping = std::make_unique<FileMapping>(pages, length, std::span(pages + before, size));
-  const bool is_mapped =
-      mmap(pages, before + size, PROT_READ, MAP_SHARED | MAP_FIXED | MAP_POPULATE, file.fd(),
-           static_cast<off_t>(offset - before)) != MAP_FAILED;
-  return is_mapped ? std::move(mapping) : nullptr;
+  if (mmap(pages, before + size, PROT_READ, MAP_SHARED | MAP_FIXED | MAP_POPULATE, file.fd(),
+           static_cast<off_t>(offset - before)) != MAP_FAILED)
+    return std::make_unique<FileMapping>(pages, length, std::span(pages + before, size));
+  // The failure can leave a hole that another thread takes, so the room is not given back.
+  is_safe = false;
+  return nullptr;
 }
 
 }  // namespace jfrview

@@ -1,10 +1,11 @@
 #include "parser/metadata.h"
 
-#include <absl/strings/numbers.h>
+#include <algorithm>
 
 #include <absl/container/inlined_vector.h>
 #include <absl/hash/hash.h>
-#include <algorithm>
+#include <absl/strings/numbers.h>
+
 #include "base/text.h"
 #include "parser/layout.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
-#include <array>
 #include "parser/byte_reader.h"
 
 namespace jfrview {

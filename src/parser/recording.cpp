@@ -7,6 +7,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+
 #include "base/file.h"
 #include "base/text.h"
 #include "parser/record.h"
@@ -46,7 +47,7 @@ uint64_t FindNextChunk(const File& file, uint64_t offset) {
   std::string block(size_t{64} << 10, '\0');
   for (; offset + ChunkHeader::kSize <= size; offset += block.size() - (kMagic.size() - 1)) {
     block.resize(std::min<uint64_t>(block.size(), size - offset));
-    if (!file.ReadAt(offset, {reinterpret_cast<uint8_t*>(block.data()), block.size()}).ok()) break;
+    if (!file.ReadAt(offset, AsWritableBytes(block)).ok()) break;
     for (size_t at = block.find(kMagic); at != std::string::npos; at = block.find(kMagic, at + 1)) {
       if (IsFalseStart(std::string_view(block).substr(at), size - offset - at)) continue;
       const StatusOr<ChunkHeader> header = ReadChunkHeader(file, offset + at);
@@ -109,7 +110,7 @@ std::string ChunkLocation::Describe() const {
 
 size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks) {
   // The first of each one's longest copies.
-  absl::flat_hash_map<std::pair<int64_t, int64_t>, std::pair<uint64_t, std::string>> best;
+  absl::flat_hash_map<ChunkHeader::Identity, std::pair<uint64_t, std::string>> best;
   for (const ChunkLocation& chunk : chunks) {
     auto& [size, path] = best[chunk.header.identity()];
     if (chunk.header.size > size) std::tie(size, path) = std::tie(chunk.header.size, chunk.path);
@@ -193,6 +194,15 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
   DropRepeatedChunks(recording.chunks);
   Arrange(recording.chunks);
   return recording;
+}
+
+void Append(Recording&& more, Recording& all) {
+  std::move(more.chunks.begin(), more.chunks.end(), std::back_inserter(all.chunks));
+  std::move(more.notes.begin(), more.notes.end(), std::back_inserter(all.notes));
+}
+
+Note LeftOut(const Status& failure) {
+  return {"damaged", fmt::format("Something is left out: {}.", failure.message())};
 }
 
 }  // namespace jfrview

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <memory>
 #include "base/budget.h"
 #include "base/note.h"
 #include "base/status.h"
@@ -60,5 +60,11 @@ void Arrange(std::vector<ChunkLocation>& chunks);
 // The chunks in all of `directories`, since a repository that has moved leaves its older chunks
 // behind. Directories and files may vanish meanwhile. Fails only if the budget runs out.
 StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget);
+
+// Moves the chunks and notes of `more` to the end of `all`.
+void Append(Recording&& more, Recording& all);
+
+// The note for a file, of several, that could not be read.
+Note LeftOut(const Status& failure);
 
 }  // namespace jfrview

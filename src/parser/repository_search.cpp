@@ -1,11 +1,12 @@
 #include "parser/repository_search.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
-#include <unistd.h>
 
-#include <sys/stat.h>
 #include "base/file.h"
 
 namespace jfrview {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/parallel.h"
 
 namespace jfrview {
@@ -31,9 +32,7 @@ Status Scan::Prepare() {
       continue;
     }
     if (!empty_window) window_.chunks.push_back(index);
-    if (std::find(metadata_.begin(), metadata_.end(), *metadata) == metadata_.end()) {
-      metadata_.push_back(*metadata);
-    }
+    AddIfNew(metadata_, *metadata);
   }
   return metadata_.empty() ? failure_ : OkStatus();
 }
@@ -113,7 +112,7 @@ void Scan::NoteDamage(size_t index, Damage damage) {
 void Scan::AddNote(std::string message) {
   const auto shown = std::span(notes_).first(std::min(notes_.size(), kMaxDamageNotes));
   Note note{"damaged", std::move(message)};
-  if (std::find(shown.begin(), shown.end(), note) == shown.end()) notes_.push_back(std::move(note));
+  if (!IsIn(shown, note)) notes_.push_back(std::move(note));
 }
 
 // Passes on any failure that is not the chunk's own, such as a spent budget.

@@ -27,7 +27,8 @@ class Scan {
   Scan(const Recording& recording, Window window, Budget& budget, int threads,
        ChunkCache* cache = nullptr);
 
-  // Reads the metadata. Must come first. Fails if no chunk is readable.
+  // Fills metadata(), and drops from the window the chunks whose metadata cannot be read. Load and
+  // ForEachWhole work without it. Fails if no chunk is readable.
   Status Prepare();
 
   // The distinct metadata in the window, oldest first. For an empty window it is that of the newest

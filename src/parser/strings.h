@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
-#include <optional>
-#include <string_view>
 #include "parser/byte_reader.h"
 
 namespace jfrview {

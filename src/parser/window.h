@@ -23,6 +23,9 @@ struct WindowLimits {
   std::optional<int64_t> to;
 };
 
+// A start and an end, in nanoseconds since 1970.
+using TimeSpan = std::pair<int64_t, int64_t>;
+
 // An event is inside if it ended inside.
 struct TimeRange {
   bool Contains(int64_t time) const { return time >= earliest && time <= latest; }
@@ -42,7 +45,7 @@ struct Window {
   // The span that the chosen data really covers, and the holes in it.
   int64_t start = 0;
   int64_t end = 0;
-  std::vector<std::pair<int64_t, int64_t>> gaps;
+  std::vector<TimeSpan> gaps;
   // max_size left out chunks that max_age would have let in.
   bool cut_by_size = false;
 };

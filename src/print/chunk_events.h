@@ -24,6 +24,8 @@ struct ChunkCursor {
   std::vector<uint64_t> postponed;
 };
 
+// For both, the chunk is all in memory, and `cursor` moves to its end.
+
 // Visits each event from `cursor` on whose type is `wanted`, by index, and which is in `range`.
 // The reader has its times and its thread.
 Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, TimeRange range,

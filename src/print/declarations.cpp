@@ -1,8 +1,9 @@
 #include "print/declarations.h"
 
+#include <map>
+
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_join.h>
-#include <map>
 
 #include "base/text.h"
 #include "query/schema.h"

@@ -8,7 +8,8 @@
 
 namespace jfrview {
 
-// Passes on the text of events, with a separator between them.
+// Passes on the text of events, with a separator between them. Borrows the separator and what
+// `sink` refers to, so a lambda must be a named one.
 class EventOutput {
  public:
   EventOutput(TextSink sink, std::string_view separator) : sink_(sink), separator_(separator) {}

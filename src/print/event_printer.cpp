@@ -1,8 +1,10 @@
 #include "print/event_printer.h"
 
-#include <absl/strings/str_cat.h>
 #include <algorithm>
 
+#include <absl/strings/str_cat.h>
+
+#include "base/lists.h"
 #include "base/text.h"
 #include "print/java_text.h"
 #include "query/secrets.h"
@@ -96,7 +98,7 @@ bool EventPrinter::PrintStructure(const Datum& datum, size_t depth, std::string&
     out += known->second;
     return true;
   }
-  if (std::find(open_.begin(), open_.end(), datum.address()) != open_.end()) return false;
+  if (IsIn(open_, datum.address())) return false;
   const size_t start = out.size();
   open_.push_back(datum.address());
   print();

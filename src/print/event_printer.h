@@ -1,13 +1,14 @@
 // One event as JDK 25's `jfr print` shows it.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/functional/function_ref.h>
-#include <absl/numeric/int128.h>
+#include <array>
 #include <memory>
 #include <string>
 
-#include <array>
+#include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
+#include <absl/numeric/int128.h>
+
 #include "parser/chunk.h"
 #include "parser/datum.h"
 
@@ -48,7 +49,7 @@ class EventPrinter {
   std::string Context(const Type& type, ByteReader payload);
 
  protected:
-  // A value that is neither null, an array nor a structure.
+  // A value that is neither an array nor a structure.
   struct Scalar {
     enum class Form : uint8_t {
       kNull,

@@ -1,10 +1,11 @@
 #include "print/java_text.h"
 
-#include <absl/strings/str_cat.h>
-#include <absl/time/civil_time.h>
 #include <array>
 #include <charconv>
 #include <cmath>
+
+#include <absl/strings/str_cat.h>
+#include <absl/time/civil_time.h>
 
 namespace jfrview {
 namespace {

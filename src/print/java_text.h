@@ -1,8 +1,9 @@
 // Numbers and times as Java's toString() spells them.
 #pragma once
 
-#include <absl/numeric/int128.h>
 #include <string>
+
+#include <absl/numeric/int128.h>
 
 namespace jfrview {
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <absl/strings/str_cat.h>
+
 #include "base/text.h"
 #include "print/event_printer.h"
 

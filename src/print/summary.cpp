@@ -1,7 +1,8 @@
 #include "print/summary.h"
 
-#include <absl/time/time.h>
 #include <map>
+
+#include <absl/time/time.h>
 
 #include "base/saturating.h"
 #include "base/text.h"

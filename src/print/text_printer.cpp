@@ -1,6 +1,7 @@
 // Events as plain `jfr print` has them.
-#include <absl/strings/str_cat.h>
 #include <cmath>
+
+#include <absl/strings/str_cat.h>
 
 #include "base/saturating.h"
 #include "base/text.h"

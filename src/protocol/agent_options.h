@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <absl/time/time.h>
-#include <optional>
+
 #include "base/option_table.h"
 
 namespace jfrview {

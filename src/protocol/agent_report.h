@@ -2,11 +2,11 @@
 // The two can be of different releases, so each passes over words that it does not know.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <optional>
 #include "parser/preparation.h"
 
 namespace jfrview {

@@ -13,6 +13,9 @@
 
 namespace jfrview {
 
+// Starts the text of a reply that is an error of the agent's.
+inline constexpr std::string_view kErrorMark = "Error: ";
+
 struct AttachRequest {
   int version = 1;
   std::string operation;

@@ -1,9 +1,9 @@
 #include "query/chunk_result.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
-#include <array>
 #include "query/event_sink.h"
 #include "query/state_events.h"
 

@@ -1,6 +1,7 @@
 // From a chunk's stored data to typed values.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -8,7 +9,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <array>
 #include "parser/chunk.h"
 #include "parser/datum.h"
 #include "query/frame_search.h"

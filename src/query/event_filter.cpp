@@ -1,9 +1,11 @@
 #include "query/event_filter.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+
+#include "base/lists.h"
 #include "base/suggest.h"
 #include "base/wildcard.h"
 #include "query/schema.h"
@@ -70,8 +72,7 @@ Notes EventFilter::UnknownNames(std::span<const Metadata* const> metadata) const
     }
   };
   std::vector<std::string_view> category_names;
-  for (const Type* type : schema.events())
-    category_names.insert(category_names.end(), type->categories.begin(), type->categories.end());
+  for (const Type* type : schema.events()) AddAll(category_names, type->categories);
   check(events, HasName, "event type", schema.Names());
   check(categories, HasCategory, "category", category_names);
   return notes;

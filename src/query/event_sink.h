@@ -1,12 +1,13 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
+#include <algorithm>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <algorithm>
-#include <memory>
+#include <absl/container/flat_hash_map.h>
+
 #include "parser/event_reader.h"
 #include "query/decoder.h"
 #include "query/event_row.h"

@@ -1,9 +1,10 @@
 #include "query/finish.h"
 
-#include <absl/container/flat_hash_set.h>
 #include <algorithm>
 #include <utility>
 #include <vector>
+
+#include <absl/container/flat_hash_set.h>
 
 #include "query/statistics.h"
 

@@ -1,4 +1,5 @@
 #include "query/frame_search.h"
+
 #include <algorithm>
 #include <utility>
 

@@ -1,12 +1,13 @@
 // Picking one frame of a stack trace, such as the first that is application code.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <cstdint>
-#include <tuple>
-
 #include <functional>
 #include <optional>
+#include <tuple>
+
+#include <absl/container/flat_hash_map.h>
+
 #include "parser/datum.h"
 #include "query/key_memo.h"
 

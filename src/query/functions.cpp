@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "query/function_bodies.h"
 
 namespace jfrview {
@@ -78,8 +79,7 @@ ResultType Calculates(Arguments arguments) {
 }
 
 Status CheckKind(ValueType type, std::initializer_list<Kind> kinds, std::string_view expected) {
-  if (type.kind == Kind::kNull || std::find(kinds.begin(), kinds.end(), type.kind) != kinds.end())
-    return OkStatus();
+  if (type.kind == Kind::kNull || IsIn(kinds, type.kind)) return OkStatus();
   return UsageError("expected {}, found {}", expected, Describe(type));
 }
 

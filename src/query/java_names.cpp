@@ -1,9 +1,10 @@
 #include "query/java_names.h"
 
+#include <algorithm>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
-#include <algorithm>
 
 namespace jfrview {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "base/lists.h"
 #include "query/finish.h"
 #include "query/partial.h"
 
@@ -72,7 +73,7 @@ StatusOr<std::vector<uint32_t>> JoinPart(const Plan& plan, std::span<const Table
   std::vector<bool> matched(right_rows);
   const auto add = [&](uint32_t right) {
     row.numbers[index] = right;
-    joined.insert(joined.end(), row.numbers.begin(), row.numbers.end());
+    AddAll(joined, row.numbers);
     if (joined.size() / width <= kMaxJoinedRows)
       return budget.CheckSometimes(joined.size() / width);
     return UsageError(

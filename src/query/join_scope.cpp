@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_join.h>
 
+#include "base/lists.h"
 #include "base/suggest.h"
 #include "query/functions.h"
 #include "query/scope.h"
@@ -47,7 +48,7 @@ class JoinScope final : public Scope {
       }
       for (const Select& query : queries) {
         ASSIGN_OR_RETURN(Plan inner, MakePlan(query, context_.schema, options));
-        plan_.notes.insert(plan_.notes.end(), inner.notes.begin(), inner.notes.end());
+        AddAll(plan_.notes, inner.notes);
         RETURN_IF_ERROR(AddColumns(relation, inner.columns, part.plans.empty()));
         part.plans.push_back(std::move(inner));
       }
@@ -184,7 +185,7 @@ class JoinScope final : public Scope {
                                              DidYouMean(term.path.back(), names)));
     }
     if (found.size() == 1) return found.front();
-    if (std::find(shared_keys_.begin(), shared_keys_.end(), term.path) == shared_keys_.end()) {
+    if (!IsIn(shared_keys_, term.path)) {
       return ErrorAt(
           term.begin,
           fmt::format("more than one side of the join has '{0}'. Say which, as in {1}.{0}", whole,

@@ -1,8 +1,9 @@
 #include "query/leaf_spelling.h"
 
-#include <absl/strings/str_cat.h>
 #include <bit>
 #include <set>
+
+#include <absl/strings/str_cat.h>
 
 namespace jfrview {
 namespace {

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
 #include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include <absl/container/flat_hash_set.h>
 
 #include "base/budget.h"
 #include "query/plan.h"

@@ -77,6 +77,10 @@ std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& p
 
 StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
   if (std::optional<BoundPath> builtin = BindBuiltin(event, path)) return *std::move(builtin);
+  return BindStored(event, path);
+}
+
+StatusOr<BoundPath> BoundPath::BindStored(const Type& event, const Path& path) {
   BoundPath bound;
   const Type* owner = &event;
   bool is_list = false;

@@ -21,6 +21,8 @@ class BoundPath {
   // NotFound, with the nearest name, if a field is missing; a UsageError if the path has no value.
   static StatusOr<BoundPath> Bind(const Type& event, const Path& path);
 
+  // The same, but it knows only what is stored, and so no endTime.
+  static StatusOr<BoundPath> BindStored(const Type& event, const Path& path);
   // False only if Bind would fail. Much quicker than that, which looks for the nearest name.
   static bool MayBind(const Type& event, const Path& path) {
     return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||

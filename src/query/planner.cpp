@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_join.h>
 
+#include "base/lists.h"
 #include "base/suggest.h"
 #include "query/column_roles.h"
 #include "query/functions.h"
@@ -23,15 +24,6 @@ constexpr std::tuple<std::string_view, Kind, int64_t PlanOptions::*> kWindowCons
     {"WINDOW_END", Kind::kTimestamp, &PlanOptions::window_end},
     {"WINDOW_LENGTH", Kind::kDuration, &PlanOptions::window_length},
     {"WINDOW_STEP", Kind::kDuration, &PlanOptions::window_step}};
-
-// The place of `item` in `items`, where it is added if it is new.
-template <typename Item>
-size_t Intern(std::vector<Item>& items, Item item) {
-  const auto found = std::find(items.begin(), items.end(), item);
-  if (found != items.end()) return found - items.begin();
-  items.push_back(std::move(item));
-  return items.size() - 1;
-}
 
 template <typename Test>
 bool Contains(const Term& term, const Test& test) {
@@ -69,7 +61,7 @@ class Planner {
       ASSIGN_OR_RETURN(const Term* term, ResolveNumber(item.term));
       sees_aliases_ = term == &item.term;
       ASSIGN_OR_RETURN(Expression expression, OverStoredRow(*term));
-      plan_.order.push_back({Intern(plan_.outputs, std::move(expression)), item.descending});
+      plan_.order.push_back({AddIfNew(plan_.outputs, std::move(expression)), item.descending});
     }
     plan_.distinct = select_.distinct;
     plan_.limit = select_.limit;
@@ -138,11 +130,11 @@ class Planner {
       if (named != nullptr && !HasAggregate(named->term)) term = &named->term;
       if (term->function == "EACH" && !plan_.each_key) {
         ASSIGN_OR_RETURN(Expression key, Call(*term, &Planner::OverEvent));
-        plan_.each_key = Intern(plan_.keys, std::move(key));
+        plan_.each_key = AddIfNew(plan_.keys, std::move(key));
         continue;
       }
       ASSIGN_OR_RETURN(Expression key, OverEvent(*term));
-      Intern(plan_.keys, std::move(key));
+      AddIfNew(plan_.keys, std::move(key));
     }
     return OkStatus();
   }
@@ -257,9 +249,8 @@ class Planner {
       ASSIGN_OR_RETURN(Expression plain, OverEvent(term));
       if (term.form == Form::kLiteral || term.function.starts_with("WINDOW_")) return plain;
       const ValueType type = plain.type;
-      if (!plan_.grouped ||
-          std::find(plan_.keys.begin(), plan_.keys.end(), plain) != plan_.keys.end()) {
-        return Expression::Slot(Intern(plan_.keys, std::move(plain)), type);
+      if (!plan_.grouped || IsIn(plan_.keys, plain)) {
+        return Expression::Slot(AddIfNew(plan_.keys, std::move(plain)), type);
       }
       if (term.form == Form::kPath) {
         return At(term, UsageError("'{0}' differs within a group. Add it to GROUP BY, or use an "
@@ -272,7 +263,7 @@ class Planner {
 
   StatusOr<Expression> Call(const Term& term, Rule plan) {
     std::vector<std::string_view> names = FunctionNames();
-    if (std::find(names.begin(), names.end(), term.function) == names.end()) {
+    if (!IsIn(names, term.function)) {
       for (const std::string_view name : Aggregate::Names()) names.push_back(name);
       names.insert(names.end(),
                    {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME", "IS_SELECTED"});
@@ -308,7 +299,7 @@ class Planner {
       ASSIGN_OR_RETURN(aggregate->filter, Condition(term.filter.front(), &Planner::OverEvent));
     }
     const ValueType type = aggregate->type;
-    return Expression::Slot(plan_.keys.size() + Intern(plan_.aggregates, *std::move(aggregate)),
+    return Expression::Slot(plan_.keys.size() + AddIfNew(plan_.aggregates, *std::move(aggregate)),
                             type);
   }
 
@@ -329,7 +320,7 @@ class Planner {
       return MakeShare(std::move(part), std::move(given));
     }
     Expression whole =
-        Expression::Slot(kFirstTotal + Intern(plan_.totals, *std::move(total)), part.type);
+        Expression::Slot(kFirstTotal + AddIfNew(plan_.totals, *std::move(total)), part.type);
     return MakeShare(std::move(part), std::move(whole));
   }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-
 #include <string>
+
 #include "base/status.h"
 #include "query/plan.h"
 #include "query/schema.h"

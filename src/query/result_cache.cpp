@@ -1,8 +1,10 @@
 #include "query/result_cache.h"
 
-#include <absl/strings/str_cat.h>
 #include <algorithm>
 #include <utility>
+
+#include <absl/strings/str_cat.h>
+
 #include "query/leaf_spelling.h"
 
 namespace jfrview {

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <absl/time/time.h>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <tuple>
+
+#include <absl/time/time.h>
 
 #include "parser/chunk_cache.h"
 #include "query/chunk_result.h"
@@ -50,7 +51,7 @@ class ResultCache {
  private:
   // The leaves, the path, the offset, the chunk's identity, and its origin.
   using Key = std::tuple<std::shared_ptr<const std::string>, std::string, uint64_t,
-                         std::pair<int64_t, int64_t>, int, int>;
+                         ChunkHeader::Identity, int, int>;
   struct Entry {
     std::unique_ptr<ChunkResult> result;
     size_t size;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "parser/types.h"
 
 namespace jfrview {
@@ -20,6 +21,8 @@ bool IsSecretName(std::string_view name);
 const Field* NamingField(const Type& event, const Field& field);
 
 struct Stretch {
+  std::string_view In(std::string_view text) const { return text.substr(begin, end - begin); }
+
   size_t begin = 0;
   size_t end = 0;
 };

@@ -4,6 +4,8 @@
 
 #include <absl/strings/strip.h>
 
+#include "base/lists.h"
+
 namespace jfrview {
 
 StateEvent StateEventOf(std::string_view name) {
@@ -41,11 +43,8 @@ StateEvent StateEventOf(std::string_view name) {
       "DeprecatedInvocation", "FinalizerStatistics", "JavaAgent",   "MethodTiming",
       "ModuleExport",         "ModuleRequire",       "NativeAgent", "SystemProcess"};
   name = absl::StripPrefix(absl::StripPrefix(name, "com.oracle."), "jdk.");
-  if (std::find(std::begin(kAtBegin), std::end(kAtBegin), name) != std::end(kAtBegin))
-    return StateEvent::kAtChunkBegin;
-  return std::find(std::begin(kAtEnd), std::end(kAtEnd), name) != std::end(kAtEnd)
-             ? StateEvent::kAtChunkEnd
-             : StateEvent::kNo;
+  if (IsIn(kAtBegin, name)) return StateEvent::kAtChunkBegin;
+  return IsIn(kAtEnd, name) ? StateEvent::kAtChunkEnd : StateEvent::kNo;
 }
 
 }  // namespace jfrview

@@ -1,10 +1,10 @@
 #include "query/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
-#include <array>
 #include "base/saturating.h"
 
 namespace jfrview {

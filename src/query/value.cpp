@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <new>
 
 #include <absl/hash/hash.h>
 
-#include <memory>
-#include <new>
 #include "base/saturating.h"
 
 namespace jfrview {

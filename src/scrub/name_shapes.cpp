@@ -1,13 +1,14 @@
 #include "scrub/name_shapes.h"
 
-#include <absl/strings/ascii.h>
 #include <algorithm>
+
+#include <absl/strings/ascii.h>
 
 namespace jfrview {
 namespace {
 
-constexpr std::string_view kBeforePath = " \t\r\n=:;,\"'([{<@|";
-constexpr std::string_view kAfterPath = " \t\r\n:;,\"')]}>|";
+constexpr std::string_view kBeforePath = " \t\r\n=:;,\"'`([{<>@|";
+constexpr std::string_view kAfterPath = " \t\r\n:;,\"'`)]}>|";
 constexpr std::string_view kAfterUrl = " \t\r\n;,\"')}>|";
 
 size_t EndOfRun(std::string_view text, size_t from, std::string_view stops) {
@@ -40,6 +41,13 @@ bool IsPathAt(std::string_view text, size_t at) {
          LengthOfAddress(rest.substr(1)) == 0 && !text.substr(0, at).ends_with("jrt:");
 }
 
+// After a sign, or after an option of one letter, as in -I/usr/include.
+bool MayStartPath(std::string_view before) {
+  if (before.size() >= 2 && before[before.size() - 2] == '-' && absl::ascii_isalpha(before.back()))
+    before.remove_suffix(2);
+  return before.empty() || kBeforePath.find(before.back()) != std::string_view::npos;
+}
+
 // From just after "://". Gives its end.
 size_t ReadUrl(std::string_view text, size_t at, absl::FunctionRef<void(Stretch, TextRole)> found) {
   const std::string_view url = text.substr(0, EndOfRun(text, at, kAfterUrl));
@@ -68,7 +76,7 @@ void FindNamesByShape(std::string_view text, bool has_addresses,
     size_t end = at + 1;
     if (rest.starts_with("://")) {
       end = ReadUrl(text, at + 3, found);
-    } else if (IsPathAt(text, at) && kBeforePath.find(before) != std::string_view::npos) {
+    } else if (IsPathAt(text, at) && MayStartPath(text.substr(0, at))) {
       end = EndOfRun(text, at + 2, kAfterPath);
       found({at, end}, TextRole::kPath);
     } else if (const size_t length = may_be_address ? LengthOfAddress(rest) : 0; length != 0) {

@@ -1,8 +1,9 @@
 // Paths and hosts that show by their shape alone.
 #pragma once
 
-#include <absl/functional/function_ref.h>
 #include <string_view>
+
+#include <absl/functional/function_ref.h>
 
 #include "query/secrets.h"
 #include "scrub/text_roles.h"

@@ -1,27 +1,44 @@
 #include "scrub/patterns.h"
 
 #include <algorithm>
+#include <map>
+
+#include "base/text.h"
 
 namespace jfrview {
 namespace {
 
-// Null if there is none.
-const Type* FirstDeclarationThatMatches(std::span<const Metadata* const> metadata,
-                                        const RE2& expression) {
-  const auto matches = [&](const std::string& text) { return RE2::PartialMatch(text, expression); };
-  const auto field_matches = [&](const Field& field) {
-    return matches(field.name) || matches(field.label);
-  };
-  for (const Metadata* one : metadata) {
-    for (const Type& type : one->types()) {
-      if (type.name.starts_with("jdk.") || !type.is_event) continue;
-      if (matches(type.name) || matches(type.label) ||
-          std::ranges::any_of(type.categories, matches) ||
-          std::ranges::any_of(type.fields, field_matches))
-        return &type;
+// Each text in the declarations of the user's own event types, and the name of one that has it.
+using DeclaredTexts = std::map<std::string, std::string>;
+
+void CollectTexts(const ElementTree::Element& element, std::string_view type,
+                  DeclaredTexts& texts) {
+  for (const auto& [key, value] : element.attributes) {
+    if (key != "id" && key != "class" && key != "superType" && key != "constantPool")
+      texts.emplace(value, type);
+  }
+  for (const ElementTree::Element& child : element.children) {
+    if (child.name != "setting") CollectTexts(child, type, texts);
+  }
+}
+
+// A chunk whose metadata cannot be read has not been copied either.
+DeclaredTexts TextsDeclaredIn(const Scan& scan) {
+  DeclaredTexts texts;
+  std::string last;
+  for (const size_t index : scan.window().chunks) {
+    std::string bytes = ReadMetadataBytes(scan.recording().chunks[index]).value_or("");
+    if (bytes == last) continue;
+    last = std::move(bytes);
+    const StatusOr<ElementTree> tree = ElementTree::Read(ByteReader(AsBytes(last)));
+    if (!tree.ok()) continue;
+    for (const ElementTree::Element* type : tree->Classes()) {
+      const std::string_view name = type->Attribute("name");
+      if (type->Attribute("superType") == "jdk.jfr.Event" && !name.starts_with("jdk."))
+        CollectTexts(*type, name, texts);
     }
   }
-  return nullptr;
+  return texts;
 }
 
 }  // namespace
@@ -35,7 +52,7 @@ Status Patterns::Add(const std::string& pattern) {
 }
 
 void Patterns::FindIn(std::string_view text, Stretch part, TextEdits& edits) {
-  const std::string_view searched = text.substr(part.begin, part.end - part.begin);
+  const std::string_view searched = part.In(text);
   for (auto& [expression, has_matched] : patterns_) {
     std::string_view match;
     for (size_t at = 0; at < searched.size() && expression->Match(searched, at, searched.size(),
@@ -48,15 +65,20 @@ void Patterns::FindIn(std::string_view text, Stretch part, TextEdits& edits) {
   }
 }
 
-Notes Patterns::NotesOn(std::span<const Metadata* const> metadata) const {
+Notes Patterns::NotesOn(const Scan& scan) const {
+  if (patterns_.empty()) return {};
+  const DeclaredTexts texts = TextsDeclaredIn(scan);
   Notes notes;
-  for (const auto& [expression, has_matched] : patterns_) {
-    if (const Type* type = FirstDeclarationThatMatches(metadata, *expression)) {
+  for (const Pattern& pattern : patterns_) {
+    const RE2* expression = pattern.expression.get();
+    const auto declared = std::ranges::find_if(
+        texts, [&](const auto& text) { return RE2::PartialMatch(text.first, *expression); });
+    if (declared != texts.end()) {
       notes.push_back(
           {"in-metadata", fmt::format("The pattern '{}' matches in the declaration of {}, and "
                                       "declarations are never changed.",
-                                      expression->pattern(), type->name)});
-    } else if (!has_matched) {
+                                      expression->pattern(), declared->second)});
+    } else if (!pattern.has_matched) {
       notes.push_back({"no-match", fmt::format("The pattern '{}' matches no text that was kept.",
                                                expression->pattern())});
     }

@@ -10,7 +10,7 @@
 #include <re2/re2.h>
 
 #include "base/note.h"
-#include "parser/metadata.h"
+#include "parser/scan.h"
 #include "scrub/text_edits.h"
 
 namespace jfrview {
@@ -26,7 +26,7 @@ class Patterns {
   void FindIn(std::string_view text, Stretch part, TextEdits& edits);
 
   // On those that have matched nothing so far, and on those that match what is never changed.
-  Notes NotesOn(std::span<const Metadata* const> metadata) const;
+  Notes NotesOn(const Scan& scan) const;
 
  private:
   struct Pattern {

@@ -76,7 +76,11 @@ void Pseudonyms::LearnChunk(Chunk& chunk) {
 void Pseudonyms::LearnText(std::string_view text, TextRole role) {
   if (IsOneName(role)) {
     return ForEachName(text, role, [&](Stretch name) {
-      LearnName(text.substr(name.begin, name.end - name.begin), role);
+      const std::string_view whole = name.In(text);
+      LearnName(whole, role);
+      if (role != TextRole::kHost) return;
+      LearnName(absl::AsciiStrToLower(whole), role);
+      LearnName(absl::AsciiStrToUpper(whole), role);
     });
   }
   // A thread dump has threads that no event names.
@@ -109,7 +113,8 @@ std::pair<size_t, TextRole> Pseudonyms::KnownNameAt(std::string_view text, size_
     const auto known = known_.find(name);
     if (known == known_.end()) continue;
     const TextRole role = known->second;
-    if (role == TextRole::kHost || role == TextRole::kUser || !IsPartOfLongerName(text, {at, end}))
+    if (role == TextRole::kHost || role == TextRole::kUser || name.starts_with('/') ||
+        !IsPartOfLongerName(text, {at, end}))
       longest = {end, role};
   }
   return longest;
@@ -118,7 +123,8 @@ std::pair<size_t, TextRole> Pseudonyms::KnownNameAt(std::string_view text, size_
 std::string_view Pseudonyms::StandIn(std::string_view name, TextRole role) {
   constexpr std::string_view kWords[] = {"host", "path", "user", "thread"};
   auto& of_role = stand_ins_[static_cast<size_t>(role)];
-  const auto [entry, is_new] = of_role.try_emplace(name);
+  const auto [entry, is_new] = of_role.try_emplace(
+      role == TextRole::kHost ? absl::AsciiStrToLower(name) : std::string(name));
   if (is_new) {
     entry->second =
         fmt::format("{}{}-{}", role == TextRole::kPath && name.starts_with('/') ? "/" : "",
@@ -129,8 +135,7 @@ std::string_view Pseudonyms::StandIn(std::string_view name, TextRole role) {
 
 void Pseudonyms::FindInProse(std::string_view text, bool has_addresses, TextEdits& edits) {
   const auto replace = [&](Stretch name, TextRole role) {
-    if (name.begin < name.end)
-      edits.Add(name, StandIn(text.substr(name.begin, name.end - name.begin), role));
+    if (name.begin < name.end) edits.Add(name, StandIn(name.In(text), role));
   };
   FindNamesByShape(text, has_addresses, replace);
   for (size_t at = 0; at < text.size(); ++at) {
@@ -146,9 +151,7 @@ void Pseudonyms::FindIn(std::string_view text, TextRole role, TextEdits& edits) 
   if (role == TextRole::kProse || role == TextRole::kVersion)
     return FindInProse(text, role == TextRole::kProse, edits);
   if (!IsOneName(role)) return;
-  ForEachName(text, role, [&](Stretch name) {
-    edits.Add(name, StandIn(text.substr(name.begin, name.end - name.begin), role));
-  });
+  ForEachName(text, role, [&](Stretch name) { edits.Add(name, StandIn(name.In(text), role)); });
 }
 
 }  // namespace jfrview

@@ -1,12 +1,13 @@
 // Stand-ins for hosts, paths, users and threads. docs/scrub.md says what counts as one.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-#include <absl/container/node_hash_map.h>
 #include <array>
 #include <string>
 #include <string_view>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/container/node_hash_map.h>
 
 #include "parser/scan.h"
 #include "scrub/text_edits.h"

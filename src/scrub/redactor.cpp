@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/suggest.h"
 #include "base/wildcard.h"
+#include "query/decoder.h"
 #include "query/event_filter.h"
 #include "query/schema.h"
 
@@ -13,6 +15,19 @@ namespace {
 constexpr size_t kMaxRecentSize = 16 << 20;
 
 bool HoldsText(const Field& field) { return field.ValueType().encoding == Encoding::kString; }
+
+// The JDK's jfr fails on a frame with no method, and on a method with no class.
+bool CannotBeNull(const Type& owner, const Field& field) {
+  return KindOfStruct(owner.name) == Kind::kMethod && field.pooled && !HoldsText(field) &&
+         field.name == (owner.name.ends_with("Frame") ? "method" : "type");
+}
+
+// A thread has its name in both.
+bool IsFieldNamed(const Type& owner, const Field& field, std::string_view name) {
+  constexpr std::string_view kThreadNames[] = {"javaName", "osName"};
+  return field.name == name || (KindOfStruct(owner.name) == Kind::kThread &&
+                                IsIn(kThreadNames, name) && IsIn(kThreadNames, field.name));
+}
 
 // Only the names in a descriptor may change, or the JDK could not read it.
 std::vector<Stretch> ClassNamesIn(std::string_view text, TextRole role) {
@@ -58,7 +73,15 @@ Status Redactor::AddField(std::string_view name) {
       if (type.is_wrapper) continue;
       for (const Field& field : type.fields) {
         field_names.push_back(field.name);
-        if (field.name == field_name) is_found = rules_of_[&field].is_redacted = true;
+        if (!IsFieldNamed(type, field, field_name)) continue;
+        if (CannotBeNull(type, field)) {
+          return UsageError(
+              "{} would take {}.{}, without which the JDK cannot read a stack trace. Name the "
+              "event "
+              "types, or redact Class.name and Method.name",
+              name, ShortName(type), field.name);
+        }
+        is_found = rules_of_[&field].is_redacted = true;
       }
     }
   }
@@ -77,6 +100,8 @@ Editor::Treatment Redactor::TreatmentOf(const Type& owner, const Field& field) {
   rules.owner = &owner;
   if (!HoldsText(field)) return rules.is_redacted ? Treatment::kBlank : Treatment::kKeep;
   rules.role = RoleOfField(owner, field);
+  rules.is_redacted |=
+      masks_secrets_ && !owner.name.starts_with("jdk.") && IsSecretName(field.name);
   const bool edits_all_text = !patterns_.empty() || masks_secrets_ || pseudonyms_;
   return (rules.is_redacted || edits_all_text) && !owner.is_wrapper ? Treatment::kEditText
                                                                     : Treatment::kKeep;
@@ -110,7 +135,7 @@ std::string Redactor::Edited(std::string_view text, TextRole role) {
   return std::move(edits).Apply(text);
 }
 
-const std::string* Redactor::Edit(const Type&, const Field& field, std::string_view text) {
+const std::string* Redactor::Edit(const Field& field, std::string_view text) {
   const FieldRules& rules = rules_of_[&field];
   if (text.empty() || text == kMask) return nullptr;
   if (rules.is_redacted && rules.role == TextRole::kDescriptor) return &masked_descriptor_;
@@ -138,7 +163,5 @@ std::map<std::string, uint64_t> Redactor::Changes() const {
   }
   return changes;
 }
-
-Notes Redactor::notes() const { return patterns_.NotesOn(metadata_); }
 
 }  // namespace jfrview

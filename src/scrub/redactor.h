@@ -1,14 +1,13 @@
 // What a scrub changes in the events that it keeps.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 #include <array>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "base/note.h"
 #include "parser/event_reader.h"
@@ -38,13 +37,13 @@ class Redactor final : public Editor {
   void Enter(const EventReader& event);
 
   Treatment TreatmentOf(const Type& owner, const Field& field) override;
-  const std::string* Edit(const Type& owner, const Field& field, std::string_view text) override;
-  void CountChange(const Type&, const Field& field) override { ++rules_of_[&field].changes; }
+  const std::string* Edit(const Field& field, std::string_view text) override;
+  void CountChange(const Field& field) override { ++rules_of_[&field].changes; }
 
   // By TYPE.FIELD.
   std::map<std::string, uint64_t> Changes() const;
   // At the end.
-  Notes notes() const;
+  Notes NotesOn(const Scan& scan) const { return patterns_.NotesOn(scan); }
 
  private:
   struct FieldRules {

@@ -1,8 +1,10 @@
 #include "scrub/scrub.h"
 
-#include <absl/strings/str_join.h>
 #include <set>
 
+#include <absl/strings/str_join.h>
+
+#include "base/lists.h"
 #include "base/text.h"
 #include "parser/event_cursor.h"
 #include "writer/rewrite.h"
@@ -12,7 +14,7 @@ namespace {
 
 class Scrubber {
  public:
-  Scrubber(const Selection& selection, Redactor& redactor, TimeRange window)
+  Scrubber(Selection& selection, Redactor& redactor, TimeRange window)
       : selection_(selection), redactor_(redactor), window_(window) {}
 
   void Fill(Chunk& chunk, ChunkWriter& writer) {
@@ -46,7 +48,7 @@ class Scrubber {
   std::set<std::string> samples;
 
  private:
-  const Selection& selection_;
+  Selection& selection_;
   Redactor& redactor_;
   TimeRange window_;
 };
@@ -64,7 +66,7 @@ std::string Listed(std::string_view title,
 }  // namespace
 
 StatusOr<ScrubReport> Scrub(Scan& scan, const ScrubRules& rules, const std::string& path) {
-  ASSIGN_OR_RETURN(const Selection selection, Selection::Make(rules.selection, scan.metadata()));
+  ASSIGN_OR_RETURN(Selection selection, Selection::Make(rules.selection, scan.metadata()));
   ASSIGN_OR_RETURN(OutputFile output, OutputFile::Create(path, 0));
   Redactor redactor;
   RETURN_IF_ERROR(redactor.Prepare(rules.redaction, scan));
@@ -79,7 +81,7 @@ StatusOr<ScrubReport> Scrub(Scan& scan, const ScrubRules& rules, const std::stri
       .chunks_left_out = scan.recording().chunks.size() - scan.window().chunks.size(),
       .changes = redactor.Changes(),
       .notes = selection.notes()};
-  std::ranges::move(redactor.notes(), std::back_inserter(report.notes));
+  AddAll(report.notes, redactor.NotesOn(scan));
   const bool includes = !rules.selection.included_threads.empty();
   if ((includes || !rules.selection.excluded_threads.empty()) && !scrubber.samples.empty()) {
     report.notes.push_back(

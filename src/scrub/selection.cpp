@@ -1,9 +1,11 @@
 #include "scrub/selection.h"
 
-#include <absl/container/flat_hash_set.h>
-#include <absl/strings/str_join.h>
 #include <algorithm>
 
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/str_join.h>
+
+#include "base/lists.h"
 #include "base/wildcard.h"
 #include "query/planner.h"
 #include "query/sql_parser.h"
@@ -15,7 +17,7 @@ StatusOr<Selection> Selection::Make(const SelectionRules& rules,
   Selection selection(rules);
   for (const auto* filters : {&rules.included_types, &rules.excluded_types}) {
     for (const EventFilter& filter : *filters)
-      std::ranges::move(filter.UnknownNames(metadata), std::back_inserter(selection.notes_));
+      AddAll(selection.notes_, filter.UnknownNames(metadata));
   }
   if (rules.condition) RETURN_IF_ERROR(selection.PlanCondition(metadata));
   return selection;
@@ -25,6 +27,19 @@ bool Selection::Admits(const Type& type) const {
   const auto passes = [&](const EventFilter& filter) { return filter.Passes(type); };
   return std::ranges::all_of(rules_->included_types, passes) &&
          std::ranges::none_of(rules_->excluded_types, passes);
+}
+
+Notes Selection::notes() const {
+  Notes notes = notes_;
+  for (const auto* lists : {&rules_->included_threads, &rules_->excluded_threads}) {
+    for (const std::string& list : *lists) {
+      for (const std::string_view pattern : PatternsIn(list)) {
+        if (!matched_threads_.contains(pattern))
+          notes.push_back({"no-match", fmt::format("No event has a thread named '{}'.", pattern)});
+      }
+    }
+  }
+  return notes;
 }
 
 Status Selection::PlanCondition(std::span<const Metadata* const> metadata) {
@@ -59,7 +74,7 @@ Status Selection::PlanCondition(std::span<const Metadata* const> metadata) {
   return OkStatus();
 }
 
-Selection::InChunk::InChunk(const Selection& selection, Chunk& chunk)
+Selection::InChunk::InChunk(Selection& selection, Chunk& chunk)
     : selection_(selection), decoder_(chunk, decoding_), types_(chunk.metadata().types().size()) {}
 
 bool Selection::InChunk::ThreadPasses(const Datum& thread) {
@@ -67,13 +82,18 @@ bool Selection::InChunk::ThreadPasses(const Datum& thread) {
   if (!is_new) return verdict->second;
   const std::optional<std::string> name = thread.Member("javaName").String();
   const auto names_it = [&](const std::string& list) {
-    return name && std::ranges::any_of(PatternsIn(list), [&](std::string_view pattern) {
-             return MatchesGlob(*name, pattern);
-           });
+    bool matches = false;
+    for (const std::string_view pattern : PatternsIn(list)) {
+      if (!name || !MatchesGlob(*name, pattern)) continue;
+      selection_.matched_threads_.insert(pattern);
+      matches = true;
+    }
+    return matches;
   };
   const SelectionRules& rules = *selection_.rules_;
-  return verdict->second = std::ranges::all_of(rules.included_threads, names_it) &&
-                           std::ranges::none_of(rules.excluded_threads, names_it);
+  const auto included = std::ranges::count_if(rules.included_threads, names_it);
+  const auto excluded = std::ranges::count_if(rules.excluded_threads, names_it);
+  return verdict->second = included == std::ssize(rules.included_threads) && excluded == 0;
 }
 
 bool Selection::InChunk::Keeps(EventReader& event) {

@@ -1,12 +1,14 @@
 // Which events a scrub keeps.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "base/note.h"
 #include "query/event_filter.h"
@@ -38,7 +40,8 @@ class Selection {
   // Whether events of the type can be kept at all.
   bool Admits(const Type& type) const;
 
-  const Notes& notes() const { return notes_; }
+  // At the end.
+  Notes notes() const;
 
  private:
   explicit Selection(const SelectionRules& rules) : rules_(&rules) {}
@@ -48,12 +51,13 @@ class Selection {
   // By the name of the event type, since a field can be a number in one and text in another.
   absl::flat_hash_map<std::string, Plan> plans_;
   Notes notes_;
+  std::set<std::string_view> matched_threads_;
 };
 
 // Borrows the selection and the chunk.
 class Selection::InChunk {
  public:
-  InChunk(const Selection& selection, Chunk& chunk);
+  InChunk(Selection& selection, Chunk& chunk);
 
   // `event` has all its fields, and is the same reader for all events of its type.
   bool Keeps(EventReader& event);
@@ -68,7 +72,7 @@ class Selection::InChunk {
 
   bool ThreadPasses(const Datum& thread);
 
-  const Selection& selection_;
+  Selection& selection_;
   const Decoding decoding_{.mask_secrets = false};
   Decoder decoder_;
   // By type index.

@@ -1,13 +1,14 @@
 #include "sources/agent_loader.h"
 
+#include <fcntl.h>
+#include <sys/statvfs.h>
+
+#include <climits>
+#include <cstdlib>
+
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <climits>
-#include <cstdlib>
 
 #include "base/environment.h"
 #include "base/file.h"

@@ -1,12 +1,14 @@
 #include "sources/attach_client.h"
 
-#include <absl/strings/numbers.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+
 #include <array>
+
+#include <absl/strings/numbers.h>
 
 #include "base/budget.h"
 #include "base/file.h"
@@ -93,7 +95,7 @@ StatusOr<AgentReport> AskAgent(const Process& process, std::optional<Preparation
   ASSIGN_OR_RETURN(const AttachReply reply,
                    AskJvm(process, kReportOperation, {EncodePreparation(preparation)}, patience));
   if (reply.status != 0) return DataError("the agent does not serve its attach socket");
-  if (reply.text.starts_with("Error:")) return DataError("it is too busy");
+  if (reply.is_agent_error()) return DataError("it is too busy");
   return AgentReport::Decode(reply.text);
 }
 

@@ -1,11 +1,13 @@
 // The client's side of a JVM's attach socket. Nothing here sends a signal.
 #pragma once
 
-#include <absl/time/time.h>
 #include <string>
 #include <vector>
 
+#include <absl/time/time.h>
+
 #include "protocol/agent_report.h"
+#include "protocol/attach_protocol.h"
 #include "sources/process.h"
 
 namespace jfrview {
@@ -14,11 +16,15 @@ namespace jfrview {
 StatusOr<UniqueFd> ConnectToJvm(const Process& process);
 
 struct AttachReply {
+  // The agent gives its errors status 0.
+  bool is_agent_error() const { return text.starts_with(kErrorMark); }
+
   int status = 0;
   std::string text;
 };
 
-// DeadlineExceeded if the reply has not ended in time.
+// Takes at most three arguments. A reply is cut after 1 MB. DeadlineExceeded if it has not ended in
+// time.
 StatusOr<AttachReply> AskJvm(const Process& process, std::string_view operation,
                              std::vector<std::string> arguments, absl::Duration patience);
 

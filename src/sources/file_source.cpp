@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+
 #include <array>
 
 #include "base/text.h"
@@ -102,15 +103,6 @@ StatusOr<Recording> OpenFileSource(const std::string& path, const Budget& budget
   if (!S_ISREG(info.st_mode) || lseek(fd.get(), 0, SEEK_CUR) != 0)
     return unpacker.OpenStream(fd.get(), name);
   return unpacker.OpenFile(std::make_shared<File>(std::move(fd)), name, is_stdin, 0);
-}
-
-void Append(Recording&& more, Recording& all) {
-  std::move(more.chunks.begin(), more.chunks.end(), std::back_inserter(all.chunks));
-  std::move(more.notes.begin(), more.notes.end(), std::back_inserter(all.notes));
-}
-
-Note LeftOut(const Status& failure) {
-  return {"damaged", fmt::format("Something is left out: {}.", failure.message())};
 }
 
 }  // namespace jfrview

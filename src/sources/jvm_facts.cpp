@@ -1,12 +1,15 @@
 #include "sources/jvm_facts.h"
 
+#include <sys/stat.h>
+
+#include <algorithm>
+
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
-#include <algorithm>
 
-#include <sys/stat.h>
 #include "base/file.h"
+#include "base/lists.h"
 
 namespace jfrview {
 namespace {
@@ -83,9 +86,7 @@ class OptionReader {
                                                "--limit-modules",
                                                "--enable-native-access",
                                                "--source"};
-    const bool is_value =
-        std::exchange(takes_value_, std::find(std::begin(kWithValue), std::end(kWithValue), word) !=
-                                        std::end(kWithValue));
+    const bool is_value = std::exchange(takes_value_, IsIn(kWithValue, word));
     std::string_view file = word;
     if (absl::ConsumePrefix(&file, "@") || absl::ConsumePrefix(&file, "-XX:Flags=") ||
         absl::ConsumePrefix(&file, "-XX:VMOptionsFile=")) {

@@ -13,8 +13,6 @@ struct JvmFacts {
   // Fails if the process cannot be looked into.
   static StatusOr<JvmFacts> Of(const Process& process);
 
-  bool is_hotspot() const { return !library.empty() && !is_openj9; }
-
   // Whether a flag such as "+UsePerfData" is given anywhere, even if a later one undoes it.
   bool HasFlag(std::string_view flag) const;
 

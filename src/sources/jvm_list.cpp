@@ -1,12 +1,11 @@
 #include "sources/jvm_list.h"
 
+#include <sys/stat.h>
+
 #include <absl/container/flat_hash_set.h>
 #include <absl/time/clock.h>
-#include <sys/stat.h>
-#include <cstdlib>
 
 #include "base/environment.h"
-#include "sources/file_source.h"
 #include "sources/jvm_facts.h"
 
 namespace jfrview {
@@ -57,6 +56,7 @@ std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> run
   bases.emplace_back("/tmp");
   if (const std::string_view tmp = EnvironmentVariable("TMPDIR"); !tmp.empty())
     bases.emplace_back(tmp);
+  for (std::string& base : bases) base.resize(WithoutTrailingSlashes(base).size());
   absl::flat_hash_set<FileId> seen;
   for (const RunningJvm& jvm : running) {
     if (!jvm.live) continue;

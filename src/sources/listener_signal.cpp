@@ -1,16 +1,19 @@
 #include "sources/listener_signal.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <csignal>
+
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <absl/time/clock.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <algorithm>
-#include <csignal>
 
 #include "base/budget.h"
 #include "base/file.h"
+#include "base/lists.h"
 #include "sources/attach_client.h"
 #include "sources/jvm_facts.h"
 
@@ -71,9 +74,7 @@ Status CheckSignalIsSafe(const Process& process) {
                                   : DataError("it is no JVM, but {}", process.name);
   }
   RETURN_IF_ERROR(CheckAttachIsEnabled(process, facts));
-  const bool reduced =
-      facts.HasFlag("+ReduceSignalUsage") ||
-      std::find(facts.options.begin(), facts.options.end(), "-Xrs") != facts.options.end();
+  const bool reduced = facts.HasFlag("+ReduceSignalUsage") || IsIn(facts.options, "-Xrs");
   if (reduced || !process.catches_quit) {
     return absl::UnavailableError(
         "it has no attach socket, and does not handle the signal that asks for one, as under -Xrs");

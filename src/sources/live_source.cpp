@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "parser/window.h"
 #include "sources/attach_client.h"
-#include "sources/file_source.h"
 #include "sources/jvm_facts.h"
 #include "views/window_notes.h"
 
@@ -44,11 +44,7 @@ StatusOr<LiveJvm> LiveJvm::Look(const Process& process, std::optional<Preparatio
   if (!open.ok() || ReadLink(process.ProcPath("root")).empty()) return process.Unreadable();
   jvm.open_chunks = *std::move(open);
 
-  const auto add = [&](const std::string& directory) {
-    if (std::find(jvm.directories.begin(), jvm.directories.end(), directory) ==
-        jvm.directories.end())
-      jvm.directories.push_back(directory);
-  };
+  const auto add = [&](const std::string& directory) { AddIfNew(jvm.directories, directory); };
   for (const OpenChunk& chunk : jvm.open_chunks) {
     add(process.ReachProcTarget(DirectoryOf(chunk.path)));
     jvm.shows_only_closed_chunks |= chunk.path.ends_with(".part");

@@ -1,13 +1,15 @@
 #include "sources/open_source.h"
 
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
 #include <absl/time/clock.h>
-#include <sys/stat.h>
-#include <algorithm>
 
-#include <absl/container/flat_hash_set.h>
 #include "base/cgroups.h"
 #include "base/text.h"
 #include "parser/repository_search.h"
@@ -144,7 +146,7 @@ class SourceOpener {
 };
 
 void NoteRepeatsWithinFiles(Source& source) {
-  absl::flat_hash_set<std::pair<int64_t, int64_t>> seen;
+  absl::flat_hash_set<ChunkHeader::Identity> seen;
   for (const ChunkLocation& chunk : source.recording.chunks) {
     if (seen.insert(chunk.header.identity()).second) continue;
     source.notes.push_back(
@@ -158,13 +160,6 @@ void NoteRepeatsWithinFiles(Source& source) {
 }
 
 }  // namespace
-
-std::optional<pid_t> PidIn(std::string_view word) {
-  if (word.empty() || word.find_first_not_of("0123456789") != std::string_view::npos)
-    return std::nullopt;
-  pid_t pid = 0;
-  return absl::SimpleAtoi(word, &pid) ? pid : std::numeric_limits<pid_t>::max();
-}
 
 StatusOr<Process> FindJvmProcess(pid_t pid) {
   StatusOr<Process> process = Process::Find(pid);

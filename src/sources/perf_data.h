@@ -1,9 +1,10 @@
 // The counters that HotSpot publishes in /tmp/hsperfdata_USER/PID, as jps and jstat read them.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <string>
 #include <string_view>
+
+#include <absl/container/flat_hash_map.h>
 
 namespace jfrview {
 

@@ -1,18 +1,21 @@
 #include "sources/process.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <ctime>
+#include <limits>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 #include <absl/time/clock.h>
+
 #include "base/file.h"
 #include "base/text.h"
 
@@ -165,6 +168,13 @@ AsOwnerOf::AsOwnerOf(const Process& process) : gid_(getegid()) {
 
 AsOwnerOf::~AsOwnerOf() {
   if (switched_ && seteuid(0) == 0) std::ignore = setegid(gid_);
+}
+
+std::optional<pid_t> PidIn(std::string_view word) {
+  if (word.empty() || word.find_first_not_of("0123456789") != std::string_view::npos)
+    return std::nullopt;
+  pid_t pid = 0;
+  return absl::SimpleAtoi(word, &pid) ? pid : std::numeric_limits<pid_t>::max();
 }
 
 }  // namespace jfrview

@@ -1,11 +1,13 @@
 // Another process, as /proc shows it.
 #pragma once
 
-#include <absl/time/time.h>
 #include <sys/types.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <absl/time/time.h>
 
 #include "base/status.h"
 #include "base/unique_fd.h"
@@ -57,7 +59,8 @@ struct Process {
   absl::Duration started;
 };
 
-// While it lives, root acts with the user and group of a process. For anybody else it does nothing.
+// While it lives, root acts with the user and group of a process. That holds for all threads.
+// For anybody else it does nothing.
 class AsOwnerOf {
  public:
   explicit AsOwnerOf(const Process& process);
@@ -69,5 +72,8 @@ class AsOwnerOf {
   bool switched_ = false;
   gid_t gid_;
 };
+
+// Set if the word is all digits.
+std::optional<pid_t> PidIn(std::string_view word);
 
 }  // namespace jfrview

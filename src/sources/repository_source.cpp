@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "parser/repository_search.h"
-#include "sources/file_source.h"
 
 namespace jfrview {
 

@@ -1,10 +1,11 @@
 // A JVM's disk repository, seen from outside, whether the JVM lives or not.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <absl/time/clock.h>
 
 #include "parser/recording.h"
 
@@ -24,7 +25,13 @@ struct Repository {
   // When the newest of them was written to.
   absl::Time modified = absl::InfinitePast();
 
-  // With `hold`, the file is kept open, and so stays readable when the JVM deletes it.
+  // A JVM that lives flushes every second.
+  static constexpr absl::Duration kLongestSilence = absl::Seconds(2);
+  bool WasJustWritten() const { return absl::Now() - modified < kLongestSilence; }
+
+  // `name` is for the chunk and for messages. A file that is gone is passed over, and any other
+  // failure becomes a note. With `hold`, the file is kept open, and so stays readable when the JVM
+  // deletes it.
   void AddFile(const std::string& path, const std::string& name, bool hold);
   Status AddDirectory(const std::string& path, bool hold);
 };

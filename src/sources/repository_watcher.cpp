@@ -2,10 +2,11 @@
 
 #include <sys/inotify.h>
 #include <sys/stat.h>
+
 #include <array>
 
+#include "base/lists.h"
 #include "parser/repository_search.h"
-#include "sources/file_source.h"
 #include "sources/repository_source.h"
 
 namespace jfrview {
@@ -14,7 +15,7 @@ RepositoryWatcher::RepositoryWatcher() : events_(inotify_init1(IN_CLOEXEC | IN_N
 
 // Without inotify, polling alone misses only a chunk that comes and goes between two looks.
 void RepositoryWatcher::AddDirectory(const std::string& path) {
-  if (std::find(directories_.begin(), directories_.end(), path) != directories_.end()) return;
+  if (IsIn(directories_, path)) return;
   directories_.push_back(path);
   inotify_add_watch(events_.get(), path.c_str(), IN_CREATE | IN_MOVED_TO);
 }
@@ -75,8 +76,7 @@ Recording RepositoryWatcher::Poll() {
     const std::optional<ChunkHeader> header =
         ReadRepositoryFile(*held.file, held.path).value_or(std::nullopt);
     if (!header) return info.st_nlink == 0 && info.st_size == 0 && !held.path.ends_with(".part");
-    const bool repeated = std::find(done_chunks_.begin(), done_chunks_.end(), header->identity()) !=
-                          done_chunks_.end();
+    const bool repeated = IsIn(done_chunks_, header->identity());
     if (!repeated && (header->size > held.given || header->finished))
       grown.chunks.push_back({held.path, 0, *header, held.file});
     held.given = header->size;

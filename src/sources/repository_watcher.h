@@ -1,10 +1,11 @@
 // Keeping up with a repository that a JVM writes to.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 #include <string>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "base/unique_fd.h"
 #include "parser/recording.h"
@@ -57,7 +58,7 @@ class RepositoryWatcher {
   // The files that have been given whole, or cannot be opened, for as long as they exist.
   absl::flat_hash_set<std::string> done_paths_;
   // The newest of those chunks, which may yet turn up under another name.
-  std::vector<std::pair<int64_t, int64_t>> done_chunks_;
+  std::vector<ChunkHeader::Identity> done_chunks_;
 };
 
 }  // namespace jfrview

@@ -1,8 +1,10 @@
 #include "sources/spool.h"
 
-#include <absl/strings/match.h>
 #include <poll.h>
+
 #include <vector>
+
+#include <absl/strings/match.h>
 
 #include "base/output_file.h"
 #include "parser/chunk_header.h"

@@ -7,7 +7,6 @@
 
 #include "base/budget.h"
 #include "base/file.h"
-#include "base/note.h"
 
 namespace jfrview {
 

@@ -1,9 +1,10 @@
 #include "sources/zip_archive.h"
 
-#include <absl/cleanup/cleanup.h>
-#include <minizip/unzip.h>
 #include <array>
 #include <vector>
+
+#include <absl/cleanup/cleanup.h>
+#include <minizip/unzip.h>
 
 namespace jfrview {
 namespace {

@@ -6,8 +6,8 @@
 
 namespace jfrview {
 
-// Unpacks each file in a zip archive, and gives it to `visit` with its name. A failure gives only
-// the cause.
+// Unpacks each file in a zip archive, and gives it to `visit` with its name. Passes over empty
+// entries, and stops at the first failure of `visit`. A failure gives only the cause.
 Status ForEachZipEntry(
     const File& archive, Expansion& expansion, const Budget& budget,
     absl::FunctionRef<Status(const std::string& name, StatusOr<Spooled> entry)> visit);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "query/state_events.h"
 #include "views/comparison.h"
@@ -23,7 +24,7 @@ StatusOr<Sheet> Compared(const Request& request, const Reading& before, const Re
   const Sheet& newer = after.sheets.front();
   ASSIGN_OR_RETURN(Sheet sheet, CompareSheets({before.sheets.front(), before.seconds},
                                               {newer, after.seconds}, rows, budget));
-  sheet.notes.insert(sheet.notes.end(), newer.notes.begin(), newer.notes.end());
+  AddAll(sheet.notes, newer.notes);
   return sheet;
 }
 
@@ -101,8 +102,8 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
                                FormatDuration(absl::ToInt64Nanoseconds(Uptime() - computed)));
   }
   AddSheetNotes(report, answer.notes);
-  answer.notes.insert(answer.notes.end(), notes.begin(), notes.end());
-  for (Note& note : answer.notes) note.message = Printable(note.message);
+  AddAll(answer.notes, notes);
+  MakePrintable(answer.notes);
   return answer;
 }
 

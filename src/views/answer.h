@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include <absl/time/time.h>
 
-#include <memory>
 #include "base/budget.h"
 #include "base/note.h"
 #include "parser/preparation.h"
@@ -60,8 +60,8 @@ struct Answer {
   std::string text;
   // Printable. JSON has them in its text as well.
   Notes notes;
-  // The span that the data covers, in nanoseconds since 1970; empty if the window has no data.
-  std::optional<std::pair<int64_t, int64_t>> span;
+  // The span that the data covers; empty if the window has no data.
+  std::optional<TimeSpan> span;
   // Of the findings of triage.
   std::optional<Severity> worst;
   size_t rules_checked = 0;

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <memory>
-#include <mutex>
-#include <optional>
 #include "base/status.h"
 #include "views/view_file.h"
 

@@ -7,6 +7,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
+
 #include "base/saturating.h"
 #include "query/java_names.h"
 

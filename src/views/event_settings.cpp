@@ -4,6 +4,7 @@
 
 #include <absl/strings/str_join.h>
 
+#include "base/lists.h"
 #include "query/sql_parser.h"
 #include "query/state_events.h"
 
@@ -27,8 +28,7 @@ std::vector<std::string> EventSettings::PresentTypes(const Select& query) const 
   for (const std::string& name : EventNamesIn(query)) {
     const std::vector<const Type*> matches = schema_.Matches(name);
     if (IsPattern(name) || matches.empty()) continue;
-    if (std::find(types.begin(), types.end(), matches[0]->name) == types.end())
-      types.push_back(matches[0]->name);
+    AddIfNew(types, matches[0]->name);
   }
   return types;
 }

@@ -1,10 +1,11 @@
 #include "views/findings.h"
 
-#include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 #include <algorithm>
 
 #include <absl/functional/function_ref.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
 #include "base/text.h"
 #include "views/value_format.h"
 

@@ -1,9 +1,10 @@
 #include "views/make_sheets.h"
 
+#include <array>
+
 #include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 
-#include <array>
 #include "base/suggest.h"
 #include "base/text.h"
 #include "query/sql_parser.h"
@@ -14,6 +15,11 @@ namespace {
 
 bool Names(const Request& request, std::string_view name) {
   return !request.query && absl::EqualsIgnoreCase(request.view, name);
+}
+
+// A view of the user's own hides such a name.
+bool NamesBuiltin(const Request& request, std::string_view name, const Catalog& catalog) {
+  return Names(request, name) && catalog.Find(name) == nullptr;
 }
 
 // A row for each event of the types that `name` matches, of which `first` is one.
@@ -79,15 +85,15 @@ bool IsCollection(const Request& request) {
 }
 
 bool IsStatusView(const Request& request, const Catalog& catalog) {
-  return Names(request, "status") && catalog.Find("status") == nullptr;
+  return NamesBuiltin(request, "status", catalog);
 }
 
 bool IsFlame(const Request& request, const Catalog& catalog) {
-  return Names(request, kFlameView) && catalog.Find(kFlameView) == nullptr;
+  return NamesBuiltin(request, kFlameView, catalog);
 }
 
 bool IsTriage(const Request& request, const Catalog& catalog) {
-  return Names(request, kTriageView) && catalog.Find(kTriageView) == nullptr;
+  return NamesBuiltin(request, kTriageView, catalog);
 }
 
 bool GivesCollapsedStacks(const Request& request, const Catalog& catalog) {

@@ -1,10 +1,12 @@
 #include "views/profile.h"
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/strings/str_replace.h>
 #include <algorithm>
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
+
+#include "base/lists.h"
 #include "base/text.h"
 #include "query/java_names.h"
 #include "views/reading.h"
@@ -103,14 +105,14 @@ StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, co
                   .is_comparison = readings.before.has_value(),
                   .span = readings.main.span,
                   .notes = sheet.notes};
-  profile.notes.insert(profile.notes.end(), readings.main.notes.begin(), readings.main.notes.end());
+  AddAll(profile.notes, readings.main.notes);
   for (const auto& [option, glob] :
        {std::pair("thread", request.thread), std::pair("stack", request.stack)}) {
     if (!glob.empty())
       profile.notes.push_back(
           {"filtered", fmt::format("This is only what {}={} lets through.", option, glob)});
   }
-  for (Note& note : profile.notes) note.message = Printable(note.message);
+  MakePrintable(profile.notes);
   ProfileBuilder builder(profile);
   RETURN_IF_ERROR(builder.Add(sheet, Profile::kAfter, budget));
   if (readings.before) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/budget.h"
+#include "parser/window.h"
 #include "views/answer.h"
 #include "views/comparison.h"
 
@@ -41,7 +42,7 @@ struct Profile {
   std::vector<std::string> names;
   // Each once, the heaviest first.
   std::vector<Stack> stacks;
-  std::optional<std::pair<int64_t, int64_t>> span;
+  std::optional<TimeSpan> span;
   // Printable.
   Notes notes;
 };

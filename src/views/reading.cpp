@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/lists.h"
 #include "query/sql_parser.h"
 #include "query/state_events.h"
 #include "views/make_sheets.h"
@@ -71,8 +72,7 @@ StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, con
       chunks.back().header.major == 2 && chunks.back().header.minor > 0;
   ASSIGN_OR_RETURN(reading.sheets, MakeSheets(catalog, {request, schema, scan, source.zone,
                                                         takes_inline_settings, source.cache}));
-  for (const Notes& more : {scan.notes(), source.notes})
-    reading.notes.insert(reading.notes.end(), more.begin(), more.end());
+  for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));
   return reading;
 }
@@ -135,7 +135,7 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
   RETURN_IF_ERROR(CheckSameEvents(before.sheets.front(), main.sheets.front()));
 
   const auto spell = [&](const Reading& reading, const Source& of) {
-    const auto [start, end] = reading.span.value_or(std::pair<int64_t, int64_t>());
+    const auto [start, end] = reading.span.value_or(TimeSpan());
     return fmt::format("{} - {} ({})", NameOfTime(start, of.recording, of.zone),
                        NameOfTime(end, of.recording, of.zone),
                        FormatDuration(SaturatingCast(reading.seconds * 1e9)));
@@ -148,8 +148,7 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
                                               : "")});
   const auto add_new = [&](const Notes& notes, const Notes& known) {
     for (const Note& note : notes) {
-      if (std::find(known.begin(), known.end(), note) == known.end())
-        main.notes.push_back({note.code, "Before: " + note.message});
+      if (!IsIn(known, note)) main.notes.push_back({note.code, "Before: " + note.message});
     }
   };
   add_new(before.notes, Notes(main.notes));

@@ -13,7 +13,7 @@ namespace jfrview {
 
 struct Reading {
   // Empty if the window has no data.
-  std::optional<std::pair<int64_t, int64_t>> span;
+  std::optional<TimeSpan> span;
   double seconds = 0;
   std::vector<Sheet> sheets;
   // Those that concern all sheets.

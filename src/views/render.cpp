@@ -1,10 +1,11 @@
 #include "views/render.h"
 
 #include <absl/strings/match.h>
-#include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
 
 #include "base/text.h"
+#include "views/csv_format.h"
+#include "views/json_format.h"
+#include "views/markdown_format.h"
 #include "views/schema_sheets.h"
 #include "views/sparklines.h"
 #include "views/text_form.h"
@@ -55,11 +56,6 @@ Status RenderText(const Report& report, const Request& request, const Budget& bu
 }
 
 }  // namespace
-
-std::string PrintableLines(std::string_view text) {
-  return absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
-                       [](std::string* out, std::string_view line) { *out += Printable(line); });
-}
 
 Status Render(const Report& report, const Request& request, const Budget& budget,
               std::string& out) {

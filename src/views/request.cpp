@@ -15,6 +15,7 @@ constexpr std::pair<std::string_view, Format> kFormats[] = {{"text", Format::kTe
                                                             {"csv", Format::kCsv},
                                                             {"markdown", Format::kMarkdown},
                                                             {"collapsed", Format::kCollapsed}};
+constexpr std::string_view kFormatNames = "text, json, csv or markdown";
 
 // True for `yes`, false for `no`.
 StatusOr<bool> ParseEither(std::string_view text, std::string_view yes, std::string_view no) {
@@ -27,7 +28,7 @@ StatusOr<Format> ParseFormat(std::string_view text) {
   for (const auto& [name, format] : kFormats) {
     if (absl::EqualsIgnoreCase(text, name)) return format;
   }
-  return UsageError("expected text, json, csv or markdown");
+  return UsageError("expected {}", kFormatNames);
 }
 
 StatusOr<std::string> ParseGlob(std::string_view text) {
@@ -86,7 +87,7 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        }},
       {"type", "TYPE", "For flame: cpu, allocation, locks, io or exceptions",
        [](Request& request, Text text) { return Store(request.flame_type, ParseFlameType(text)); }},
-      {"format", "FORMAT", "text, json, csv or markdown",
+      {"format", "FORMAT", kFormatNames,
        [](Request& request, Text text) { return Store(request.format, ParseFormat(text)); }},
       {"limit", "N", "The most rows to show. 0 is all",
        [](Request& request, Text text) {

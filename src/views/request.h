@@ -17,6 +17,11 @@ enum class Format : uint8_t { kText, kJson, kCsv, kMarkdown, kCollapsed };
 
 std::string_view NameOf(Format format);
 
+// It has whole stack traces, and no line of notes or other words may be added to it.
+inline bool IsForPrograms(Format format) {
+  return format == Format::kJson || format == Format::kCsv;
+}
+
 inline constexpr std::string_view kFlameView = "flame";
 inline constexpr std::string_view kTriageView = "triage";
 // A form. Its columns are cpu, cpuLimit, heap, heapLimit, pauseShare, allocationRate and threads.

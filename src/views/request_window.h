@@ -1,8 +1,9 @@
 // From the options of a request to the stretch of a recording that it is about.
 #pragma once
 
-#include <absl/time/time.h>
 #include <optional>
+
+#include <absl/time/time.h>
 
 #include "parser/recording.h"
 #include "parser/window.h"

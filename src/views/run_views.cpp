@@ -4,8 +4,9 @@
 #include <deque>
 
 #include <absl/container/flat_hash_map.h>
-
 #include <absl/strings/str_join.h>
+
+#include "base/lists.h"
 #include "query/execute.h"
 #include "query/planner.h"
 #include "query/sql_parser.h"
@@ -98,7 +99,7 @@ class ViewRunner {
     const Request& request = context_.request;
     size_t frames = std::max(request.cell_height, 1);
     for (const ColumnStyle& style : view.columns) frames = std::max<size_t>(frames, style.height);
-    if (request.format == Format::kJson || request.format == Format::kCsv) frames = kAllFrames;
+    if (IsForPrograms(request.format)) frames = kAllFrames;
     for (const View::Recipe& recipe : view.recipes) {
       PlanOptions options = options_;
       options.is_view = view.is_portable;
@@ -232,8 +233,7 @@ class ViewRunner {
   static void AddPlanNotes(const View& view, const Plan& plan, bool has_rows, Sheet& sheet) {
     for (const Note& note : plan.notes) {
       if (note.code == "no-field" && view.group != kUserGroup) continue;
-      if (std::find(sheet.notes.begin(), sheet.notes.end(), note) == sheet.notes.end())
-        sheet.notes.push_back(note);
+      AddIfNew(sheet.notes, note);
     }
     for (const Column& column : sheet.table.columns) {
       if (!has_rows || !view.is_portable || view.group == kUserGroup ||

@@ -1,10 +1,10 @@
 #include "views/schema_sheets.h"
 
 #include <algorithm>
+#include <array>
 
 #include <absl/container/flat_hash_map.h>
 
-#include <array>
 #include "base/text.h"
 #include "query/planner.h"
 #include "query/sql_parser.h"

@@ -1,9 +1,10 @@
 #include "views/sparklines.h"
 
-#include <absl/strings/str_join.h>
 #include <algorithm>
 #include <cmath>
 #include <vector>
+
+#include <absl/strings/str_join.h>
 
 #include "base/saturating.h"
 #include "base/text.h"

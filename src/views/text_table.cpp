@@ -1,10 +1,10 @@
 #include "views/text_table.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
-#include <array>
 #include "base/text.h"
 #include "views/column_widths.h"
 #include "views/value_format.h"

@@ -1,8 +1,9 @@
 #include "views/time_option.h"
 
+#include <string>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
-#include <string>
 
 #include "base/quantity.h"
 

@@ -1,9 +1,10 @@
 // The value of `from` or `to`.
 #pragma once
 
-#include <absl/time/time.h>
 #include <cstdint>
 #include <string_view>
+
+#include <absl/time/time.h>
 
 #include "base/status.h"
 

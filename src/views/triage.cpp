@@ -1,11 +1,12 @@
 #include "views/triage.h"
 
-#include <absl/strings/str_join.h>
-#include <absl/time/clock.h>
 #include <algorithm>
+#include <map>
 
 #include <absl/strings/match.h>
-#include <map>
+#include <absl/strings/str_join.h>
+#include <absl/time/clock.h>
+
 #include "base/saturating.h"
 #include "base/text.h"
 #include "parser/chunk_loader.h"
@@ -187,7 +188,7 @@ StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, cons
     triage.vital_signs.table.shown = 0;
   }
   if (source.stall && !request.to) RETURN_IF_ERROR(AddStall(*source.stall, source, budget, triage));
-  for (Note& note : triage.notes) note.message = Printable(note.message);
+  MakePrintable(triage.notes);
   return triage;
 }
 

@@ -36,7 +36,7 @@ struct Triage {
   size_t rules = 0;
   size_t rules_checked = 0;
   // Empty if the window has no data.
-  std::optional<std::pair<int64_t, int64_t>> span;
+  std::optional<TimeSpan> span;
   // Printable. Those with the code "unchecked" say what could not be checked, and why.
   Notes notes;
 };

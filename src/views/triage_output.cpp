@@ -1,10 +1,11 @@
 #include "views/triage_output.h"
 
+#include <algorithm>
+#include <map>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
-#include <algorithm>
-#include <map>
 
 #include "base/text.h"
 #include "views/render.h"
@@ -14,20 +15,6 @@ namespace jfrview {
 namespace {
 
 constexpr size_t kMargin = 10;
-
-Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
-  std::vector<std::vector<Value>> rows;
-  for (const ThreadLoad& one : threads) {
-    rows.push_back({Value::Integer(one.id), Value::Text(one.name), Value::Text(one.state),
-                    Value::Real(one.cpu)});
-  }
-  return Sheet::Of("threads", "Threads Now",
-                   {{"id", "Id", {Kind::kNumber, Unit::kIdentifier}},
-                    {"name", "Name", {Kind::kText}},
-                    {"state", "State", {Kind::kText}},
-                    {"cpu", "Share of a Core", {Kind::kNumber, Unit::kFraction}}},
-                   std::move(rows));
-}
 
 // A word that is longer than the line stays whole.
 void AppendBeside(std::string_view label, std::string_view text, size_t width, std::string& out) {
@@ -114,6 +101,20 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
 }
 
 }  // namespace
+
+Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
+  std::vector<std::vector<Value>> rows;
+  for (const ThreadLoad& one : threads) {
+    rows.push_back({Value::Integer(one.id), Value::Text(one.name), Value::Text(one.state),
+                    Value::Real(one.cpu)});
+  }
+  return Sheet::Of("threads", "Threads Now",
+                   {{"id", "Id", {Kind::kNumber, Unit::kIdentifier}},
+                    {"name", "Name", {Kind::kText}},
+                    {"state", "State", {Kind::kText}},
+                    {"cpu", "Share of a Core", {Kind::kNumber, Unit::kFraction}}},
+                   std::move(rows));
+}
 
 Sheet SheetOfFindings(std::span<const Finding> findings) {
   const auto text = [](std::string_view words) {

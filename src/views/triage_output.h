@@ -6,6 +6,7 @@
 
 namespace jfrview {
 
+Sheet SheetOfThreads(std::span<const ThreadLoad> threads);
 Sheet SheetOfFindings(std::span<const Finding> findings);
 
 // In the request's format. Only JSON holds the notes.

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
-#include <absl/strings/str_join.h>
 #include "base/quantity.h"
 #include "query/lexer.h"
 #include "query/sql_parser.h"

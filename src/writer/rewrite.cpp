@@ -40,12 +40,21 @@ class MetadataIds {
   uint64_t id_ = 0;
 };
 
+// The JDK takes a key to mean what it meant in the chunk before, which is wrong if that is another
+// JVM's. So a chunk with no constants goes between them. It covers the nanosecond before `next`.
+Status WriteSeparator(const Metadata& metadata, ChunkFrame next, OutputFile& output) {
+  next.end = next.start;
+  next.start = SaturatingSubtract(next.start, 1);
+  next.start_ticks = SaturatingSubtract(next.start_ticks, 1);
+  return ChunkWriter(metadata).WriteTo(output, next);
+}
+
 }  // namespace
 
 Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill) {
   const TimeRange window = scan.window().events;
   MetadataIds ids;
-  bool is_empty = true;
+  std::optional<int> last_jvm;
   RETURN_IF_ERROR(scan.ForEachWhole("Writing", [&](Chunk& chunk) -> Status {
     // Rates go by the time that a file covers, so it must claim none outside the window.
     const ChunkHeader& header = chunk.header();
@@ -55,10 +64,11 @@ Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill)
     RETURN_IF_ERROR(fill(chunk, writer, span));
     ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));
     frame.metadata_id = ids.Next(frame.metadata_id, chunk.metadata());
-    is_empty = false;
+    if (const int jvm = chunk.origin().jvm; std::exchange(last_jvm, jvm).value_or(jvm) != jvm)
+      RETURN_IF_ERROR(WriteSeparator(chunk.metadata(), frame, output));
     return writer.WriteTo(output, frame);
   }));
-  return is_empty ? DataError("there is no data to write") : output.Commit();
+  return last_jvm ? output.Commit() : DataError("there is no data to write");
 }
 
 }  // namespace jfrview

@@ -60,11 +60,10 @@ void ValueCopier::Walk(const Type& type, Splice& splice) {
     } else if (action == Step::Action::kSkip) {
       Skip(field->layout, in);
     } else if (action == Step::Action::kBlank) {
-      Blank(type, *field, splice);
+      Blank(*field, splice);
     } else {
       for (uint64_t left = field->array ? in.Count() : 1; left > 0; --left)
-        action == Step::Action::kEditText ? EditItem(type, *field, splice)
-                                          : WalkItem(*field, splice);
+        action == Step::Action::kEditText ? EditItem(*field, splice) : WalkItem(*field, splice);
     }
   }
 }
@@ -74,17 +73,17 @@ void ValueCopier::WalkItem(const Field& field, Splice& splice) {
 }
 
 // Text that cannot be read cannot be checked, so it becomes a plain null.
-void ValueCopier::EditItem(const Type& owner, const Field& field, Splice& splice) {
+void ValueCopier::EditItem(const Field& field, Splice& splice) {
   const std::optional<std::string_view> text =
       Datum::Item(*source_, field, splice.in).String(text_storage_);
-  const std::string* edited = text ? editor_->Edit(owner, field, *text) : nullptr;
+  const std::string* edited = text ? editor_->Edit(field, *text) : nullptr;
   if (text && edited == nullptr) return WalkItem(field, splice);
   std::string bytes;
   const Content content = edited != nullptr ? Content{RepairUtf8(*edited)} : Content();
   // Valid text fits any field that holds text.
   encoder_.AppendItem(field, content, bytes).IgnoreError();
   if (edited != nullptr) {
-    editor_->CountChange(owner, field);
+    editor_->CountChange(field);
     // For the constant that may hold the new text.
     Splice of_new_text{ByteReader(AsBytes(bytes)), nullptr, splice.out};
     WalkItem(field, of_new_text);
@@ -92,13 +91,12 @@ void ValueCopier::EditItem(const Type& owner, const Field& field, Splice& splice
   Replace(AfterItem(field, splice.in), bytes, splice);
 }
 
-void ValueCopier::Blank(const Type& owner, const Field& field, Splice& splice) {
+void ValueCopier::Blank(const Field& field, Splice& splice) {
   std::string bytes;
   // Null fits any field, and needs no constant.
   encoder_.AppendField(field, {}, bytes).IgnoreError();
   const ByteReader after = AfterValue(field.layout, splice.in);
-  if (AsChars({splice.in.position(), after.position()}) != bytes)
-    editor_->CountChange(owner, field);
+  if (AsChars({splice.in.position(), after.position()}) != bytes) editor_->CountChange(field);
   Replace(after, bytes, splice);
 }
 

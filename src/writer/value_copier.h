@@ -27,8 +27,8 @@ class Editor {
 
   virtual Treatment TreatmentOf(const Type& owner, const Field& field) = 0;
   // Null if the text stays. Valid until the next call.
-  virtual const std::string* Edit(const Type& owner, const Field& field, std::string_view text) = 0;
-  virtual void CountChange(const Type& owner, const Field& field) = 0;
+  virtual const std::string* Edit(const Field& field, std::string_view text) = 0;
+  virtual void CountChange(const Field& field) = 0;
 
  protected:
   ~Editor() = default;
@@ -75,8 +75,8 @@ class ValueCopier {
   const std::vector<Step>& StepsOf(const Type& type);
   void Walk(const Type& type, Splice& splice);
   void WalkItem(const Field& field, Splice& splice);
-  void EditItem(const Type& owner, const Field& field, Splice& splice);
-  void Blank(const Type& owner, const Field& field, Splice& splice);
+  void EditItem(const Field& field, Splice& splice);
+  void Blank(const Field& field, Splice& splice);
   static void Replace(ByteReader after, std::string_view bytes, Splice& splice);
   void Need(const Type& type, uint64_t key);
   void CopyConstant(const Type& type, uint64_t key);

@@ -1,12 +1,13 @@
 // From new values to their stored bytes, for the types of any chunk.
 #pragma once
 
-#include <absl/container/node_hash_map.h>
 #include <cstdint>
 #include <string>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include <absl/container/node_hash_map.h>
 
 #include "base/status.h"
 #include "parser/constant_pools.h"

@@ -1,12 +1,14 @@
 #include "fuzz/targets.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
+
+#include <filesystem>
 #include <stdexcept>
 
-#include <unistd.h>
-#include <filesystem>
 #include "agent/command_line.h"
 #include "agent/commands.h"
+#include "agent/jcmd_help.h"
 #include "base/output_file.h"
 #include "base/text.h"
 #include "print/declarations.h"

@@ -153,4 +153,12 @@ TEST_CASE("damage costs a chunk, and has a note") {
   CHECK(cut.Read().notes().at(0).code == "damaged");
 }
 
+template <typename T>
+constexpr bool kLendsFromTemporary = requires(Result<T> result) { std::move(result)->is_null(); } ||
+                                     requires(T value) { std::move(value).template As<bool>(); };
+
+TEST_CASE("no pointer is given into a temporary") {
+  STATIC_CHECK_FALSE(kLendsFromTemporary<Value>);
+}
+
 }  // namespace jfrview::jfr

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
 
+#include <catch_amalgamated.hpp>
 #include <jfrview/reader.h>
 #include <jfrview/writer.h>
-#include <catch_amalgamated.hpp>
 
 namespace jfrview::jfr {
 

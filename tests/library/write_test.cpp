@@ -83,6 +83,7 @@ TEST_CASE("a file appears at Close, and replaces none") {
   const Folder folder;
   Must(OrderWriter(folder / "a.jfr", {.chunk_size = 1}).Add("shop.Order", {}));
   CHECK(folder.empty());
+  CHECK_THAT(UsageErrorOf(Writer::Create(folder / "a.jfr", {.start = Time(-1s)})), Says("1970"));
   Writer late = OrderWriter(folder / "a.jfr");
   std::ofstream(folder / "a.jfr") << "mine";
   CHECK(late.Close().error().kind == Error::Kind::kData);
@@ -105,6 +106,21 @@ TEST_CASE("events out of order are found by their time, and are of one JVM") {
   CHECK(table.rows == std::vector<List>{{"shop.Cart.total()", 2, 25s}});
   CHECK(table.notes.empty());
   CHECK(Must(Recording::Open(folder / "a.jfr")).end() == kNoon + 1min);
+}
+
+TEST_CASE("a file starts with its earliest event, and a type that was read can be declared") {
+  const Folder folder;
+  Writer writer = OrderWriter(folder / "a.jfr");
+  Must(writer.Add("shop.Order", {{"startTime", kNoon + 10s}, {"duration", 1s}}));
+  Must(writer.Add("shop.Order", {{"startTime", kNoon}, {"duration", 12s}}));
+  Must(writer.Close());
+  const Recording recording = Must(Recording::Open(folder / "a.jfr"));
+  CHECK(recording.start() == kNoon);
+  Writer second = Must(Writer::Create(folder / "b.jfr"));
+  Must(second.Declare(recording.types().at(0)));
+  Must(second.Close());
+  CHECK(Must(Recording::Open(folder / "b.jfr")).types().at(0).fields ==
+        recording.types().at(0).fields);
 }
 
 }  // namespace jfrview::jfr

@@ -9,6 +9,7 @@ import pytest
 
 from harness.jdks import run
 from harness.paths import TOOL
+from support.chunks import START, STRING, Chunk, Field
 from support.recordings import PUBLIC_NAMES, shop
 from support.tools import (
     answer,
@@ -72,7 +73,7 @@ PLANTED = {
     "--where=COALESCE(note, '') NOT LIKE 'card%'": [CARD],
     "--redact=Login.note": NOTES,
     "--redact=*.stackTrace,Login.eventThread": ["AcmeMerger", "tenant-globex"],
-    "--redact=Thread.javaName,Thread.osName": ["秘密-thread", "tenant-globex"],
+    "--redact=Thread.javaName": ["秘密-thread", "tenant-globex"],
     r"--redact-pattern=\d{16}|秘密|caf.-\w+|Acme\w+": [*NOTES, "秘密", "AcmeMerger"],
     r"--redact-pattern=java\.net\.Socket": ["java/net/Socket"],
     "--redact-secrets": ["flag-hunter2", "env-hunter2", "url-hunter2"],
@@ -245,3 +246,65 @@ def test_damage_is_left_out_with_a_note(tmp_path):
     result = jfrview("scrub", saved(tmp_path, shop()[:-9]))
     assert (result.returncode, "cut short" in result.stderr) == (0, True)
     assert answer("view", "hot-methods", tmp_path / "made-scrubbed.jfr")["notes"] == []
+
+
+def test_two_jvms_keep_their_own_stacks_in_the_jdk(fresh_recording, tmp_path):
+    sources, both = [fresh_recording(name) for name in ("25-g1", "25-zgc")], tmp_path / "both.jfr"
+    output_of("scrub", "--include-events=ExecutionSample,ThreadStart", *sources, both)
+
+    def frames(text):
+        return sorted(re.findall(r"^ +\S+\(.*\) line: +\d+$", text, re.M))
+
+    apart = [jdk_tool("print", "--events", "ExecutionSample,ThreadStart", one) for one in sources]
+    assert frames(opens_in_every_jdk(both)[-1]) == frames("".join(apart)) != []
+    query = "SELECT jvm, COUNT(*) FROM ExecutionSample GROUP BY jvm"
+    assert values("query", query, both) == values("query", query, *sources)
+    assert "repeated" not in jfrview("query", query, both).stderr
+
+
+@pytest.mark.parametrize("field", ["StackFrame.method", "Method.type", "*.type"])
+def test_what_the_jdk_needs_of_a_frame_cannot_be_redacted(field, sample):
+    result = jfrview("scrub", "--redact", field, sample)
+    assert result.returncode == 2
+    assert "redact Class.name and Method.name" in result.stderr
+
+
+def payment(**fields):
+    chunk = Chunk()
+    texts = [Field(name, STRING) for name in fields]
+    annotation = "java.lang.annotation.Annotation"
+    chunk.declare("jdk.jfr.Description", [Field("value", STRING)], superType=annotation)
+    chunk.event_type("shop.Pay", "Pay", START, *texts, Description="For MEGABANK")
+    chunk.add("shop.Pay", **fields)
+    return chunk
+
+
+def test_a_field_of_your_own_is_known_by_its_name(scrub, tmp_path):
+    source = saved(tmp_path, payment(apiKey="hunter2", shop="corner"))
+    clean = scrub(source, "--redact-secrets")
+    assert values("query", "SELECT apiKey, shop FROM Pay", clean) == [("****", "corner")]
+
+
+def test_names_in_prose(scrub, tmp_path):
+    text = "db7.corp a->/srv/a -I/opt/b `/home/c` /my docs/d.pdf.tmp and/or"
+    source = saved(tmp_path, payment(host="DB7.corp", path="/my docs/d.pdf", text=text))
+    [(host, path, text)] = values(
+        "query", "SELECT host, path, text FROM Pay", scrub(source, "--pseudonymize")
+    )
+    assert (host, path) == ("host-1", "/path-1")
+    assert re.fullmatch(r"host-1 a->/path-\d -I/path-\d `/path-\d` \S*path-\d\S* and/or", text)
+
+
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [
+        ("--redact-pattern=MEGABANK", "matches in the declaration of shop.Pay"),
+        ("--exclude-threads=tenat*", "No event has a thread named 'tenat*'"),
+    ],
+)
+def test_an_option_that_leaves_its_target_has_a_note(option, words, tmp_path):
+    assert words in jfrview("scrub", option, saved(tmp_path, payment(text="a"))).stderr
+
+
+def test_the_name_of_the_file_cannot_say_that_it_is_packed(sample, tmp_path):
+    assert "is not packed" in jfrview("scrub", sample, tmp_path / "clean.jfr.gz").stderr

@@ -6,6 +6,7 @@
 #include "agent/command_line.h"
 #include "agent/commands.h"
 #include "agent/import_slot.h"
+#include "agent/jcmd_help.h"
 #include "protocol/agent_options.h"
 #include "protocol/attach_protocol.h"
 

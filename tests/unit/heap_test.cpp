@@ -1,5 +1,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <random>

@@ -1,6 +1,7 @@
 // The parts that make reading fast.
 #include <sys/mman.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>

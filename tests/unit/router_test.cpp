@@ -1,13 +1,15 @@
 // The router and its workers between many clients and a stand-in for HotSpot's listener.
+#include "agent/router.h"
+
 #include <sys/socket.h>
 #include <sys/un.h>
+
 #include <atomic>
 #include <future>
 #include <thread>
 
 #include <catch_amalgamated.hpp>
 
-#include "agent/router.h"
 #include "base/output_file.h"
 
 namespace jfrview {
