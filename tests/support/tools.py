@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 
 import pytest
 
@@ -33,6 +34,12 @@ def failure_of(*words):
     result = jfrview(*words)
     assert (result.returncode, result.stdout) == (1, ""), result.stderr
     return result.stderr
+
+
+def command_helps():
+    """By the command's name."""
+    commands = re.findall(r"^  ([a-z]+)  ", output_of("help").partition("Views")[0], re.M)
+    return {command: output_of("help", command) for command in commands}
 
 
 def view(*words):

@@ -8,7 +8,7 @@ import pytest
 from harness.jdks import run
 from harness.paths import AGENT, TOOL
 from support import recordings
-from support.tools import jfrview, view
+from support.tools import command_helps, jfrview, view
 
 
 @pytest.fixture
@@ -59,13 +59,10 @@ def test_what_is_no_file_exits_1(tmp_path):
 
 
 def test_help_and_version():
-    overview = jfrview("help").stdout
-    assert overview == jfrview("--help").stdout
-    commands = re.findall(r"^  ([a-z]+)  ", overview.partition("Views")[0], re.M)
-    assert len(commands) == 15
-    for command in commands:
-        text = jfrview(command, "--help").stdout
-        assert text == jfrview("help", command).stdout
+    assert jfrview("help").stdout == jfrview("--help").stdout
+    assert len(command_helps()) == 15
+    for command, text in command_helps().items():
+        assert text == jfrview(command, "--help").stdout
         assert f"Examples:\n  jfrview {command}" in text
     assert re.search(r"--cell-height N.*hot-methods", jfrview("view", "-h").stdout, re.S)
     assert re.fullmatch(r"jfrview \d+\.\d+\.\d+\n", jfrview("--version").stdout)
