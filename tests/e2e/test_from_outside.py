@@ -84,6 +84,7 @@ def test_without_an_agent_alive_stopped_and_killed(launch, tmp_path):
     assert numbers(repository_of(jvm)) == numbers(jvm.folder) == expected
     assert note_codes("query", NUMBERS, jvm.folder) == ["unfinished"]
     assert listed(jvm.folder)[str(repository_of(jvm))]["size"] > 100_000
+    assert str(repository_of(jvm)) in listed(f"{repository_of(jvm)}/")
     assert f"there is no process {pid}" in failure_of("summary", pid)
 
 

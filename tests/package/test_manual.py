@@ -110,13 +110,11 @@ def test_example_commands_run(jdk, launch, tmp_path):
     for number, command in enumerate(commands):
         folder = tmp_path / str(number)
         (folder / "parts").mkdir(parents=True)
-        for name in ("app.jfr", "app.jfr.gz", "today.jfr", "yesterday.jfr"):
-            if re.search(rf"{name}(?!\S)", command.replace("4711", "app.jfr", "follow" in command)):
-                (folder / name).symlink_to(tmp_path / "app.jfr")
-        if command.startswith("jfrview assemble"):
-            (folder / "app.jfr").unlink(missing_ok=True)
         target = launch(agent=None) if " attach " in command else jvm
         line = for_here_and_now(command, target, folder)
+        for name in ("app.jfr", "app.jfr.gz", "today.jfr", "yesterday.jfr"):
+            if " assemble " not in command:
+                (folder / name).symlink_to(tmp_path / "app.jfr")
         if " watch " in command:
             with contextlib.closing(Terminal("sh", "-c", f"exec {line}", PATH=path)) as terminal:
                 terminal.shows("Heap after GC")

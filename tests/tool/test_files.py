@@ -281,3 +281,9 @@ def test_the_field_order_of_jmcs_writer(tmp_path):
         "12:00:02",
         "12:00:07",
     ]
+
+
+def test_a_copy_of_the_header_starts_no_chunk(fresh_recording, tmp_path):
+    whole = fresh_recording("25-g1").read_bytes()
+    assert whole.count(b"FLR\0") > 2
+    assert "cut short" in failure_of("summary", saved(tmp_path, whole[:-1]))

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from harness.jdks import run
-from harness.paths import AGENT, TOOL
+from harness.paths import AGENT, ROOT, TOOL
 from support import recordings
-from support.tools import command_helps, jfrview, view
+from support.tools import answer, command_helps, jfrview, view
 
 
 @pytest.fixture
@@ -111,3 +111,13 @@ def test_only_glibc_is_needed(binary):
     assert "libc" in needed
     glibc = {"libc", "libm", "libdl", "libpthread", "librt"}
     assert [name for name in needed if name not in glibc and not name.startswith("ld-linux")] == []
+
+
+def test_a_stored_view_file_still_loads(shop):
+    views = f"--views={ROOT}/tests/stored/views-1.sql"
+    table = answer("view", views, "stored-table", shop)
+    assert sum(row["count"] for row in table["rows"]) == 4
+    assert [note["message"] for note in table["notes"]] == ["Always."]
+    assert "count: 4" in view(views, "stored-form", shop)
+    assert " most " in view(views, "stored-steps", shop)
+    assert answer("triage", views, shop)["rows"][0]["evidence"] == "4 waits, 100% of all."
