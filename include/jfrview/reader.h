@@ -1,6 +1,7 @@
 // Reading, querying and rewriting recordings.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <iterator>
 #include <map>
@@ -125,7 +126,7 @@ class JFRVIEW_EXPORT Events {
   std::unique_ptr<internal::Pass> pass_;
 };
 
-enum class Flow { kContinue, kStop };
+enum class Flow : std::uint8_t { kContinue, kStop };
 
 struct Handler {
   // As for Recording::Read.
@@ -133,7 +134,7 @@ struct Handler {
   std::function<Flow(const Event&)> handle;
 };
 
-enum class Verdict { kKeep, kDrop };
+enum class Verdict : std::uint8_t { kKeep, kDrop };
 
 struct Column {
   std::string name;

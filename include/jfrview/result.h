@@ -1,6 +1,7 @@
 // How the library reports failure. It throws only what the standard library or your callback does.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <variant>
@@ -12,7 +13,7 @@
 namespace jfrview::jfr {
 
 struct Error {
-  enum class Kind {
+  enum class Kind : std::uint8_t {
     // The call is wrong: a name, an option, a query or a value.
     kUsage,
     // The source cannot be read, or the file cannot be written.

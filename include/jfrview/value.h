@@ -92,7 +92,7 @@ struct Value : std::variant<std::monostate, bool, int64_t, double, Duration, Tim
   void As() const&& = delete;
 };
 
-enum class FieldType {
+enum class FieldType : std::uint8_t {
   kBoolean,
   kByte,
   kChar,
@@ -112,7 +112,7 @@ enum class FieldType {
   kStructure,
 };
 
-enum class Unit {
+enum class Unit : std::uint8_t {
   kNone,
   kBytes,
   kBytesPerSecond,

@@ -106,9 +106,11 @@ class SelectParser {
  private:
   Status Count(size_t offset, size_t relations, int depth) {
     const SourceText& source = *tokens_.source();
-    if ((deepest_ = std::max(deepest_, depth)) > kMaxSubqueryDepth)
+    deepest_ = std::max(deepest_, depth);
+    relations_ += relations;
+    if (deepest_ > kMaxSubqueryDepth)
       return source.ErrorAt(offset, fmt::format("queries nest at most {} deep", kMaxSubqueryDepth));
-    if ((relations_ += relations) <= kMaxRelations) return OkStatus();
+    if (relations_ <= kMaxRelations) return OkStatus();
     return source.ErrorAt(offset,
                           fmt::format("a query has at most {} FROMs and JOINs", kMaxRelations));
   }

@@ -22,7 +22,8 @@ size_t EndOfRun(std::string_view text, size_t from, std::string_view stops) {
 size_t LengthOfAddress(std::string_view text) {
   size_t at = 0;
   for (int part = 0; part < 4; ++part) {
-    if (part > 0 && (at == text.size() || text[at++] != '.')) return 0;
+    if (part > 0 && !text.substr(at).starts_with('.')) return 0;
+    if (part > 0) ++at;
     const size_t start = at;
     while (at < text.size() && absl::ascii_isdigit(text[at])) ++at;
     if (at == start || at - start > 3) return 0;

@@ -104,12 +104,11 @@ Note LiveJvm::AgeNote(const Repository& repository, absl::Time now) const {
 
 Stall LiveJvm::DescribeStall(const Repository& repository) const {
   Stall stall{Stall::Cause::kHeldBack, ReasonForAge(*this, repository), process.ProcPath()};
-  if (process.stopped || (report.ok() && report->sick)) {
+  const bool should_flush = !open_chunks.empty() && !shows_only_closed_chunks;
+  if (process.stopped || (report.ok() ? report->sick : should_flush)) {
     stall.cause = Stall::Cause::kJvmIsSick;
   } else if (open_chunks.empty()) {
     stall.cause = Stall::Cause::kNotRecording;
-  } else if (!shows_only_closed_chunks && !report.ok()) {
-    stall.cause = Stall::Cause::kJvmIsSick;
   }
   return stall;
 }

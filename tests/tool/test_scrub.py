@@ -107,7 +107,8 @@ def test_every_jdk_opens_the_result(recording, scrub):
 @pytest.mark.jdks(21)
 def test_stand_ins_keep_the_groups(recording, scrub):
     clean = scrub(recording, "--pseudonymize", "--redact=Login.account")
-    logins = "SELECT userName, COUNT(*), COUNT(DISTINCT eventThread), MAX(account) FROM Login GROUP BY 1 ORDER BY 2"
+    logins = "SELECT userName, COUNT(*), COUNT(DISTINCT eventThread), MAX(account) "
+    logins += "FROM Login GROUP BY 1 ORDER BY 2"
     (carol, *few), (mallory, *many) = values("query", logins, clean)
     assert (few, many, carol != mallory) == ([2, 2, None], [7, 1, None], True)
     [(host,)] = values("query", "SELECT DISTINCT host FROM SocketWrite", clean)

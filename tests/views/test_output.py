@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness.paths import ROOT, TOOL
+from harness.paths import TOOL
 from support import recordings
 from support.chunks import START, STRING, THREAD, Chunk, Field, thread
 from support.tools import answer, jfrview, saved, values, view

@@ -5,7 +5,6 @@ import shlex
 
 import pytest
 
-from harness.paths import ROOT
 from support.chunks import (
     DURATION,
     MS,
