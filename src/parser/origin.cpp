@@ -9,9 +9,11 @@ namespace {
 
 // JDK 8 and 11 read the wall clock in milliseconds, and some while after the ticks.
 constexpr double kClockSlack = 5e6;
-// NTP corrects the wall clock by up to this share, and some profilers only estimate their
-// frequency.
+// NTP corrects the wall clock by up to this share.
 constexpr double kClockDrift = 0.0005;
+// HotSpot takes the frequency of an Intel processor's counter from its name: a Xeon "@ 2.60GHz"
+// counts at 2.594.
+constexpr double kCounterDrift = 0.005;
 // Keeps a file of many tiny chunks from taking quadratic time.
 constexpr size_t kMaxCandidates = 256;
 
@@ -25,8 +27,9 @@ double Mismatch(const ChunkHeader& earlier, const ChunkHeader& later) {
     return static_cast<double>(SaturatingSubtract(later.start, time));
   };
   const double mismatch = std::abs(since(earlier.TicksToTime(later.start_ticks)));
-  const bool fits = since(earlier.end) > -kClockSlack &&
-                    mismatch < kClockSlack + kClockDrift * since(earlier.start);
+  const double drift = earlier.ticks_per_nano == 1 ? kClockDrift : kCounterDrift;
+  const bool fits =
+      since(earlier.end) > -kClockSlack && mismatch < kClockSlack + drift * since(earlier.start);
   return fits ? mismatch : HUGE_VAL;
 }
 

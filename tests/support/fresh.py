@@ -26,6 +26,9 @@ IDLE_NATIVE_AGENT = (
     "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0,"
     "onthrow=never.Thrown,launch=true"
 )
+# On Intel the default is the processor's counter, which drifts. JDK 25's jfr then has wrong times in
+# later chunks, and cannot be the oracle.
+SYSTEM_CLOCK = ("-XX:+UnlockExperimentalVMOptions", "-XX:-UseFastUnorderedTimeStamps")
 
 RECORDINGS = {
     "8-parallel": Recipe(8, ("-XX:+UseParallelGC",)),
@@ -35,7 +38,7 @@ RECORDINGS = {
     "21-g1": Recipe(21, (*G1, IDLE_NATIVE_AGENT)),
     "25-g1": Recipe(25, G1),
     "25-zgc": Recipe(25, ("-XX:+UseZGC",)),
-    "25-chunks": Recipe(25, G1, rotations=2),
+    "25-chunks": Recipe(25, (*G1, *SYSTEM_CLOCK), rotations=2),
 }
 
 

@@ -156,6 +156,23 @@ def test_joined_recordings_of_different_jvms(names, fresh_recording, tmp_path):
     assert "joined" in note_codes("view", "gc", both)
 
 
+@pytest.mark.parametrize(
+    ("stated", "real", "jvms"),
+    [(2_600_000_000, 2_593_900_000, 1), (3_400_000_000, 3_408_000_000, 1)]
+    + [(2_600_000_000, 2_500_000_000, 2), (SECOND, 997_650_000, 2)],
+)
+def test_a_processor_counter_may_drift_across_a_gap(stated, real, jvms, tmp_path):
+    def chunk_at(second):
+        chunk = recordings.profile_chunk(RawChunk, start=NOON + second * SECOND)
+        chunk.ticks = second * real
+        recordings.sample(chunk, 1, stack("a.B.c"), at=0)
+        return with_header(bytes(chunk), frequency=stated)
+
+    path = saved(tmp_path, chunk_at(0), chunk_at(600))
+    rows = values("query", "SELECT jvm, startTime FROM ExecutionSample", path)
+    assert [(jvm, time[14:19]) for jvm, time in rows] == [(1, "00:00"), (jvms, "10:00")]
+
+
 def test_a_file_past_4_gib_in_bounded_memory(tmp_path):
     # Each chunk ends in one huge record of no known type, which is a hole in the file.
     size, path = 16 << 20, tmp_path / "huge.jfr"
@@ -194,6 +211,7 @@ def with_header(data, **fields):
         "size": (8, ">q"),
         "checkpoint": (16, ">q"),
         "metadata": (24, ">q"),
+        "frequency": (56, ">q"),
         "state": (64, "B"),
     }
     data = bytearray(data)
