@@ -15,6 +15,8 @@ size_t HashOfKeys(std::span<const Value> keys) {
 
 bool Partial::SameKeys::operator()(const Group& a, const Group& b) const {
   if (a.hash != b.hash) return false;
+  // Abseil's assertions compare a new group with itself, before it has accumulators.
+  if (a.row == b.row) return true;
   // Among many groups, each of these is a cache miss, which need not wait for the comparison.
   const size_t known = std::min(a.row, b.row);
   __builtin_prefetch(partial->activity_.data() + known);
