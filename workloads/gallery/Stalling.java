@@ -5,7 +5,11 @@ class Stalling implements Gallery.Work {
     }
 
     public void run() throws InterruptedException {
-        Thread.sleep(2500);
+        // Light work, so that the data from before a hang has samples.
+        for (int step = 0; step < 250; step++) {
+            for (long end = System.nanoTime() + 3_000_000; System.nanoTime() < end; ) Gallery.sink = checksum(30);
+            Thread.sleep(7);
+        }
         int size = Integer.getInteger("size");
         Gallery.repeat("checksummer", 1500, () -> Gallery.sink = checksum(size));
         Gallery.repeat("monitor", 200, Thread::getAllStackTraces);
