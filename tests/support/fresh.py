@@ -26,8 +26,8 @@ IDLE_NATIVE_AGENT = (
     "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0,"
     "onthrow=never.Thrown,launch=true"
 )
-# On Intel the default is the processor's counter, which drifts. JDK 25's jfr then has wrong times in
-# later chunks, and cannot be the oracle.
+# On Intel the default is the processor's counter, which drifts. JDK 25's jfr then has wrong times
+# in later chunks, and cannot be the oracle.
 SYSTEM_CLOCK = ("-XX:+UnlockExperimentalVMOptions", "-XX:-UseFastUnorderedTimeStamps")
 
 RECORDINGS = {
