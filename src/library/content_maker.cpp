@@ -44,6 +44,22 @@ StatusOr<Content> MakeInteger(const StoredField& field, int64_t number) {
   return Content{number - (number >> (bits - 1) << bits)};
 }
 
+StatusOr<int64_t> UnlessSaturated(int64_t ticks) {
+  if (ticks != INT64_MIN && ticks != INT64_MAX) return ticks;
+  return UsageError("it is beyond the reach of the recording's clock");
+}
+
+StatusOr<int64_t> TicksAt(int64_t time, const ChunkHeader& clock) {
+  // The JDK goes by the distance from the chunk's start, which wraps around near the ends of Time.
+  constexpr int64_t kYear1800 = -5'364'662'400'000'000'000;
+  constexpr int64_t kYear2262 = 9'214'646'400'000'000'000;
+  if (time < kYear1800 || time >= kYear2262)
+    return UsageError("a time must lie between 1800 and 2262");
+  ASSIGN_OR_RETURN(const int64_t distance,
+                   UnlessSaturated(clock.NanosToTicks(SaturatingSubtract(time, clock.start))));
+  return UnlessSaturated(SaturatingAdd(clock.start_ticks, distance));
+}
+
 }  // namespace
 
 StatusOr<const StoredField*> FieldNamed(const Type& type, std::string_view name) {
@@ -85,19 +101,19 @@ StatusOr<Content> ContentMaker::MakeField(const StoredField& field, const Value&
   return in_frame != nullptr ? Content{Members{{"method", std::move(method)}}} : method;
 }
 
-Content ContentMaker::MakeTime(const StoredField& field, int64_t nanos) const {
+StatusOr<Content> ContentMaker::MakeTime(const StoredField& field, int64_t nanos) const {
   int64_t number = nanos;
   if (field.measure == Measure::kTimestampTicks) {
-    number = SaturatingAdd(clock_.start_ticks,
-                           clock_.NanosToTicks(SaturatingSubtract(nanos, clock_.start)));
+    ASSIGN_OR_RETURN(number, TicksAt(nanos, clock_));
+  } else if (nanos != kIndefinite && field.measure == Measure::kTimespanTicks) {
+    ASSIGN_OR_RETURN(number, UnlessSaturated(clock_.NanosToTicks(nanos)));
   } else if (nanos != kIndefinite) {
-    number = field.measure == Measure::kTimespanTicks ? clock_.NanosToTicks(nanos)
-                                                      : nanos / NanosPerUnit(field.measure);
+    number = nanos / NanosPerUnit(field.measure);
   }
   const Encoding encoding = field.ValueType().encoding;
   if (encoding == Encoding::kFloat || encoding == Encoding::kDouble)
-    return {static_cast<double>(number)};
-  return {number};
+    return Content{static_cast<double>(number)};
+  return Content{number};
 }
 
 // `field` is null where a writer's frames have no method.

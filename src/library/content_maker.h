@@ -22,7 +22,7 @@ class ContentMaker {
 
  private:
   StatusOr<Content> MakeField(const StoredField& field, const Value& value);
-  Content MakeTime(const StoredField& field, int64_t nanos) const;
+  StatusOr<Content> MakeTime(const StoredField& field, int64_t nanos) const;
   StatusOr<Content> MakeMethod(const StoredField* field, const Method& method);
   StatusOr<Content> MakeStackTrace(const Type& type, const StackTrace& trace);
 

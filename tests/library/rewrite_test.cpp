@@ -41,6 +41,25 @@ TEST_CASE("a rewrite that fails leaves no file") {
   CHECK(folder.empty());
 }
 
+TEST_CASE("a rewrite refuses what the recording's clock cannot count") {
+  const Folder folder;
+  std::string bytes = BytesOf(SAMPLE_RECORDING);
+  // The header's ticks per second become 2^32.
+  bytes.replace(56, 8, {0, 0, 0, 1, 0, 0, 0, 0});
+  std::ofstream(folder / "fast.jfr", std::ios::binary) << bytes;
+  const Recording fast = Must(Recording::Open(folder / "fast.jfr"));
+  const auto set = [&](const char* field, const Value& value) {
+    return fast.Rewrite(folder / "a.jfr", [&](EditableEvent& event) {
+      if (event.type().name == "jdk.JavaMonitorEnter") event.Set(field, value);
+      return Verdict::kKeep;
+    });
+  };
+  constexpr Duration kCentury = std::chrono::years(100);
+  CHECK_THAT(UsageErrorOf(set("startTime", kNoon + kCentury)), Says("beyond the reach"));
+  CHECK_THAT(UsageErrorOf(set("duration", kCentury)), Says("beyond the reach"));
+  Must(set("duration", kCentury / 2));
+}
+
 TEST_CASE("an array is read as a list, and can only be emptied") {
   const Folder folder;
   REQUIRE(ValuesOf(STRUCTURES_RECORDING, "Heap", "ages").at(0) == Value(List{1, -2, 3000}));

@@ -9,7 +9,8 @@ Writer OrderWriter(const std::string& path, const WriterOptions& options = {}) {
                        .fields = {{"count", FieldType::kShort},
                                   {"name", FieldType::kString},
                                   {"share", FieldType::kFloat},
-                                  {"letter", FieldType::kChar}}}));
+                                  {"letter", FieldType::kChar},
+                                  {"due", FieldType::kTime}}}));
   return writer;
 }
 
@@ -31,6 +32,8 @@ TEST_CASE("a wrong value is an error, and the file stays whole") {
       {{{"duration", -1s}}, "cannot be negative"},
       {{{"startTime", {}}}, "cannot be null"},
       {{{"startTime", Time(-1s)}}, "between 1970 and 2262"},
+      {{{"due", Time::max()}}, "shop.Order.due: a time must lie between 1800 and 2262"},
+      {{{"due", Time::min()}}, "between 1800 and 2262"},
       {{{"stackTrace", StackTrace{{{Method("a.B", "c", "(Lx")}}}}}, "is no descriptor"},
       {{{"stackTrace", StackTrace{{Frame()}}}}, "a frame has no method"}};
   for (const auto& [values, words] : wrong)
