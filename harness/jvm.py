@@ -1,5 +1,6 @@
 """A JVM that runs for a test or a measurement, and the ways to ask it."""
 
+import contextlib
 import select
 import socket
 import subprocess
@@ -100,6 +101,16 @@ class Jvm:
 
     def stderr(self) -> str:
         return (self.folder / "stderr.txt").read_text()
+
+    def chunk_files(self) -> list[Path]:
+        """Those with data, oldest first. On JDK 8 and 11 the open chunk's file is an empty
+        placeholder, which is gone for a moment when the chunk is closed."""
+        found = []
+        for path in sorted(self.folder.glob("**/20*/*.jfr")):
+            with contextlib.suppress(FileNotFoundError):
+                if path.stat().st_size > 0:
+                    found.append(path)
+        return found
 
     def expect(self, word: str) -> None:
         assert self.process.stdout is not None

@@ -25,10 +25,6 @@ def tick_numbers(reply):
     return [int(row["Number"].replace(",", "")) for row in rows_of(reply)]
 
 
-def chunk_files(jvm):
-    return sorted(path for path in jvm.folder.glob("**/20*/*.jfr") if path.stat().st_size > 0)
-
-
 def span_seconds(reply):
     start, end = re.search(r"\nTimespan: (\S+) - (\S+)\n$", reply).groups()
     parse = datetime.datetime.strptime
@@ -56,7 +52,7 @@ def test_the_main_job_dumps_no_file(launch):
         for path in ours
         if path.name not in outside
     )
-    assert len(chunk_files(jvm)) == 1
+    assert len(jvm.chunk_files()) == 1
     assert (jvm.stop(), jvm.stderr(), jvm.process.stdout.read()) == (143, "", b"")
 
 
@@ -69,7 +65,7 @@ def test_the_table_is_the_one_that_jdk_25_makes_from_a_dump(launch, tmp_path):
     jvm.tell("hold")
     jvm.ask("JFR.stop name=jfrview")
     dump = tmp_path / "dump.jfr"
-    dump.write_bytes(b"".join(path.read_bytes() for path in chunk_files(jvm)))
+    dump.write_bytes(b"".join(path.read_bytes() for path in jvm.chunk_files()))
     table, _, notes = jvm.jcmd("JFR.view", "hot-methods").partition("\nNote: ")
     assert ALPHA in samples(table)
     assert with_ties_sorted(table, "Samples", 25) == with_ties_sorted(
@@ -89,7 +85,7 @@ def test_maxage_cuts_inside_a_chunk(launch):
     assert BETA in samples(recent)
     assert ALPHA not in samples(recent)
     assert span_seconds(recent) <= 2
-    assert len(chunk_files(jvm)) == 1
+    assert len(jvm.chunk_files()) == 1
     for window in (f"maxage={time.monotonic() - changed + 5:.0f}s", "maxage=0"):
         assert {ALPHA, BETA} <= set(samples(jvm.jcmd("JFR.view", "hot-methods", window)))
 
@@ -105,7 +101,7 @@ def test_a_window_over_several_chunks(launch):
         "a text that is long enough to be pooled",
         "the last",
     }
-    assert len(chunk_files(jvm)) >= 7
+    assert len(jvm.chunk_files()) >= 7
     assert "latecomer" in jvm.ask("JFR.view test.Late")
     assert " Tick (1205)" in jvm.ask("JFR.view types")
 
@@ -117,13 +113,13 @@ def test_a_window_over_several_chunks(launch):
 def test_a_deleted_chunk_is_named_as_a_gap(launch):
     jvm = launch(agent=NO_PERIODIC_ROTATION)
     jvm.tell("tick 1 kept", "rotate")
-    before = chunk_files(jvm)
+    before = jvm.chunk_files()
     jvm.tell("tick 1 lost")
     time.sleep(0.5)
     jvm.tell("rotate", "tick 1 kept")
-    chunk_files(jvm)[1].unlink()
+    jvm.chunk_files()[1].unlink()
     reply = jvm.ask("JFR.view Tick")
-    assert chunk_files(jvm)[0] == before[0]
+    assert jvm.chunk_files()[0] == before[0]
     assert tick_numbers(reply) == [1, 3]
     assert "Note: There is no data for" in reply
 
@@ -136,7 +132,7 @@ def test_a_repository_that_moves_twice_between_requests(launch):
         jvm.tell(f"tick 1 {place}", "rotate", f"tick 1 {place}")
     reply = jvm.jcmd("JFR.view", "Tick")
     assert tick_numbers(reply) == [1, 2, 3, 4, 5]
-    assert len({path.parent for path in chunk_files(jvm)}) == 3
+    assert len({path.parent for path in jvm.chunk_files()}) == 3
 
 
 @pytest.mark.jdks(17, 21, 25)
@@ -145,7 +141,7 @@ def test_each_request_sees_the_events_just_before_it(launch):
     for count in range(1, 21):
         jvm.tell("tick 1 now")
         assert len(rows_of(jvm.ask("JFR.view Tick"))) == count
-    assert len(chunk_files(jvm)) == 1
+    assert len(jvm.chunk_files()) == 1
 
 
 @pytest.mark.jdks(8, 11)
@@ -159,7 +155,7 @@ def test_rotation_comes_at_most_every_ten_seconds(launch):
     stale = jvm.ask("JFR.view Tick")
     assert tick_numbers(stale) == [1]
     assert re.search(r"Note: The newest data is \d\.\d\d s old: .* at most every 10s", stale)
-    assert len(chunk_files(jvm)) == 1
+    assert len(jvm.chunk_files()) == 1
     time.sleep(rotated + 10.1 - time.monotonic())
     fresh = jvm.ask("JFR.view Tick")
     assert tick_numbers(fresh) == [1, 2]
@@ -170,8 +166,8 @@ def test_rotation_comes_at_most_every_ten_seconds(launch):
 def test_the_rotate_option(launch):
     never, periodic = launch(agent="rotate=false"), launch(agent="rotate=10s")
     assert "rotate=false forbids" in never.ask("JFR.view types")
-    assert chunk_files(never) == chunk_files(periodic) == []
-    wait_until(lambda: chunk_files(periodic), "it rotates by itself", seconds=15)
+    assert never.chunk_files() == periodic.chunk_files() == []
+    wait_until(lambda: periodic.chunk_files(), "it rotates by itself", seconds=15)
     never.tell("tick 1 a", "rotate", "tick 1 b")
     reply = never.ask("JFR.view Tick")
     assert tick_numbers(reply) == [1]

@@ -40,12 +40,8 @@ def test_chunks_are_closed_unasked_unless_it_only_reads(launch):
         launch(),
         launch("-XX:StartFlightRecording=name=a", agent="record=false", recording=False),
     )
-
-    def closed(jvm):
-        return [path for path in jvm.folder.glob("20*/*.jfr") if path.stat().st_size]
-
-    wait_until(lambda: len(closed(own)) >= 2, "it has rotated twice")
-    assert closed(theirs) == []
+    wait_until(lambda: len(own.chunk_files()) >= 2, "it has rotated twice")
+    assert theirs.chunk_files() == []
 
 
 @pytest.mark.jdks(8)

@@ -21,9 +21,16 @@ def test_the_man_page_has_all_that_the_help_has():
         assert [entry for entry in entries if entry not in page] == []
 
 
+# Each lists the choices at the first Tab, even if it can complete a part that they share.
 SHELLS = {
-    "bash": (["bash", "--norc"], f"source {BUILD}/jfrview.bash"),
-    "zsh": (["zsh", "-f"], f"fpath=({BUILD} $fpath); autoload compinit; compinit -uD"),
+    "bash": (
+        ["bash", "--norc"],
+        f"source {BUILD}/jfrview.bash; bind 'set show-all-if-ambiguous on'",
+    ),
+    "zsh": (
+        ["zsh", "-f"],
+        f"fpath=({BUILD} $fpath); autoload compinit; compinit -uD; unsetopt list_ambiguous",
+    ),
 }
 
 
@@ -62,6 +69,7 @@ def test_completion(shell):
 
 @pytest.mark.jdks(25)
 def test_pids_are_offered(shell, launch):
-    jvm = launch(agent=None)
-    shell.press("jfrview attach \t\t")
-    shell.shows(rf"\b{jvm.pid}\b")
+    jvms = [launch(agent=None), launch(agent=None)]
+    shell.press("jfrview attach \t")
+    for jvm in jvms:
+        shell.shows(rf"\b{jvm.pid}\b")
