@@ -24,7 +24,9 @@ NO_POLLS = (
     "-Xbatch",
     *compile_only("Stalling"),
 )
-PATIENCE = 30
+# A thread's load is measured every 10 s, and must last for half the window. So each period in which
+# the machine was busy takes two more to make up for.
+PATIENCE = 70
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,9 @@ class Outcome:
     def is_settled(self) -> bool:
         """A warning stands, right or wrong, and so does the planted finding."""
         rows = self.reply.get("rows", [])
+        # A JVM that is asked in the midst of a long stall is hung, for that moment.
+        if self.exhibit.rule == "slow-safepoints" and rows and rows[0]["rule"] == "no-data":
+            return False
         return any(row["severity"] != "info" or row["rule"] == self.exhibit.rule for row in rows)
 
     def mismatch(self) -> str:
@@ -227,6 +232,9 @@ def run_wave(jdk: Jdk, seconds: int, wave: list[Exhibit], folder: Path) -> list[
                 outcomes[place] = Outcome(exhibit, jdk.version, reply)
                 for row in reply.get("rows", [])[:1]:
                     outcomes[place].next_reply = jvm.ask(" ".join(shlex.split(row["next"])[2:]))
+                # The others may be short of its processor time.
+                if outcomes[place].is_settled():
+                    jvm.kill()
             awaited = [one for one in outcomes.values() if one.mismatch() and not one.is_settled()]
             if not awaited or time.time() > began + PATIENCE:
                 break
