@@ -78,9 +78,7 @@ def test_a_removed_repository_is_mended(launch, tmp_path):
 def test_a_deleted_open_chunk_breaks_no_dump(launch, tmp_path):
     jvm = launch(agent="rotate=1h")
     jvm.tell("tick 1 closed", "rotate", "tick 1 open")
-    closed = min(
-        jvm.folder.glob("20*/*.jfr"), key=lambda path: (path.stat().st_size == 0, path.name)
-    )
+    closed = jvm.chunk_files()[0]
     for path in set(closed.parent.glob("20*")) - {closed}:
         path.unlink()
     assert tick_texts(jvm) == ["closed", "open"]
@@ -94,7 +92,7 @@ def test_a_deleted_open_chunk_breaks_no_dump(launch, tmp_path):
 def test_chunks_that_change_under_requests(launch):
     jvm = launch(agent="rotate=1h")
     jvm.tell(*["tick 2000 some text to be pooled", "rotate"] * 4)
-    closed = {path: path.read_bytes() for path in sorted(jvm.folder.glob("20*/*.jfr"))[:3]}
+    closed = {path: path.read_bytes() for path in jvm.chunk_files()[:3]}
     done, chance = threading.Event(), random.Random(1)
 
     def meddle():

@@ -167,7 +167,7 @@ def test_the_rotate_option(launch):
     never, periodic = launch(agent="rotate=false"), launch(agent="rotate=10s")
     assert "rotate=false forbids" in never.ask("JFR.view types")
     assert never.chunk_files() == periodic.chunk_files() == []
-    wait_until(lambda: periodic.chunk_files(), "it rotates by itself", seconds=15)
+    wait_until(periodic.chunk_files, "it rotates by itself", seconds=15)
     never.tell("tick 1 a", "rotate", "tick 1 b")
     reply = never.ask("JFR.view Tick")
     assert tick_numbers(reply) == [1]
