@@ -1,5 +1,7 @@
 """The right answers in the cases where JDK 25 is wrong. docs/differences.md lists them."""
 
+import collections
+import json
 import re
 
 import pytest
@@ -23,7 +25,7 @@ from support.chunks import (
     thread,
 )
 from support.recordings import profile_chunk, sample, shop_chunks
-from support.tools import answer, jfrview, public_recording, saved, values, view
+from support.tools import answer, jdk_tool, jfrview, public_recording, saved, values, view
 
 METHOD = Field("method", "jdk.types.Method", pooled=True)
 MB = 1 << 20
@@ -82,13 +84,36 @@ def test_on_real_jvms(name, fresh_recording):
 
 def test_jdk_8_gets_the_same_facts_from_other_events(fresh_recording):
     path = fresh_recording("8-parallel")
-    assert "Memory.lists()" in [row[0] for row in values("view", "gc-allocation-trigger", path)]
     assert values("view", "allocation-by-thread", path)[0][0] == "allocator"
     assert values("view", "compiler-statistics", path)[0][-1] > 0
     assert values("view", "memory-leaks-by-class", path)[0][2] > 0
     assert values("view", "blocked-by-system-gc", path)
     assert values("view", "compiler-configuration", path)[0][1:] == (None, True)
     assert "no event type jdk.Deoptimization" in notes("view", "deoptimizations-by-site", path)
+
+
+def test_the_allocations_that_set_off_a_collection_on_jdk_8(fresh_recording):
+    # Which allocation fills the young generation is chance, so the JDK's events are the measure.
+    path = fresh_recording("8-parallel")
+    printed = jdk_tool(
+        "print", "--json", "--stack-depth", "64", "--events", "AllocationRequiringGC", path
+    )
+    sizes = collections.defaultdict(list)
+    for event in json.loads(printed)["recording"]["events"]:
+        trace = event["values"]["stackTrace"]
+        methods = [frame["method"] for frame in trace["frames"]] if trace else []
+        # Only the program's classes have no package.
+        names = [
+            f"{one['type']['name']}.{one['name']}"
+            for one in methods
+            if not one["hidden"] and "/" not in one["type"]["name"]
+        ]
+        sizes[names[0] if names else None].append(event["values"]["size"])
+    assert any(str(name).startswith("Memory.") for name in sizes)
+    assert {
+        name and name.partition("(")[0]: (count, total)
+        for name, count, total in values("view", "gc-allocation-trigger", path)
+    } == {name: (len(each), sum(each)) for name, each in sizes.items()}
 
 
 def test_both_agents_and_frames_in_stack_order(fresh_recording):
