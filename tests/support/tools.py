@@ -81,6 +81,12 @@ def jdk_tool(*words):
     return result.stdout
 
 
+def jdk_events(name, path):
+    """The fields of each event of one type, with whole stacks, as the JDK reads them."""
+    printed = jdk_tool("print", "--json", "--stack-depth", "2048", "--events", name, path)
+    return [event["values"] for event in json.loads(printed)["recording"]["events"]]
+
+
 def oracle(*words):
     return jdk_tool("view", *words)
 

@@ -1,7 +1,6 @@
 """The right answers in the cases where JDK 25 is wrong. docs/differences.md lists them."""
 
 import collections
-import json
 import re
 
 import pytest
@@ -25,7 +24,7 @@ from support.chunks import (
     thread,
 )
 from support.recordings import profile_chunk, sample, shop_chunks
-from support.tools import answer, jdk_tool, jfrview, public_recording, saved, values, view
+from support.tools import answer, jdk_events, jfrview, public_recording, saved, values, view
 
 METHOD = Field("method", "jdk.types.Method", pooled=True)
 MB = 1 << 20
@@ -95,12 +94,9 @@ def test_jdk_8_gets_the_same_facts_from_other_events(fresh_recording):
 def test_the_allocations_that_set_off_a_collection_on_jdk_8(fresh_recording):
     # Which allocation fills the young generation is chance, so the JDK's events are the measure.
     path = fresh_recording("8-parallel")
-    printed = jdk_tool(
-        "print", "--json", "--stack-depth", "64", "--events", "AllocationRequiringGC", path
-    )
     sizes = collections.defaultdict(list)
-    for event in json.loads(printed)["recording"]["events"]:
-        trace = event["values"]["stackTrace"]
+    for event in jdk_events("AllocationRequiringGC", path):
+        trace = event["stackTrace"]
         methods = [frame["method"] for frame in trace["frames"]] if trace else []
         # Only the program's classes have no package.
         names = [
@@ -108,7 +104,7 @@ def test_the_allocations_that_set_off_a_collection_on_jdk_8(fresh_recording):
             for one in methods
             if not one["hidden"] and "/" not in one["type"]["name"]
         ]
-        sizes[names[0] if names else None].append(event["values"]["size"])
+        sizes[names[0] if names else None].append(event["size"])
     assert any(str(name).startswith("Memory.") for name in sizes)
     assert {
         name and name.partition("(")[0]: (count, total)

@@ -25,7 +25,7 @@ from support.chunks import (
     thread,
 )
 from support.recordings import CASHIER, WORKER, profile_chunk, sample
-from support.tools import answer, jdk_tool, jfrview, output_of, saved, values
+from support.tools import answer, jdk_events, jfrview, output_of, saved, values
 
 PARSE, HASH = "com.shop.Parser.parse(String, int[][], Map$Entry)", "java.util.HashMap.hash(Object)"
 CHECKOUT, MAIN = "com.shop.Cart.checkout()", "com.shop.Main.main(String[])"
@@ -230,18 +230,15 @@ def test_recursion_and_hidden_frames(tmp_path):
 
 def test_total_samples_and_filters_agree_with_the_jdks_events(fresh_recording):
     path = fresh_recording("25-g1")
-    printed = jdk_tool(
-        "print", "--json", "--stack-depth", "2048", "--events", "ExecutionSample", path
-    )
     samples = [
         (
-            event["values"]["sampledThread"]["javaName"],
+            event["sampledThread"]["javaName"],
             {
                 f"{frame['method']['type']['name']}.{frame['method']['name']}".replace("/", ".")
-                for frame in event["values"]["stackTrace"]["frames"]
+                for frame in event["stackTrace"]["frames"]
             },
         )
-        for event in json.loads(printed)["recording"]["events"]
+        for event in jdk_events("ExecutionSample", path)
     ]
     totals = values("view", "--limit=0", "hot-methods-total", path)
     names = [row[0].partition("(")[0] for row in totals]
