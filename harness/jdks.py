@@ -6,7 +6,9 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,6 +60,13 @@ class Jdk:
             except OSError:  # Another test process was quicker.
                 shutil.rmtree(scratch)
         return folder
+
+
+def all_jdks(versions: Sequence[int] = VERSIONS) -> list[Jdk]:
+    return [
+        find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
+        for version in versions
+    ]
 
 
 def candidate_homes() -> list[Path]:

@@ -1,6 +1,7 @@
 """A JVM that runs for a test or a measurement, and the ways to ask it."""
 
 import contextlib
+import json
 import select
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from harness.jdks import Jdk, environment, run
 from harness.paths import AGENT
@@ -166,6 +168,10 @@ class Jvm:
         if status != "0":
             raise RuntimeError(f"{line}: status {status}: {reply}")
         return reply
+
+    def status(self) -> dict[str, Any]:
+        row: dict[str, Any] = json.loads(self.ask("JFR.view status format=json"))["rows"][0]
+        return row
 
     def allocated_by(self, line: str) -> int:
         """The bytes of Java heap that a request to Puppet takes."""

@@ -17,7 +17,9 @@ import jdk.jfr.*;
  * hold: closes it too, and keeps all chunks so far from being deleted.
  * leak: keeps 20 MB more, and collects, since only survivors count as leaks.
  * load PATH: loads an agent through JMX, not through the attach listener.
- * threads N: starts N threads that sleep.
+ * threads N [DEPTH]: starts N threads that sleep, under so many frames.
+ * deadlock: two threads wait for each other, at a monitor and at a lock.
+ * deep N: commits a Values event under N frames.
  * logger: sets a LogManager of its own, and fails unless that is the one in use.
  * hoard, release: opens files until it cannot, and closes them.
  * overflow: catches an OutOfMemoryError.
@@ -75,7 +77,9 @@ public class Puppet {
             case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
             case "leak": leak(); break;
             case "load": load(words[1]); break;
-            case "threads": for (int i = Integer.parseInt(words[1]); i > 0; i--) sleeper(); break;
+            case "threads": for (int i = Integer.parseInt(words[1]); i > 0; i--) sleeper(words.length > 2 ? Integer.parseInt(words[2]) : 0); break;
+            case "deadlock": deadlock(); break;
+            case "deep": descend(Integer.parseInt(words[1]), () -> new Values().commit()); break;
             case "logger": useOwnLogManager(); break;
             case "hoard": hoard(); break;
             case "release": for (InputStream file : files) file.close(); break;
@@ -148,10 +152,30 @@ public class Puppet {
         }
     }
 
-    static void sleeper() {
-        Thread thread = new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); });
+    static Thread daemon(Runnable work) {
+        Thread thread = new Thread(work);
         thread.setDaemon(true);
         thread.start();
+        return thread;
+    }
+
+    static void descend(int depth, Runnable bottom) {
+        if (depth > 0) descend(depth - 1, bottom); else bottom.run();
+    }
+
+    static void sleeper(int depth) {
+        daemon(() -> descend(depth, () -> { while (true) java.util.concurrent.locks.LockSupport.park(); }));
+    }
+
+    static void deadlock() throws InterruptedException {
+        Object monitor = new Object();
+        java.util.concurrent.locks.ReentrantLock lock = new java.util.concurrent.locks.ReentrantLock();
+        java.util.concurrent.Phaser both = new java.util.concurrent.Phaser(2);
+        daemon(() -> { synchronized (monitor) { both.arriveAndAwaitAdvance(); lock.lock(); } }).setName("left");
+        Thread right = daemon(() -> { lock.lock(); both.arriveAndAwaitAdvance(); synchronized (monitor) { sink++; } });
+        right.setName("right");
+        while (right.getState() != Thread.State.BLOCKED || !lock.hasQueuedThreads()) Thread.sleep(10);
+        Thread.sleep(50);
     }
 
     public static class OwnLogManager extends java.util.logging.LogManager {}

@@ -5,16 +5,22 @@
 #include <atomic>
 #include <mutex>
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <jvmti.h>
 
 #include "agent/commands.h"
+#include "agent/exit.h"
 #include "agent/health.h"
+#include "agent/hotspot.h"
 #include "agent/import_slot.h"
+#include "agent/jvm_properties.h"
 #include "agent/listener_start.h"
 #include "agent/log.h"
 #include "agent/other_copies.h"
 #include "agent/router.h"
 #include "base/text.h"
+#include "store/service_name.h"
 #include "views/answer.h"
 
 namespace jfrview {
@@ -27,18 +33,47 @@ int JavaVersion(jvmtiEnv* jvmti) {
   return std::max((version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR, 8);
 }
 
+std::string ServiceOf(jvmtiEnv* jvmti, const AgentOptions& options) {
+  if (!options.service.empty()) return options.service;
+  return InferServiceName(JvmProperty(jvmti, "sun.java.command"),
+                          JvmProperty(jvmti, "java.class.path"),
+                          JvmProperty(jvmti, "catalina.base"));
+}
+
+std::string TemporaryDirectoryOf(jvmtiEnv* jvmti) {
+  const std::string given = JvmProperty(jvmti, "java.io.tmpdir");
+  return given.empty() ? "/tmp" : given;
+}
+
+// Zero if the kernel does not tell.
+absl::Duration AgeOfProcess() {
+  // Counted from the end of the name, which can hold spaces.
+  constexpr size_t kStartTime = 20;
+  const std::string stat = ReadSystemFile("/proc/self/stat").value_or("");
+  const std::vector<std::string> fields = absl::StrSplit(stat.substr(stat.rfind(')') + 1), ' ');
+  int64_t ticks = 0;
+  timespec now{};
+  if (fields.size() <= kStartTime || !absl::SimpleAtoi(fields[kStartTime], &ticks) ||
+      clock_gettime(CLOCK_BOOTTIME, &now) != 0)
+    return absl::ZeroDuration();
+  return absl::DurationFromTimespec(now) - absl::Seconds(ticks) / sysconf(_SC_CLK_TCK);
+}
+
 struct Agent {
-  Agent(JavaVM* java_vm, jvmtiEnv* jvmti, AgentOptions given, Catalog views)
+  Agent(JavaVM* java_vm, jvmtiEnv* jvmti, AgentOptions given, Catalog views, bool late)
       : vm(java_vm),
         options(std::move(given)),
         catalog(std::move(views)),
-        recorder(vm, jvmti, JavaVersion(jvmti), options),
-        commands(JavaVersion(jvmti), options, catalog, recorder),
+        keeper(options, ServiceOf(jvmti, options), TemporaryDirectoryOf(jvmti),
+               late ? AgeOfProcess() : absl::ZeroDuration()),
+        recorder(vm, jvmti, JavaVersion(jvmti), options, keeper),
+        commands(JavaVersion(jvmti), options, catalog, recorder, JvmProperties(jvmti)),
         router(commands, JavaVersion(jvmti) > 8) {}
 
   JavaVM* vm;
   const AgentOptions options;
   const Catalog catalog;
+  Keeper keeper;
   RecorderThread recorder;
   Commands commands;
   Router router;
@@ -78,8 +113,12 @@ void JNICALL OnThreadStart(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/)
   Guarded([&] { agent.recorder.Start(); });
 }
 
-void JNICALL OnVmDeath(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
-  Guarded([] { the_agent.load()->recorder.Stop(); });
+void JNICALL OnVmDeath(jvmtiEnv* jvmti, JNIEnv* jni) {
+  Guarded([&] {
+    Agent& agent = *the_agent;
+    agent.recorder.Stop();
+    BeginExit({jni, jvmti, JavaVersion(jvmti)}, agent.keeper);
+  });
 }
 
 // While anybody listens to this event, the compilers keep debug information between safepoints
@@ -149,7 +188,7 @@ bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
     Log("not loaded: this JVM has no JVMTI");
     return false;
   }
-  auto* agent = new Agent(vm, jvmti, std::move(parsed.options), std::move(catalog));
+  auto* agent = new Agent(vm, jvmti, std::move(parsed.options), std::move(catalog), late);
   the_agent = agent;
   const Status routed = TakeOverAttachSocket(*agent);
   agent->routing = routed.ok();

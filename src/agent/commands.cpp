@@ -8,6 +8,7 @@
 
 #include "agent/command_line.h"
 #include "agent/jcmd_help.h"
+#include "agent/live_facts.h"
 #include "agent/live_view.h"
 #include "agent/private_heap.h"
 #include "agent/spare_memory.h"
@@ -43,7 +44,7 @@ Response Commands::Respond(const AttachRequest& request) {
     if (request.arguments.size() > 1 && request.arguments[1] == kStartRecording)
       recorder_.RequestRecording();
     return Work{[this, preparation = DecodePreparation(request.first_argument())](const auto&) {
-                  return TextReply(ReportOf(recorder_.Refresh(preparation)).Encode());
+                  return TextReply(ReportOf(Prepare(preparation)).Encode());
                 },
                 true};
   }
@@ -101,6 +102,12 @@ Response Commands::View(const AttachRequest& request) {
       is_status};
 }
 
+LiveState Commands::Prepare(std::optional<Preparation> preparation) {
+  LiveState state = recorder_.Refresh(preparation);
+  if (preparation) GatherFacts(*preparation, properties_, state);
+  return state;
+}
+
 Budget::Limits Commands::Limits() const {
   Budget::Limits limits;
   if (options_.timeout != absl::ZeroDuration()) limits.time = options_.timeout;
@@ -120,7 +127,7 @@ StatusOr<std::string> Commands::RunView(const Request& request,
   };
   limits.abandoned = [&abandoned] { return abandoned.load(); };
   Budget budget(std::move(limits));
-  const LiveState state = recorder_.Refresh(PreparationFor(request, catalog_));
+  const LiveState state = Prepare(PreparationFor(request, catalog_));
   return AnswerLive(request, catalog_, state, cache_, budget);
 }
 

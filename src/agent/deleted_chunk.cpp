@@ -7,14 +7,16 @@
 #include "base/output_file.h"
 #include "base/text.h"
 #include "parser/repository_search.h"
+#include "store/private_directory.h"
 
 namespace jfrview {
 
 std::optional<DeletedChunk> DeletedChunk::StandIn(const std::vector<std::string>& paths) {
   const bool data_is_gone = access(paths.back().c_str(), F_OK) != 0;
   for (const std::string& path : paths) {
-    if (access(path.c_str(), F_OK) == 0 || !MakeDirectories(DirectoryOf(path)).ok()) continue;
-    const UniqueFd created(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (access(path.c_str(), F_OK) == 0 || !MakePrivateDirectories(DirectoryOf(path)).ok())
+      continue;
+    const UniqueFd created(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   }
   if (!data_is_gone) return std::nullopt;
   for (const OpenChunk& chunk :
@@ -29,7 +31,7 @@ std::optional<DeletedChunk> DeletedChunk::StandIn(const std::vector<std::string>
 // If it fails, the answers name the gap.
 void DeletedChunk::Restore() const {
   const std::string scratch = path_ + ".new";
-  const UniqueFd copy(open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const UniqueFd copy(open(scratch.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!copy) return;
   const uint64_t size = data_.CurrentSize();
   std::vector<uint8_t> buffer(64 << 10);

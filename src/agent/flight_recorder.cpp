@@ -1,136 +1,185 @@
 // FlightRecorder: starting, sizing and ending the agent's recording.
 #include "agent/flight_recorder.h"
 
-#include <charconv>
-
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
-#include "agent/health.h"
+#include "base/lists.h"
 
 namespace jfrview {
 namespace {
 
 constexpr const char* kRecorderClass = "jdk/jfr/FlightRecorder";
-// Event streaming, and the flush with it, came in JDK 14.
-constexpr int kFirstFlushingJdk = 14;
 
-}  // namespace
+std::string SettingIn(JavaCalls& java, jobject map, std::string_view key) {
+  return java.ToString(
+      java.Call(map, "get", "(Ljava/lang/Object;)Ljava/lang/Object;", {{.l = java.NewString(key)}})
+          .l);
+}
 
-FlightRecorder::FlightRecorder(JNIEnv* jni, jvmtiEnv* jvmti, int java_version)
-    : jni_(jni),
-      jvmti_(jvmti),
-      java_version_(java_version),
-      can_flush_(java_version >= kFirstFlushingJdk) {
-  JavaCalls java(jni_, jvmti_);
-  if (java.Class(kRecorderClass) == nullptr) {
-    availability_ = absl::UnavailableError(fmt::format(
-        "this JVM has no flight recorder, the module jdk.jfr ({})", java.status().message()));
+// `method` is Map's put or replace.
+void SetAll(JavaCalls& java, jobject map, const char* method, const Settings& settings) {
+  for (const auto& [key, value] : settings) {
+    java.Call(map, method, "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+              {{.l = java.NewString(key)}, {.l = java.NewString(value)}});
   }
 }
 
-bool FlightRecorder::IsInitialized(JavaCalls& java) const {
-  return java.CallStatic(java.Class(kRecorderClass), "isInitialized", "()Z").z != JNI_FALSE;
-}
-
-// Straight to the MBean. Asking the platform MBeanServer for it would start java.util.logging,
-// before an application server has put its own LogManager in place.
-StatusOr<std::string> FlightRecorder::RunDiagnosticCommand(const std::string& command) {
-  JavaCalls java(jni_, jvmti_);
-  const char* provider = "sun/management/ManagementFactoryHelper";
-  if (java_version_ > 8) {
-    // It loads the native library.
-    java.Class("com/sun/management/internal/PlatformMBeanProviderImpl");
-    provider = "com/sun/management/internal/DiagnosticCommandImpl";
-  }
-  jobject bean = java.CallStatic(java.Class(provider), "getDiagnosticCommandMBean",
-                                 "()Lcom/sun/management/DiagnosticCommandMBean;")
-                     .l;
-  if (!java.status().ok()) {
-    return absl::UnavailableError(
-        fmt::format("the module jdk.management is not available ({})", java.status().message()));
-  }
-  const std::string output = java.ToString(java.Call(bean, "executeDiagnosticCommand",
-                                                     "(Ljava/lang/String;)Ljava/lang/String;",
-                                                     {{.l = java.NewString(command)}})
-                                               .l);
-  RETURN_IF_ERROR(java.status());
-  return std::string(absl::StripAsciiWhitespace(output));
-}
-
-Status FlightRecorder::Configure(const AgentOptions& options) {
-  std::string settings;
-  if (!options.repository.empty())
-    settings += fmt::format(" repositorypath=\"{}\"", options.repository);
-  if (options.stack_depth != 0) settings += fmt::format(" stackdepth={}", options.stack_depth);
-  if (settings.empty()) return OkStatus();
-  if (JavaCalls java(jni_, jvmti_); IsInitialized(java)) {
-    ReportProblem(
-        Concern::kOptions,
-        "the options repository and stackdepth are ignored: they hold for the whole JVM, and its "
-        "flight recorder already runs");
-    return OkStatus();
-  }
-  ASSIGN_OR_RETURN(const std::string output, RunDiagnosticCommand("JFR.configure" + settings));
-  // It echoes each setting that it has taken, and otherwise says why not.
-  const bool taken = options.repository.empty() || absl::StrContains(output, "Repository path:");
-  return taken ? OkStatus() : absl::UnavailableError(output);
-}
-
-Status FlightRecorder::StartRecording(const AgentOptions& options, const std::string& kept_path) {
-  std::string command = fmt::format("JFR.start name=jfrview disk=true settings=\"{}\" maxsize={}",
-                                    options.settings, options.max_size);
-  // JFR takes an age of zero literally, and would keep nothing.
-  if (options.max_age != absl::ZeroDuration()) {
-    command += fmt::format(" maxage={}s",
-                           absl::ToInt64Seconds(absl::Ceil(options.max_age, absl::Seconds(1))));
-  }
-  if (!kept_path.empty()) command += fmt::format(" dumponexit=true filename=\"{}\"", kept_path);
-  ASSIGN_OR_RETURN(const std::string output, RunDiagnosticCommand(command));
-  constexpr std::string_view kStarted = "Started recording ";
-  const size_t at = output.find(kStarted);
-  if (at == std::string::npos) return absl::UnavailableError(output);
-  std::from_chars(&output[at + kStarted.size()], output.data() + output.size(), own_id_);
-  return OkStatus();
-}
-
-bool FlightRecorder::HasRepository() {
-  const StatusOr<Survey> survey = Look(std::nullopt, false);
-  return !survey.ok() || !survey->directories.empty();
-}
-
-bool FlightRecorder::PreservesRepository() {
-  return absl::StrContains(RunDiagnosticCommand("JFR.configure").value_or(""),
-                           "Preserve repository: true");
-}
-
-jobject FlightRecorder::TheRepository(JavaCalls& java) {
+jobject PathOf(JavaCalls& java, const std::string& path) {
   return java
-      .CallStatic(java.Class("jdk/jfr/internal/Repository"), "getRepository",
-                  "()Ljdk/jfr/internal/Repository;")
+      .Call(java.New("java/io/File", "(Ljava/lang/String;)V", {{.l = java.NewString(path)}}),
+            "toPath", "()Ljava/nio/file/Path;")
       .l;
 }
 
-jobject FlightRecorder::PlatformRecorder(JavaCalls& java) const {
-  return java.ObjectField(
-      java.CallStatic(java.Class(kRecorderClass), "getFlightRecorder", "()Ljdk/jfr/FlightRecorder;")
-          .l,
-      "internal");
+void SetDestination(JavaCalls& java, jobject recording, const std::string& path) {
+  java.Call(recording, "setDestination", "(Ljava/nio/file/Path;)V",
+            {{.l = path.empty() ? nullptr : PathOf(java, path)}});
+  java.Call(recording, "setDumpOnExit", "(Z)V", {{.z = static_cast<jboolean>(!path.empty())}});
 }
 
-StatusOr<std::string> FlightRecorder::RepositoryBase(const std::string& wanted) {
-  JavaCalls java(jni_, jvmti_);
-  if (!wanted.empty() && !IsInitialized(java)) return wanted;
-  jobject base = java.ObjectField(TheRepository(java), "baseLocation");
-  if (base == nullptr) {
-    base = java.CallStatic(java.Class("java/lang/System"), "getProperty",
-                           "(Ljava/lang/String;)Ljava/lang/String;",
-                           {{.l = java.NewString("java.io.tmpdir")}})
-               .l;
+void SetSettings(JavaCalls& java, jobject recording, jobject settings) {
+  java.Call(recording, "setSettings", "(Ljava/util/Map;)V", {{.l = settings}});
+}
+
+Settings SwitchedOff(const std::vector<std::string_view>& events) {
+  Settings settings;
+  for (const std::string_view event : events)
+    settings.emplace_back(fmt::format("{}#enabled", event), "false");
+  return settings;
+}
+
+}  // namespace
+
+bool IsShuttingDown(const JavaEnv& env) {
+  JavaCalls java(env);
+  // It is taken away when the hooks start.
+  return java.StaticObjectField(java.Class("java/lang/ApplicationShutdownHooks"), "hooks") ==
+             nullptr &&
+         java.status().ok();
+}
+
+Status FlightRecorder::CheckAvailable() {
+  if (availability_) return *availability_;
+  JavaCalls java(env_);
+  java.Class(kRecorderClass);
+  if (absl::StrContains(java.status().message(), "OutOfMemoryError")) return java.status();
+  availability_ = java.status().ok()
+                      ? OkStatus()
+                      : absl::UnavailableError(
+                            fmt::format("this JVM has no flight recorder, the module jdk.jfr ({})",
+                                        java.status().message()));
+  return *availability_;
+}
+
+bool FlightRecorder::IsInitialized(JavaCalls& java) {
+  return java.CallStatic(java.Class(kRecorderClass), "isInitialized", "()Z").z != JNI_FALSE;
+}
+
+jobject FlightRecorder::TheRecorder(JavaCalls& java) {
+  return java
+      .CallStatic(java.Class(kRecorderClass), "getFlightRecorder", "()Ljdk/jfr/FlightRecorder;")
+      .l;
+}
+
+jobject FlightRecorder::PlatformRecorder(JavaCalls& java) {
+  return java.ObjectField(TheRecorder(java), "internal");
+}
+
+// Its methods became static in JDK 22.
+jvalue FlightRecorder::CallJvm(JavaCalls& java, const char* name, const std::string& signature,
+                               std::initializer_list<jvalue> arguments) {
+  jclass jvm = java.Class("jdk/jfr/internal/JVM");
+  const std::string getter = java.SignatureOf(jvm, "getJVM");
+  return getter.empty()
+             ? java.CallStatic(jvm, name, signature, arguments)
+             : java.Call(java.CallStatic(jvm, "getJVM", getter).l, name, signature, arguments);
+}
+
+Status FlightRecorder::ReadSettings(const RecordingSettings& settings) {
+  if (settings_ != nullptr) return OkStatus();
+  JavaCalls java(env_);
+  jobject map = java.New("java/util/LinkedHashMap");
+  if (!settings.base.empty()) {
+    jobject file = java.CallStatic(java.Class("jdk/jfr/internal/jfc/JFC"), "createKnown",
+                                   "(Ljava/lang/String;)Ljdk/jfr/Configuration;",
+                                   {{.l = java.NewString(settings.base)}})
+                       .l;
+    java.Call(map, "putAll", "(Ljava/util/Map;)V", {{.l = java.CallGetter(file, "getSettings")}});
   }
-  std::string path = java.ToString(base);
+  SetAll(java, map, "replace", settings.changes);
+  if (!java.status().ok())
+    return DataError("cannot read the settings '{}': {}", settings.base, java.status().message());
+  settings_ = env_.jni->NewGlobalRef(map);
+  yields_ = !settings.is_users_own;
+  return OkStatus();
+}
+
+jobject FlightRecorder::SettingsWith(JavaCalls& java, const Settings& more) const {
+  jobject map = java.New("java/util/LinkedHashMap", "(Ljava/util/Map;)V", {{.l = settings_}});
+  SetAll(java, map, "put", SwitchedOff(left_out_));
+  SetAll(java, map, "put", more);
+  return map;
+}
+
+StatusOr<bool> FlightRecorder::Initialize(const std::string& repository, int stack_depth) {
+  JavaCalls java(env_);
+  if (IsInitialized(java)) return false;
+  if (stack_depth != 0) {
+    java.CallStatic(java.Class("jdk/jfr/internal/Options"), "setStackDepth",
+                    "(Ljava/lang/Integer;)V",
+                    {java.CallStatic(java.Class("java/lang/Integer"), "valueOf",
+                                     "(I)Ljava/lang/Integer;", {{.i = stack_depth}})});
+  }
+  if (!repository.empty()) {
+    jobject path = PathOf(java, repository);
+    const std::string signature =
+        java.SignatureOf(java.Class("jdk/jfr/internal/Repository"), "setBasePath");
+    if (absl::StrContains(signature, "SafePath")) {
+      path = java.New("jdk/jfr/internal/SecuritySupport$SafePath", "(Ljava/nio/file/Path;)V",
+                      {{.l = path}});
+    }
+    java.Call(TheRepository(java), "setBasePath", signature, {{.l = path}});
+  }
+  // As JFR.start does. The JDK's event classes are then instrumented as they load, which spares
+  // the pause of changing them later.
+  CallJvm(java, "setForceInstrumentation", "(Z)V", {{.z = JNI_TRUE}});
+  TheRecorder(java);
+  JavaCalls always(env_);
+  CallJvm(always, "setForceInstrumentation", "(Z)V", {{.z = JNI_FALSE}});
   RETURN_IF_ERROR(java.status());
-  return path;
+  return true;
+}
+
+// Not through JFR.start, which needs jdk.management and can print its arguments.
+Status FlightRecorder::StartRecording(const Limits& limits) {
+  JavaCalls java(env_);
+  jobject recording = java.New("jdk/jfr/Recording");
+  own_id_ = java.Call(recording, "getId", "()J").j;
+  java.Call(recording, "setName", "(Ljava/lang/String;)V", {{.l = java.NewString("jfrview")}});
+  java.Call(recording, "setToDisk", "(Z)V", {{.z = JNI_TRUE}});
+  java.Call(recording, "setMaxSize", "(J)V", {{.j = static_cast<jlong>(limits.max_size)}});
+  // JFR takes an age of zero literally, and would keep nothing.
+  if (limits.max_age != absl::ZeroDuration()) {
+    const jlong seconds = absl::ToInt64Seconds(absl::Ceil(limits.max_age, absl::Seconds(1)));
+    java.Call(recording, "setMaxAge", "(Ljava/time/Duration;)V",
+              {java.CallStatic(java.Class("java/time/Duration"), "ofSeconds",
+                               "(J)Ljava/time/Duration;", {{.j = seconds}})});
+  }
+  SetDestination(java, recording, limits.kept_path);
+  WithThreadDumps(java, false, [&] {
+    Census census;
+    FindOwnRecording(java, census);
+    if (yields_) left_out_ = census.unwanted;
+    const bool would_dump = SettingIn(java, settings_, "jdk.ThreadDump#enabled") == "true";
+    const bool holds_back = census.others_run || (would_dump && !limits.may_dump_threads);
+    // Starting applies the settings anew before it begins its chunk. When those are merged, a
+    // period wins over "with each chunk".
+    const Settings no_dump = {{"jdk.ThreadDump#enabled", "true"}, {"jdk.ThreadDump#period", "1 d"}};
+    SetSettings(java, recording, SettingsWith(java, holds_back ? no_dump : Settings()));
+    java.Call(recording, "start", "()V");
+    if (holds_back) SetSettings(java, recording, SettingsWith(java, {}));
+  });
+  return java.status();
 }
 
 // The public Recording, in any state; null once it is closed.
@@ -139,12 +188,17 @@ jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) const 
   jobject all = java.CallGetter(PlatformRecorder(java), "getRecordings");
   jint own = -1;
   for (jint i = 0, count = java.Call(all, "size", "()I").i; i < count; ++i) {
-    JavaCalls one(jni_, jvmti_);
+    JavaCalls one(env_);
     jobject recording = one.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = i}}).l;
     if (one.Call(recording, "getId", "()J").j == own_id_) own = i;
-    const bool runs =
-        one.ToString(one.Call(recording, "getState", "()Ljdk/jfr/RecordingState;").l) == "RUNNING";
-    (own == i ? census.own_runs : census.others_run) |= runs;
+    if (one.ToString(one.CallGetter(recording, "getState")) != "RUNNING") continue;
+    (own == i ? census.own_runs : census.others_run) = true;
+    if (own == i || !yields_) continue;
+    jobject settings = one.CallGetter(recording, "getSettings");
+    for (const std::string_view event : kSensitiveEvents) {
+      if (SettingIn(one, settings, fmt::format("{}#enabled", event)) == "false")
+        AddIfNew(census.unwanted, event);
+    }
   }
   if (own < 0) return nullptr;
   return java
@@ -154,29 +208,44 @@ jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) const 
 }
 
 StatusOr<FlightRecorder::Census> FlightRecorder::TakeCensus() {
-  JavaCalls java(jni_, jvmti_);
+  JavaCalls java(env_);
   Census census;
   FindOwnRecording(java, census);
   RETURN_IF_ERROR(java.status());
   return census;
 }
 
+Status FlightRecorder::YieldTo(const Census& census) {
+  if (!census.own_runs || census.unwanted == left_out_) return OkStatus();
+  left_out_ = census.unwanted;
+  JavaCalls java(env_);
+  Census now;
+  SetSettings(java, FindOwnRecording(java, now), SettingsWith(java, {}));
+  return java.status();
+}
+
 Status FlightRecorder::EndRecording(bool keep_chunks) {
-  JavaCalls java(jni_, jvmti_);
+  JavaCalls java(env_);
   Census census;
   jobject recording = FindOwnRecording(java, census);
-  if (census.own_runs)
-    java.Call(recording, "setDestination", "(Ljava/nio/file/Path;)V", {{.l = nullptr}});
+  if (census.own_runs) SetDestination(java, recording, "");
   if (census.own_runs) java.Call(recording, "stop", "()Z");
   if (recording != nullptr && !keep_chunks) java.Call(recording, "close", "()V");
   return java.status();
 }
 
 Status FlightRecorder::SetMaxSize(uint64_t size) {
-  JavaCalls java(jni_, jvmti_);
+  JavaCalls java(env_);
   Census census;
   java.Call(FindOwnRecording(java, census), "setMaxSize", "(J)V",
             {{.j = static_cast<jlong>(size)}});
+  return java.status();
+}
+
+Status FlightRecorder::SetKeptPath(const std::string& path) {
+  JavaCalls java(env_);
+  Census census;
+  SetDestination(java, FindOwnRecording(java, census), path);
   return java.status();
 }
 

@@ -8,7 +8,16 @@
 
 namespace jfrview {
 
-enum class Concern : uint8_t { kJcmd, kRecording, kRepository, kKeep, kOptions, kPrecise };
+enum class Concern : uint8_t {
+  kJcmd,
+  kRecording,
+  kRepository,
+  kRotationLoop,
+  kKeep,
+  kStore,
+  kOptions,
+  kPrecise
+};
 
 // Replaces the concern's earlier problem, and is not logged if there is one.
 void ReportProblem(Concern concern, std::string message);

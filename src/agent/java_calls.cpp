@@ -1,6 +1,5 @@
 #include "agent/java_calls.h"
 
-#include <memory>
 #include <span>
 
 #include <absl/cleanup/cleanup.h>
@@ -11,12 +10,6 @@ namespace jfrview {
 namespace {
 
 constexpr int kLocalReferences = 256;
-
-struct JvmtiRelease {
-  void operator()(void* memory) const { jvmti->Deallocate(static_cast<unsigned char*>(memory)); }
-  jvmtiEnv* jvmti;
-};
-using JvmtiMemory = std::unique_ptr<void, JvmtiRelease>;
 
 char ReturnType(const std::string& signature) { return signature[signature.find(')') + 1]; }
 
@@ -68,16 +61,41 @@ jclass JavaCalls::Class(const char* name) {
   return Usable(type) ? type : nullptr;
 }
 
-jobject JavaCalls::New(const char* class_name) {
+jobject JavaCalls::New(const char* class_name, const char* signature,
+                       std::initializer_list<jvalue> arguments) {
   jclass type = Class(class_name);
-  jmethodID constructor = type != nullptr ? jni_->GetMethodID(type, "<init>", "()V") : nullptr;
-  jobject object = Usable(constructor) ? jni_->NewObject(type, constructor) : nullptr;
+  jmethodID constructor = type != nullptr ? jni_->GetMethodID(type, "<init>", signature) : nullptr;
+  jobject object =
+      Usable(constructor) ? jni_->NewObjectA(type, constructor, arguments.begin()) : nullptr;
   return Usable(object) ? object : nullptr;
 }
 
-jobject JavaCalls::NewString(const std::string& text) {
-  jobject string = status_.ok() ? jni_->NewStringUTF(text.c_str()) : nullptr;
+// Not NewStringUTF, which takes the JVM's modified UTF-8 and garbles characters past U+FFFF.
+jobject JavaCalls::NewString(std::string_view text) {
+  const std::u16string units = ToUtf16(text);
+  jobject string = status_.ok() ? jni_->NewString(reinterpret_cast<const jchar*>(units.data()),
+                                                  static_cast<jsize>(units.size()))
+                                : nullptr;
   return Usable(string) ? string : nullptr;
+}
+
+jobject JavaCalls::NewList(std::initializer_list<jobject> items) {
+  jobject list = New("java/util/ArrayList");
+  for (jobject item : items) Call(list, "add", "(Ljava/lang/Object;)Z", {{.l = item}});
+  return list;
+}
+
+void JavaCalls::ForEach(jobject items, absl::FunctionRef<void(JavaCalls&, jobject)> visit) {
+  jclass collection = Class("java/util/Collection");
+  if (!Usable(items)) return;
+  if (jni_->IsInstanceOf(items, collection) != JNI_FALSE)
+    items = Call(items, "toArray", "()[Ljava/lang/Object;").l;
+  auto* array = static_cast<jobjectArray>(items);
+  for (jsize i = 0; status_.ok() && i < jni_->GetArrayLength(array); ++i) {
+    JavaCalls one(jni_, jvmti_);
+    if (one.status().ok()) visit(one, jni_->GetObjectArrayElement(array, i));
+    status_.Update(one.status());
+  }
 }
 
 std::string JavaCalls::SignatureOf(jclass type, const char* name) {
@@ -127,6 +145,8 @@ jvalue JavaCalls::CallStatic(jclass type, const char* name, const std::string& s
     jni_->CallStaticVoidMethodA(type, method, arguments.begin());
   } else if (ReturnType(signature) == 'Z') {
     result.z = jni_->CallStaticBooleanMethodA(type, method, arguments.begin());
+  } else if (ReturnType(signature) == 'I') {
+    result.i = jni_->CallStaticIntMethodA(type, method, arguments.begin());
   } else if (ReturnType(signature) == 'J') {
     result.j = jni_->CallStaticLongMethodA(type, method, arguments.begin());
   } else {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
 #include <string>
 
+#include <absl/functional/function_ref.h>
 #include <jni.h>
 #include <jvmti.h>
 
@@ -10,12 +12,26 @@
 
 namespace jfrview {
 
+struct JvmtiRelease {
+  void operator()(void* memory) const { jvmti->Deallocate(static_cast<unsigned char*>(memory)); }
+  jvmtiEnv* jvmti;
+};
+using JvmtiMemory = std::unique_ptr<void, JvmtiRelease>;
+
+// What one thread needs to call into the JVM.
+struct JavaEnv {
+  JNIEnv* jni;
+  jvmtiEnv* jvmti;
+  int version;
+};
+
 // A run of calls into Java, with its own local references. After the first exception, or a call on
 // null, all further calls do nothing and give null, so a caller checks status() once. No exception
 // is ever left pending. JNI ignores access rules, so private members work too.
 class JavaCalls {
  public:
   JavaCalls(JNIEnv* jni, jvmtiEnv* jvmti);
+  explicit JavaCalls(const JavaEnv& env) : JavaCalls(env.jni, env.jvmti) {}
   JavaCalls(const JavaCalls&) = delete;
   JavaCalls& operator=(const JavaCalls&) = delete;
   ~JavaCalls();
@@ -24,8 +40,14 @@ class JavaCalls {
 
   // Loads and initialises it.
   jclass Class(const char* name);
-  jobject New(const char* class_name);
-  jobject NewString(const std::string& text);
+  jobject New(const char* class_name, const char* signature = "()V",
+              std::initializer_list<jvalue> arguments = {});
+  jobject NewString(std::string_view text);
+  jobject NewList(std::initializer_list<jobject> items);
+
+  // For a collection or an array of objects. Each item has a run of its own, whose failure is this
+  // one's too.
+  void ForEach(jobject items, absl::FunctionRef<void(JavaCalls&, jobject)> visit);
 
   // The signature of a method that the class itself declares, or "" if it has none of that name.
   // Trying signatures instead would throw errors, which the recording would then show.
@@ -41,6 +63,8 @@ class JavaCalls {
   // A field that the class itself declares, of whatever object type.
   jobject ObjectField(jobject object, const char* name);
   jobject StaticObjectField(jclass type, const char* name);
+
+  jfieldID FieldOf(jclass type, const char* name);
 
   // "" for null.
   std::string ToString(jobject object);
@@ -64,7 +88,6 @@ class JavaCalls {
   };
 
   bool Usable(const void* reference);
-  jfieldID FieldOf(jclass type, const char* name);
 
   JNIEnv* jni_;
   jvmtiEnv* jvmti_;

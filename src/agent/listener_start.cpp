@@ -15,6 +15,7 @@
 #include <absl/time/clock.h>
 
 #include "agent/health.h"
+#include "agent/hotspot.h"
 #include "agent/java_calls.h"
 #include "agent/threads.h"
 #include "base/budget.h"
@@ -41,9 +42,7 @@ Dl_info LibraryOf(const void* address) {
 // The options from the command line, the environment and flag files, as attach clients get them.
 // Unlike the management API, this needs no module and loads no class.
 StatusOr<std::string> JvmOptions(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti) {
-  void* library = dlopen(LibraryOf(AddressInJvm(vm)).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  void* fill = library != nullptr ? dlsym(library, "JVM_InitAgentProperties") : nullptr;
-  if (library != nullptr) dlclose(library);
+  void* fill = JvmSymbol(vm, "JVM_InitAgentProperties");
   if (fill == nullptr) return absl::UnavailableError("this JVM does not tell its options");
   JavaCalls java(jni, jvmti);
   jobject properties = java.New("java/util/Properties");
@@ -112,10 +111,6 @@ Status SignalForListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router&
 }
 
 }  // namespace
-
-const void* AddressInJvm(JavaVM* vm) {
-  return reinterpret_cast<const void*>(vm->functions->DestroyJavaVM);
-}
 
 void StartAttachListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router& router) {
   const Status status = SignalForListener(vm, jni, jvmti, router);

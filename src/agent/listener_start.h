@@ -17,7 +17,4 @@ void StartAttachListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router&
 // accept, and one empty connection brings it round.
 void RecallAttachListener(const Router& router);
 
-// An address in libjvm.
-const void* AddressInJvm(JavaVM* vm);
-
 }  // namespace jfrview

@@ -40,6 +40,8 @@ std::string ReasonForAge(const LiveState& state) {
           absl::FormatDuration(kShortestRotationPeriod));
     case Freshness::kRotationForbidden:
       return "this JDK must close a chunk to show it, which the agent option rotate=false forbids";
+    case Freshness::kOverBudget:
+      return "this JDK must close a chunk to show it, and " + Printable(state.failure.message());
     case Freshness::kHeapFull:
       return "this JDK must close a chunk to show it, which is unsafe while the heap is full";
     case Freshness::kNoRoomForChunk:
@@ -99,6 +101,7 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
   if (aged.code == "stale") source.stall = {CauseOfStall(state), ReasonForAge(state), "/proc/self"};
   // Of a JVM that is well, the span in the footer says enough.
   if (aged.code == "stale" || state.heap_is_full) source.notes.push_back(std::move(aged));
+  AddAgentsPart(ReportOf(state), source);
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;
   if (IsForPrograms(request.format)) return std::move(text);
@@ -133,7 +136,9 @@ AgentReport ReportOf(const LiveState& state) {
           .stale_because = state.freshness == Freshness::kFresh ? "" : ReasonForAge(state),
           .start_failure = std::string(state.start_failure.message()),
           .directories = state.directories,
-          .problems = CurrentProblems()};
+          .problems = CurrentProblems(),
+          .withheld = state.withheld,
+          .facts = state.facts};
 }
 
 }  // namespace jfrview

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "agent/recorder_thread.h"
+#include "agent/live_state.h"
 #include "base/budget.h"
 #include "base/status.h"
 #include "protocol/agent_report.h"

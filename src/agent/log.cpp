@@ -21,7 +21,7 @@ void Log(std::string_view message) {
 }
 
 Status OpenLogFile(const std::string& path) {
-  const int fd = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0644);
+  const int fd = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0600);
   if (fd < 0) return DataError("cannot open the log file {}: {}", path, LastSystemError());
   log_fd = fd;
   return OkStatus();

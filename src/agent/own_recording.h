@@ -1,38 +1,34 @@
-// The agent's own recording: starting it, pausing it while JFR could not write, and capping
-// what it leaves behind.
+// The agent's own recording: starting it where there is room, pausing it while JFR could not write,
+// and keeping JFR from closing chunks without end.
 #pragma once
 
-#include <mutex>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "agent/disk_room.h"
-#include "agent/flight_recorder.h"
-#include "agent/leftovers.h"
+#include "agent/jvm_context.h"
+#include "agent/keeper.h"
 #include "protocol/agent_options.h"
 
 namespace jfrview {
 
-// Only the agent's Java thread uses it, apart from LetGo.
+// Only the agent's Java thread uses it.
 class OwnRecording {
  public:
-  explicit OwnRecording(const AgentOptions& options) : options_(options) {}
+  // Borrows the first three.
+  OwnRecording(JvmContext& jvm, const AgentOptions& options, Keeper& keeper,
+               const std::string& java_home);
 
-  // If the disk has too little room, Guard starts it later.
-  void Start(FlightRecorder& recorder);
+  // Does nothing if it runs. If the heap or the disk has too little room, Guard starts it later.
+  void Start();
 
-  // To be called several times a second. True if it has stopped or started the recording.
-  bool Guard(FlightRecorder& recorder);
+  // To be called several times a second. True if recordings may have started or stopped.
+  bool Guard();
 
   // After each look at the recorder.
   void Notice(const FlightRecorder::Survey& survey);
 
-  // At exit, once the shutdown hooks have written the kept file, so that it counts among the
-  // others.
-  void LetGo();
-
   bool needs_guard() const { return phase_ != Phase::kNone; }
+  bool runs() const { return phase_ == Phase::kRunning; }
 
   // Why it does not run, although it was asked for.
   const Status& failure() const { return failure_; }
@@ -43,27 +39,32 @@ class OwnRecording {
  private:
   enum class Phase : uint8_t { kNone, kRunning, kAwaitingRoom };
 
-  Status TryStart(FlightRecorder& recorder);
+  Status TryStart();
+  Status Launch();
   Status AwaitRoom(const Status& cause);
-  Status CheckRoomToStart(FlightRecorder& recorder);
-  bool StopIfInDanger(FlightRecorder& recorder, uint64_t room);
+  bool StartIfRoom();
+  Status CheckDiskRoomToStart();
+  bool StopIfInDanger(uint64_t room);
+  bool NoticeNewChunks();
+  void PreventRotationLoop();
   uint64_t FittingSize(uint64_t room) const;
-  std::string KeptPath();
 
+  JvmContext& jvm_;
   const AgentOptions& options_;
+  Keeper& keeper_;
+  const RecordingSettings settings_;
   Phase phase_ = Phase::kNone;
   Status failure_;
   bool configured_ = false;
   uint64_t max_size_ = 0;
   ChunkReserve reserve_;
+  // Of the repository's directory.
+  absl::Time last_change_;
+  // In a row.
+  int looks_with_room_ = 0;
   // By Uptime().
   absl::Duration next_attempt_;
-  // The agent's recording made the repository, and no other was there first.
-  bool owns_repository_ = false;
-  std::string claimed_;
-  UniqueFd claim_;
-  std::mutex kept_mutex_;
-  KeptFile kept_;
+  absl::Duration next_pruning_;
 };
 
 }  // namespace jfrview

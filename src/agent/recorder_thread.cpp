@@ -5,6 +5,7 @@
 #include <absl/time/clock.h>
 
 #include "agent/health.h"
+#include "agent/jvm_properties.h"
 #include "agent/threads.h"
 #include "base/budget.h"
 #include "base/lists.h"
@@ -26,6 +27,9 @@ void AddNew(std::vector<std::string>& known, const std::vector<std::string>& fou
   for (const std::string& directory : found) AddIfNew(known, directory);
 }
 
+// By the JVM's descriptors, for when Java is not to be asked.
+bool IsWritingChunk() { return !FindOwnRepositories().empty(); }
+
 }  // namespace
 
 void RecorderThread::Start() {
@@ -38,15 +42,9 @@ void RecorderThread::Start() {
 }
 
 void RecorderThread::Stop() {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   stopping_ = true;
-  changed_.notify_all();
-  lock.unlock();
-  // Either can block: on a file system, or on a full pipe.
-  RunWithDeadline("jfrview-exit", absl::Seconds(1), [this] {
-    EndReports();
-    own_.LetGo();
-  });
+  changed_.NotifyAll();
 }
 
 bool RecorderThread::IsStopping() {
@@ -63,31 +61,30 @@ void RecorderThread::Run() {
     return;
   }
   const bool ended_well = Guarded([&] {
-    FlightRecorder recorder(jni, jvmti_, java_version_);
-    if (!recorder.availability().ok()) return FinishStart(recorder.availability());
-    RotationSchedule schedule(options_, recorder.can_flush(), Uptime());
-    StartOwnRecording(recorder, schedule, options_.record);
-    Serve(recorder, schedule);
+    JvmContext jvm(vm_, {jni, jvmti_, java_version_}, options_.max_size);
+    OwnRecording own(jvm, options_, keeper_, JvmProperty(jvmti_, "java.home"));
+    Publisher publisher(jvm, options_);
+    StartOwnRecording({jvm, own, publisher}, options_.record);
+    Serve({jvm, own, publisher});
   });
   if (!ended_well) FinishStart(absl::InternalError("the agent's Java thread failed"));
   vm_->DetachCurrentThread();
 }
 
-void RecorderThread::StartOwnRecording(FlightRecorder& recorder, RotationSchedule& schedule,
-                                       bool wanted) {
-  if (wanted && !IsStopping() && !recorder.IsShuttingDown() &&
-      !recorder.TakeCensus().value_or(FlightRecorder::Census()).own_runs)
-    own_.Start(recorder);
+void RecorderThread::StartOwnRecording(const Parts& parts, bool wanted) {
+  // Somebody may have stopped it a moment ago.
+  if (parts.own.runs()) Answer(parts, std::nullopt);
+  if (wanted && !IsStopping()) parts.own.Start();
   // So that the directory is known even if the JVM is sick by the first request.
-  if (!IsStopping()) Update(recorder, schedule, std::nullopt, false);
+  if (!IsStopping()) Answer(parts, std::nullopt);
   EndStartUp();
   const std::lock_guard lock(mutex_);
   serving_ = true;
   starting_ = false;
-  changed_.notify_all();
+  changed_.NotifyAll();
 }
 
-// There is no recorder to serve requests with.
+// There is no thread to serve requests with.
 void RecorderThread::FinishStart(const Status& status) {
   if (!IsStopping())
     ReportProblem(Concern::kRecording,
@@ -96,91 +93,102 @@ void RecorderThread::FinishStart(const Status& status) {
   const std::lock_guard lock(mutex_);
   starting_ = serving_ = false;
   state_.start_failure = status;
-  changed_.notify_all();
+  changed_.NotifyAll();
 }
 
-void RecorderThread::Serve(FlightRecorder& recorder, RotationSchedule& schedule) {
+void RecorderThread::Serve(const Parts& parts) {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
-    const absl::Duration pause =
-        std::min(schedule.due() - Uptime(), own_.needs_guard() ? kGuardPeriod : absl::Hours(24));
-    changed_.wait_for(lock, absl::ToChronoNanoseconds(pause),
-                      [this] { return stopping_ || starting_ || asked_ != answered_; });
+    const absl::Duration pause = std::min(parts.publisher.next_due(parts.own.runs()) - Uptime(),
+                                          parts.own.needs_guard() ? kGuardPeriod : absl::Hours(24));
+    changed_.Await(lock, [this] { return stopping_ || starting_ || asked_ != answered_; }, pause);
     if (stopping_) break;
     const bool start = starting_;
     const uint64_t asked = asked_;
     const bool on_request = asked_ != answered_;
     const std::optional<Preparation> preparation = std::exchange(wanted_, std::nullopt);
     lock.unlock();
-    if (start) StartOwnRecording(recorder, schedule, true);
+    if (start) StartOwnRecording(parts, true);
     const bool went_well = Guarded([&] {
-      if (own_.needs_guard() && own_.Guard(recorder))
-        Update(recorder, schedule, std::nullopt, false);
-      if (Uptime() >= schedule.due())
-        Update(recorder, schedule, preparation.value_or(Preparation()), false);
-      else if (on_request)
-        Update(recorder, schedule, preparation, true);
+      if (parts.own.needs_guard() && parts.own.Guard()) Answer(parts, std::nullopt);
+      // After the request, whose rotation makes the timer's needless.
+      if (on_request) Answer(parts, preparation);
     });
-    // A rotation that is still due would be tried again at once.
-    if (!went_well) absl::SleepFor(kGuardPeriod);
     lock.lock();
-    if (!on_request) continue;
-    answered_ = asked;
-    asked_at_ = Uptime();
-    changed_.notify_all();
+    if (on_request) {
+      answer_ = state_;
+      answered_ = asked;
+      asked_at_ = Uptime();
+      changed_.NotifyAll();
+    }
+    lock.unlock();
+    // A rotation that is still due would be tried again at once.
+    if (!Guarded([&] { RunTimer(parts); }) || !went_well) absl::SleepFor(kGuardPeriod);
+    lock.lock();
   }
 }
 
-Freshness RecorderThread::ObstacleToRotation(const RotationSchedule& schedule, bool on_request,
-                                             Status& cause) {
-  if (!options_.may_rotate) return Freshness::kRotationForbidden;
-  if (on_request && !schedule.AllowsRequest(Uptime())) return Freshness::kRotatedRecently;
-  // Only this thread writes it.
-  if (!state_.repository.empty()) cause = CheckRoomForChunk(state_.repository);
-  return cause.ok() ? Freshness::kFresh : Freshness::kNoRoomForChunk;
+// In these three, state_ can be read without the lock, since only this thread writes it.
+void RecorderThread::RunTimer(const Parts& parts) {
+  if (Uptime() < parts.publisher.next_due(parts.own.runs()) || IsStopping()) return;
+  if (parts.jvm.heap.IsFull() || !parts.jvm.recorder.CheckAvailable().ok())
+    return parts.publisher.Postpone();
+  Look(parts, parts.publisher.ForTimer(parts.own.runs(), state_.repository));
 }
 
-void RecorderThread::Update(FlightRecorder& recorder, RotationSchedule& schedule,
-                            std::optional<Preparation> preparation, bool on_request) {
-  const absl::Duration started = Uptime();
-  const bool heap_is_full = recorder.IsHeapFull();
-  Status no_room;
-  const Freshness obstacle =
-      heap_is_full ? Freshness::kHeapFull : ObstacleToRotation(schedule, on_request, no_room);
-  if (preparation && preparation->inspect && obstacle == Freshness::kFresh &&
-      schedule.TakeInspection(started))
-    preparation->close_chunk = preparation->emit_old_objects = true;
-  StatusOr<FlightRecorder::Survey> survey = FlightRecorder::Survey();
-  if (!heap_is_full) {
-    survey = recorder.Look(preparation, obstacle == Freshness::kFresh);
-  } else if (preparation) {
-    recorder.FlushWithoutHeap();
+void RecorderThread::Answer(const Parts& parts, std::optional<Preparation> preparation) {
+  FlightRecorder& recorder = parts.jvm.recorder;
+  const bool heap_is_full = parts.jvm.heap.IsFull();
+  const Status available = heap_is_full ? OkStatus() : recorder.CheckAvailable();
+  if (!heap_is_full && available.ok()) {
+    return Look(parts, preparation ? parts.publisher.ForRequest(*preparation, state_.repository)
+                                   : parts.publisher.CheckRotation(state_.repository));
   }
-  // A failed rotation may have cost its safepoints all the same.
-  if (preparation && (!survey.ok() || survey->rotated || !on_request))
-    schedule.Rotated(started, Uptime(), on_request);
-  if (survey.ok()) own_.Notice(*survey);
+  if (preparation) recorder.Flush().IgnoreError();
+  const bool writing = available.ok() && IsWritingChunk();
+  const std::lock_guard lock(mutex_);
+  state_.failure = OkStatus();
+  state_.withheld.clear();
+  state_.heap_is_full = heap_is_full;
+  state_.start_failure = available.ok() ? parts.own.failure() : available;
+  state_.spending = parts.jvm.governor.Spent(Uptime());
+  state_.freshness = !writing ? Freshness::kNotWriting
+                              : (recorder.can_flush() ? Freshness::kFresh : Freshness::kHeapFull);
+  if (writing && preparation && preparation->pauses()) {
+    state_.withheld.emplace_back(
+        "The agent took no thread dump, old-object samples or search for deadlocks, and closed no "
+        "chunk, since the heap is full.");
+  }
+}
+
+void RecorderThread::Look(const Parts& parts, Publication published) {
+  FlightRecorder& recorder = parts.jvm.recorder;
+  const StatusOr<FlightRecorder::Survey> survey =
+      published.failure.ok() ? recorder.Look() : published.failure;
+  parts.jvm.heap.Notice(survey.status());
+  if (survey.ok()) parts.own.Notice(*survey);
 
   const std::lock_guard lock(mutex_);
-  state_.failure = survey.ok() ? no_room : survey.status();
+  state_.failure = survey.ok() ? published.cause : survey.status();
+  state_.withheld = std::move(published.withheld);
   state_.own_recording_is_wanted = options_.record;
-  state_.start_failure = own_.failure();
-  state_.heap_is_full = heap_is_full;
-  state_.max_size = own_.max_size();
+  state_.start_failure = parts.own.failure();
+  state_.heap_is_full = false;
+  state_.max_size = parts.own.max_size();
   state_.wanted_max_size = options_.max_size;
-  state_.rotation_period = schedule.period();
+  state_.rotation_period = parts.publisher.rotation_period();
+  state_.spending = parts.jvm.governor.Spent(Uptime());
   if (!survey.ok()) {
     state_.freshness = Freshness::kNoAnswer;
-  } else if (heap_is_full) {
-    state_.freshness = recorder.can_flush() ? Freshness::kFresh : obstacle;
-  } else {
-    state_.freshness = !survey->writing ? Freshness::kNotWriting
-                                        : (recorder.can_flush() ? Freshness::kFresh : obstacle);
-    state_.own_recording_runs = survey->census.own_runs;
-    if (!survey->directories.empty()) state_.repository = survey->directories.front();
-    AddNew(state_.directories, survey->directories);
-    if (survey->zone) state_.zone = survey->zone;
+    return;
   }
+  state_.freshness = !survey->writing
+                         ? Freshness::kNotWriting
+                         : (recorder.can_flush() ? Freshness::kFresh : published.obstacle);
+  state_.own_recording_runs = survey->census.own_runs;
+  if (!survey->directories.empty()) state_.repository = survey->directories.front();
+  AddNew(state_.directories, survey->directories);
+  if (survey->zone) state_.zone = survey->zone;
 }
 
 void RecorderThread::RequestRecording() {
@@ -188,33 +196,30 @@ void RecorderThread::RequestRecording() {
   if (!serving_) return;
   starting_ = true;
   start_deadline_ = Uptime() + kLongestStart;
-  changed_.notify_all();
+  changed_.NotifyAll();
 }
 
 LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock,
-                    absl::ToChronoNanoseconds(std::min(kStartPatience, start_deadline_ - Uptime())),
-                    [this] { return !starting_; });
+  changed_.Await(
+      lock, [this] { return !starting_; }, std::min(kStartPatience, start_deadline_ - Uptime()));
   bool answered = false;
   if (serving_ && !starting_) {
     if (asked_ == answered_) asked_at_ = Uptime();
     if (preparation) {
-      const Preparation earlier = wanted_.value_or(Preparation());
-      wanted_ = {earlier.close_chunk || preparation->close_chunk,
-                 earlier.emit_old_objects || preparation->emit_old_objects,
-                 earlier.inspect || preparation->inspect};
+      preparation->Add(wanted_.value_or(Preparation()));
+      wanted_ = preparation;
     }
     const uint64_t ticket = ++asked_;
-    changed_.notify_all();
+    changed_.NotifyAll();
     // If an earlier request has waited in vain, this one need not wait as well.
-    answered =
-        changed_.wait_for(lock, absl::ToChronoNanoseconds(asked_at_ + kRefreshPatience - Uptime()),
-                          [&] { return answered_ >= ticket; });
+    answered = changed_.Await(
+        lock, [&] { return answered_ >= ticket; }, asked_at_ + kRefreshPatience - Uptime());
   }
-  LiveState state = state_;
+  LiveState state = answered ? answer_ : state_;
   if (!answered) {
     state.failure = OkStatus();
+    state.withheld.clear();
     state.freshness = starting_ ? Freshness::kStarting
                                 : (serving_ ? Freshness::kNoAnswer : Freshness::kNotWriting);
   }

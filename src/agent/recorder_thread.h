@@ -1,61 +1,31 @@
 #pragma once
 
-#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include <absl/time/time.h>
 #include <jvmti.h>
 
-#include "agent/flight_recorder.h"
+#include "agent/keeper.h"
+#include "agent/live_state.h"
 #include "agent/own_recording.h"
-#include "agent/rotation_schedule.h"
+#include "agent/publisher.h"
+#include "base/condition.h"
 #include "parser/preparation.h"
 
 namespace jfrview {
-
-// What is known of the JVM's recordings at the time of a request.
-struct LiveState {
-  enum class Freshness : uint8_t {
-    kFresh,
-    // The agent's recording is not running yet.
-    kStarting,
-    // No recording is being written to disk.
-    kNotWriting,
-    kRotatedRecently,
-    kRotationForbidden,
-    kHeapFull,
-    kNoRoomForChunk,
-    kNoAnswer,
-  };
-
-  Freshness freshness = Freshness::kStarting;
-  // For kNoAnswer: what the JVM threw, if anything. For kNoRoomForChunk: the cause.
-  Status failure;
-  // Why the agent has no recording of its own, if it was to have one.
-  Status start_failure;
-  // The current one, and all that may have chunks.
-  std::string repository;
-  std::vector<std::string> directories;
-  std::optional<absl::TimeZone> zone;
-
-  // Only for `status`.
-  bool own_recording_runs = false;
-  bool own_recording_is_wanted = false;
-  bool heap_is_full = false;
-  uint64_t max_size = 0;
-  uint64_t wanted_max_size = 0;
-  absl::Duration rotation_period = absl::InfiniteDuration();
-};
 
 // The agent's only thread in Java: a daemon that looks after the recording, and flushes or rotates
 // on request. Nobody waits for it without a deadline. Never destroy a started one.
 class RecorderThread {
  public:
-  RecorderThread(JavaVM* vm, jvmtiEnv* jvmti, int java_version, const AgentOptions& options)
-      : vm_(vm), jvmti_(jvmti), java_version_(java_version), options_(options), own_(options) {}
+  // Borrows `options` and `keeper`.
+  RecorderThread(JavaVM* vm, jvmtiEnv* jvmti, int java_version, const AgentOptions& options,
+                 Keeper& keeper)
+      : vm_(vm), jvmti_(jvmti), java_version_(java_version), options_(options), keeper_(keeper) {
+    state_.service = keeper.service();
+  }
 
   void Start();
 
@@ -66,18 +36,23 @@ class RecorderThread {
   // Has the agent's recording started, if it does not run. The next Refresh waits for that.
   void RequestRecording();
 
-  // The JVM is exiting: no new call into Java begins. Takes a second at most.
+  // The JVM is exiting: no new call into Java begins.
   void Stop();
 
  private:
+  // What lives on the thread itself.
+  struct Parts {
+    JvmContext& jvm;
+    OwnRecording& own;
+    Publisher& publisher;
+  };
+
   void Run();
-  void Serve(FlightRecorder& recorder, RotationSchedule& schedule);
-  void StartOwnRecording(FlightRecorder& recorder, RotationSchedule& schedule, bool wanted);
-  // With no `preparation`, it only looks.
-  void Update(FlightRecorder& recorder, RotationSchedule& schedule,
-              std::optional<Preparation> preparation, bool on_request);
-  LiveState::Freshness ObstacleToRotation(const RotationSchedule& schedule, bool on_request,
-                                          Status& cause);
+  void Serve(const Parts& parts);
+  void StartOwnRecording(const Parts& parts, bool wanted);
+  void RunTimer(const Parts& parts);
+  void Answer(const Parts& parts, std::optional<Preparation> preparation);
+  void Look(const Parts& parts, Publication published);
   bool IsStopping();
   void FinishStart(const Status& status);
 
@@ -85,11 +60,13 @@ class RecorderThread {
   jvmtiEnv* jvmti_;
   const int java_version_;
   const AgentOptions& options_;
-  OwnRecording own_;
+  Keeper& keeper_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  Condition changed_;
   LiveState state_;
+  // `state_` as the last request left it, which the timer must not change before that is read.
+  LiveState answer_;
   bool starting_ = true;
   // By Uptime(): when requests stop waiting for the start.
   absl::Duration start_deadline_ = absl::InfiniteDuration();

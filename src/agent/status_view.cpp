@@ -2,6 +2,7 @@
 
 #include <absl/time/clock.h>
 
+#include "agent/chunk_overhead.h"
 #include "agent/disk_room.h"
 #include "agent/health.h"
 #include "agent/live_view.h"
@@ -38,6 +39,8 @@ std::vector<std::string> AllProblems(const LiveState& state, const Recording& re
     problems.push_back(fmt::format("the disk has room for a maxsize of only {}",
                                    FormatBytes(static_cast<int64_t>(state.max_size))));
   }
+  if (std::optional<std::string> loop = FindRotationLoop(recording.chunks, absl::Now()))
+    problems.push_back(*std::move(loop));
   if (limits.memory_is != Budget::Limits().memory_is)
     problems.push_back(fmt::format("a request may use only {}", limits.memory_is));
   for (const Note& note : recording.notes) problems.push_back(note.message);
@@ -69,6 +72,7 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
   add("recording", "Recording", {Kind::kText}, true,
       [&] { return Value::Text(DescribeRecording(state)); });
+  add("service", "Service", {Kind::kText}, true, [&] { return Value::Text(state.service); });
   add("repository", "Repository", {Kind::kText}, !state.repository.empty(),
       [&] { return Value::Text(state.repository); });
   add("start", "Data From", {Kind::kTimestamp}, !chunks.empty(),
@@ -83,6 +87,17 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   add("rotationPeriod", "Rotation Period", {Kind::kDuration},
       state.rotation_period != absl::InfiniteDuration(),
       [&] { return Value::Integer(absl::ToInt64Nanoseconds(state.rotation_period)); });
+  const auto add_cost = [&](const Cost& cost, std::array<const char*, 4> words) {
+    add(words[0], words[1], {Kind::kDuration}, true,
+        [&] { return Value::Integer(absl::ToInt64Nanoseconds(cost.pause)); });
+    add(words[2], words[3], kBytes, true, [&] { return Value::Unsigned(cost.bytes); });
+  };
+  add_cost(state.spending.recent,
+           {"pauses", "Pauses Caused in 10 Minutes", "written", "Written in 10 Minutes"});
+  add_cost(state.spending.budget,
+           {"pauseBudget", "Budget for Pauses", "writeBudget", "Budget for Writing"});
+  add_cost(state.spending.total,
+           {"totalPauses", "Pauses Caused in All", "totalWritten", "Written in All"});
   add("memory", "Agent's Memory", kBytes, true,
       [] { return Value::Unsigned(agent_heap.in_use()); });
   add("memoryLimit", "Memory for a Request", kBytes, true,

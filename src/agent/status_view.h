@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "agent/recorder_thread.h"
+#include "agent/live_state.h"
 #include "base/budget.h"
 #include "query/result_cache.h"
 #include "views/request.h"

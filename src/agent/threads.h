@@ -2,29 +2,23 @@
 // run while the process exits.
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <mutex>
 
 #include <absl/time/time.h>
 
+#include "base/condition.h"
 #include "base/status.h"
+#include "base/thread.h"
 
 namespace jfrview {
 
-enum class ThreadKind : uint8_t {
-  // Blocks the application's signals, which are for the JVM's threads to handle.
-  kNative,
-  // Will attach to the JVM, and so keeps the signal mask that it inherits.
-  kJava,
-};
-
-// `name` has at most 15 characters.
+// A detached one, whose `body` is Guarded.
 Status StartThread(const char* name, ThreadKind kind, std::function<void()> body);
 
-// Runs `body` on a thread of its own, and waits for it only so long.
-void RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body);
+// Runs `body` on a thread of its own, and waits for it only so long. True if it has ended.
+bool RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body);
 
 void LogCurrentException() noexcept;
 
@@ -59,7 +53,7 @@ class Worker {
   std::function<void()> TakeTask(const Habits& habits);
 
   std::mutex mutex_;
-  std::condition_variable posted_;
+  Condition posted_;
   std::deque<std::function<void()>> tasks_;
   bool is_idle_ = true;
 };

@@ -1,10 +1,10 @@
 #include "base/parallel.h"
 
 #include <algorithm>
-#include <system_error>
-#include <thread>
 #include <utility>
 #include <vector>
+
+#include "base/thread.h"
 
 namespace jfrview {
 
@@ -12,14 +12,13 @@ Status InOrder::Run(int threads, absl::FunctionRef<void()> worker) {
   const size_t wanted = std::min<size_t>(std::max(threads, 1), tasks_);
   if (max_unfinished_ == 0) max_unfinished_ = 2 * wanted;
   {
-    std::vector<std::jthread> helpers;
+    std::vector<Thread> helpers;
     helpers.reserve(wanted);
     for (size_t i = 1; i < wanted; ++i) {
-      try {
-        helpers.emplace_back([&] { RunWorker(worker); });
-      } catch (const std::system_error&) {
-        break;
-      }
+      StatusOr<Thread> helper =
+          Thread::Start("jfrview-helper", ThreadKind::kNative, [&] { RunWorker(worker); });
+      if (!helper.ok()) break;
+      helpers.push_back(*std::move(helper));
     }
     RunWorker(worker);
   }

@@ -104,6 +104,16 @@ std::string RepairUtf8(std::string_view bytes) {
   return std::move(builder).Finish();
 }
 
+std::u16string ToUtf16(std::string_view text) {
+  std::u16string units;
+  while (!text.empty()) {
+    const char32_t code = TakeCharacter(text);
+    if (code > 0xFFFF) units += static_cast<char16_t>(0xD800 + ((code - 0x10000) >> 10));
+    units += static_cast<char16_t>(code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code);
+  }
+  return units;
+}
+
 std::string Printable(std::string_view text) {
   if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) {
     return std::string(text);

@@ -40,6 +40,8 @@ class Utf8Builder {
 // Valid UTF-8 from any bytes. Understands the JVM's modified UTF-8; the rest becomes U+FFFD.
 std::string RepairUtf8(std::string_view bytes);
 
+std::u16string ToUtf16(std::string_view text);
+
 // Text that is safe on one line of a terminal: tabs and line ends become spaces, and other control
 // characters, those that reorder text included, become escapes such as \u001B.
 std::string Printable(std::string_view text);

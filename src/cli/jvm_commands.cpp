@@ -85,6 +85,27 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
                    std::move(rows));
 }
 
+Sheet StoredSheet(const std::vector<Remains>& files) {
+  std::vector<std::vector<Value>> rows;
+  rows.reserve(files.size());
+  for (const auto& [run, path, size] : files) {
+    rows.push_back({TextOrMissing(path), TextOrMissing(run.service),
+                    Value::Text(std::string(NameOf(run.ending))),
+                    Value::Integer(absl::ToInt64Nanoseconds(run.length)),
+                    Value::Integer(absl::ToInt64Nanoseconds(
+                        std::max(absl::Now() - run.end, absl::ZeroDuration()))),
+                    Value::Unsigned(size)});
+  }
+  return Sheet::Of("stored", "Last Minutes in the Store",
+                   {{"path", "File", {Kind::kText}},
+                    {"service", "Service", {Kind::kText}},
+                    {"ending", "Ending", {Kind::kText}},
+                    {"ran", "Ran", {Kind::kDuration}},
+                    {"age", "Age", {Kind::kDuration}},
+                    {"size", "Size", {Kind::kNumber, Unit::kBytes}}},
+                   std::move(rows));
+}
+
 StatusOr<AgentReport> AwaitAgent(const Process& process) {
   const absl::Duration deadline = Uptime() + kRecordingPatience;
   for (;;) {
@@ -101,8 +122,10 @@ Status RunList(Arguments& arguments, Budget& budget) {
     RETURN_IF_ERROR(ListDirectory(base).status());
   const std::vector<RunningJvm> running = FindRunningJvms();
   Notes notes;
+  const std::vector<std::string> places = PlacesToSearch(running, arguments.positional);
   const Sheet sheets[] = {RunningSheet(running, notes),
-                          LeftSheet(FindLeftRepositories(running, arguments.positional), notes)};
+                          LeftSheet(FindLeftRepositories(running, places), notes),
+                          StoredSheet(FindAllStoredFiles(places))};
   std::string text;
   if (arguments.request.format != Format::kText) {
     RETURN_IF_ERROR(Render({sheets, true, notes, std::nullopt, absl::LocalTimeZone()},

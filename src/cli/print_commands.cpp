@@ -9,14 +9,20 @@
 namespace jfrview {
 
 Status RunPrint(Arguments& arguments, Budget& budget) {
-  return WithScan(arguments.positional, arguments.request, budget, [&](Scan& scan) {
+  // The agent takes a thread dump only for whoever names it.
+  Preparation preparation;
+  const std::string events = arguments.filter.events.value_or("");
+  for (const std::string_view name : PatternsIn(events))
+    preparation.dump_threads |= PreparationForEvent(name).dump_threads;
+  const auto print = [&](Scan& scan) {
     RETURN_IF_ERROR(PrintEvents(scan, arguments.filter, arguments.style, PrintOut));
     // The JDK's JSON has no line end.
     if (arguments.style.syntax == PrintSyntax::kJson && TerminalWidth())
       RETURN_IF_ERROR(PrintOut("\n"));
     PrintNotes(arguments.filter.UnknownNames(scan.metadata()));
     return OkStatus();
-  });
+  };
+  return WithScan(arguments.positional, arguments.request, budget, print, preparation);
 }
 
 Status RunSummary(Arguments& arguments, Budget& budget) {

@@ -29,8 +29,8 @@ StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Reques
 }
 
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
-                absl::FunctionRef<Status(Scan&)> read) {
-  ASSIGN_OR_RETURN(const Source source, OpenForTool(words, {}, budget));
+                absl::FunctionRef<Status(Scan&)> read, Preparation preparation) {
+  ASSIGN_OR_RETURN(const Source source, OpenForTool(words, preparation, budget));
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    GivenLimits(request, source.recording, {source.live_now, source.zone}));
   Scan scan(source.recording, ChooseWindow(source.recording.chunks, limits), budget,

@@ -16,7 +16,7 @@ StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Reques
 // Opens a source, and has `read` go through a prepared scan of the request's window, which by
 // default is everything. Then prints the notes.
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
-                absl::FunctionRef<Status(Scan&)> read);
+                absl::FunctionRef<Status(Scan&)> read, Preparation preparation = {});
 
 // Fails if the window is empty. The notes of WithScan give the span that does exist.
 Status RequireData(const Scan& scan);

@@ -50,7 +50,7 @@ Refresher::~Refresher() {
     const std::lock_guard lock(mutex_);
     stopping_ = interrupted_ = true;
   }
-  changed_.notify_one();
+  changed_.NotifyAll();
   if (thread_.joinable()) thread_.join();
 }
 
@@ -72,7 +72,7 @@ void Refresher::Ask(const WatchQuestion& question) {
   if (question_ == question) return;
   question_ = question;
   interrupted_ = true;
-  changed_.notify_one();
+  changed_.NotifyAll();
 }
 
 std::shared_ptr<const Snapshot> Refresher::Latest() {
@@ -87,7 +87,7 @@ void Refresher::Run() {
   // The source has just been opened.
   absl::Duration due = Uptime() + kRefreshPeriod;
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return interrupted_.load(); });
+  changed_.Await(lock, [this] { return interrupted_.load(); });
   while (!stopping_) {
     interrupted_ = false;
     const WatchQuestion question = *question_;
@@ -100,8 +100,7 @@ void Refresher::Run() {
     lock.lock();
     // A slow view gets half of the time.
     if (!interrupted_) due = std::max(due, Uptime() + (Uptime() - started));
-    changed_.wait_for(lock, absl::ToChronoNanoseconds(due - Uptime()),
-                      [this] { return interrupted_.load(); });
+    changed_.Await(lock, [this] { return interrupted_.load(); }, due - Uptime());
   }
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -10,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/condition.h"
 #include "base/unique_fd.h"
 #include "cli/watch_source.h"
 #include "views/triage.h"
@@ -71,7 +71,7 @@ class Refresher {
 
   UniqueFd news_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  Condition changed_;
   std::optional<WatchQuestion> question_;
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> stopping_ = false;

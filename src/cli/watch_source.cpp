@@ -14,7 +14,7 @@
 namespace jfrview {
 namespace {
 
-// Closing a chunk and emitting old objects both stop the JVM's threads.
+// A screen that is left open must not use up the agent's budget.
 constexpr absl::Duration kPreparationPeriod = absl::Minutes(1);
 
 bool TakeTurn(bool wanted, absl::Duration& last) {
@@ -102,10 +102,11 @@ bool WatchedSource::UpdateJvm(Preparation wanted, const Budget& budget) {
     source_.stall.reset();
     return true;
   }
-  const Status opened = Reopen({TakeTurn(wanted.close_chunk, chunk_closed_),
-                                TakeTurn(wanted.emit_old_objects, old_objects_emitted_),
-                                TakeTurn(wanted.inspect, inspected_)},
-                               budget);
+  wanted.close_chunk = TakeTurn(wanted.close_chunk, chunk_closed_);
+  wanted.emit_old_objects = TakeTurn(wanted.emit_old_objects, old_objects_emitted_);
+  wanted.inspect = TakeTurn(wanted.inspect, inspected_);
+  wanted.dump_threads = TakeTurn(wanted.dump_threads, threads_dumped_);
+  const Status opened = Reopen(wanted, budget);
   if (!opened.ok()) NoteFailure(opened, state_);
   return true;
 }
@@ -123,8 +124,7 @@ bool WatchedSource::UpdateFiles(const Budget& budget) {
 }
 
 Notes WatchedSource::NotesOn(Preparation wanted) const {
-  const bool wants_pause = wanted.close_chunk || wanted.emit_old_objects || wanted.inspect;
-  if (!wants_pause || !process_ || !HasAgent(*process_)) return {};
+  if (!wanted.pauses() || !process_ || !HasAgent(*process_)) return {};
   return {{"seldom", fmt::format("The JVM must pause to write some events of this view, so it is "
                                  "asked for them only every {}.",
                                  absl::FormatDuration(kPreparationPeriod))}};

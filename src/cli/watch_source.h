@@ -52,6 +52,7 @@ class WatchedSource {
   std::string stamp_;
   // By Uptime().
   absl::Duration chunk_closed_ = -absl::InfiniteDuration();
+  absl::Duration threads_dumped_ = -absl::InfiniteDuration();
   absl::Duration inspected_ = -absl::InfiniteDuration();
   absl::Duration old_objects_emitted_ = -absl::InfiniteDuration();
 };

@@ -1,14 +1,38 @@
 #pragma once
 
+#include <string_view>
+#include <utility>
+
 namespace jfrview {
 
-// What a live JVM should do, besides a flush, before its repository is read.
+// What the agent in a live JVM should do, besides a flush, before its repository is read.
 struct Preparation {
+  void Add(const Preparation& more);
+
+  bool pauses() const { return close_chunk || emit_old_objects || inspect || dump_threads; }
+
   // Some events are written only then.
   bool close_chunk = false;
   bool emit_old_objects = false;
-  // Both of those, which also gives a thread dump, unless it was done a short while ago.
+  // A search for deadlocks; and both of the above, unless they were done a short while ago.
   bool inspect = false;
+  bool dump_threads = false;
+  // What it does not record. The first is with the system properties.
+  bool read_environment = false;
+  bool list_processes = false;
 };
+
+// With the words for them in the tool's request to the agent.
+inline constexpr std::pair<bool Preparation::*, std::string_view> kPreparationSteps[] = {
+    {&Preparation::close_chunk, "close-chunk"},
+    {&Preparation::emit_old_objects, "old-objects"},
+    {&Preparation::inspect, "inspect"},
+    {&Preparation::dump_threads, "thread-dump"},
+    {&Preparation::read_environment, "environment"},
+    {&Preparation::list_processes, "processes"}};
+
+inline void Preparation::Add(const Preparation& more) {
+  for (const auto& [step, word] : kPreparationSteps) this->*step = this->*step || more.*step;
+}
 
 }  // namespace jfrview

@@ -5,6 +5,7 @@
 
 #include "base/option_table.h"
 #include "base/quantity.h"
+#include "store/service_name.h"
 
 namespace jfrview {
 namespace {
@@ -15,7 +16,7 @@ using Text = std::string_view;
 constexpr int kMaxStackDepth = 2048;
 
 StatusOr<std::string> ParsePath(Text text) {
-  // It is quoted in a diagnostic command, which has no escapes.
+  // A quote is left over from a shell or from jcmd.
   if (text.empty() || text.find_first_of("\"\n") != Text::npos) {
     return UsageError("expected a name or path, without double quotes or line ends");
   }
@@ -26,6 +27,16 @@ StatusOr<std::string> ParseKeptPath(Text text) {
   // JFR would take it for a pattern.
   if (text.find('%') != Text::npos) return UsageError("expected a path without %");
   return ParsePath(text);
+}
+
+StatusOr<std::string> ParseService(Text text) {
+  if (IsServiceName(text)) return std::string(text);
+  return UsageError("expected up to 100 letters, digits, '.', '_' and '-', with no '.' first");
+}
+
+Status SetStore(AgentOptions& options, Text text) {
+  const StatusOr<bool> wanted = ParseBoolean(text);
+  return wanted.ok() ? Store(options.has_store, wanted) : Store(options.store, ParsePath(text));
 }
 
 Status SetRotation(AgentOptions& options, Text text) {
@@ -87,7 +98,12 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
       Simple<&AgentOptions::keep, ParseKeptPath>("keep", "DIRECTORY",
                                                  "Where an orderly exit leaves the recording"),
       Simple<&AgentOptions::retained, ParseRetained>(
-          "retain", "3", "How many kept files, and repositories of dead JVMs, stay"),
+          "retain", "3", "How many kept files, and repositories of dead JVMs, a service has"),
+      Simple<&AgentOptions::service, ParseService>("service", "NAME",
+                                                   "The service that the JVM belongs to"),
+      {"store", "DIRECTORY", "Where an exit leaves the last minutes, or false", SetStore},
+      Simple<&AgentOptions::store_size, ParseByteSize>("storesize", "256m",
+                                                       "How much the store keeps for the service"),
       Simple<&AgentOptions::memory, ParseByteSize>("memory", "128m",
                                                    "The memory that one request may use"),
       Simple<&AgentOptions::timeout, ParseTimespan>("timeout", "30s",

@@ -12,12 +12,15 @@
 
 namespace jfrview {
 
-// Each rotation costs several safepoints, and pushes about 200 kB of history out of a recording.
+// Each rotation costs a few safepoints, and pushes about 200 kB of history out of a recording.
 inline constexpr absl::Duration kShortestRotationPeriod = absl::Seconds(10);
+
+// The value of `settings` for those that are made for triage.
+inline constexpr std::string_view kOwnSettings = "jfrview";
 
 // docs/options.md describes each. For limits, zero is none.
 struct AgentOptions {
-  std::string settings = "default";
+  std::string settings{kOwnSettings};
   absl::Duration max_age = absl::Hours(1);
   uint64_t max_size = 250 << 20;
   std::string repository;
@@ -30,6 +33,12 @@ struct AgentOptions {
   bool precise = true;
   std::string keep;
   int retained = 3;
+  // Unless it is set, the agent infers it.
+  std::string service;
+  bool has_store = true;
+  // Empty for the default one.
+  std::string store;
+  uint64_t store_size = 256 << 20;
   uint64_t memory = 128 << 20;
   absl::Duration timeout = absl::Seconds(30);
   std::string log;

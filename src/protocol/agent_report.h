@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "parser/preparation.h"
+#include "protocol/facts.h"
+#include "views/answer.h"
 
 namespace jfrview {
 
@@ -41,6 +43,12 @@ struct AgentReport {
   std::vector<std::string> directories;
   // All that is unavailable or degraded.
   std::vector<std::string> problems;
+  // Sentences on what was asked for and not done.
+  std::vector<std::string> withheld;
+  std::vector<Fact> facts;
 };
+
+// Gives a source the facts, and a note for all that was withheld.
+void AddAgentsPart(const AgentReport& report, Source& source);
 
 }  // namespace jfrview

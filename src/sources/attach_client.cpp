@@ -17,7 +17,7 @@
 namespace jfrview {
 namespace {
 
-constexpr size_t kMaxReplySize = 1 << 20;
+constexpr size_t kMaxReplySize = 32 << 20;
 
 StatusOr<std::string> ReadReply(int socket, absl::Duration patience) {
   const absl::Duration deadline = Uptime() + patience;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sources/perf_data.h"
+#include "base/perf_data.h"
 #include "sources/process.h"
 
 namespace jfrview {

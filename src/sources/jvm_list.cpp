@@ -51,20 +51,41 @@ std::vector<RunningJvm> FindRunningJvms() {
   return running;
 }
 
-std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> running,
-                                                 std::vector<std::string> bases) {
+std::vector<std::string> PlacesToSearch(std::span<const RunningJvm> running,
+                                        std::vector<std::string> bases) {
   bases.emplace_back("/tmp");
   if (const std::string_view tmp = EnvironmentVariable("TMPDIR"); !tmp.empty())
     bases.emplace_back(tmp);
   for (std::string& base : bases) base.resize(WithoutTrailingSlashes(base).size());
-  absl::flat_hash_set<FileId> seen;
   for (const RunningJvm& jvm : running) {
     if (!jvm.live) continue;
     bases.push_back(jvm.process.Reach("/tmp"));
-    for (const std::string& directory : jvm.live->directories) {
-      seen.insert(IdOf(directory));
+    for (const std::string& directory : jvm.live->directories)
       bases.push_back(DirectoryOf(directory));
+  }
+  absl::flat_hash_set<FileId> seen;
+  std::erase_if(bases, [&](const std::string& base) { return !seen.insert(IdOf(base)).second; });
+  return bases;
+}
+
+std::vector<Remains> FindAllStoredFiles(std::span<const std::string> bases) {
+  absl::flat_hash_set<FileId> seen;
+  std::vector<Remains> all;
+  for (const std::string& base : bases) {
+    for (Remains& file : FindStoredFiles(base)) {
+      if (seen.insert(IdOf(file.path)).second) all.push_back(std::move(file));
     }
+  }
+  std::ranges::stable_sort(all, {}, [](const Remains& file) { return file.run.end; });
+  return all;
+}
+
+std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> running,
+                                                 std::span<const std::string> bases) {
+  absl::flat_hash_set<FileId> seen;
+  for (const RunningJvm& jvm : running) {
+    if (!jvm.live) continue;
+    for (const std::string& directory : jvm.live->directories) seen.insert(IdOf(directory));
   }
   std::vector<LeftRepository> all;
   for (const std::string& base : bases) {

@@ -1,4 +1,4 @@
-// The JVMs that can be seen from here, and the repositories that dead ones have left.
+// The JVMs that can be seen from here, and what dead ones have left.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sources/live_source.h"
+#include "store/store_layout.h"
 
 namespace jfrview {
 
@@ -28,9 +29,13 @@ struct LeftRepository {
 // By pid. Native images are among them if they record.
 std::vector<RunningJvm> FindRunningJvms();
 
-// Oldest first. It looks in `bases`, in the temporary directories, and beside the repositories of
-// the running JVMs.
+// `bases`, the temporary directories, and those that have the repositories of the running JVMs.
+std::vector<std::string> PlacesToSearch(std::span<const RunningJvm> running,
+                                        std::vector<std::string> bases);
+
+// Both give the oldest first.
 std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> running,
-                                                 std::vector<std::string> bases);
+                                                 std::span<const std::string> bases);
+std::vector<Remains> FindAllStoredFiles(std::span<const std::string> bases);
 
 }  // namespace jfrview

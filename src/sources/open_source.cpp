@@ -15,6 +15,7 @@
 #include "parser/repository_search.h"
 #include "sources/file_source.h"
 #include "sources/live_source.h"
+#include "store/store_layout.h"
 
 namespace jfrview {
 namespace {
@@ -65,11 +66,12 @@ class SourceOpener {
     source.live_now = absl::Now();
     source.notes.push_back(jvm.AgeNote(repository, *source.live_now));
     if (source.notes.back().code == "stale") source.stall = jvm.DescribeStall(repository);
+    if (jvm.report.ok()) AddAgentsPart(*jvm.report, source);
     Append(std::move(repository.recording), source.recording);
     return OkStatus();
   }
 
-  // A repository, the folder above it, or a folder of recordings such as `keep` makes.
+  // A repository, the folder above it, a store, or a folder of recordings such as `keep` makes.
   Status AddDirectory(const std::string& path) {
     ASSIGN_OR_RETURN(const std::vector<std::string> names, ListDirectory(path));
     const size_t chunks_before = source.recording.chunks.size();
@@ -84,12 +86,16 @@ class SourceOpener {
       first_failure.Update(listed);
       AddRepository(std::move(repository), first_failure);
     }
-    for (const std::string& name : is_repository ? std::vector<std::string>() : names) {
-      const std::string file = fmt::format("{}/{}", path, name);
+    std::vector<std::string> files;
+    for (const std::string& name : names) files.push_back(fmt::format("{}/{}", path, name));
+    for (const Remains& stored : FindStoredFiles(path)) {
+      if (DirectoryOf(stored.path) != path) files.push_back(stored.path);
+    }
+    for (const std::string& file : is_repository ? std::vector<std::string>() : files) {
       struct stat info{};
       if (stat(file.c_str(), &info) != 0 || !S_ISREG(info.st_mode) || !LooksLikeRecording(file))
         continue;
-      if (name.ends_with(".part")) {
+      if (file.ends_with(".part")) {
         Repository repository;
         repository.AddFile(file, file, false);
         AddRepository(std::move(repository), first_failure);
@@ -168,6 +174,9 @@ StatusOr<Process> FindJvmProcess(pid_t pid) {
   for (const std::string& path : RepositoriesIn("/tmp")) {
     if (PidOfRepository(FileNameOf(path)) == pid) message += ". A JVM with that pid left " + path;
   }
+  for (const Remains& stored : FindStoredFiles("/tmp")) {
+    if (stored.run.pid == pid) message += ". A JVM with that pid left " + stored.path;
+  }
   if (access(std::to_string(pid).c_str(), F_OK) == 0)
     message += fmt::format(". For the file of that name, write ./{}", pid);
   return absl::NotFoundError(message);
@@ -198,7 +207,10 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   if (!std::all_of(words.begin(), words.end(),
                    [](const std::string& word) { return PidIn(word).has_value(); }))
     source.live_now.reset();
-  if (words.size() > 1) source.stall.reset();
+  if (words.size() > 1) {
+    source.stall.reset();
+    source.facts = {};
+  }
   source.zone = absl::LocalTimeZone();
   source.threads = std::min(UsableProcessors(), kMaxReadingThreads);
   source.name = absl::StrJoin(words, " ", [](std::string* out, const std::string& word) {

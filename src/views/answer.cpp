@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/strings/match.h>
+#include <absl/strings/strip.h>
+
 #include "base/lists.h"
 #include "base/text.h"
 #include "query/state_events.h"
@@ -68,13 +71,31 @@ void AddSheetNotes(const Report& report, Notes& notes) {
 
 }  // namespace
 
+Preparation PreparationForEvent(std::string_view name) {
+  const auto is = [&](std::string_view type) {
+    return absl::EqualsIgnoreCase(absl::StripPrefix(name, "jdk."), type);
+  };
+  return {.close_chunk = StateEventOf(name) == StateEvent::kAtChunkEnd && !is("SystemProcess"),
+          .emit_old_objects = is("OldObjectSample"),
+          .dump_threads = is("ThreadDump"),
+          .read_environment = is("InitialEnvironmentVariable") || is("InitialSystemProperty"),
+          .list_processes = is("SystemProcess")};
+}
+
 Preparation PreparationFor(const Request& request, const Catalog& catalog) {
-  if (IsTriage(request, catalog)) return {.inspect = true};
-  Preparation preparation;
-  for (const std::string& name : EventTypesOfViews(request, catalog)) {
-    preparation.close_chunk |= StateEventOf(name) == StateEvent::kAtChunkEnd;
-    preparation.emit_old_objects |= name.ends_with("OldObjectSample");
+  const bool is_triage = IsTriage(request, catalog);
+  Preparation preparation{.inspect = is_triage};
+  const std::vector<const View*> views = ViewsNamed(request, catalog);
+  for (const View* view : views) {
+    // The built-in rules are content with an inspection.
+    if (is_triage && view->group != kUserGroup) continue;
+    for (const std::string& name : EventTypesOf(*view)) preparation.Add(PreparationForEvent(name));
   }
+  if (!views.empty()) return preparation;
+  for (const std::string& name : EventTypesOfRequest(request, catalog))
+    preparation.Add(PreparationForEvent(name));
+  // Those are in the recording anyway, and SQL about them must not add to them.
+  preparation.close_chunk = preparation.emit_old_objects = false;
   return preparation;
 }
 

@@ -51,6 +51,8 @@ struct Source {
   // What the option `compare` names, unless that is the window before.
   std::shared_ptr<const Source> baseline;
   std::optional<Stall> stall;
+  // What the agent has told in place of recording it: a chunk or none.
+  Recording facts;
   // For the commands that triage suggests: who is asked, and the source as words for a shell.
   Frontend frontend = Frontend::kTool;
   std::string name = "SOURCE";
@@ -70,6 +72,8 @@ struct Answer {
 StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget);
 
+// What an agent must do so that there are events of that name, which may be short.
+Preparation PreparationForEvent(std::string_view name);
 Preparation PreparationFor(const Request& request, const Catalog& catalog);
 
 // The message of a failure, made safe to print. It may have several lines.

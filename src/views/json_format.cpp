@@ -34,8 +34,8 @@ std::string JsonUnit(ValueType type) {
 }
 
 bool MeansPartial(const Note& note) {
-  constexpr std::string_view kCodes[] = {"damaged", "gap",        "maxsize",
-                                         "stale",   "unfinished", "type-conflict"};
+  constexpr std::string_view kCodes[] = {"damaged",    "gap",           "maxsize", "stale",
+                                         "unfinished", "type-conflict", "withheld"};
   return IsIn(kCodes, note.code);
 }
 

@@ -36,10 +36,10 @@ std::string SpellCommand(NextView next, const Source& source) {
   }
   // A table would run the lines of a dump together.
   if (next.view == "ThreadDump") {
-    return Printable(
-        source.frontend == Frontend::kTool
-            ? fmt::format("jfrview print --events ThreadDump{} {}", options, source.name)
-            : fmt::format("jcmd {} Thread.print", source.name));
+    return Printable(source.frontend == Frontend::kTool
+                         ? fmt::format("jfrview print --events 'ThreadDump,*.DeadlockCheck'{} {}",
+                                       options, source.name)
+                         : fmt::format("jcmd {} Thread.print", source.name));
   }
   const std::string view = ShellWord(next.view);
   return Printable(source.frontend == Frontend::kTool

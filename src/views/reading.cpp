@@ -15,9 +15,10 @@ namespace jfrview {
 namespace {
 
 bool ReadsState(const Request& request, const Catalog& catalog) {
-  return std::ranges::any_of(EventTypesOfViews(request, catalog), [](const std::string& name) {
-    return StateEventOf(name) != StateEvent::kNo;
-  });
+  return !ViewsNamed(request, catalog).empty() &&
+         std::ranges::any_of(EventTypesOfRequest(request, catalog), [](const std::string& name) {
+           return StateEventOf(name) != StateEvent::kNo;
+         });
 }
 
 // Events that describe a state may be in no chunk of the window. The newest finished one has them.
@@ -47,6 +48,33 @@ Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
       FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
 }
 
+// A sheet that is only about what the agent has told, and that the recording has nothing for, is
+// made from that. The two are never mixed, so no count of the recording's events changes.
+Status AnswerFromFacts(const Request& request, const Catalog& catalog, const Source& source,
+                       Budget& budget, std::vector<Sheet>& sheets) {
+  const Recording& facts = source.facts;
+  if (facts.chunks.empty() || IsTriage(request, catalog)) return OkStatus();
+  for (Sheet& sheet : sheets) {
+    if (sheet.table.newest) continue;
+    Request one = request;
+    if (IsCollection(request)) one.view = sheet.name;
+    Scan scan(facts, ChooseWindow(facts.chunks, {}), budget, 1);
+    RETURN_IF_ERROR(scan.Prepare());
+    const Schema schema(scan.metadata());
+    const std::vector<std::string> names = EventTypesOfRequest(one, catalog);
+    if (names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
+          return IsPattern(name) || schema.Matches(name).empty();
+        }))
+      continue;
+    ASSIGN_OR_RETURN(std::vector<Sheet> told,
+                     MakeSheets(catalog, {one, schema, scan, source.zone}));
+    sheet = std::move(told.front());
+    sheet.notes.push_back(
+        {"live", "This is not recorded. The agent has just read it from the JVM."});
+  }
+  return OkStatus();
+}
+
 StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, const Source& source,
                              const WindowLimits& limits, Budget& budget) {
   const std::vector<ChunkLocation>& chunks = source.recording.chunks;
@@ -72,6 +100,7 @@ StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, con
       chunks.back().header.major == 2 && chunks.back().header.minor > 0;
   ASSIGN_OR_RETURN(reading.sheets, MakeSheets(catalog, {request, schema, scan, source.zone,
                                                         takes_inline_settings, source.cache}));
+  RETURN_IF_ERROR(AnswerFromFacts(request, catalog, source, budget, reading.sheets));
   for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));
   return reading;
@@ -158,13 +187,22 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
 
 }  // namespace
 
-std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog) {
+std::vector<std::string> EventTypesOf(const View& view) {
   std::vector<std::string> names;
-  for (const View* view : ViewsNamed(request, catalog)) {
-    for (const View::Recipe& recipe : view->recipes) {
-      for (std::string& name : EventNamesIn(recipe.query)) names.push_back(std::move(name));
-    }
+  for (const View::Recipe& recipe : view.recipes) AddAll(names, EventNamesIn(recipe.query));
+  return names;
+}
+
+std::vector<std::string> EventTypesOfRequest(const Request& request, const Catalog& catalog) {
+  if (request.query) {
+    const StatusOr<Statement> statement = ParseStatement(*request.query);
+    const bool selects = statement.ok() && statement->form == Statement::Form::kSelect;
+    return selects ? EventNamesIn(statement->select) : std::vector<std::string>();
   }
+  const std::vector<const View*> views = ViewsNamed(request, catalog);
+  if (views.empty()) return {request.view};
+  std::vector<std::string> names;
+  for (const View* view : views) AddAll(names, EventTypesOf(*view));
   return names;
 }
 

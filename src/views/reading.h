@@ -29,7 +29,8 @@ struct Readings {
 StatusOr<Readings> ReadRequest(const Request& request, const Catalog& catalog, const Source& source,
                                Budget& budget);
 
-// Those of the views that a request names, as they are written there.
-std::vector<std::string> EventTypesOfViews(const Request& request, const Catalog& catalog);
+// As they are written there. A request names views, an event type, or has a query.
+std::vector<std::string> EventTypesOf(const View& view);
+std::vector<std::string> EventTypesOfRequest(const Request& request, const Catalog& catalog);
 
 }  // namespace jfrview

@@ -194,7 +194,10 @@ class ViewRunner {
     if (view.is_form) sheet.table.shown = std::min<size_t>(sheet.table.shown, 1);
     // A comparison goes by names alone.
     if (context_.request.compare.empty()) TellNamesakesApart(sheet.table);
-    for (Note& note : settings.SwitchedOff(recipe.query)) sheet.notes.push_back(std::move(note));
+    // The agent takes those when it is asked, whatever the settings say.
+    const auto is_dump = [](const std::string& name) { return name.ends_with("ThreadDump"); };
+    if (!sheet.table.newest || !std::ranges::all_of(EventNamesIn(recipe.query), is_dump))
+      AddAll(sheet.notes, settings.SwitchedOff(recipe.query));
     for (Note& note : settings.Throttled(recipe.query)) sheet.notes.push_back(std::move(note));
     for (const View::Remark& remark : recipe.remarks) {
       if (!remark.condition || HasRows(view, *remark.condition))

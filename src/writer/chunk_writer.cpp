@@ -55,6 +55,13 @@ Status ChunkWriter::AddEvent(const Type& type, const Content& content) {
 }
 
 Status ChunkWriter::WriteTo(OutputFile& output, const ChunkFrame& frame) {
+  return WriteTo(
+      frame, [&](uint64_t size) { return output.Expect(size); },
+      [&](std::string_view bytes) { return output.Write(bytes); });
+}
+
+Status ChunkWriter::WriteTo(const ChunkFrame& frame, absl::FunctionRef<Status(uint64_t)> expect,
+                            absl::FunctionRef<Status(std::string_view)> write) {
   const std::string pools = copier_.TakePools();
   // Text would then have been read as null.
   if (source_ != nullptr && source_->is_overspent()) {
@@ -74,10 +81,10 @@ Status ChunkWriter::WriteTo(OutputFile& output, const ChunkFrame& frame) {
   const uint64_t metadata_at = checkpoint_at + checkpoint.size() + pools.size();
   const uint64_t size = metadata_at + metadata.size() + frame.metadata.size();
   const std::string header = HeaderOf(frame, checkpoint_at, metadata_at, size);
-  RETURN_IF_ERROR(output.Expect(size));
+  RETURN_IF_ERROR(expect(size));
   for (const std::string_view part : std::initializer_list<std::string_view>{
            header, events_, checkpoint, pools, metadata, frame.metadata})
-    RETURN_IF_ERROR(output.Write(part));
+    RETURN_IF_ERROR(write(part));
   return OkStatus();
 }
 

@@ -53,8 +53,10 @@ class ChunkWriter {
   // Without the constants of a source.
   size_t size() const { return events_.size() + encoder_.size(); }
 
-  // Only once.
+  // Only one of these, and only once. `expect` gets the size before `write` gets anything.
   Status WriteTo(OutputFile& output, const ChunkFrame& frame);
+  Status WriteTo(const ChunkFrame& frame, absl::FunctionRef<Status(uint64_t)> expect,
+                 absl::FunctionRef<Status(std::string_view)> write);
 
  private:
   Chunk* source_ = nullptr;

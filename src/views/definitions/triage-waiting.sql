@@ -1,17 +1,17 @@
 -- A wait is recorded when it ends, and counts wholly in that minute.
 
--- So threads that wait for each other for ever show only in a thread dump.
+-- So threads that wait for each other for ever show only in a thread dump, or in the agent's check.
 RULE deadlock
 TITLE 'Threads are deadlocked' RANK 1
-DESCRIPTION 'Critical: the newest thread dump shows a deadlock'
-NEEDS jdk.ThreadDump
-NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump HAVING MAX(endTime) >= WINDOW_END() - 1m)
-ELSE 'the last minute has no thread dump, which comes when a chunk begins or ends'
-EVIDENCE 'In the thread dump of {dumped}, from {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began before the first dump that shows it.'
+DESCRIPTION 'Critical: the agent''s newest check, or the newest thread dump, shows a deadlock'
+NEEDS jdk.ThreadDump | jfrview.DeadlockCheck
+NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump | jfrview.DeadlockCheck HAVING MAX(endTime) >= WINDOW_END() - 1m)
+ELSE 'the last minute has no thread dump, and no check by the agent'
+EVIDENCE 'At {dumped}, {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began some time before it was first seen.'
 RESPONSIBLE '[{site}]'
 NEXT 'ThreadDump from={dumped}'
 WITH dumps AS (SELECT endTime AS time, TEXT_AFTER(result, 'Found one Java-level deadlock:') AS found
-               FROM jdk.ThreadDump)
+               FROM jdk.ThreadDump | jfrview.DeadlockCheck)
 SELECT 'critical' AS severity, since, dumped, GREATEST(0s, WINDOW_END() - dumped) AS age,
        TEXT_BEFORE(TEXT_AFTER(found, '"'), '":') AS waiter,
        TEXT_BEFORE(COALESCE(TEXT_AFTER(wanted, ', a '), TEXT_AFTER(wanted, '(a ')), ')') AS lock,

@@ -1,0 +1,51 @@
+// What HotSpot keeps in its own memory for debuggers and jstat. Reading it runs no Java code, takes
+// no heap, and waits for no safepoint.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <absl/time/time.h>
+#include <jni.h>
+
+namespace jfrview {
+
+// An address in libjvm.
+const void* AddressInJvm(JavaVM* vm);
+
+// What libjvm exports under that name, or null.
+void* JvmSymbol(JavaVM* vm, const char* name);
+
+// Make it once the JVM has started.
+class HotSpot {
+ public:
+  explicit HotSpot(JavaVM* vm);
+
+  // The value of a -XX option; zero if this JVM has none of that name.
+  template <typename Value>
+  Value Flag(std::string_view name) const {
+    const void* address = FlagAddress(name);
+    return address != nullptr ? *static_cast<const Value*>(address) : Value();
+  }
+
+  // Null if there is none, as under -XX:-UsePerfData.
+  const volatile int64_t* Counter(std::string_view name) const;
+
+  // For how long all threads have been stopped so far, with the time that it took to stop them.
+  std::optional<absl::Duration> TimeAtSafepoints() const;
+
+ private:
+  const void* FlagAddress(std::string_view name) const;
+
+  const char* flags_ = nullptr;
+  size_t flag_count_ = 0;
+  size_t flag_size_ = 0;
+  size_t name_offset_ = 0;
+  size_t address_offset_ = 0;
+  std::string_view counters_;
+  const volatile int64_t* safepoint_ticks_ = nullptr;
+  const volatile int64_t* ticks_per_second_ = nullptr;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,35 @@
+// All that the agent's Java thread works with. No other thread touches it.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include "agent/deadlock_event.h"
+#include "agent/flight_recorder.h"
+#include "agent/governor.h"
+#include "agent/hotspot.h"
+#include "agent/java_heap.h"
+
+namespace jfrview {
+
+struct JvmContext {
+  JvmContext(JavaVM* vm, const JavaEnv& java, uint64_t max_size)
+      : env(java),
+        hotspot(vm),
+        heap(env, hotspot),
+        recorder(env),
+        deadlock_event(env),
+        governor(max_size) {}
+
+  // For how long the application stood still during `work`. A collection at that moment counts too,
+  // and without HotSpot's counters all of the time does.
+  absl::Duration PauseOf(absl::FunctionRef<void()> work) const;
+
+  const JavaEnv env;
+  const HotSpot hotspot;
+  JavaHeap heap;
+  FlightRecorder recorder;
+  DeadlockEvent deadlock_event;
+  Governor governor;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,40 @@
+// The one way to start a thread, so that none in a JVM takes the application's signals or has a
+// stack of whatever size the process was given.
+#pragma once
+
+#include <pthread.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <utility>
+
+#include "base/status.h"
+
+namespace jfrview {
+
+enum class ThreadKind : uint8_t {
+  // Blocks all signals but those of its own faults.
+  kNative,
+  // Will attach to the JVM, and so keeps the signal mask that it inherits.
+  kJava,
+};
+
+// It is joined when it is destroyed, unless it was detached.
+class Thread {
+ public:
+  // `name` has at most 15 characters. `body` lets no exception out.
+  static StatusOr<Thread> Start(const char* name, ThreadKind kind, std::function<void()> body);
+
+  Thread(Thread&& other) noexcept : id_(std::exchange(other.id_, std::nullopt)) {}
+  ~Thread();
+
+  void Detach();
+
+ private:
+  explicit Thread(pthread_t id) : id_(id) {}
+
+  std::optional<pthread_t> id_;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,36 @@
+// The repositories that killed and crashed JVMs leave. Only those that an agent marked are ever
+// deleted, and only once their JVMs are dead.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/unique_fd.h"
+#include "store/retention.h"
+
+namespace jfrview {
+
+// What the marker says.
+struct RepositoryOwner {
+  std::string service;
+  absl::Time start;
+  // Where HotSpot copies the repository to if the JVM crashes or halts. Empty if that copy would
+  // also be somebody else's recording.
+  std::string working_directory;
+};
+
+// Marks a repository as the agent's. It counts as alive until the result is closed.
+UniqueFd ClaimRepository(const std::string& directory, const RepositoryOwner& owner);
+void UpdateClaim(const UniqueFd& claim, const RepositoryOwner& owner);
+void DropClaim(const std::string& directory);
+
+// Closes it and its chunks to other users.
+void MakeRepositoryPrivate(const std::string& directory);
+
+// The marked ones in `base`. The service is empty if the marker does not name it.
+std::vector<Remains> FindDeadRepositories(const std::string& base);
+
+// Deletes its chunks and marker, and HotSpot's copy of them. Any other file stays.
+void RemoveRepository(const std::string& directory);
+
+}  // namespace jfrview

@@ -1,0 +1,84 @@
+#include "store/kept_files.h"
+
+#include <cstdio>
+
+#include <absl/crc/crc32c.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+#include <absl/time/clock.h>
+
+#include "base/file.h"
+#include "store/private_directory.h"
+
+namespace jfrview {
+namespace {
+
+constexpr std::string_view kKeptPrefix = "jfrview-";
+constexpr std::string_view kKeptSuffix = ".jfr";
+constexpr std::string_view kStartFormat = "%Y_%m_%d_%H_%M_%S";
+constexpr size_t kMicroDigits = 6;
+
+std::string DigitsOf(const std::string& service) {
+  return fmt::format("{:08}", static_cast<uint32_t>(absl::ComputeCrc32c(service)) % 100'000'000);
+}
+
+char DigitOf(Ending ending) { return static_cast<char>('0' + static_cast<int>(ending)); }
+
+}  // namespace
+
+bool KeptFile::has_data() const {
+  struct stat info{};
+  return fstat(lock.get(), &info) == 0 && info.st_size != 0;
+}
+
+StatusOr<KeptFile> ClaimKeptFile(const std::string& directory, const std::string& service) {
+  RETURN_IF_ERROR(MakePrivateDirectories(directory));
+  const absl::Time now = absl::Now();
+  // That ending stays if somebody stops the recording, and so asks for the file.
+  KeptFile kept{fmt::format("{}/{}{}_{}_{:06}{}{}{}", directory, kKeptPrefix,
+                            absl::FormatTime(kStartFormat, now, absl::UTCTimeZone()), getpid(),
+                            absl::ToUnixMicros(now) % 1'000'000, DigitsOf(service),
+                            DigitOf(Ending::kTerminated), kKeptSuffix)};
+  kept.lock = CreateLocked(kept.path);
+  if (!kept.lock) return DataError("cannot create a file in {}: {}", directory, LastSystemError());
+  return kept;
+}
+
+void MarkEnding(const KeptFile& file, Ending ending) {
+  std::string path = file.path;
+  path[path.size() - kKeptSuffix.size() - 1] = DigitOf(ending);
+  std::ignore = std::rename(file.path.c_str(), path.c_str());
+}
+
+std::vector<Remains> FindKeptFiles(const std::string& directory, const std::string& service) {
+  const std::string own_digits = DigitsOf(service);
+  std::vector<Remains> files;
+  for (const std::string& name : NamesIn(directory)) {
+    std::string_view stem = name;
+    if (!absl::ConsumePrefix(&stem, kKeptPrefix) || !absl::ConsumeSuffix(&stem, kKeptSuffix) ||
+        stem.find_first_not_of("0123456789_") != std::string_view::npos)
+      continue;
+    // The count is exact, since `disassemble` names its parts by adding a number.
+    const std::vector<std::string_view> numbers = absl::StrSplit(stem, '_');
+    const std::string path = fmt::format("{}/{}", directory, name);
+    const std::optional<struct stat> info = OwnFile(path);
+    if (numbers.size() != 8 || numbers[7].size() < kMicroDigits || !info || !IsAbandoned(path))
+      continue;
+    if (info->st_size == 0) unlink(path.c_str());
+    std::string_view ending = numbers[7].substr(kMicroDigits);
+    Run run{service, 0, absl::TimeFromTimespec(info->st_mtim)};
+    absl::Time start;
+    if (info->st_size == 0 || !absl::ConsumePrefix(&ending, own_digits) || ending.size() != 1 ||
+        ending[0] > DigitOf(Ending::kFailed) || !absl::SimpleAtoi(numbers[6], &run.pid) ||
+        !absl::ParseTime(kStartFormat, std::string_view(stem.data(), numbers[6].data() - 1), &start,
+                         nullptr))
+      continue;
+    run.length = run.end - start;
+    run.ending = static_cast<Ending>(ending[0] - '0');
+    files.push_back({std::move(run), path, static_cast<uint64_t>(info->st_size)});
+  }
+  return files;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,31 @@
+// The files of the option `keep`: jfrview-START_PID_N.jfr. The digits of N are the microseconds of
+// the start (6), a checksum of the service (8), and the Ending (1).
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "base/unique_fd.h"
+#include "store/retention.h"
+
+namespace jfrview {
+
+struct KeptFile {
+  bool has_data() const;
+
+  std::string path;
+  // The file is not deleted while this is open.
+  UniqueFd lock;
+};
+
+// Creates `directory` if need be, and an empty file in it for this JVM's recording.
+StatusOr<KeptFile> ClaimKeptFile(const std::string& directory, const std::string& service);
+
+// Says in the file's name how its JVM has ended.
+void MarkEnding(const KeptFile& file, Ending ending);
+
+// Those of `service` that no live JVM holds. It deletes any that a dead one has left empty.
+std::vector<Remains> FindKeptFiles(const std::string& directory, const std::string& service);
+
+}  // namespace jfrview

@@ -1,0 +1,54 @@
+// Which recordings of dead JVMs are worth the most. docs/store.md has the order.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <absl/time/time.h>
+
+namespace jfrview {
+
+// After this, a failure is worth no more than any run, and a service that has not run is abandoned.
+inline constexpr absl::Duration kRetentionPeriod = absl::Hours(7 * 24);
+
+// The numbers are in the names of kept files.
+enum class Ending : uint8_t {
+  kWell = 0,
+  // It was asked to end, whether for a deployment or by a liveness probe.
+  kTerminated = 1,
+  // It crashed, was killed, or exited with an error.
+  kFailed = 2,
+};
+
+Ending EndingOf(int exit_status);
+
+// The life of one JVM.
+struct Run {
+  bool is_brief() const { return length < absl::Minutes(1); }
+  bool is_worth_storing() const { return !is_brief() || ending != Ending::kWell; }
+
+  std::string service;
+  int pid = 0;
+  absl::Time end;
+  absl::Duration length;
+  Ending ending = Ending::kWell;
+};
+
+// A file or a repository.
+struct Remains {
+  Run run;
+  std::string path;
+  uint64_t size = 0;
+};
+
+// The most valuable first. They may be of several services.
+void SortByWorth(std::vector<Remains>& all, absl::Time now);
+
+// Those of one service that must go so that `count` stay: the newest, and the most valuable others.
+std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::Time now);
+
+// Those that must go so that the rest fit into `budget`.
+std::vector<Remains> BeyondSize(std::vector<Remains> all, uint64_t budget, absl::Time now);
+
+}  // namespace jfrview
