@@ -72,10 +72,11 @@ StatusOr<UniqueFd> CreateScratchFile() {
                    directories.back(), LastSystemError());
 }
 
-StatusOr<OutputFile> OutputFile::Create(const std::string& path, uint64_t size) {
+StatusOr<OutputFile> OutputFile::Create(const std::string& path, uint64_t size, FileAccess access) {
   OutputFile file(path);
   if (struct stat info{}; lstat(path.c_str(), &info) == 0) return file.Failure("it already exists");
-  file.fd_ = CreateUnnamed(DirectoryOf(path), 0666, file.scratch_path_);
+  const mode_t mode = access == FileAccess::kOwner ? 0600 : 0666;
+  file.fd_ = CreateUnnamed(DirectoryOf(path), mode, file.scratch_path_);
   if (!file.fd_) return file.Failure(LastSystemError());
   RETURN_IF_ERROR(file.Expect(size));
   return file;

@@ -1,6 +1,7 @@
 // Writing files.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -22,11 +23,15 @@ Status MakeDirectories(const std::string& path);
 // A file with no name, in TMPDIR or else in /var/tmp or /tmp. It is gone once it is closed.
 StatusOr<UniqueFd> CreateScratchFile();
 
+// Who may read a new file. One that can hold secrets is for its owner, from its first byte.
+enum class FileAccess : uint8_t { kOwner, kByUmask };
+
 // A new file that appears whole, at Commit, or not at all. It never replaces another.
 class OutputFile {
  public:
   // `size` is what will be written, as far as that is known.
-  static StatusOr<OutputFile> Create(const std::string& path, uint64_t size);
+  static StatusOr<OutputFile> Create(const std::string& path, uint64_t size,
+                                     FileAccess access = FileAccess::kOwner);
 
   OutputFile(OutputFile&& other) noexcept;
   ~OutputFile();

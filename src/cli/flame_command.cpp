@@ -34,16 +34,16 @@ Status RunFlame(Arguments& arguments, Budget& budget) {
   if (FormatOf(arguments) == FlameFormat::kCollapsed) {
     std::string text;
     RETURN_IF_ERROR(RenderCollapsed(profile, budget, text));
-    RETURN_IF_ERROR(WriteDocument(text, file.empty() ? "-" : file, stem, "txt"));
+    RETURN_IF_ERROR(WriteDocument(text, file.empty() ? "-" : file, stem, "txt", request));
   } else if (FormatOf(arguments) == FlameFormat::kPprof) {
-    RETURN_IF_ERROR(WriteDocument(RenderPprof(profile), file, stem, "pprof"));
+    RETURN_IF_ERROR(WriteDocument(RenderPprof(profile), file, stem, "pprof", request));
   } else {
     DirectoryHider(arguments.positional, source).Apply(profile.notes);
     if (source.baseline)
       DirectoryHider({&request.compare, 1}, *source.baseline).Apply(profile.notes);
     const std::string page =
         RenderFlamePage(profile, TitleOfSources(arguments.positional), source.zone);
-    RETURN_IF_ERROR(WriteDocument(page, file, stem, "html"));
+    RETURN_IF_ERROR(WriteDocument(page, file, stem, "html", request));
   }
   PrintNotes(with_paths);
   return OkStatus();

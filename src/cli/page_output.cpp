@@ -21,8 +21,8 @@ std::string UnusedFileName(std::string_view stem, std::string_view extension) {
   return name;
 }
 
-Status WriteNewFile(const std::string& path, std::string_view content) {
-  ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, content.size()));
+Status WriteNewFile(const std::string& path, std::string_view content, FileAccess access) {
+  ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, content.size(), access));
   RETURN_IF_ERROR(file.Write(content));
   return file.Commit();
 }
@@ -67,12 +67,13 @@ void DirectoryHider::Apply(Notes& notes) const {
 }
 
 Status WriteDocument(std::string_view content, const std::string& output_file,
-                     std::string_view stem, std::string_view extension) {
+                     std::string_view stem, std::string_view extension, const Request& request) {
+  const FileAccess access = request.show_secrets ? FileAccess::kOwner : FileAccess::kByUmask;
   if (output_file == "-") return PrintOut(content);
-  if (!output_file.empty()) return WriteNewFile(output_file, content);
+  if (!output_file.empty()) return WriteNewFile(output_file, content, access);
   if (isatty(STDOUT_FILENO) == 0) return PrintOut(content);
   const std::string path = UnusedFileName(stem, extension);
-  RETURN_IF_ERROR(WriteNewFile(path, content));
+  RETURN_IF_ERROR(WriteNewFile(path, content, access));
   PrintHint(fmt::format("Wrote {}", path));
   return OkStatus();
 }

@@ -33,7 +33,8 @@ class DirectoryHider {
 
 // To `output_file`, which must be new, or else to stdout. A terminal has no use for the content, so
 // it then goes to a new file named after `stem` and `extension`, unless `output_file` is "-".
+// The file is private if `request` shows secrets.
 Status WriteDocument(std::string_view content, const std::string& output_file,
-                     std::string_view stem, std::string_view extension);
+                     std::string_view stem, std::string_view extension, const Request& request);
 
 }  // namespace jfrview

@@ -21,7 +21,7 @@ Status RunReport(Arguments& arguments, Budget& budget) {
   for (Notes* notes : content.AllNotes()) hider.Apply(*notes);
   for (Finding& finding : content.triage.findings) hider.Apply(finding.evidence);
   RETURN_IF_ERROR(WriteDocument(RenderReportPage(content, TitleOfSources(words), source.zone),
-                                arguments.output_file, "report", "html"));
+                                arguments.output_file, "report", "html", request));
   PrintNotes(with_paths);
   return OkStatus();
 }

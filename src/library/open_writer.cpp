@@ -178,7 +178,7 @@ Result<Writer> Writer::Create(const std::string& path, const WriterOptions& opti
     return Error{Error::Kind::kUsage, "chunk_size is over 1 GB, which is the limit"};
   if (options.start && *options.start < Time())
     return Error{Error::Kind::kUsage, "start cannot be before 1970"};
-  StatusOr<OutputFile> output = OutputFile::Create(path, 0);
+  StatusOr<OutputFile> output = OutputFile::Create(path, 0, FileAccess::kByUmask);
   if (!output.ok()) return internal::ErrorOf(output.status());
   return Writer(std::make_unique<internal::OpenWriter>(*std::move(output), options));
 }

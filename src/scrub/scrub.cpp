@@ -67,7 +67,8 @@ std::string Listed(std::string_view title,
 
 StatusOr<ScrubReport> Scrub(Scan& scan, const ScrubRules& rules, const std::string& path) {
   ASSIGN_OR_RETURN(Selection selection, Selection::Make(rules.selection, scan.metadata()));
-  ASSIGN_OR_RETURN(OutputFile output, OutputFile::Create(path, 0));
+  const FileAccess access = rules.redaction.secrets ? FileAccess::kByUmask : FileAccess::kOwner;
+  ASSIGN_OR_RETURN(OutputFile output, OutputFile::Create(path, 0, access));
   Redactor redactor;
   RETURN_IF_ERROR(redactor.Prepare(rules.redaction, scan));
   Scrubber scrubber(selection, redactor, scan.window().events);
