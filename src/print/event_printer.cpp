@@ -58,9 +58,11 @@ bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& 
   const Datum event(chunk_, as_field, payload);
   const auto [facts, is_new] = event_types_.try_emplace(&type);
   if (is_new) facts->second = FactsOf(type);
-  const auto [value, name, has_trace] = facts->second;
-  const bool is_secret = name != nullptr && IsSecretName(event.Member(*name).String().value_or(""));
-  secret_field_ = is_secret ? value : nullptr;
+  const auto& [value, name, secret_fields, has_trace] = facts->second;
+  secret_fields_ = secret_fields;
+  if (name != nullptr && IsSecretSetting(event.Member(*name).String().value_or(""),
+                                         event.Member(*value).String().value_or("")))
+    secret_fields_.push_back(value);
   event_start_ = out.size();
   // The frames that were asked for are no expansion.
   if (has_trace) chunk_.Allow(kUnitsPerFrame * (2 + std::min(style_.stack_depth, kDeepestStack)));
@@ -74,9 +76,13 @@ bool EventPrinter::WithEvent(const Type& type, ByteReader payload, std::string& 
 
 EventPrinter::EventFacts EventPrinter::FactsOf(const Type& type) const {
   EventFacts facts{.has_trace = type.FindField("stackTrace") != nullptr};
+  if (!style_.mask_secrets) return facts;
   for (const Field& field : type.fields) {
-    const Field* name = style_.mask_secrets ? NamingField(type, field) : nullptr;
-    if (name != nullptr) facts = {&field, name, facts.has_trace};
+    if (IsSecretField(type, field)) facts.secret_fields.push_back(&field);
+    if (const Field* name = NamingField(type, field)) {
+      facts.value = &field;
+      facts.name = name;
+    }
   }
   return facts;
 }
@@ -114,8 +120,8 @@ bool EventPrinter::PrintStructure(const Datum& datum, size_t depth, std::string&
 void EventPrinter::PrintScalarOnce(const Datum& datum, const Field& field, std::string& out,
                                    absl::FunctionRef<void(const Scalar&)> print) {
   // A number is shown by its field, but a string is the same wherever it stands.
-  const bool is_text =
-      !datum.is_null() && datum.type().encoding == Encoding::kString && &field != secret_field_;
+  const bool is_text = !datum.is_null() && datum.type().encoding == Encoding::kString &&
+                       !IsIn(secret_fields_, &field);
   std::pair<const uint8_t*, size_t> place(datum.address(), kAnyDepth);
   bool repeats = is_text && datum.is_constant();
   if (is_text && !repeats && datum.ReadStringKey(place.second)) {
@@ -171,7 +177,7 @@ EventPrinter::Scalar EventPrinter::Read(const Datum& datum, const Field& field) 
     case Encoding::kString: {
       std::optional<std::string> text = ReadString(datum);
       if (!text) return {};
-      if (&field == secret_field_ && !text->empty()) text = kMask;
+      if (IsIn(secret_fields_, &field) && !text->empty()) text = kMask;
       return {.form = Form::kText, .text = *std::move(text)};
     }
     default:

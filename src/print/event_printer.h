@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
@@ -113,6 +114,7 @@ class EventPrinter {
     // The value of a property or variable, and the field with its name, which may call it a secret.
     const Field* value = nullptr;
     const Field* name = nullptr;
+    std::vector<const Field*> secret_fields = {};
     bool has_trace = false;
   };
 
@@ -131,7 +133,8 @@ class EventPrinter {
   size_t printed_size_ = 0;
   // The constants that are being printed, outermost first.
   std::vector<const uint8_t*> open_;
-  const Field* secret_field_ = nullptr;
+  // Those of the current event that are masked whole.
+  std::vector<const Field*> secret_fields_;
   size_t event_start_ = 0;
   bool too_large_ = false;
 };

@@ -111,7 +111,10 @@ StatusOr<BoundPath> BoundPath::BindStored(const Type& event, const Path& path) {
   if (bound.type_.kind == Kind::kMethod && method != nullptr && TypeOf(*method) == bound.type_) {
     bound.steps_.push_back({method});
   }
-  if (bound.type_.kind == Kind::kText) bound.name_field_ = NamingField(event, *bound.root());
+  if (bound.type_.kind == Kind::kText) {
+    bound.name_field_ = NamingField(event, *bound.root());
+    bound.is_secret_field_ = IsSecretField(event, *bound.root());
+  }
   const Field& root = *bound.root();
   const bool is_long = root.type->encoding == Encoding::kLong;
   if (!root.pooled && !root.array && (is_long || root.type->encoding == Encoding::kInt)) {
@@ -188,9 +191,12 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
     return Value::Text(type_text_ == TypeText::kName ? named->name : LabelOrName(*named));
   }
   Value value = decoder.Decode(datum, *steps_.back().field, type_, max_frames);
-  const bool is_secret = name_field_ != nullptr && decoder.masks_secrets() &&
-                         !value.text().empty() &&
-                         IsSecretName(event.Get(*name_field_).String().value_or(""));
+  if ((name_field_ == nullptr && !is_secret_field_) || !decoder.masks_secrets() ||
+      value.text().empty())
+    return value;
+  const bool is_secret =
+      is_secret_field_ ||
+      IsSecretSetting(event.Get(*name_field_).String().value_or(""), value.text());
   return is_secret ? Value::Text(kMask) : value;
 }
 

@@ -100,6 +100,7 @@ class BoundPath {
   TypeText type_text_ = TypeText::kNone;
   // For the value of a property or variable: the field with its name.
   const Field* name_field_ = nullptr;
+  bool is_secret_field_ = false;
 };
 
 // What `*` stands for: the event's fields in order, with structures opened one level.

@@ -100,8 +100,7 @@ Editor::Treatment Redactor::TreatmentOf(const Type& owner, const Field& field) {
   rules.owner = &owner;
   if (!HoldsText(field)) return rules.is_redacted ? Treatment::kBlank : Treatment::kKeep;
   rules.role = RoleOfField(owner, field);
-  rules.is_redacted |=
-      masks_secrets_ && !owner.name.starts_with("jdk.") && IsSecretName(field.name);
+  rules.is_redacted |= masks_secrets_ && MayBeSecretField(owner, field);
   const bool edits_all_text = !patterns_.empty() || masks_secrets_ || pseudonyms_;
   return (rules.is_redacted || edits_all_text) && !owner.is_wrapper ? Treatment::kEditText
                                                                     : Treatment::kKeep;
@@ -140,7 +139,8 @@ const std::string* Redactor::Edit(const Field& field, std::string_view text) {
   if (text.empty() || text == kMask) return nullptr;
   if (rules.is_redacted && rules.role == TextRole::kDescriptor) return &masked_descriptor_;
   const bool is_named = &field == value_field_ && !value_name_.empty();
-  if (rules.is_redacted || (is_named && masks_secrets_ && IsSecretName(value_name_))) return &mask_;
+  if (rules.is_redacted || (is_named && masks_secrets_ && IsSecretSetting(value_name_, text)))
+    return &mask_;
   const TextRole role = is_named ? RoleOfName(value_name_) : rules.role;
   if (recent_size_ > kMaxRecentSize) {
     recent_ = {};

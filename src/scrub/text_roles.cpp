@@ -4,7 +4,7 @@
 #include <absl/strings/match.h>
 
 #include "query/decoder.h"
-#include "query/secrets.h"
+#include "query/secret_names.h"
 
 namespace jfrview {
 
