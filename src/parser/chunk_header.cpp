@@ -54,6 +54,15 @@ std::array<uint8_t, ChunkHeader::kSize> ChunkHeader::AsFinished() const {
   return bytes;
 }
 
+StatusOr<ChunkHeader> ChunkHeader::AtFlush(const ChunkHeader& copy) const {
+  // Only the size, the offsets and the duration change from flush to flush.
+  constexpr size_t kStartTicksOffset = 48;
+  std::array<uint8_t, kSize> bytes = stored;
+  std::copy_n(copy.stored.begin(), kStartTicksOffset, bytes.begin());
+  bytes[kStateOffset] = 1;
+  return Parse(bytes);
+}
+
 StatusOr<ChunkHeader> ChunkHeader::Snapshot(const File& file, uint64_t offset) {
   const uint64_t file_size = file.CurrentSize();
   const size_t length = std::min<uint64_t>(kSize, file_size - std::min(offset, file_size));
@@ -81,6 +90,10 @@ Status ChunkHeader::Validate() const {
   }
   if (ticks_per_nano <= 0) return DataError("its header has no clock frequency");
   return OkStatus();
+}
+
+Status ChunkHeader::CutShort(uint64_t present) const {
+  return DataError("it is cut short: a chunk of {} bytes has only {}", size, present);
 }
 
 }  // namespace jfrview

@@ -27,6 +27,8 @@ struct ChunkHeader {
   bool has_data() const { return metadata_offset != 0; }
   // Checks the size, the offsets and the clock of a header that has data.
   Status Validate() const;
+  // The failure for a chunk of which only `present` bytes are there.
+  Status CutShort(uint64_t present) const;
 
   // The JDK divides by this double and truncates; doing the same gives the same digits.
   int64_t TicksToNanos(int64_t ticks) const {
@@ -44,6 +46,9 @@ struct ChunkHeader {
 
   // As stored, but saying that the chunk is finished, at the size that it has here.
   std::array<uint8_t, kSize> AsFinished() const;
+
+  // This chunk's header as it was at the flush that stored `copy`, when the chunk was still open.
+  StatusOr<ChunkHeader> AtFlush(const ChunkHeader& copy) const;
 
   // Equal for two copies of one chunk, however far each was written.
   using Identity = std::pair<int64_t, int64_t>;

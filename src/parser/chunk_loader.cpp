@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "parser/chunk_copies.h"
 
 namespace jfrview {
 namespace {
@@ -45,6 +46,12 @@ StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk) {
   return bytes;
 }
 
+StatusOr<std::shared_ptr<const Metadata>> ParseMetadata(const std::string& bytes,
+                                                        const Budget& budget) {
+  RETURN_IF_ERROR(budget.Check(bytes.size() * kMetadataExpansion));
+  return Metadata::Parse(AsBytes(bytes));
+}
+
 StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   const std::lock_guard lock(metadata_mutex_);
   if (metadata_of_[index] != nullptr) return metadata_of_[index];
@@ -52,15 +59,14 @@ StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadMetadataBytes(chunks_[index]));
   std::shared_ptr<const Metadata> metadata = cache_.FindMetadata(bytes);
   if (metadata == nullptr) {
-    RETURN_IF_ERROR(budget_.Check(bytes.size() * kMetadataExpansion));
-    ASSIGN_OR_RETURN(metadata, Metadata::Parse(AsBytes(bytes)));
+    ASSIGN_OR_RETURN(metadata, ParseMetadata(bytes, budget_));
     cache_.KeepMetadata(bytes, metadata);
   }
   return metadata_of_[index] = metadata.get();
 }
 
 StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Load(size_t index, PageBuffer& buffer) {
-  const ChunkLocation& chunk = chunks_[index];
+  const ChunkLocation chunk = SoundestCopy(chunks_[index], budget_);
   ASSIGN_OR_RETURN(const Metadata* metadata, LoadMetadata(index));
   ASSIGN_OR_RETURN(const std::shared_ptr<const File> file, chunk.Open());
   ASSIGN_OR_RETURN(const std::span<uint8_t> room,
@@ -72,8 +78,7 @@ StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Load(size_t index, PageBuffer& buf
                                  std::make_unique<ConstantIndex>(), FallbackFor(index));
 }
 
-StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Open(size_t index) {
-  const ChunkLocation& chunk = chunks_[index];
+StatusOr<std::unique_ptr<Chunk>> ChunkLoader::Open(size_t index, const ChunkLocation& chunk) {
   ASSIGN_OR_RETURN(const Metadata* metadata, LoadMetadata(index));
   ASSIGN_OR_RETURN(std::shared_ptr<const File> file, chunk.Open());
   return std::make_unique<Chunk>(

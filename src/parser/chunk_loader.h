@@ -22,6 +22,10 @@ namespace jfrview {
 // chunk, and its id says nothing about the content.
 StatusOr<std::string> ReadMetadataBytes(const ChunkLocation& chunk);
 
+// Parses those bytes, if the budget has the memory for it.
+StatusOr<std::shared_ptr<const Metadata>> ParseMetadata(const std::string& bytes,
+                                                        const Budget& budget);
+
 // Opens the chunks of one recording, for one request. Threads may share it.
 // A DataError or NotFound concerns only the chunk asked for.
 class ChunkLoader {
@@ -39,12 +43,14 @@ class ChunkLoader {
   // Reads only the metadata record. Chunks with equal metadata share one object.
   StatusOr<const Metadata*> LoadMetadata(size_t index);
 
-  // Brings a chunk into memory whole. It borrows `buffer` and this loader.
+  // Brings the soundest copy of a chunk into memory whole. It borrows `buffer` and this loader.
   StatusOr<std::unique_ptr<Chunk>> Load(size_t index, PageBuffer& buffer);
 
   // A chunk that reads its file as it goes. It borrows this loader. What it gave holds only if
   // Close then succeeds, after which the chunk is unusable.
-  StatusOr<std::unique_ptr<Chunk>> Open(size_t index);
+  StatusOr<std::unique_ptr<Chunk>> Open(size_t index) { return Open(index, chunks_[index]); }
+  // The same, from one of its copies.
+  StatusOr<std::unique_ptr<Chunk>> Open(size_t index, const ChunkLocation& chunk);
   Status Close(Chunk& chunk);
 
  private:

@@ -122,6 +122,13 @@ std::vector<uint64_t> ConstantIndex::Keys(const Type& type, const Input& input) 
   return pools_[type.index].constants.Keys();
 }
 
+void ConstantIndex::IndexEverything(const Input& input) {
+  FindNewCheckpoints(input);
+  for (Checkpoint& checkpoint : checkpoints_) {
+    if (!checkpoint.indexed) Index(checkpoint, input);
+  }
+}
+
 void ConstantIndex::Prefetch(const Type& type, std::span<const uint64_t> keys) const {
   if (type.index >= pools_.size()) return;
   for (const uint64_t key : keys) {

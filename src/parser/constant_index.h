@@ -54,6 +54,9 @@ class ConstantIndex {
 
   std::vector<uint64_t> Keys(const Type& type, const Input& input);
 
+  // Finds all damage to the constants, and not only what lookups meet.
+  void IndexEverything(const Input& input);
+
   // Lets go of what only speeds up indexing.
   void Shrink() { stretch_ = {}; }
   size_t MemoryUsed() const;

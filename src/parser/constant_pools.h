@@ -46,6 +46,7 @@ class ConstantPools {
     index_->Prefetch(type, keys);
   }
   std::vector<uint64_t> Keys(const Type& type) { return index_->Keys(type, input_); }
+  void IndexEverything() { index_->IndexEverything(input_); }
 
   // What was looked up in vain in an open chunk, which may yet define it.
   const absl::flat_hash_set<Name>& missed() const { return missed_; }

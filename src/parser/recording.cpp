@@ -1,7 +1,6 @@
 #include "parser/recording.h"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 #include <utility>
 
@@ -10,53 +9,12 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "parser/record.h"
+#include "parser/chunk_copies.h"
+#include "parser/chunk_search.h"
+#include "parser/repository_search.h"
 
 namespace jfrview {
 namespace {
-
-bool HasRecordAt(const File& file, uint64_t offset, uint64_t type_id) {
-  std::array<uint8_t, 10> storage{};
-  const uint64_t size = file.CurrentSize();
-  const std::span bytes =
-      std::span(storage).first(std::min<uint64_t>(storage.size(), size - std::min(offset, size)));
-  if (!file.ReadAt(offset, bytes).ok()) return false;
-  ByteReader in(bytes);
-  return in.Varint() != 0 && in.Varint() == type_id && in.ok();
-}
-
-// Spares most places that have the magic the reads that would refute them.
-bool IsFalseStart(std::string_view bytes, uint64_t room) {
-  if (bytes.size() < ChunkHeader::kSize) return false;
-  const StatusOr<ChunkHeader> header = ChunkHeader::Parse(AsBytes(bytes));
-  return !header.ok() || header->size > room || !header->Validate().ok();
-}
-
-// Each flush ends with a copy of the header, whose size reaches from the original to its own end.
-bool IsCopyOfHeader(const File& file, uint64_t offset, const ChunkHeader& header) {
-  const uint64_t end = offset + ChunkHeader::kSize;
-  if (header.size > end) return false;
-  const StatusOr<ChunkHeader> original = ChunkHeader::Snapshot(file, end - header.size);
-  return original.ok() && original->identity() == header.identity();
-}
-
-// The start of the first whole chunk from `offset` on, or the end of the file.
-uint64_t FindNextChunk(const File& file, uint64_t offset) {
-  constexpr std::string_view kMagic = ChunkHeader::kMagic;
-  const uint64_t size = file.CurrentSize();
-  std::string block(size_t{64} << 10, '\0');
-  for (; offset + ChunkHeader::kSize <= size; offset += block.size() - (kMagic.size() - 1)) {
-    block.resize(std::min<uint64_t>(block.size(), size - offset));
-    if (!file.ReadAt(offset, AsWritableBytes(block)).ok()) break;
-    for (size_t at = block.find(kMagic); at != std::string::npos; at = block.find(kMagic, at + 1)) {
-      if (IsFalseStart(std::string_view(block).substr(at), size - offset - at)) continue;
-      const StatusOr<ChunkHeader> header = ReadChunkHeader(file, offset + at);
-      if (header.ok() && header->has_data() && !IsCopyOfHeader(file, offset + at, *header))
-        return offset + at;
-    }
-  }
-  return size;
-}
 
 // A header alone is a chunk with nothing in it, which some writers leave.
 StatusOr<ChunkHeader> ReadHeaderInFile(const File& file, uint64_t offset) {
@@ -70,31 +28,32 @@ Note SkippedBytes(const std::string& path, uint64_t from, uint64_t to, std::stri
                                  path, from, cause)};
 }
 
-Status AddChunkOfRepository(const std::string& path, std::vector<ChunkLocation>& chunks) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path));
-  // JDK 8 and 11 keep an empty placeholder for the open chunk.
-  if (file.CurrentSize() == 0) return OkStatus();
-  ASSIGN_OR_RETURN(const ChunkHeader header, ReadChunkHeader(file, 0));
-  if (header.has_data()) chunks.push_back({path, 0, header});
-  return OkStatus();
+// Adds what can be read of the chunk at `offset`, which has no bytes from `end` on.
+bool AddCutChunk(const File& file, const std::string& path, uint64_t offset, uint64_t end,
+                 const Status& cause, Recording& recording) {
+  const std::optional<ChunkHeader> header = FindLastFlush(file, offset, end);
+  if (!header) return false;
+  recording.chunks.push_back({.path = path, .offset = offset, .header = *header, .cut = true});
+  recording.notes.push_back(
+      {"damaged",
+       fmt::format("{} can be read only up to its last whole flush, at byte {}: {}.",
+                   recording.chunks.back().Describe(), offset + header->size, cause.message())});
+  return true;
+}
+
+// `failure`, unless the chunk at `offset` should reach past `end`.
+Status CauseOfLoss(const File& file, uint64_t offset, uint64_t end, const Status& failure) {
+  const StatusOr<ChunkHeader> header = ChunkHeader::Snapshot(file, offset);
+  return header.ok() && header->Validate().ok() && header->size > end - offset
+             ? header->CutShort(end - offset)
+             : failure;
 }
 
 }  // namespace
 
 StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset) {
   ASSIGN_OR_RETURN(const ChunkHeader header, ChunkHeader::Snapshot(file, offset));
-  if (!header.has_data()) return header;
-  RETURN_IF_ERROR(header.Validate());
-  const uint64_t size = file.CurrentSize();
-  const uint64_t present = size - std::min(offset, size);
-  if (header.size > present) {
-    return DataError("it is cut short: a chunk of {} bytes has only {}", header.size, present);
-  }
-  const uint64_t checkpoint = header.last_checkpoint_offset;
-  if (!HasRecordAt(file, offset + header.metadata_offset, Record::kMetadata) ||
-      (checkpoint != 0 && !HasRecordAt(file, offset + checkpoint, Record::kCheckpoint))) {
-    return DataError("its header does not point at its metadata and constants");
-  }
+  if (header.has_data()) RETURN_IF_ERROR(CheckChunkIsThere(file, offset, header));
   return header;
 }
 
@@ -108,18 +67,35 @@ std::string ChunkLocation::Describe() const {
   return offset == 0 ? path : fmt::format("{}, chunk at byte {}", path, offset);
 }
 
-size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks) {
-  // The first of each one's longest copies.
-  absl::flat_hash_map<ChunkHeader::Identity, std::pair<uint64_t, std::string>> best;
-  for (const ChunkLocation& chunk : chunks) {
-    auto& [size, path] = best[chunk.header.identity()];
-    if (chunk.header.size > size) std::tie(size, path) = std::tie(chunk.header.size, chunk.path);
+size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget) {
+  const auto worth = [](const ChunkLocation& chunk) {
+    return std::tuple(!chunk.suspect, chunk.header.size, !chunk.cut);
+  };
+  // The first of each one's best copies.
+  absl::flat_hash_map<ChunkHeader::Identity, ChunkLocation*> best_of;
+  for (ChunkLocation& chunk : chunks) {
+    ChunkLocation*& best = best_of[chunk.header.identity()];
+    if (best == nullptr || worth(chunk) > worth(*best)) best = &chunk;
   }
-  absl::flat_hash_set<std::pair<std::string, uint64_t>> places;
-  return std::erase_if(chunks, [&](const ChunkLocation& chunk) {
-    return best[chunk.header.identity()].second != chunk.path ||
-           !places.emplace(chunk.path, chunk.offset).second;
-  });
+  absl::flat_hash_set<std::pair<std::string_view, uint64_t>> places;
+  std::vector<ChunkLocation*> kept;
+  for (ChunkLocation& chunk : chunks) {
+    ChunkLocation& best = *best_of[chunk.header.identity()];
+    if (!places.emplace(chunk.path, chunk.offset).second && &chunk != &best) continue;
+    if (&chunk == &best || (chunk.path == best.path && !chunk.cut && !chunk.suspect && !best.cut)) {
+      kept.push_back(&chunk);
+    } else if (worth(chunk) == worth(best)) {
+      best.spares.push_back({chunk.path, chunk.offset, chunk.held});
+    }
+  }
+  std::vector<ChunkLocation> rest;
+  for (ChunkLocation* chunk : kept) {
+    // A query is planned by the metadata, so that cannot wait until damage shows.
+    const bool in_doubt = !chunk->spares.empty() && !SparesHaveSameMetadata(*chunk);
+    rest.push_back(in_doubt ? SoundestCopy(*chunk, budget) : std::move(*chunk));
+  }
+  chunks.swap(rest);
+  return rest.size() - chunks.size();
 }
 
 void Arrange(std::vector<ChunkLocation>& chunks) {
@@ -148,25 +124,43 @@ StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
     first_failure.Update(header.status());
     // If the chunk before was cut short, the next one starts inside what it claims.
     const bool follows_chunk =
-        !recording.chunks.empty() &&
+        !recording.chunks.empty() && !recording.chunks.back().cut &&
         recording.chunks.back().offset + recording.chunks.back().header.size == offset;
     const uint64_t before = follows_chunk ? recording.chunks.back().offset : offset;
-    const uint64_t next = FindNextChunk(file, before + 1);
-    if (next < offset) {
+    uint64_t next = FindNextChunk(file, before + 1);
+    if (next == offset) {
+      next = FindNextChunk(file, offset + 1);
+    } else if (next < offset) {
       recording.chunks.pop_back();
-      recording.notes.push_back(SkippedBytes(path, before, next, "it is cut short"));
-      offset = next;
-      continue;
+      offset = before;
     }
     // What follows an open chunk is what its writer had not flushed yet, unless it is a chunk.
     if (!std::exchange(after_open_chunk, false) || ChunkHeader::Snapshot(file, offset).ok()) {
-      recording.notes.push_back(SkippedBytes(path, offset, next, header.status().message()));
+      const Status cause = CauseOfLoss(file, offset, next, header.status());
+      if (!AddCutChunk(file, path, offset, next, cause, recording))
+        recording.notes.push_back(SkippedBytes(path, offset, next, cause.message()));
     }
     offset = next;
   }
   if (recording.chunks.empty()) {
     return DataError("cannot read {}: {}", path,
                      first_failure.ok() ? "it has no data" : first_failure.message());
+  }
+  return recording;
+}
+
+StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path) {
+  Recording recording;
+  // JDK 8 and 11 keep an empty placeholder for the open chunk.
+  if (file.CurrentSize() == 0) return recording;
+  const StatusOr<ChunkHeader> header = ReadChunkHeader(file, 0);
+  // Until it is completed, the header of a .part holds whatever was in the JVM's buffer.
+  if (path.ends_with(".part") && (!header.ok() || header->size != file.CurrentSize()))
+    return recording;
+  if (header.ok()) {
+    if (header->has_data()) recording.chunks.push_back({path, 0, *header});
+  } else if (!AddCutChunk(file, path, 0, file.CurrentSize(), header.status(), recording)) {
+    return header.status();
   }
   return recording;
 }
@@ -183,15 +177,17 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
     note_failure(directory, names.status());
     if (!names.ok()) continue;
     for (const std::string& name : *names) {
-      // Not .part, the open chunk of JDK 8 and 11, which has no metadata until it is closed.
-      if (!name.ends_with(".jfr")) continue;
+      if (!IsChunkName(name)) continue;
       RETURN_IF_ERROR(budget.Check());
       const std::string path = fmt::format("{}/{}", directory, name);
-      note_failure(path, AddChunkOfRepository(path, recording.chunks));
+      const StatusOr<File> file = File::Open(path);
+      StatusOr<Recording> one = file.ok() ? ReadRepositoryFile(*file, path) : file.status();
+      note_failure(path, one.status());
+      if (one.ok()) Append(*std::move(one), recording);
     }
   }
   // A directory can be known under two names, and somebody may have copied a chunk.
-  DropRepeatedChunks(recording.chunks);
+  DropRepeatedChunks(recording.chunks, budget);
   Arrange(recording.chunks);
   return recording;
 }

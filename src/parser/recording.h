@@ -1,4 +1,4 @@
-// Finding the chunks in a file or in a JVM's disk repository. Only headers are read.
+// Finding the chunks in a file or in a JVM's disk repository. Of sound ones, only headers are read.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,12 @@ namespace jfrview {
 
 // Where a chunk is.
 struct ChunkLocation {
+  struct Spare {
+    std::string path;
+    uint64_t offset = 0;
+    std::shared_ptr<const File> held;
+  };
+
   std::string path;
   uint64_t offset = 0;
   // As it was when the chunk was found. An open chunk is read only this far.
@@ -28,6 +34,12 @@ struct ChunkLocation {
   // Its place among the chunks in the order in which they were found.
   size_t sequence = 0;
   Origin origin;
+  // Its end is lost, and `header` is that of its last whole flush.
+  bool cut = false;
+  // It was unpacked from damaged data, so any byte may be wrong.
+  bool suspect = false;
+  // Its copies in other files, for when it turns out to be damaged.
+  std::vector<Spare> spares;
 
   StatusOr<std::shared_ptr<const File>> Open() const;
 
@@ -47,15 +59,22 @@ struct Recording {
 // The header at `offset`, of a chunk that is all there or of one that has no data yet.
 StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset);
 
-// The chunks of a file, in stored order. A DataError if none is readable.
+// The chunks of a file, in stored order. One that is cut short is given up to its last whole flush,
+// with a note. A DataError if none is readable.
 StatusOr<Recording> FindChunks(const File& file, const std::string& path);
 
-// Keeps a chunk that is in several files only where it is longest. What one file repeats stays, as
-// the JDK counts it. Gives the number dropped.
-size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks);
+// Keeps a chunk that is in several files only where it is best: not suspect, and longest. Copies
+// as good become its spares. What one file repeats whole stays, as the JDK counts it. Gives the
+// number dropped.
+size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget = Budget());
 
 // Numbers the chunks as they stand, sorts them oldest first, and tells their JVMs apart.
 void Arrange(std::vector<ChunkLocation>& chunks);
+
+// The chunk in one file of a repository, with a note if it is cut short. None if there is nothing
+// to read yet: the file is a placeholder, has had no flush, or is a .part that was not completed. A
+// failure gives only the cause.
+StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path);
 
 // The chunks in all of `directories`, since a repository that has moved leaves its older chunks
 // behind. Directories and files may vanish meanwhile. Fails only if the budget runs out.

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/parallel.h"
+#include "parser/chunk_copies.h"
 
 namespace jfrview {
 namespace {
@@ -53,7 +54,19 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
 }
 
 Scan::Outcome Scan::Decode(size_t index, absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
-  const StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Open(index);
+  const ChunkLocation& first = recording_.chunks[index];
+  Outcome outcome = DecodeCopy(index, first, decode);
+  const bool sound =
+      outcome.merge.ok() && outcome.damage.losses.empty() && outcome.damage.short_events == 0;
+  if (sound || first.spares.empty()) return outcome;
+  const ChunkLocation best = SoundestCopy(first, budget_);
+  if (best.path == first.path) return outcome;
+  return DecodeCopy(index, best, decode);
+}
+
+Scan::Outcome Scan::DecodeCopy(size_t index, const ChunkLocation& copy,
+                               absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
+  const StatusOr<std::unique_ptr<Chunk>> chunk = loader_.Open(index, copy);
   if (!chunk.ok()) return {chunk.status(), {}};
   StatusOr<Merge> merge = decode(**chunk);
   if (Status closed = loader_.Close(**chunk); !closed.ok()) merge = std::move(closed);

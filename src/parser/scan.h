@@ -62,6 +62,8 @@ class Scan {
   };
 
   Outcome Decode(size_t index, absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
+  Outcome DecodeCopy(size_t index, const ChunkLocation& copy,
+                     absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
   Status Finish(size_t index, Outcome outcome);
   void AddNote(std::string message);
   Status LeaveOut(size_t index, const Status& cause);

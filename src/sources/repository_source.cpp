@@ -6,16 +6,6 @@
 
 namespace jfrview {
 
-StatusOr<std::optional<ChunkHeader>> ReadRepositoryFile(const File& file, std::string_view name) {
-  if (file.CurrentSize() == 0) return std::nullopt;
-  const StatusOr<ChunkHeader> header = ReadChunkHeader(file, 0);
-  // Until it is completed, the header of a .part holds whatever was in the JVM's buffer.
-  if (name.ends_with(".part") && (!header.ok() || header->size != file.CurrentSize()))
-    return std::nullopt;
-  if (!header.ok()) return header.status();
-  return header->has_data() ? std::optional(*header) : std::nullopt;
-}
-
 void Repository::AddFile(const std::string& path, const std::string& name, bool hold) {
   StatusOr<File> file = File::Open(path);
   if (!file.ok()) {
@@ -26,13 +16,13 @@ void Repository::AddFile(const std::string& path, const std::string& name, bool 
   fstat(file->fd(), &info);
   size += info.st_size;
   modified = std::max(modified, absl::TimeFromTimespec(info.st_mtim));
-  const StatusOr<std::optional<ChunkHeader>> header = ReadRepositoryFile(*file, name);
-  if (!header.ok()) {
+  StatusOr<Recording> one = ReadRepositoryFile(*file, name);
+  if (!one.ok()) {
     recording.notes.push_back(
-        LeftOut(DataError("cannot read {}: {}", name, header.status().message())));
-  } else if (*header) {
-    recording.chunks.push_back(
-        {name, 0, **header, hold ? std::make_shared<File>(*std::move(file)) : nullptr});
+        LeftOut(DataError("cannot read {}: {}", name, one.status().message())));
+  } else if (!one->chunks.empty()) {
+    if (hold) one->chunks.front().held = std::make_shared<File>(*std::move(file));
+    Append(*std::move(one), recording);
   } else if (info.st_size != 0 || name.ends_with(".part")) {
     unreadable_chunk = name;
   }

@@ -1,7 +1,6 @@
 // A JVM's disk repository, seen from outside, whether the JVM lives or not.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,10 +9,6 @@
 #include "parser/recording.h"
 
 namespace jfrview {
-
-// The chunk in one file of a repository. Empty if there is nothing to read yet: the file is a
-// placeholder, has had no flush, or is a .part that was not completed.
-StatusOr<std::optional<ChunkHeader>> ReadRepositoryFile(const File& file, std::string_view name);
 
 struct Repository {
   // In the order of their names, and not yet arranged.

@@ -7,7 +7,6 @@
 
 #include "base/lists.h"
 #include "parser/repository_search.h"
-#include "sources/repository_source.h"
 
 namespace jfrview {
 
@@ -73,16 +72,20 @@ Recording RepositoryWatcher::Poll() {
     struct stat info{};
     fstat(held.file->fd(), &info);
     // A header that cannot be read now may be one that is being written.
-    const std::optional<ChunkHeader> header =
-        ReadRepositoryFile(*held.file, held.path).value_or(std::nullopt);
-    if (!header) return info.st_nlink == 0 && info.st_size == 0 && !held.path.ends_with(".part");
-    const bool repeated = IsIn(done_chunks_, header->identity());
-    if (!repeated && (header->size > held.given || header->finished))
-      grown.chunks.push_back({held.path, 0, *header, held.file});
-    held.given = header->size;
-    if (!header->finished) return false;
+    Recording one = ReadRepositoryFile(*held.file, held.path).value_or(Recording());
+    if (one.chunks.empty())
+      return info.st_nlink == 0 && info.st_size == 0 && !held.path.ends_with(".part");
+    const ChunkHeader header = one.chunks.front().header;
+    const bool cut = one.chunks.front().cut;
+    const bool repeated = IsIn(done_chunks_, header.identity());
+    if (cut && !std::exchange(held.cut, true)) AddAll(grown.notes, one.notes);
+    if (!repeated && (header.size > held.given || header.finished))
+      grown.chunks.push_back({held.path, 0, header, held.file});
+    held.given = std::max(held.given, header.size);
+    // One that is cut short may be a copy that somebody is still making.
+    if (!header.finished) return cut && info.st_nlink == 0;
     done_paths_.insert(held.path);
-    if (!repeated) done_chunks_.push_back(header->identity());
+    if (!repeated) done_chunks_.push_back(header.identity());
     return true;
   });
   std::sort(done_chunks_.begin(), done_chunks_.end(), std::greater());

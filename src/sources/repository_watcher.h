@@ -44,6 +44,8 @@ class RepositoryWatcher {
     std::string path;
     std::shared_ptr<const File> file;
     uint64_t given = 0;
+    // It has had its note for being cut short.
+    bool cut = false;
   };
 
   void Hold(File file, const std::string& path);

@@ -1,0 +1,16 @@
+// Choosing among the copies of one chunk, as several dumps of one JVM have them.
+#pragma once
+
+#include "base/budget.h"
+#include "parser/recording.h"
+
+namespace jfrview {
+
+// `chunk`, or the same chunk at one of its spares if that has less damage. It reads them all, so
+// whoever would notice damage anyway should ask only then. Out of budget, it gives `chunk`.
+ChunkLocation SoundestCopy(const ChunkLocation& chunk, const Budget& budget);
+
+// Whether each spare has the same bytes in the metadata record. False if one cannot be read.
+bool SparesHaveSameMetadata(const ChunkLocation& chunk);
+
+}  // namespace jfrview
