@@ -7,15 +7,24 @@
 namespace jfrview {
 namespace {
 
+// With its only method, deflate.
+constexpr std::string_view kGzipMagic = "\x1F\x8B\x08";
+constexpr std::string_view kLz4Magic = "\x04\x22\x4D\x18";
+constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
+
 class GzipCodec final : public Codec {
  public:
-  GzipCodec() {
-    constexpr int kWithGzipHeader = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + kWithGzipHeader) != Z_OK) throw std::bad_alloc();
+  // zlib's ways to say what is around the data.
+  static constexpr int kFramed = MAX_WBITS + 16;
+  static constexpr int kBare = -MAX_WBITS;
+
+  explicit GzipCodec(int framing) {
+    if (inflateInit2(&stream_, framing) != Z_OK) throw std::bad_alloc();
   }
   ~GzipCodec() override { inflateEnd(&stream_); }
 
   std::string_view name() const override { return "gzip"; }
+  std::string_view magic() const override { return kGzipMagic; }
 
   Step Unpack(std::string_view in, std::span<char> out) override {
     stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(in.data()));
@@ -43,6 +52,7 @@ class Lz4Codec final : public Codec {
   ~Lz4Codec() override { LZ4F_freeDecompressionContext(context_); }
 
   std::string_view name() const override { return "LZ4"; }
+  std::string_view magic() const override { return kLz4Magic; }
 
   Step Unpack(std::string_view in, std::span<char> out) override {
     Step step{in.size(), out.size()};
@@ -65,6 +75,7 @@ class ZstdCodec final : public Codec {
   ~ZstdCodec() override { ZSTD_freeDCtx(context_); }
 
   std::string_view name() const override { return "zstd"; }
+  std::string_view magic() const override { return kZstdMagic; }
 
   Step Unpack(std::string_view in, std::span<char> out) override {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
@@ -81,13 +92,16 @@ class ZstdCodec final : public Codec {
 }  // namespace
 
 std::unique_ptr<Codec> Codec::For(std::string_view start) {
-  if (start.starts_with("\x1F\x8B")) return std::make_unique<GzipCodec>();
-  if (start.starts_with("\x04\x22\x4D\x18")) return std::make_unique<Lz4Codec>();
+  if (start.starts_with(kGzipMagic.substr(0, 2)))
+    return std::make_unique<GzipCodec>(GzipCodec::kFramed);
+  if (start.starts_with(kLz4Magic)) return std::make_unique<Lz4Codec>();
   // A frame that is to be skipped, as pzstd starts with.
   const bool skippable =
       start.size() >= 4 && (start[0] & 0xF0) == 0x50 && start.substr(1, 3) == "\x2A\x4D\x18";
-  if (start.starts_with("\x28\xB5\x2F\xFD") || skippable) return std::make_unique<ZstdCodec>();
+  if (start.starts_with(kZstdMagic) || skippable) return std::make_unique<ZstdCodec>();
   return nullptr;
 }
+
+std::unique_ptr<Codec> Codec::ForDeflate() { return std::make_unique<GzipCodec>(GzipCodec::kBare); }
 
 }  // namespace jfrview

@@ -15,9 +15,14 @@ class Codec {
   // Null if `start` has the magic of none.
   static std::unique_ptr<Codec> For(std::string_view start);
 
+  // For deflated data with no frame around it, as in a zip archive.
+  static std::unique_ptr<Codec> ForDeflate();
+
   virtual ~Codec() = default;
 
   virtual std::string_view name() const = 0;
+  // What a frame starts with. It outlives the codec.
+  virtual std::string_view magic() const = 0;
 
   struct Step {
     size_t read = 0;

@@ -58,6 +58,12 @@ class Unpacker {
     StatusOr<Recording> recording = OpenFile(spooled->file, name, true, depth);
     if (spooled->damage.empty()) return recording;
     if (!recording.ok()) return CannotRead(name, spooled->damage);
+    for (ChunkLocation& chunk : recording->chunks) {
+      // Offsets say nothing of a chunk that was packed once more.
+      chunk.suspect |= chunk.held == spooled->file
+                           ? spooled->IsSuspect(chunk.offset, chunk.offset + chunk.header.size)
+                           : !spooled->suspect.empty();
+    }
     recording->notes.insert(
         recording->notes.begin(),
         {"damaged",

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "base/budget.h"
 #include "base/file.h"
@@ -27,6 +28,7 @@ class Spool {
   Status Add(std::string_view bytes);
 
   std::shared_ptr<const File> file() const { return file_; }
+  uint64_t size() const { return size_; }
 
  private:
   Spool(UniqueFd fd, Expansion& expansion)
@@ -39,14 +41,23 @@ class Spool {
 };
 
 struct Spooled {
+  struct Range {
+    uint64_t from = 0;
+    uint64_t to = UINT64_MAX;
+  };
+
+  bool IsSuspect(uint64_t from, uint64_t to) const;
+
   std::shared_ptr<const File> file;
-  // Why the rest is missing; empty if all is there.
+  // The first reason why something is missing or wrong; empty if all is there.
   std::string damage;
+  // The bytes of `file` that may be wrong. Those before a mere cut are right.
+  std::vector<Range> suspect;
 };
 
-// Reads `fd` to its end, and unpacks any gzip, LZ4 and zstd frames that it starts with. `size` is 0
-// if it is unknown. `counts_as_read` unless `fd` was itself unpacked from the input. A failure
-// gives only the cause.
+// Reads `fd` to its end, and unpacks any gzip, LZ4 and zstd frames that it starts with, also after
+// a damaged one. `size` is 0 if it is unknown. `counts_as_read` unless `fd` was itself unpacked
+// from the input. A failure gives only the cause.
 StatusOr<Spooled> SpoolStream(int fd, uint64_t size, Expansion& expansion, bool counts_as_read,
                               const Budget& budget);
 

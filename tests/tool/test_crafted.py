@@ -1,13 +1,15 @@
 """Small files that would expand hugely or take quadratic time, under caps on memory and time."""
 
+import gzip
 import resource
+import struct
 import subprocess
 
 import pytest
 
 from harness.paths import TOOL
 from support.chunks import NOON, SECOND, START, STRING, Field, java_class, stack
-from support.raw_chunks import Key, RawChunk, varint
+from support.raw_chunks import Key, RawChunk, record, varint
 from support.recordings import profile_chunk, sample
 from support.tools import saved
 
@@ -85,6 +87,51 @@ def nothing_but_headers():
     return bytes(profile_chunk(RawChunk))[:68] * 5000
 
 
+def header_of_size(size):
+    return RawChunk().header(size, size - 95, 68)
+
+
+def cut_chunks_with_their_flushes_far_away():
+    count = 4000
+    copies = (header_of_size((count + 1) * 68) for _ in range(count))
+    return header_of_size(1 << 30) * count + b"".join(copies)
+
+
+def flushes_of_a_chunk_with_no_metadata():
+    return header_of_size(1 << 30) + b"".join(header_of_size(68 * n) for n in range(2, 8000))
+
+
+def many_cut_chunks_with_a_flush_each():
+    def cut(number):
+        chunk = RawChunk(start=NOON + 10 * number * SECOND)
+        body = chunk.metadata()
+        at = 68 + len(body)
+        size = at + len(record(1, bytes(73)))
+        return (
+            chunk.header(1 << 30, at, 68) + body + record(1, bytes(5) + chunk.header(size, at, 68))
+        )
+
+    return b"".join(map(cut, range(300)))
+
+
+def gzip_members_inside_each_other():
+    # A stored block that holds the next headers, and ends just where one of their blocks starts.
+    size = 15 * 4000 - 5
+    return (gzip.compress(b"")[:10] + struct.pack("<BHH", 0, size, size ^ 0xFFFF)) * 39_000
+
+
+def gzip_names_that_never_end():
+    return b"\x1f\x8b\x08\x08\1\1\1\1\1\1" * 59_000
+
+
+def nothing_but_zstd_magic():
+    return b"\x28\xb5\x2f\xfd" * 140_000
+
+
+def zip_entries_with_no_list():
+    return (b"PK\3\4" + bytes(26)) * 19_000
+
+
 # The file, the words, and what must be on stderr.
 CASES = [
     (one_long_name_for_all_fields, "metadata", "its metadata expands"),
@@ -101,6 +148,13 @@ CASES = [
     (one_deep_stack_in_every_event, "view all-views", ""),
     (many_chunks_left_in_mid_flush, "summary", "not finished"),
     (nothing_but_headers, "summary", "cannot read"),
+    (cut_chunks_with_their_flushes_far_away, "summary", "cut short"),
+    (flushes_of_a_chunk_with_no_metadata, "summary", "cut short"),
+    (many_cut_chunks_with_a_flush_each, "summary", "last whole flush"),
+    (gzip_members_inside_each_other, "summary", "gzip data is cut short"),
+    (gzip_names_that_never_end, "summary", "gzip data is cut short"),
+    (nothing_but_zstd_magic, "summary", "1000 damaged frames"),
+    (zip_entries_with_no_list, "summary", "more than 10000 entries"),
 ]
 
 
