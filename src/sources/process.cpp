@@ -46,15 +46,22 @@ int OpenInRoot(int root, const char* path, int flags) {
   return static_cast<int>(syscall(kOpenat2, root, path, how, sizeof how));
 }
 
-}  // namespace
+// Before Linux 4.1 the status does not say, so it is known only in our own namespace. Whoever may
+// not read the link may not look into the process at all, and is told that instead.
+pid_t OwnPid(pid_t pid, std::string_view status) {
+  if (const Words pids = StatusWords(status, "NSpid:"); !pids.empty())
+    return static_cast<pid_t>(NumberAt(pids, pids.size() - 1, pid));
+  const std::string theirs = ReadLink(fmt::format("/proc/{}/ns/pid", pid));
+  return theirs.empty() || theirs == ReadLink("/proc/self/ns/pid") ? pid : Process::kUnknownPid;
+}
 
-StatusOr<Process> Process::Find(pid_t pid) {
+StatusOr<Process> ReadProcess(pid_t pid) {
   const StatusOr<std::string> status = ReadSystemFile(fmt::format("/proc/{}/status", pid));
   const StatusOr<std::string> stat = ReadSystemFile(fmt::format("/proc/{}/stat", pid));
   if (!status.ok() || !stat.ok())
     return absl::NotFoundError(fmt::format("there is no process {}", pid));
   const auto leader = static_cast<pid_t>(NumberAt(StatusWords(*status, "Tgid:"), 0, pid));
-  if (leader != pid) return Find(leader);
+  if (leader != pid) return ReadProcess(leader);
 
   // The name, in brackets, can hold any character.
   const size_t name_start = stat->find('(') + 1;
@@ -67,11 +74,10 @@ StatusOr<Process> Process::Find(pid_t pid) {
       ((facts[0] == "Z" || facts[0] == "X") && NumberAt(facts, kThreads, 1) <= 1)) {
     return absl::NotFoundError(fmt::format("process {} has ended", pid));
   }
-  const Words pids = StatusWords(*status, "NSpid:");
   const Words caught = StatusWords(*status, "SigCgt:");
   uint64_t signals = 0;
   return Process{.pid = pid,
-                 .own_pid = static_cast<pid_t>(NumberAt(pids, pids.size() - 1, pid)),
+                 .own_pid = OwnPid(pid, *status),
                  .uid = static_cast<uid_t>(NumberAt(StatusWords(*status, "Uid:"), 1, 0)),
                  .gid = static_cast<gid_t>(NumberAt(StatusWords(*status, "Gid:"), 1, 0)),
                  .name = Printable(stat->substr(name_start, name_end - name_start)),
@@ -82,12 +88,21 @@ StatusOr<Process> Process::Find(pid_t pid) {
                  .started = absl::Seconds(NumberAt(facts, kStartTime, 0)) / sysconf(_SC_CLK_TCK)};
 }
 
+}  // namespace
+
+StatusOr<Process> Process::Find(pid_t pid) {
+  ASSIGN_OR_RETURN(Process process, ReadProcess(pid));
+  if (process.own_pid == kUnknownPid) return process.Unreadable();
+  return process;
+}
+
 std::vector<Process> Process::All() {
   std::vector<Process> all;
   for (const std::string& name : NamesIn("/proc")) {
     pid_t pid = 0;
     if (!absl::SimpleAtoi(name, &pid) || pid == getpid()) continue;
-    if (StatusOr<Process> process = Find(pid); process.ok()) all.push_back(*std::move(process));
+    if (StatusOr<Process> process = ReadProcess(pid); process.ok())
+      all.push_back(*std::move(process));
   }
   std::sort(all.begin(), all.end(),
             [](const Process& a, const Process& b) { return a.pid < b.pid; });
@@ -136,12 +151,18 @@ bool Process::HasThreadNamed(std::string_view thread_name) const {
 }
 
 bool Process::IsAlive() const {
-  const StatusOr<Process> now = Find(pid);
+  const StatusOr<Process> now = ReadProcess(pid);
   return now.ok() && now->started == started;
 }
 
 Status Process::Unreadable() const {
   if (!IsAlive() || exiting) return DataError("process {} has ended, or is ending", pid);
+  if (own_pid == kUnknownPid) {
+    return DataError(
+        "process {} is in another pid namespace, and this kernel does not tell its pid there, as "
+        "Linux 4.1 and later do. Run jfrview inside its container",
+        pid);
+  }
   if (geteuid() != 0 && geteuid() != uid) {
     return DataError(
         "permission denied: process {} is another user's (uid {}). Run this as that user, or as "

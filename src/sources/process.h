@@ -15,7 +15,10 @@
 namespace jfrview {
 
 struct Process {
-  // NotFound if there is none, or it has ended. A thread's id gives its process.
+  static constexpr pid_t kUnknownPid = 0;
+
+  // NotFound if there is none, or it has ended, and a DataError if its `own_pid` cannot be known. A
+  // thread's id gives its process.
   static StatusOr<Process> Find(pid_t pid);
 
   // All but this one.
@@ -44,7 +47,7 @@ struct Process {
   Status Unreadable() const;
 
   pid_t pid = 0;
-  // In its own pid namespace.
+  // In its own pid namespace. Only All() gives kUnknownPid, and Unreadable() then says why.
   pid_t own_pid = 0;
   // The effective ones.
   uid_t uid = 0;
