@@ -36,6 +36,7 @@ std::string ReasonForAge(const LiveJvm& jvm, const Repository& repository) {
 }  // namespace
 
 StatusOr<LiveJvm> LiveJvm::Look(const Process& process, std::optional<Preparation> preparation) {
+  if (process.own_pid == Process::kUnknownPid) return process.Unreadable();
   LiveJvm jvm{process, HasAgent(process)};
   if (jvm.has_agent && preparation && !process.stopped)
     jvm.report = AskAgent(process, preparation, kAgentPatience);
