@@ -25,25 +25,37 @@ REQUESTS = ["triage", "memory-leaks-by-site", "modules", "ThreadDump limit=1", "
 
 
 def safepoint_log(jdk: Jdk) -> list[str]:
-    if jdk.version == 8:
-        return ["-XX:+PrintGCApplicationStoppedTime", "-Xloggc:safepoints.log"]
-    return ["-Xlog:safepoint:file=safepoints.log::filecount=0"]
+    """JDK 8 writes its log only at a collection, so its counter is read instead."""
+    return [] if jdk.version == 8 else ["-Xlog:safepoint:file=safepoints.log::filecount=0"]
+
+
+def recorded_bytes(jvm: Jvm) -> int:
+    """What JFR's own thread has written, which includes chunks that were deleted since."""
+    for task in Path(f"/proc/{jvm.pid}/task").iterdir():
+        with contextlib.suppress(OSError):
+            if (task / "comm").read_text().startswith("JFR Recorder"):
+                return int(re.findall(r"wchar: (\d+)", (task / "io").read_text())[0])
+    raise RuntimeError("the JVM has no recorder thread")
 
 
 @dataclass(frozen=True)
 class Cost:
-    """Seconds at safepoints, with the time to reach them, and bytes written by the whole JVM."""
+    """Seconds at safepoints, with the time to reach them, and bytes recorded."""
 
     pauses: float
     written: int
 
     @staticmethod
     def so_far(jvm: Jvm) -> "Cost":
-        log = (jvm.folder / "safepoints.log").read_text()
-        seconds = sum(map(float, re.findall(r"threads were stopped: ([\d.]+) seconds", log)))
-        seconds += sum(map(int, re.findall(r"Total: (\d+) ns", log))) / 1e9
-        written = re.findall(r"wchar: (\d+)", Path(f"/proc/{jvm.pid}/io").read_text())
-        return Cost(seconds, int(written[0]) - len(log))
+        if jvm.jdk.version == 8:
+            log = ""
+            counters = jvm.ask("PerfCounter.print")
+            seconds = int(re.findall(r"sun.rt.safepointTime=(\d+)", counters)[0]) / 1e9
+        else:
+            log = (jvm.folder / "safepoints.log").read_text()
+            seconds = sum(map(float, re.findall(r"threads were stopped: ([\d.]+) seconds", log)))
+            seconds += sum(map(int, re.findall(r"Total: (\d+) ns", log))) / 1e9
+        return Cost(seconds, recorded_bytes(jvm))
 
     def __sub__(self, earlier: "Cost") -> "Cost":
         return Cost(self.pauses - earlier.pauses, self.written - earlier.written)

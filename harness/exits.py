@@ -63,6 +63,8 @@ def exit_once(jdk: Jdk, millis: int, status: int, asked: bool) -> Exit:
             return Exit(0, f"status {jvm.returncode}, output {lines[:8]}")
         delay = ended - int(lines[0]) / 1000
         left = [path.name for path in Path(folder).rglob("*") if path.is_file()]
+        if status != 0:
+            left = [name for name in left if not name.endswith(("_failed.jfr", "-store-1"))]
         left += [
             path.name
             for name in (".java_pid", ".attach_pid")

@@ -123,7 +123,7 @@ class Soak:
                 int(re.findall(rf"{key}:\s*(\d+)", status)[0]) for key in ("VmRSS", "Threads")
             )
             descriptors = len(list(Path(f"/proc/{self.jvm.pid}/fd").iterdir()))
-            agent = json.loads(self.jvm.ask("JFR.view status format=json"))["rows"][0]["memory"]
+            agent = self.jvm.status()["memory"]
             looks.append((agent, resident << 10, descriptors, threads))
         return Usage(*(min(column) for column in zip(*looks, strict=True)))
 

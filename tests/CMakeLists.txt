@@ -29,7 +29,8 @@ target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print jfrview_sc
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
 compile_as_one(unit_tests)
-target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/finds")
+target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/finds"
+  STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
 
 # Through the public headers alone.

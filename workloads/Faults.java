@@ -8,6 +8,8 @@ import java.util.*;
  */
 public class Faults {
     static volatile Object sink;
+    // Unlike System.in, it takes no heap.
+    static final InputStream IN = new FileInputStream(FileDescriptor.in);
 
     public static void main(String[] args) throws Exception {
         // Without streams, whose classes would take a part of the smallest heaps.
@@ -31,7 +33,7 @@ public class Faults {
         System.out.println("ready");
         for (;; pause(5)) {
             sink = new byte[10_000];
-            if (kept.isEmpty() || System.in.available() == 0) continue;
+            if (kept.isEmpty() || IN.available() == 0) continue;
             kept.clear();
             System.gc();
         }
@@ -65,7 +67,7 @@ public class Faults {
             }
         } catch (OutOfMemoryError expected) {
             out.write(full, 0, full.length);
-            while (System.in.read() > '\n') {}
+            while (IN.read() > '\n') {}
             kept.clear();
         }
         System.gc();
@@ -113,7 +115,7 @@ public class Faults {
 
     static void await() throws IOException {
         System.out.println("ready");
-        while (System.in.read() > '\n') {}
+        while (IN.read() > '\n') {}
     }
 
     static void pause(long millis) {

@@ -67,7 +67,7 @@ struct Agent {
         keeper(options, ServiceOf(jvmti, options), TemporaryDirectoryOf(jvmti),
                late ? AgeOfProcess() : absl::ZeroDuration()),
         recorder(vm, jvmti, JavaVersion(jvmti), options, keeper),
-        commands(JavaVersion(jvmti), options, catalog, recorder, JvmProperties(jvmti)),
+        commands(JavaVersion(jvmti), options, catalog, recorder),
         router(commands, JavaVersion(jvmti) > 8) {}
 
   JavaVM* vm;

@@ -104,7 +104,7 @@ Response Commands::View(const AttachRequest& request) {
 
 LiveState Commands::Prepare(std::optional<Preparation> preparation) {
   LiveState state = recorder_.Refresh(preparation);
-  if (preparation) GatherFacts(*preparation, properties_, state);
+  if (preparation) GatherFacts(*preparation, state);
   return state;
 }
 

@@ -15,16 +15,12 @@
 namespace jfrview {
 
 // The requests that the agent takes from HotSpot: JFR.view, JFR.query, help, jcmd's question
-// about the protocol, and the tool's for fresh data. Borrows what it gets by reference.
+// about the protocol, and the tool's for fresh data. Borrows its arguments.
 class Commands final : public Responder {
  public:
   Commands(int java_version, const AgentOptions& options, const Catalog& catalog,
-           RecorderThread& recorder, std::vector<Fact> properties)
-      : java_version_(java_version),
-        options_(options),
-        catalog_(catalog),
-        recorder_(recorder),
-        properties_(std::move(properties)) {}
+           RecorderThread& recorder)
+      : java_version_(java_version), options_(options), catalog_(catalog), recorder_(recorder) {}
 
   bool Handles(std::string_view operation, std::string_view command) const override;
   Response Respond(const AttachRequest& request) override;
@@ -43,7 +39,6 @@ class Commands final : public Responder {
   const AgentOptions& options_;
   const Catalog& catalog_;
   RecorderThread& recorder_;
-  const std::vector<Fact> properties_;
   ResultCache cache_;
   // HotSpot's replies to getversion, without and with the argument "options".
   std::map<bool, std::string> version_replies_;

@@ -4,6 +4,7 @@
 #include <absl/strings/match.h>
 
 #include "base/lists.h"
+#include "store/private_directory.h"
 
 namespace jfrview {
 namespace {
@@ -131,6 +132,7 @@ StatusOr<bool> FlightRecorder::Initialize(const std::string& repository, int sta
                                      "(I)Ljava/lang/Integer;", {{.i = stack_depth}})});
   }
   if (!repository.empty()) {
+    RETURN_IF_ERROR(MakePrivateDirectories(repository));
     jobject path = PathOf(java, repository);
     const std::string signature =
         java.SignatureOf(java.Class("jdk/jfr/internal/Repository"), "setBasePath");

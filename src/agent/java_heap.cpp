@@ -29,8 +29,8 @@ JavaHeap::JavaHeap(const JavaEnv& env, const HotSpot& hotspot) : env_(env), need
     // It allocates only in empty regions, and the last of each kind is partly filled.
     unusable_bytes_ = 2 * std::max<int64_t>(hotspot.Flag<int64_t>("G1HeapRegionSize"), 1 << 20);
   } else if (uses("UseZGC")) {
-    // The same, with pages of 2 MB.
-    unusable_bytes_ = 8 << 20;
+    // The same, with pages of 2 MB. Before JDK 14, one large array takes a page of 32 MB.
+    unusable_bytes_ = (env.version < 14 ? 40 : 8) << 20;
   } else if (uses("UseShenandoahGC")) {
     // Its reserve for evacuation.
     unusable_share_ = 0.05;

@@ -24,6 +24,9 @@ struct JvmContext {
   // and without HotSpot's counters all of the time does.
   absl::Duration PauseOf(absl::FunctionRef<void()> work) const;
 
+  // Fails unless the governor allows it now, with words that can follow "since".
+  Status CheckBudget(const Operation& operation) const;
+
   const JavaEnv env;
   const HotSpot hotspot;
   JavaHeap heap;

@@ -21,6 +21,8 @@ std::vector<Fact> JvmProperties(jvmtiEnv* jvmti) {
   std::vector<Fact> properties;
   for (char* name : std::span(names, count)) {
     const JvmtiMemory name_owner(name, {jvmti});
+    // It is HotSpot's own, which JDK 11 and 17 list all the same.
+    if (std::string_view(name) == "jdk.boot.class.path.append") continue;
     properties.push_back({Fact::Kind::kProperty, name, JvmProperty(jvmti, name)});
   }
   return properties;

@@ -39,9 +39,9 @@ std::vector<Fact> ListProcesses() {
 
 }  // namespace
 
-void GatherFacts(const Preparation& wanted, std::span<const Fact> properties, LiveState& state) {
+void GatherFacts(const Preparation& wanted, LiveState& state) {
   if (wanted.read_environment) {
-    AddAll(state.facts, properties);
+    if (state.properties != nullptr) AddAll(state.facts, *state.properties);
     // Not `environ`, which native code in the application may be changing.
     const std::string all = ReadSystemFile("/proc/self/environ").value_or("");
     for (const std::string_view variable : absl::StrSplit(all, '\0', absl::SkipEmpty())) {

@@ -1,14 +1,12 @@
 // Gathering what the agent's recording leaves out for its secrets, when a request wants it.
 #pragma once
 
-#include <span>
-
 #include "agent/live_state.h"
 #include "parser/preparation.h"
 
 namespace jfrview {
 
 // Adds to `state`. It needs nothing from Java.
-void GatherFacts(const Preparation& wanted, std::span<const Fact> properties, LiveState& state);
+void GatherFacts(const Preparation& wanted, LiveState& state);
 
 }  // namespace jfrview

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,8 @@ struct LiveState {
   // Sentences on what the request wanted and did not get.
   std::vector<std::string> withheld;
   std::vector<Fact> facts;
+  // Null until the agent's Java thread runs.
+  std::shared_ptr<const std::vector<Fact>> properties;
 
   // Only for `status`.
   std::string service;

@@ -9,15 +9,11 @@
 #include "agent/java_threads.h"
 #include "base/budget.h"
 #include "base/lists.h"
-#include "views/value_format.h"
 
 namespace jfrview {
 namespace {
 
 using Freshness = LiveState::Freshness;
-
-// Twice this is less than a liveness probe usually takes to give up.
-constexpr absl::Duration kDeadlockPeriod = absl::Seconds(10);
 
 Operation Rotation(bool is_urgent = false) {
   return {Operation::Kind::kRotation, CountThreads(), is_urgent};
@@ -44,36 +40,22 @@ Publisher::Publisher(JvmContext& jvm, const AgentOptions& options)
     : jvm_(jvm),
       options_(options),
       schedule_(options, jvm.recorder.can_flush(), Uptime()),
-      next_check_(Uptime() + kDeadlockPeriod) {}
+      deadlocks_(jvm) {}
 
 absl::Duration Publisher::next_due(bool own_recording_runs) const {
-  return own_recording_runs ? std::min(schedule_.due(), next_check_) : schedule_.due();
+  return own_recording_runs ? std::min(schedule_.due(), deadlocks_.due()) : schedule_.due();
 }
 
 void Publisher::Postpone() {
   constexpr absl::Duration kRetry = absl::Seconds(2);
-  next_check_ = std::max(next_check_, Uptime() + kRetry);
+  deadlocks_.PostponeTo(Uptime() + kRetry);
   schedule_.PostponeTo(Uptime() + kRetry);
-}
-
-Status Publisher::CheckBudget(const Operation& operation) const {
-  const absl::Duration now = Uptime();
-  const absl::Duration wait = jvm_.governor.Wait(operation, now);
-  if (wait == absl::ZeroDuration()) return OkStatus();
-  const Cost cost = jvm_.governor.Estimate(operation, now);
-  return DataError("that could pause the JVM for {} and write {}, which is more than {}",
-                   FormatDuration(absl::ToInt64Nanoseconds(cost.pause)),
-                   FormatBytes(static_cast<int64_t>(cost.bytes)),
-                   wait == absl::InfiniteDuration()
-                       ? "the agent's budget"
-                       : "the agent's budget allows for another " +
-                             absl::FormatDuration(absl::Ceil(wait, absl::Seconds(1))));
 }
 
 // For what writes events into the open chunk.
 void Publisher::Govern(const Operation& operation, std::string_view what, Publication& result,
                        absl::FunctionRef<Status()> work) {
-  if (const Status allowed = CheckBudget(operation); !allowed.ok())
+  if (const Status allowed = jvm_.CheckBudget(operation); !allowed.ok())
     return Withhold(what, allowed, result);
   FlightRecorder& recorder = jvm_.recorder;
   const std::string chunk = recorder.OpenChunkPath();
@@ -102,7 +84,7 @@ bool Publisher::MayRotate(bool is_urgent, const std::string& repository,
   result.obstacle = checked.obstacle;
   result.cause = checked.cause;
   if (result.obstacle != Freshness::kFresh) return false;
-  result.cause = CheckBudget(Rotation(is_urgent));
+  result.cause = jvm_.CheckBudget(Rotation(is_urgent));
   if (!result.cause.ok()) result.obstacle = Freshness::kOverBudget;
   return result.cause.ok();
 }
@@ -125,33 +107,15 @@ void Publisher::Rotate(bool on_request, Publication& result) {
         kind == Operation::Kind::kThreadDump ? overhead.largest_thread_dump : overhead.old_objects,
         Uptime());
   }
+  if (closed.ok()) deadlocks_.Published();
   schedule_.Rotated(Uptime(), on_request, governor.SustainablePeriod(operation, Uptime()));
 }
 
-// True if it has found one, and there was none before.
+// True if a chunk must be closed for a deadlock to be seen.
 bool Publisher::CheckForDeadlock(bool on_request, Publication& result) {
-  next_check_ = Uptime() + kDeadlockPeriod;
-  const StatusOr<std::vector<jlong>> waiting = ThreadsWaitingForLocks(jvm_.env);
-  if (!waiting.ok()) return false;
-  std::vector<jlong> lasting;
-  std::ranges::set_intersection(*waiting, waiting_, std::back_inserter(lasting));
-  waiting_ = *waiting;
-  StatusOr<std::string> found = "";
-  // Unasked, it stops the threads only for those that waited at the last check too.
-  if ((on_request ? waiting_ : lasting).size() >= 2) {
-    const Operation operation{Operation::Kind::kDeadlockCheck, CountThreads(), on_request};
-    if (const Status allowed = CheckBudget(operation); !allowed.ok()) {
-      Withhold("look for a deadlock", allowed, result);
-      return false;
-    }
-    const absl::Duration pause = jvm_.PauseOf([&] { found = DescribeDeadlock(jvm_.env); });
-    jvm_.governor.Charge(operation, {pause, found.ok() ? found->size() : 0}, Uptime());
-  }
-  // With no event, triage says that it has not checked.
-  const Status recorded = found.ok() ? jvm_.deadlock_event.Commit(*found) : found.status();
-  jvm_.heap.Notice(recorded);
-  if (!recorded.ok()) return false;
-  return !std::exchange(has_deadlock_, !found->empty()) && has_deadlock_;
+  const Status allowed = deadlocks_.Check(on_request);
+  if (!allowed.ok()) Withhold("look for a deadlock", allowed, result);
+  return deadlocks_.has_news() && !jvm_.recorder.can_flush();
 }
 
 void Publisher::DumpThreads(Publication& result) {
@@ -159,7 +123,7 @@ void Publisher::DumpThreads(Publication& result) {
       fmt::format("take a thread dump, as jcmd {} Thread.print does", getpid());
   // Judging its size stops the threads too, about as long as a search for deadlocks.
   const Operation look{Operation::Kind::kDeadlockCheck, CountThreads()};
-  if (const Status allowed = CheckBudget(look); !allowed.ok())
+  if (const Status allowed = jvm_.CheckBudget(look); !allowed.ok())
     return Withhold(what, allowed, result);
   Operation dump{Operation::Kind::kThreadDump};
   jvm_.governor.Charge(look, {jvm_.PauseOf([&] { dump.size = EstimateFrames(jvm_.env); })},
@@ -175,8 +139,12 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
   const std::string chunk = recorder.OpenChunkPath();
   if (chunk.empty()) return result;
   const bool is_urgent = wanted.inspect && CheckForDeadlock(true, result);
+  // JDK 17 and 21 write where an old object was made only when they close the chunk.
+  const bool needs_sites = wanted.emit_old_objects && recorder.can_flush() && jvm_.env.version < 25;
+  wanted.close_chunk |= needs_sites;
   bool may_rotate = MayRotate(is_urgent, repository, result);
-  if (may_rotate && !is_urgent && !wanted.dump_threads && !schedule_.AllowsRequest(Uptime())) {
+  if (may_rotate && !is_urgent && !wanted.dump_threads && !needs_sites &&
+      !schedule_.AllowsRequest(Uptime())) {
     result.obstacle = Freshness::kRotatedRecently;
     may_rotate = false;
   }
@@ -206,10 +174,10 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
 Publication Publisher::ForTimer(bool own_recording_runs, const std::string& repository) {
   Publication result;
   if (!jvm_.recorder.OpenChunkPath().empty()) {
-    const bool is_urgent =
-        own_recording_runs && Uptime() >= next_check_ && CheckForDeadlock(false, result);
     // A JVM that is killed for its deadlock would take the open chunk with it.
-    const bool is_due = Uptime() >= schedule_.due() || (is_urgent && !jvm_.recorder.can_flush());
+    const bool is_urgent =
+        own_recording_runs && Uptime() >= deadlocks_.due() && CheckForDeadlock(false, result);
+    const bool is_due = is_urgent || Uptime() >= schedule_.due();
     if (is_due && MayRotate(is_urgent, repository, result)) Rotate(false, result);
   }
   if (Uptime() >= next_due(own_recording_runs)) Postpone();

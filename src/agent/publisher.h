@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "agent/deadlock_watch.h"
 #include "agent/jvm_context.h"
 #include "agent/live_state.h"
 #include "agent/rotation_schedule.h"
@@ -43,7 +44,6 @@ class Publisher {
   absl::Duration rotation_period() const { return schedule_.period(); }
 
  private:
-  Status CheckBudget(const Operation& operation) const;
   void Govern(const Operation& operation, std::string_view what, Publication& result,
               absl::FunctionRef<Status()> work);
   bool MayRotate(bool is_urgent, const std::string& repository, Publication& result) const;
@@ -54,11 +54,7 @@ class Publisher {
   JvmContext& jvm_;
   const AgentOptions& options_;
   RotationSchedule schedule_;
-  // By Uptime().
-  absl::Duration next_check_;
-  // At the last check.
-  std::vector<jlong> waiting_;
-  bool has_deadlock_ = false;
+  DeadlockWatch deadlocks_;
   // On JDK 8 and 11: what the open chunk has of ours, whose size shows only when it is closed.
   std::vector<Operation::Kind> unmeasured_;
 };

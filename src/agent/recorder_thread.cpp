@@ -61,6 +61,11 @@ void RecorderThread::Run() {
     return;
   }
   const bool ended_well = Guarded([&] {
+    auto properties = std::make_shared<const std::vector<Fact>>(JvmProperties(jvmti_));
+    {
+      const std::lock_guard lock(mutex_);
+      state_.properties = std::move(properties);
+    }
     JvmContext jvm(vm_, {jni, jvmti_, java_version_}, options_.max_size);
     OwnRecording own(jvm, options_, keeper_, JvmProperty(jvmti_, "java.home"));
     Publisher publisher(jvm, options_);

@@ -118,14 +118,4 @@ Status OutputFile::Commit() {
   return Failure(LastSystemError());
 }
 
-Status MakeDirectories(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) {
-      return DataError("cannot create {}: {}", path, LastSystemError());
-    }
-  }
-  return OkStatus();
-}
-
 }  // namespace jfrview

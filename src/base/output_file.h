@@ -17,9 +17,6 @@ Status WriteAll(int fd, std::string_view bytes);
 // would abort.
 Status CheckDiskRoom(int fd, uint64_t bytes);
 
-// With all that are missing above it.
-Status MakeDirectories(const std::string& path);
-
 // A file with no name, in TMPDIR or else in /var/tmp or /tmp. It is gone once it is closed.
 StatusOr<UniqueFd> CreateScratchFile();
 

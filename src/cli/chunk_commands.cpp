@@ -4,10 +4,10 @@
 #include <climits>
 
 #include "base/output_file.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/file_words.h"
 #include "cli/source_window.h"
+#include "parser/chunk_copies.h"
 #include "sources/process.h"
 
 namespace jfrview {
@@ -28,27 +28,12 @@ ChunkList ChunksToCopy(const Scan& scan) {
   return chunks;
 }
 
-// An open chunk is copied up to its last flush, and marked as finished: the JDK would wait for
-// more.
-Status CopyChunk(const ChunkLocation& chunk, OutputFile& output, std::vector<uint8_t>& buffer) {
-  ASSIGN_OR_RETURN(const std::shared_ptr<const File> file, chunk.Open());
-  RETURN_IF_ERROR(output.Write(AsChars(chunk.header.AsFinished())));
-  for (uint64_t at = ChunkHeader::kSize; at < chunk.header.size; at += buffer.size()) {
-    const std::span piece =
-        std::span(buffer).first(std::min<uint64_t>(buffer.size(), chunk.header.size - at));
-    const Status read = file->ReadAt(chunk.offset + at, piece);
-    if (!read.ok()) return DataError("cannot read {}: {}", chunk.Describe(), read.message());
-    RETURN_IF_ERROR(output.Write(AsChars(piece)));
-  }
-  return OkStatus();
-}
-
 Status WriteChunks(const ChunkList& chunks, const std::string& path,
                    absl::FunctionRef<void(uint64_t)> on_copied) {
   ASSIGN_OR_RETURN(OutputFile output, OutputFile::Create(path, SizeOf(chunks)));
-  std::vector<uint8_t> buffer(1 << 20);
   for (const ChunkLocation* chunk : chunks) {
-    RETURN_IF_ERROR(CopyChunk(*chunk, output, buffer));
+    RETURN_IF_ERROR(CopyChunk(SoundestCopy(*chunk, Budget()),
+                              [&](std::string_view bytes) { return output.Write(bytes); }));
     on_copied(chunk->header.size);
   }
   return output.Commit();

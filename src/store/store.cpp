@@ -13,7 +13,7 @@
 
 #include "base/lists.h"
 #include "base/output_file.h"
-#include "parser/chunk_copy.h"
+#include "parser/chunk_copies.h"
 #include "parser/window.h"
 #include "store/store_layout.h"
 

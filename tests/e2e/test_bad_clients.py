@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import contextlib
-import json
 import re
 import time
 
@@ -19,7 +18,7 @@ def assert_others_are_served(jvm):
 
 
 def agent_memory(jvm):
-    return json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]["memory"]
+    return jvm.status()["memory"]
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """The repository is filled, deleted and overwritten, and the JVM lives."""
 
-import json
 import random
 import re
 import shutil
@@ -14,10 +13,6 @@ from harness.jvm import wait_until
 from harness.tables import rows_of
 from support.tools import jdk_tool
 from support.users import in_own_mounts
-
-
-def status_of(jvm):
-    return json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
 
 
 def tick_texts(jvm):
@@ -36,14 +31,14 @@ def on_small_disk(launch, tmp_path, filled=0, **settings):
 
 def test_a_disk_that_fills_to_the_last_byte_at_once(launch, tmp_path):
     jvm, filler = on_small_disk(launch, tmp_path)
-    assert "the disk has room for a maxsize of only 36.0 MB" in status_of(jvm)["degraded"]
+    assert "the disk has room for a maxsize of only 36.0 MB" in jvm.status()["degraded"]
     jvm.tell("ticking")
     with open(filler, "wb", 0) as file, pytest.raises(OSError, match="No space"):
         while True:
             file.write(bytes(8 << 20))
     wait_until(lambda: "the recording is stopped: the disk of" in jvm.stderr(), "it has stopped")
     assert "is nearly full" in jvm.jcmd("JFR.view", "gc")
-    assert status_of(jvm)["recording"] == "none"
+    assert jvm.status()["recording"] == "none"
     jvm.tell("idle")
 
     filler.unlink()
@@ -59,7 +54,7 @@ def test_a_disk_that_is_nearly_full_from_the_start(launch, tmp_path):
     wait_until(lambda: "no recording was started: the disk of" in jvm.stderr(), "it has said so")
     filler.unlink()
     jvm.await_recording()
-    assert "no recording" not in str(status_of(jvm)["degraded"])
+    assert "no recording" not in str(jvm.status()["degraded"])
 
 
 def test_a_removed_repository_is_mended(launch, tmp_path):
@@ -126,7 +121,7 @@ def test_a_recording_of_the_same_name_is_not_the_agents(launch, tmp_path):
     jvm.ask(f"JFR.start name=jfrview filename={tmp_path}/mine.jfr")
     filler.write_bytes(bytes(74 << 20))
     time.sleep(1)
-    assert "somebody has stopped the agent's recording" in status_of(jvm)["degraded"]
+    assert "somebody has stopped the agent's recording" in jvm.status()["degraded"]
     assert "(running)" in jvm.ask("JFR.check name=jfrview")
 
 

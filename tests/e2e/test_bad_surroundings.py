@@ -1,7 +1,6 @@
 """The application runs wherever the agent finds itself, and one line says what is unavailable."""
 
 import contextlib
-import json
 import os
 import re
 from pathlib import Path
@@ -122,4 +121,4 @@ def test_a_container_with_little_memory_to_spare(launch):
     jvm.tell("tick 200000 many")
     assert "more than 20 MB, half of what the container" in jvm.ask("JFR.view Tick")
     assert " Tick (200000)" in jvm.ask("JFR.view types")
-    assert json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]["memoryLimit"] == 20 << 20
+    assert jvm.status()["memoryLimit"] == 20 << 20

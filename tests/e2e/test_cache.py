@@ -26,16 +26,12 @@ def asked(jvm, sql, options=""):
     return reply["rows"], [note for note in reply["notes"] if note["code"] != "stale"]
 
 
-def status(jvm):
-    return json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
-
-
 class Repository:
     """A JVM's, in which nothing is written but the test's own chunks."""
 
     def __init__(self, jvm):
         self.jvm = jvm
-        self.folder = jvm.folder / status(jvm)["repository"]
+        self.folder = jvm.folder / jvm.status()["repository"]
         jvm.ask("JFR.stop name=jfrview")
         wait_until(lambda: not list(self.folder.glob("*.jfr")), "the JVM's chunks are gone")
 
@@ -245,5 +241,5 @@ def test_a_window_that_slides_over_rotations_and_deletions(launch):
                 oldest = min(row["MIN(number)"] for row in cached)
     assert compared > 40
     assert oldest > 1
-    assert status(jvm)["chunksReused"] > 0
-    assert (status(jvm)["chunksContinued"] > 0) == (jvm.jdk.version >= 17)
+    assert jvm.status()["chunksReused"] > 0
+    assert (jvm.status()["chunksContinued"] > 0) == (jvm.jdk.version >= 17)

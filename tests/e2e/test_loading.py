@@ -7,7 +7,7 @@ import pytest
 
 from harness.jdks import run
 from harness.jvm import agent_option, wait_until
-from harness.paths import AGENT
+from harness.paths import AGENT, ROOT
 from harness.tables import rows_of
 from support.tools import view
 
@@ -155,11 +155,45 @@ def test_a_request_stops_at_its_limits(launch):
 
 
 @pytest.mark.jdks(11, 25)
-@pytest.mark.parametrize("modules", ["java.base", "java.base,jdk.jfr"])
-def test_the_application_runs_without_the_modules(jdk, modules):
-    options = ["--limit-modules", modules, agent_option(), "-cp", jdk.classes()]
+def test_the_application_runs_without_the_module(jdk):
+    options = ["--limit-modules", "java.base", agent_option(), "-cp", jdk.classes()]
     result = run(jdk.tool("java"), *options, "Brief", "1500", "5")
     assert (result.returncode, result.stdout) == (5, "")
-    assert re.fullmatch(
-        r"jfrview: no recording was started: .*module jdk\.(jfr|management).*\n", result.stderr
-    )
+    assert re.fullmatch(r"jfrview: no recording was started: .*module jdk\.jfr.*\n", result.stderr)
+
+
+@pytest.mark.jdks(11, 25)
+def test_it_records_with_no_module_but_that(launch):
+    jvm = launch("--limit-modules", "jdk.jfr", program=["Faults", "hold", "1"], recording=False)
+    wait_until(jvm.socket_path.exists, "there is an attach socket")
+    wait_until(lambda: jvm.status()["recording"] == "running", "it records")
+    assert "rules were checked" in jvm.ask("JFR.view triage")
+    assert jvm.stderr() == ""
+
+
+@pytest.mark.jdks(11, 17, 21, 25)
+def test_nothing_is_printed_with_logging_disabled(launch):
+    jvm = launch("-Xlog:disable")
+    jvm.ask("JFR.view triage")
+    jvm.stop()
+    assert (jvm.unexpected_output, jvm.process.stdout.read(), jvm.stderr()) == ([], b"", "")
+
+
+@pytest.mark.jdks(8, 25)
+def test_paths_with_any_characters(launch, tmp_path):
+    place = tmp_path / "gr\u00fc\u00dfe \U0001f600"
+    jvm = launch(agent=f"repository={place}/jfr,keep={place}/keep")
+    jvm.tell("tick 1 far")
+    assert len(list(place.glob("jfr/20*"))) == 1
+    assert (jvm.stop(), jvm.stderr()) == (143, "")
+    assert len(rows_of(view("Tick", place / "keep"))) == 1
+
+
+@pytest.mark.jdks(17, 25)
+def test_hotspot_refuses_to_archive_classes_as_the_manual_says(jdk, tmp_path):
+    words = [f"-XX:ArchiveClassesAtExit={tmp_path}/app.jsa", agent_option(), "-version"]
+    result = run(jdk.tool("java"), *words)
+    quote = "CDS dumping does not support native JVMTI agent"
+    assert result.returncode == 1
+    assert quote in (ROOT / "docs/troubleshooting.md").read_text()
+    assert quote in result.stdout + result.stderr

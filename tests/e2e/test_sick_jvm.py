@@ -1,7 +1,6 @@
 """Stock jcmd, with only -agentpath and no earlier attach, on a JVM that cannot help.
 scripts/stress sick times the same."""
 
-import json
 import re
 
 import pytest
@@ -18,7 +17,7 @@ def test_it_answers_and_says_how_old_the_data_is(jdk, illness, tmp_path):
         reply = jvm.jcmd("JFR.view", "hot-methods")
         assert any("TreeMap" in row["Method"] for row in rows_of(reply))
         assert re.search(r"The newest data is \d.*s old", reply)
-        status = json.loads(jvm.ask("JFR.view status format=json"))["rows"][0]
+        status = jvm.status()
         assert re.search("heap is full|does not answer", str(status["degraded"]))
         output_of("assemble", "--maxage=1s", str(jvm.pid), tmp_path / "incident")
         assert "jdk.ExecutionSample" in output_of("summary", tmp_path / "incident")

@@ -256,6 +256,14 @@ def test_of_two_copies_the_sound_one_is_used(words, damage, real, tmp_path):
         assert count(*sources) == real("17-serial").events
 
 
+@pytest.mark.parametrize("damage", COPY_DAMAGE)
+def test_of_two_copies_the_sound_one_is_assembled(damage, real, tmp_path):
+    data, target = real("17-serial").data, tmp_path / "out.jfr"
+    (sound := tmp_path / "sound.jfr").write_bytes(data)
+    output_of("assemble", saved(tmp_path, COPY_DAMAGE[damage](data)), sound, target)
+    assert target.read_bytes() == data
+
+
 def test_a_cut_copy_in_the_same_file_is_not_counted_too(real, tmp_path):
     one = real()
     for parts in ((one.data[:-1], one.data), (one.data, one.data[:-1])):

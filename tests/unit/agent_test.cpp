@@ -81,7 +81,7 @@ TEST_CASE("a bad agent option keeps its default, and the others count") {
       ParseAgentOptions("rotate=1s, maxage=2h,,settings=a\"b,precise=FALSE");
   CHECK(parsed.problems.size() == 2);
   CHECK(parsed.options.rotation_period == std::nullopt);
-  CHECK(parsed.options.settings == "default");
+  CHECK(parsed.options.settings == "jfrview");
   CHECK(parsed.options.max_age == absl::Hours(2));
   CHECK_FALSE(parsed.options.precise);
 }

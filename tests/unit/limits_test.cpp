@@ -31,12 +31,12 @@ Result Given(Files files, Result (*ask)(const std::string& root)) {
 std::optional<uint64_t> SpareGiven(Files files) { return Given(files, SpareMemory); }
 
 std::vector<int64_t> SecondsBetweenRotations(std::string_view options, bool can_flush,
-                                             absl::Duration cost) {
+                                             absl::Duration sustainable) {
   RotationSchedule schedule(ParseAgentOptions(options).options, can_flush, absl::ZeroDuration());
   std::vector<int64_t> periods;
   while (periods.size() < 8 && schedule.due() != absl::InfiniteDuration()) {
     periods.push_back(absl::ToInt64Seconds(schedule.period()));
-    schedule.Rotated(schedule.due(), schedule.due() + cost, false);
+    schedule.Rotated(schedule.due(), false, sustainable);
   }
   return periods;
 }
@@ -85,8 +85,8 @@ TEST_CASE("rotation starts often, and settles by its cost") {
   using Periods = std::vector<int64_t>;
   const absl::Duration cheap = absl::Milliseconds(10);
   CHECK(SecondsBetweenRotations("", false, cheap) == Periods{2, 4, 8, 16, 32, 60, 60, 60});
-  CHECK(SecondsBetweenRotations("", false, absl::Milliseconds(200)).back() == 200);
-  CHECK(SecondsBetweenRotations("rotate=15s", false, absl::Seconds(1)) == Periods(8, 15));
+  CHECK(SecondsBetweenRotations("", false, absl::Seconds(200)).back() == 200);
+  CHECK(SecondsBetweenRotations("rotate=15s", false, absl::Seconds(200)) == Periods(8, 15));
   for (const char* options : {"rotate=false", "record=false"})
     CHECK(SecondsBetweenRotations(options, false, cheap).empty());
   CHECK(SecondsBetweenRotations("rotate=15s", true, cheap).empty());

@@ -270,7 +270,7 @@ def test_when_it_began_and_how_old_the_evidence_is(triage):
         assert triage(CASES[case][0]())["rows"][0]["since"][11:19] == since
     (deadlock,) = triage(dumps((1, False), (90, True), (120, True)))["rows"]
     assert deadlock["since"][11:19] == "12:01:30"
-    assert "dump of 12:02:00, from 8 min before the end of the window" in deadlock["evidence"]
+    assert "At 12:02:00, 8 min before the end of the window" in deadlock["evidence"]
 
 
 @pytest.mark.parametrize("name", ["plain", 'it\'s "$(touch x)" \x1b[2J é', "--help", "a" * 400])
