@@ -17,7 +17,7 @@ install(FILES ${PROJECT_BINARY_DIR}/jfrview.bash
 install(FILES ${PROJECT_BINARY_DIR}/_jfrview DESTINATION share/zsh/site-functions)
 
 set(documents share/doc/jfrview)
-install(FILES README.md CONTRIBUTING.md LICENSE NOTICE DESTINATION ${documents})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE DESTINATION ${documents})
 install(DIRECTORY docs examples DESTINATION ${documents})
 
 function(install_licence name file)

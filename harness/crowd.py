@@ -29,13 +29,18 @@ def safepoint_log(jdk: Jdk) -> list[str]:
     return [] if jdk.version == 8 else ["-Xlog:safepoint:file=safepoints.log::filecount=0"]
 
 
-def recorded_bytes(jvm: Jvm) -> int:
-    """What JFR's own thread has written, which includes chunks that were deleted since."""
+def jfr_threads(jvm: Jvm, name: str = "JFR ") -> Iterator[Path]:
     for task in Path(f"/proc/{jvm.pid}/task").iterdir():
         with contextlib.suppress(OSError):
-            if (task / "comm").read_text().startswith("JFR Recorder"):
-                return int(re.findall(r"wchar: (\d+)", (task / "io").read_text())[0])
-    raise RuntimeError("the JVM has no recorder thread")
+            if (task / "comm").read_text().startswith(name):
+                yield task
+
+
+def recorded_bytes(jvm: Jvm) -> int:
+    """All that JFR has written, with the chunks that were deleted since."""
+    return int(
+        re.findall(r"wchar: (\d+)", (next(jfr_threads(jvm, "JFR Recorder")) / "io").read_text())[0]
+    )
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Cost:
     def so_far(jvm: Jvm) -> "Cost":
         if jvm.jdk.version == 8:
             log = ""
-            counters = jvm.ask("PerfCounter.print")
+            counters = jvm.jcmd("PerfCounter.print")
             seconds = int(re.findall(r"sun.rt.safepointTime=(\d+)", counters)[0]) / 1e9
         else:
             log = (jvm.folder / "safepoints.log").read_text()

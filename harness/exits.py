@@ -12,7 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.jdks import VERSIONS, Jdk, environment, find_jdk
+from harness.jdks import VERSIONS, Jdk, all_jdks, environment
 from harness.jvm import agent_option, attach_request, read_all
 
 # From the application's call of exit to the end of the process, on a machine that may be busy.
@@ -95,13 +95,12 @@ def main() -> int:
     parser.add_argument("versions", type=int, nargs="*", default=VERSIONS)
     arguments = parser.parse_args()
     failed = False
-    for version in arguments.versions:
-        jdk = find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
+    for jdk in all_jdks(arguments.versions):
         exits = exit_many(jdk, arguments.count, arguments.seed)
         delays = sorted(one.delay * 1000 for one in exits)
         problems = [one.problem for one in exits if one.problem]
         print(
-            f"JDK {version}: {len(exits)} exits, {len(problems)} with a problem. "
+            f"JDK {jdk.version}: {len(exits)} exits, {len(problems)} with a problem. "
             f"Median {delays[len(delays) // 2]:.0f} ms, longest {delays[-1]:.0f} ms",
             *problems,
             sep="\n",

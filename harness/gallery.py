@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.jdks import Jdk, find_jdk
+from harness.jdks import Jdk, all_jdks
 from harness.jvm import Jvm, agent_option, compile_only
 
 VERSIONS = (11, 17, 25)
@@ -255,12 +255,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("versions", type=int, nargs="*", default=VERSIONS)
     failed = False
-    for version in parser.parse_args().versions:
-        jdk = find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
+    for jdk in all_jdks(parser.parse_args().versions):
         with tempfile.TemporaryDirectory() as folder:
             for name, outcome in run_gallery(jdk, Path(folder)).items():
                 failed |= bool(outcome.mismatch())
-                print(f"JDK {version} {name}: {outcome.mismatch() or 'as planted'}")
+                print(f"JDK {jdk.version} {name}: {outcome.mismatch() or 'as planted'}")
                 for row in outcome.reply.get("rows", []):
                     print(
                         "   ",

@@ -181,6 +181,11 @@ class Jvm:
         self.tell("allocated")
         return int(self.unexpected_output.pop()) - before
 
+    def await_recording_quietly(self) -> None:
+        """With no command of the JDK's."""
+        wait_until(self.socket_path.exists, "there is an attach socket")
+        wait_until(lambda: self.status()["recording"] == "running", "the agent records")
+
     def await_recording(self) -> None:
         wait_until(self.socket_path.exists, "there is an attach socket")
         wait_until(lambda: "(running)" in self.ask("JFR.check name=jfrview"), "the agent records")

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.jdks import VERSIONS, Jdk, find_jdk, run
+from harness.jdks import Jdk, all_jdks, run
 from harness.jvm import Jvm, agent_option, attach_request, compile_only, wait_until
 from harness.paths import TOOL
 from harness.tables import rows_of
@@ -87,10 +87,9 @@ def main() -> int:
 
     missed = False
     print("JDK | Full heap | Stuck before a safepoint | Busy listener")
-    for version in VERSIONS:
-        jdk = find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
+    for jdk in all_jdks():
         times = [measure(jdk, illness) for illness in (*ILLNESSES, "listener")]
-        row(str(version), times)
+        row(str(jdk.version), times)
         missed |= any(one is None or one > TARGET_SECONDS for one in times)
     recording = "-XX:StartFlightRecording=name=own"
     row("25's own", [measure(jdk, illness, recording) for illness in ILLNESSES])

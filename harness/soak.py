@@ -5,14 +5,13 @@ import collections
 import json
 import random
 import re
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.jdks import Jdk, find_jdk
+from harness.jdks import Jdk, all_jdks
 from harness.jvm import Jvm, agent_option, attach_request, wait_until
 
 # The heap is fixed and touched, so that the resident size shows native growth.
@@ -164,8 +163,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("versions", type=int, nargs="*", default=[8, 17, 25])
     arguments = parser.parse_args()
-    for version in arguments.versions:
-        jdk = find_jdk(version) or sys.exit(f"JDK {version} is missing; scripts/get-jdks gets it")
+    for jdk in all_jdks(arguments.versions):
         print(soak(jdk, arguments.count, arguments.seed), flush=True)
 
 

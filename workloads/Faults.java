@@ -1,6 +1,7 @@
 import java.io.*;
 import java.net.*;
 import java.util.*;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Programs that an agent could harm. Usage: java Faults CASE [NUMBER]...
@@ -57,6 +58,7 @@ public class Faults {
         FileOutputStream out = new FileOutputStream(FileDescriptor.out);
         byte[] full = "full\n".getBytes();
         out.write(full, 0, 0);
+        LockSupport.parkNanos(IN.available());
         List<byte[]> kept = new LinkedList<>();
         await();
         try {
@@ -66,12 +68,18 @@ public class Faults {
                 if (i % 400 == 0) pause(1);
             }
         } catch (OutOfMemoryError expected) {
-            out.write(full, 0, full.length);
-            while (IN.read() > '\n') {}
+            // JFR's own events of these calls can need heap.
+            for (boolean said = false, told = false; !told;) {
+                try {
+                    if (!said) { said = true; out.write(full, 0, full.length); }
+                    told = IN.available() > 0;
+                    LockSupport.parkNanos(10_000_000);
+                } catch (OutOfMemoryError again) {}
+            }
             kept.clear();
         }
         System.gc();
-        await();
+        for (;;) await();
     }
 
     /** At a line of input it makes ten million live objects. */

@@ -186,7 +186,7 @@ class JFRVIEW_EXPORT Recording {
   Result<Table> Query(const std::string& sql, const Options& options = {}) const;
 
   // Copies the events that `decide` keeps to a new file, with only the constants that they need.
-  // The file appears whole or not at all, and replaces none.
+  // The file appears whole or not at all, and replaces none. Only its owner can read it.
   Result<Notes> Rewrite(const std::string& path,
                         const std::function<Verdict(EditableEvent&)>& decide) const;
 

@@ -62,7 +62,8 @@ class FlightRecorder {
 
   // flight_recorder_repository.cpp: where the data is.
 
-  // The directory in which the repository is, or will be if Initialize gets `wanted`.
+  // The directory in which the repository is, or will be if Initialize gets `wanted`. Call it
+  // before anything that starts the recorder.
   StatusOr<std::string> RepositoryBase(const std::string& wanted);
   // `make` gets the path of the repository, and gives whether it has made that directory. If so,
   // the recorder is told of it as if it had made it itself.

@@ -30,6 +30,9 @@ jobject FlightRecorder::TheRepository(JavaCalls& java) {
 
 StatusOr<std::string> FlightRecorder::RepositoryBase(const std::string& wanted) {
   JavaCalls java(env_);
+  // This comes first in each of the JDK's own ways into the recorder. A thread that initialised
+  // those classes in another order could deadlock with one that runs a JFR command.
+  java.Class("jdk/jfr/internal/JVMSupport");
   if (!wanted.empty() && !IsInitialized(java)) return wanted;
   jobject base = java.ObjectField(TheRepository(java), "baseLocation");
   if (base == nullptr) {
@@ -93,7 +96,12 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look() {
   // Looking a class up takes heap the first time, which Flush must not.
   java.Class("jdk/jfr/internal/MetadataRepository");
   java.Synchronized(recorder, [&] {
-    was_writing_ = survey.writing = java.ObjectField(recorder, "currentChunk") != nullptr;
+    jobject chunk = java.ObjectField(recorder, "currentChunk");
+    was_writing_ = survey.writing = chunk != nullptr;
+    // An object with a hash code is never biased to a thread. Chunks that were would be revoked one
+    // by one, and at every twentieth HotSpot would walk all stacks: seconds, if there are
+    // thousands.
+    if (jint hash = 0; chunk != nullptr) env_.jvmti->GetObjectHashCode(chunk, &hash);
     FindOwnRecording(java, survey.census);
     const std::string current =
         java.ToString(java.CallGetter(TheRepository(java), "getRepositoryPath"));

@@ -8,6 +8,10 @@ namespace {
 constexpr double kPauseShare = 0.005;
 constexpr uint64_t kLeastByteBudget = 25'000'000;
 constexpr double kOrdinaryShare = 0.9;
+// So much can be spent at once, and then so much in each window. Without this pace, a burst would
+// leave nothing for ten minutes.
+constexpr double kBurstShare = 0.3;
+constexpr double kSteadyShare = 0.55;
 // An operation may cost this much more than the last of its kind.
 constexpr double kMargin = 1.25;
 
@@ -71,13 +75,8 @@ absl::Duration Governor::Wait(const Operation& operation, absl::Duration now) co
     free_at = std::max(now, entry->time + kBudgetWindow);
     break;
   }
-  // The second half goes ever more slowly, or a burst would leave nothing for ten minutes.
-  const double beyond_half = ShareOfBudget(Spent(now).recent) - 0.5;
-  const std::optional<Entry>& last = last_[static_cast<size_t>(operation.kind)];
-  if (last && beyond_half > 0 && !operation.is_urgent) {
-    const double share_of_window = std::min(ShareOfBudget(estimate) * (1 + 4 * beyond_half), 1.0);
-    free_at = std::max(free_at, last->time + kBudgetWindow * share_of_window);
-  }
+  if (!operation.is_urgent)
+    free_at = std::max(free_at, paid_off_at_ - kBudgetWindow * (kBurstShare / kSteadyShare));
   return free_at - now;
 }
 
@@ -93,6 +92,8 @@ void Governor::Record(Cost cost, absl::Duration now) {
   ledger_.back().time = now;
   ledger_.back().cost += cost;
   total_ += cost;
+  paid_off_at_ = std::max(paid_off_at_, now) +
+                 kBudgetWindow * std::min(ShareOfBudget(cost) / kSteadyShare, 1.0);
 }
 
 void Governor::Charge(const Operation& operation, Cost cost, absl::Duration now) {

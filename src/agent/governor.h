@@ -74,6 +74,8 @@ class Governor {
   Cost budget_;
   Cost total_;
   std::deque<Entry> ledger_;
+  // When the steady pace will have made up for all so far.
+  absl::Duration paid_off_at_;
   // By kind.
   std::array<std::optional<Entry>, 5> last_;
 };

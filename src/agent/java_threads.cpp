@@ -25,6 +25,17 @@ std::string TextOfGetter(JavaCalls& java, jobject object, const char* name) {
   return java.ToString(java.CallGetter(object, name));
 }
 
+// Asking the platform MBeanServer for it would start java.util.logging, before an application
+// server has put its own LogManager in place.
+jobject ThreadBean(JavaCalls& java) {
+  // It loads the native library.
+  java.Class("java/lang/management/ManagementFactory");
+  return java
+      .CallStatic(java.Class("sun/management/ManagementFactoryHelper"), "getThreadMXBean",
+                  "()Ljava/lang/management/ThreadMXBean;")
+      .l;
+}
+
 }  // namespace
 
 uint64_t CountThreads() {
@@ -78,17 +89,18 @@ StatusOr<std::vector<jlong>> ThreadsWaitingForLocks(const JavaEnv& env) {
   return ids;
 }
 
-// Straight to the MXBean. Asking the platform MBeanServer for it would start java.util.logging,
-// before an application server has put its own LogManager in place.
+void LoadDeadlockSearch(const JavaEnv& env) {
+  ThreadsWaitingForLocks(env).IgnoreError();
+  JavaCalls java(env);
+  ThreadBean(java);
+  for (const char* name : {"java/lang/management/ThreadInfo", "java/util/Arrays"}) java.Class(name);
+}
+
 StatusOr<std::string> DescribeDeadlock(const JavaEnv& env) {
   constexpr jsize kMostThreads = 12;
   constexpr jint kMostFrames = 48;
   JavaCalls java(env);
-  // It loads the native library.
-  java.Class("java/lang/management/ManagementFactory");
-  jobject bean = java.CallStatic(java.Class("sun/management/ManagementFactoryHelper"),
-                                 "getThreadMXBean", "()Ljava/lang/management/ThreadMXBean;")
-                     .l;
+  jobject bean = ThreadBean(java);
   auto* found = static_cast<jlongArray>(java.Call(bean, "findDeadlockedThreads", "()[J").l);
   RETURN_IF_ERROR(java.status());
   if (found == nullptr) return "";

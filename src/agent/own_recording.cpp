@@ -96,6 +96,9 @@ Status OwnRecording::Launch() {
   }
   // Without it there is a recording all the same, and triage says what it could not check.
   jvm_.deadlock_event.Declare().IgnoreError();
+  // Loading classes takes locks that are biased to other threads, and every twentieth such lock
+  // makes HotSpot walk all stacks. That is cheapest now, while the threads are few.
+  if (jvm_.hotspot.Flag<bool>("UseBiasedLocking")) LoadDeadlockSearch(jvm_.env);
   RETURN_IF_ERROR(recorder.OpenRepository(
       [&](const std::string& path) { return keeper_.MakeRepository(path); }));
   // So that PreventRotationLoop finds the class loaded.

@@ -40,9 +40,10 @@ constexpr Command kCommands[] = {
      "  jfrview report 4711\n"
      "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n",
      true},
-    {"list", "List the running JVMs, and the repositories that dead ones left",
-     "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
-     "It looks for repositories in /tmp, in TMPDIR, beside those of running JVMs, and in each "
+    {"list", "List the running JVMs, and what dead ones left", "[OPTION]... [DIRECTORY]...", 0, "",
+     "format", RunList,
+     "It looks for repositories and stores in /tmp, in TMPDIR, beside those of running JVMs, and "
+     "in each "
      "DIRECTORY.\n"
      "Age is that of the newest data.\n",
      "  jfrview list\n"

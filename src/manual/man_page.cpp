@@ -64,11 +64,12 @@ std::string ManPage() {
                                           {"1", "A problem with the data"},
                                           {"2", "A usage error"},
                                           {"3", "A finding of triage --fail-on"}});
-  page += ".SH ENVIRONMENT\n" +
-          RoffList({{"JFRVIEW_AGENT", "The library that attach loads"},
-                    {"NO_COLOR", "Switches colours off"},
-                    {"TMPDIR", "Where packed files are unpacked, and list looks for repositories"},
-                    {"TZ", "The zone of the times that are given and shown"}});
+  page +=
+      ".SH ENVIRONMENT\n" +
+      RoffList({{"JFRVIEW_AGENT", "The library that attach loads"},
+                {"NO_COLOR", "Switches colours off"},
+                {"TMPDIR", "Where packed files are unpacked, and list looks for what JVMs left"},
+                {"TZ", "The zone of the times that are given and shown"}});
   return page + ".SH SEE ALSO\n" +
          Roff("jcmd(1), jfr(1), and the manual in share/doc/jfrview, where jfrview is installed.");
 }

@@ -29,6 +29,13 @@ StatusOr<std::string> ParseKeptPath(Text text) {
   return ParsePath(text);
 }
 
+StatusOr<std::string> ParseRepository(Text text) {
+  // HotSpot would open its chunks by their names in modified UTF-8, and so write nothing.
+  if (std::ranges::any_of(text, [](char c) { return static_cast<uint8_t>(c) >= 0xF0; }))
+    return UsageError("expected a path without emoji or other characters past U+FFFF");
+  return ParsePath(text);
+}
+
 StatusOr<std::string> ParseService(Text text) {
   if (IsServiceName(text)) return std::string(text);
   return UsageError("expected up to 100 letters, digits, '.', '_' and '-', with no '.' first");
@@ -85,8 +92,8 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
                                                     "How long the recording keeps events"),
       Simple<&AgentOptions::max_size, ParseByteSize>("maxsize", "250m",
                                                      "How much the recording keeps"),
-      Simple<&AgentOptions::repository, ParsePath>("repository", "DIRECTORY",
-                                                   "Where the chunks go"),
+      Simple<&AgentOptions::repository, ParseRepository>("repository", "DIRECTORY",
+                                                         "Where the chunks go"),
       Simple<&AgentOptions::stack_depth, ParseStackDepth>("stackdepth", "128",
                                                           "The frames kept of each stack"),
       Simple<&AgentOptions::record, ParseBoolean>(

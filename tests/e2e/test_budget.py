@@ -58,6 +58,21 @@ def test_attaching_to_a_crowd_that_is_recorded_takes_no_dump(jdk, tmp_path):
         assert (Cost.so_far(jvm) - before).written < NO_DUMP
 
 
+@pytest.mark.jdks(11)
+def test_no_request_revokes_a_biased_lock(launch):
+    """Every twentieth revocation for a class walks all stacks, which takes seconds in a crowd."""
+    jvm = launch("-Xlog:biasedlocking=info:file=biased.log")
+    jvm.tell("deadlock")
+    before = len((jvm.folder / "biased.log").read_text())
+    assert deadlocks(jvm.pid)
+    for _ in range(25):
+        jvm.ask("JFR.view ThreadDump limit=1")
+    assert len(jvm.chunk_files()) > 25
+    log = (jvm.folder / "biased.log").read_text()[before:]
+    assert "Beginning bulk revocation" not in log
+    assert re.findall(r"Revoking bias of object.* type (\S*(?:Chunk|Node))\b", log) == []
+
+
 def test_the_other_recording_keeps_its_dumps(launch, tmp_path):
     jvm = launch(DEFAULT_RECORDING, agent="rotate=1h")
     jvm.ask("JFR.view modules")
@@ -112,7 +127,7 @@ def test_requests_stop_at_the_budget_and_say_so(launch, jdk):
     assert "budget" not in replies[0]
     assert re.search(r"more than the agent's budget allows for another \d", replies[-1])
     status, spent = jvm.status(), Cost.so_far(jvm) - before
-    assert max(status["written"] / BYTE_BUDGET, status["pauses"] / 1e9 / PAUSE_BUDGET) > 0.45
+    assert max(status["written"] / BYTE_BUDGET, status["pauses"] / 1e9 / PAUSE_BUDGET) > 0.25
     assert spent.written < BYTE_BUDGET and spent.pauses < PAUSE_BUDGET
     assert status["written"] == pytest.approx(spent.written, rel=0.2)
     jvm.tell("deadlock")

@@ -40,9 +40,9 @@ class Repository:
 
     def ask(self, sql=JOBS, options="maxage=0"):
         """Also gives how many chunks were read whole, read on, and not read."""
-        before = status(self.jvm)
+        before = self.jvm.status()
         cached = asked(self.jvm, sql, options)
-        after = status(self.jvm)
+        after = self.jvm.status()
         assert cached == asked(self.jvm, sql, f"{options} cache=false")
         names = ("chunksRead", "chunksContinued", "chunksReused")
         return *cached, tuple(after[name] - before[name] for name in names)
@@ -181,13 +181,13 @@ def test_the_cache_is_bounded(launch):
     repository.put(0, add_jobs(job_chunk(), random.Random(3), 300).flushed(last=True))
     for number in range(20):
         repository.ask(f"SELECT cost + {number}, stackTrace FROM a.Job")
-        assert status(repository.jvm)["cache"] <= 2 << 20
-    assert status(repository.jvm)["cache"] > 1 << 20
+        assert repository.jvm.status()["cache"] <= 2 << 20
+    assert repository.jvm.status()["cache"] > 1 << 20
     assert repository.ask("SELECT cost + 19, stackTrace FROM a.Job")[2] == (0, 0, 1)
     assert repository.ask("SELECT cost + 0, stackTrace FROM a.Job")[2] == (1, 0, 0)
-    full = status(repository.jvm)
+    full = repository.jvm.status()
     repository.jvm.ask("JFR.view gc cache=clear")
-    empty = status(repository.jvm)
+    empty = repository.jvm.status()
     assert empty["cache"] == 0 < full["memory"] - empty["memory"] <= full["cache"]
 
 

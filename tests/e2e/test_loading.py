@@ -165,15 +165,16 @@ def test_the_application_runs_without_the_module(jdk):
 @pytest.mark.jdks(11, 25)
 def test_it_records_with_no_module_but_that(launch):
     jvm = launch("--limit-modules", "jdk.jfr", program=["Faults", "hold", "1"], recording=False)
-    wait_until(jvm.socket_path.exists, "there is an attach socket")
-    wait_until(lambda: jvm.status()["recording"] == "running", "it records")
+    jvm.await_recording_quietly()
     assert "rules were checked" in jvm.ask("JFR.view triage")
     assert jvm.stderr() == ""
 
 
 @pytest.mark.jdks(11, 17, 21, 25)
 def test_nothing_is_printed_with_logging_disabled(launch):
-    jvm = launch("-Xlog:disable")
+    # Under that option JDK 17 prints the arguments of any of its JFR commands, JFR.check too.
+    jvm = launch("-Xlog:disable", recording=False)
+    jvm.await_recording_quietly()
     jvm.ask("JFR.view triage")
     jvm.stop()
     assert (jvm.unexpected_output, jvm.process.stdout.read(), jvm.stderr()) == ([], b"", "")
@@ -181,12 +182,23 @@ def test_nothing_is_printed_with_logging_disabled(launch):
 
 @pytest.mark.jdks(8, 25)
 def test_paths_with_any_characters(launch, tmp_path):
-    place = tmp_path / "gr\u00fc\u00dfe \U0001f600"
-    jvm = launch(agent=f"repository={place}/jfr,keep={place}/keep")
+    base, keep = tmp_path / "gr\u00fc\u00dfe", tmp_path / "\U0001f600"
+    jvm = launch(agent=f"repository={base},keep={keep}")
     jvm.tell("tick 1 far")
-    assert len(list(place.glob("jfr/20*"))) == 1
+    assert len(list(base.glob("20*"))) == 1
     assert (jvm.stop(), jvm.stderr()) == (143, "")
-    assert len(rows_of(view("Tick", place / "keep"))) == 1
+    assert len(rows_of(view("Tick", keep))) == 1
+    assert "past U+FFFF" in launch(agent=f"repository={keep}").stderr()
+
+
+@pytest.mark.jdks(17, 25)
+def test_the_recorders_classes_are_initialised_in_the_order_of_the_jdks_commands(launch):
+    """In another, a JFR.check during the start can deadlock with the agent."""
+    jvm = launch("-Xlog:class+init=info:file=init.log", recording=False)
+    jvm.await_recording_quietly()
+    log = (jvm.folder / "init.log").read_text()
+    order = re.findall(r"Initializing 'jdk/jfr/internal/(JVMSupport|JVM|Options)'", log)
+    assert order == ["JVMSupport", "JVM", "Options"]
 
 
 @pytest.mark.jdks(17, 25)

@@ -122,7 +122,7 @@ def test_the_repository_is_private_from_its_first_moment(launch, tmp_path):
     assert stat.S_IMODE(repository.stat().st_mode) == 0o700
     wait_until(lambda: not open_to_others(), "the new chunk is private too", 5)
     as_nobody = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-    assert "Permission denied" in run(*as_nobody, "cat", jvm.chunk_files()[0]).stderr
+    assert "Permission denied" in run(*as_nobody, "cat", min(repository.glob("20*"))).stderr
     if jvm.jdk.version >= 17:
         assert f"jdk.jfr.repository={repository}" in jvm.ask("VM.system_properties")
     jvm.stop()

@@ -42,7 +42,9 @@ def test_each_collector_records_where_there_is_room_and_not_where_there_is_none(
 
 @pytest.mark.parametrize("options", [[], ["record=false"]], ids=["recording", "reading"])
 def test_attaching_to_a_tight_heap(launch, options):
-    jvm = launch(FATAL, "-Xmx64m", "-XX:+UseG1GC", agent=None, program=["Faults", "tight", "1500"])
+    # With survivor spaces so small, all that is free can be used.
+    heap = ["-Xmx64m", "-XX:+UseSerialGC", "-XX:SurvivorRatio=200"]
+    jvm = launch(FATAL, *heap, agent=None, program=["Faults", "tight", "1500"])
     if options:
         assert "No recording is running" in output_of("attach", str(jvm.pid), *options)
     else:

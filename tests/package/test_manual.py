@@ -14,7 +14,8 @@ from support.recordings import shop
 from support.terminal import Terminal
 from support.tools import answer, command_helps, output_of, saved
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / name for name in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md")]
+PAGES += sorted((ROOT / "docs").glob("*.md"))
 
 
 def blocks(language):

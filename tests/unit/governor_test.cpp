@@ -33,7 +33,8 @@ TEST_CASE("no ten minutes pass the budget, however it is asked") {
     REQUIRE(sum.pause < budget.pause);
     REQUIRE(sum.bytes < budget.bytes);
   }
-  CHECK(done.size() > 10);
+  const Cost used = governor.Spent(absl::Hours(3)).recent;
+  CHECK((used.pause > budget.pause / 3 || used.bytes > budget.bytes / 3));
   CHECK(longest_gap < Minutes(5));
 }
 
@@ -46,7 +47,7 @@ TEST_CASE("the wait that the governor names is enough") {
   CHECK(governor.Wait({Operation::Kind::kRotation, 10, true}, now) == absl::ZeroDuration());
   CHECK(governor.Wait(rotation, now + governor.Wait(rotation, now)) == absl::ZeroDuration());
   CHECK(governor.Spent(now + Minutes(10)).recent.bytes == 0);
-  CHECK(governor.Spent(now + Minutes(10)).total.bytes == 15'000'000);
+  CHECK(governor.Spent(now + Minutes(10)).total.bytes == 9'000'000);
 }
 
 TEST_CASE("what has grown past the whole budget is refused before it is tried") {
