@@ -37,7 +37,7 @@ void BeginExit(const JavaEnv& env, Keeper& keeper) {
   const absl::Duration started = Uptime();
   // It can block on a full pipe.
   RunWithDeadline("jfrview-exit", kLongestExit / 10, EndReports);
-  // Before that, asking could load a class.
+  // Without one, asking could load a class.
   const bool hooks_ran = keeper.has_repository() && IsShuttingDown(env);
   on_exit(FinishExit, new PendingExit{keeper, hooks_ran, kLongestExit - (Uptime() - started)});
 }

@@ -93,7 +93,7 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look() {
     return survey;
   }
   jobject recorder = PlatformRecorder(java);
-  // Looking a class up takes heap the first time, which Flush must not.
+  // Loading a class takes heap, which Flush must not.
   java.Class("jdk/jfr/internal/MetadataRepository");
   java.Synchronized(recorder, [&] {
     jobject chunk = java.ObjectField(recorder, "currentChunk");

@@ -4,6 +4,7 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include "agent/hotspot.h"
 #include "base/text.h"
 
 namespace jfrview {
@@ -56,9 +57,21 @@ bool JavaCalls::Usable(const void* reference) {
   return status_.ok();
 }
 
+// Not FindClass, which on the agent's thread goes through the application's class loader: that
+// takes heap and locks, and can be the application's own code.
 jclass JavaCalls::Class(const char* name) {
-  jclass type = status_.ok() ? jni_->FindClass(name) : nullptr;
-  return Usable(type) ? type : nullptr;
+  static const auto kFind = [this] {
+    JavaVM* vm = nullptr;
+    jni_->GetJavaVM(&vm);
+    return reinterpret_cast<jclass (*)(JNIEnv*, const char*)>(
+        JvmSymbol(vm, "JVM_FindClassFromBootLoader"));
+  }();
+  jclass type = status_.ok() && kFind != nullptr ? kFind(jni_, name) : nullptr;
+  if (Check() && type == nullptr)
+    status_ = absl::UnavailableError(fmt::format("there is no class {}", name));
+  // Asking for any method initialises it.
+  if (status_.ok()) jni_->GetMethodID(type, "hashCode", "()I");
+  return Check() ? type : nullptr;
 }
 
 jobject JavaCalls::New(const char* class_name, const char* signature,

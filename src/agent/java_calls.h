@@ -38,7 +38,7 @@ class JavaCalls {
 
   const Status& status() const { return status_; }
 
-  // Loads and initialises it.
+  // Loads and initialises one of the JDK's.
   jclass Class(const char* name);
   jobject New(const char* class_name, const char* signature = "()V",
               std::initializer_list<jvalue> arguments = {});
