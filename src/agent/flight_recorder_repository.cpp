@@ -1,6 +1,7 @@
 // FlightRecorder: where the data is.
 #include <absl/time/clock.h>
 
+#include "agent/biased_locks.h"
 #include "agent/flight_recorder.h"
 #include "base/file.h"
 #include "base/lists.h"
@@ -98,10 +99,8 @@ StatusOr<FlightRecorder::Survey> FlightRecorder::Look() {
   java.Synchronized(recorder, [&] {
     jobject chunk = java.ObjectField(recorder, "currentChunk");
     was_writing_ = survey.writing = chunk != nullptr;
-    // An object with a hash code is never biased to a thread. Chunks that were would be revoked one
-    // by one, and at every twentieth HotSpot would walk all stacks: seconds, if there are
-    // thousands.
-    if (jint hash = 0; chunk != nullptr) env_.jvmti->GetObjectHashCode(chunk, &hash);
+    // Listing the chunks hashes them, and JFR locks them on several threads.
+    ExemptFromBias(env_, chunk);
     FindOwnRecording(java, survey.census);
     const std::string current =
         java.ToString(java.CallGetter(TheRepository(java), "getRepositoryPath"));

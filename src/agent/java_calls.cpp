@@ -188,7 +188,8 @@ jfieldID JavaCalls::FieldOf(jclass type, const char* name) {
       if (jvmti_->GetFieldName(type, field, &field_name, &signature, nullptr) != JVMTI_ERROR_NONE)
         continue;
       const JvmtiMemory owners[] = {{field_name, {jvmti_}}, {signature, {jvmti_}}};
-      if (std::string_view(field_name) == name && signature[0] == 'L') return field;
+      if (std::string_view(field_name) == name && (signature[0] == 'L' || signature[0] == '['))
+        return field;
     }
   }
   status_.Update(absl::UnavailableError(fmt::format("this JDK has no field {}", name)));

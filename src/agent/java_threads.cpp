@@ -89,13 +89,6 @@ StatusOr<std::vector<jlong>> ThreadsWaitingForLocks(const JavaEnv& env) {
   return ids;
 }
 
-void LoadDeadlockSearch(const JavaEnv& env) {
-  ThreadsWaitingForLocks(env).IgnoreError();
-  JavaCalls java(env);
-  ThreadBean(java);
-  for (const char* name : {"java/lang/management/ThreadInfo", "java/util/Arrays"}) java.Class(name);
-}
-
 StatusOr<std::string> DescribeDeadlock(const JavaEnv& env) {
   constexpr jsize kMostThreads = 12;
   constexpr jint kMostFrames = 48;

@@ -19,9 +19,6 @@ uint64_t EstimateFrames(const JavaEnv& env);
 // deadlock. It takes no heap, and stops no thread.
 StatusOr<std::vector<jlong>> ThreadsWaitingForLocks(const JavaEnv& env);
 
-// Loads the classes that the search for deadlocks needs.
-void LoadDeadlockSearch(const JavaEnv& env);
-
 // Empty if there is no deadlock, and else the part of a thread dump that would describe it. It
 // stops the threads, but walks only the stacks of those that are deadlocked.
 StatusOr<std::string> DescribeDeadlock(const JavaEnv& env);

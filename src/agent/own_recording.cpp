@@ -4,6 +4,7 @@
 
 #include <absl/strings/match.h>
 
+#include "agent/biased_locks.h"
 #include "agent/chunk_overhead.h"
 #include "agent/health.h"
 #include "agent/java_threads.h"
@@ -65,7 +66,10 @@ Status OwnRecording::CheckDiskRoomToStart() {
 }
 
 Status OwnRecording::TryStart() {
-  // First of all, since even loading the recorder's classes takes heap.
+  if (jvm_.hotspot.Flag<bool>("UseBiasedLocking") && CountThreads() <= kFewThreads &&
+      jvm_.heap.CheckRoomToStart().ok())
+    EndBiasOfMapBins(jvm_.env);
+  // Before the recorder is touched, since even loading the recorder's classes takes heap.
   const Status heap = jvm_.heap.WatchForRoom([this] { return IsShuttingDown(jvm_.env); });
   if (!heap.ok()) return AwaitRoom(heap);
   phase_ = Phase::kNone;
@@ -96,9 +100,6 @@ Status OwnRecording::Launch() {
   }
   // Without it there is a recording all the same, and triage says what it could not check.
   jvm_.deadlock_event.Declare().IgnoreError();
-  // Loading classes takes locks that are biased to other threads, and every twentieth such lock
-  // makes HotSpot walk all stacks. That is cheapest now, while the threads are few.
-  if (jvm_.hotspot.Flag<bool>("UseBiasedLocking")) LoadDeadlockSearch(jvm_.env);
   RETURN_IF_ERROR(recorder.OpenRepository(
       [&](const std::string& path) { return keeper_.MakeRepository(path); }));
   // So that PreventRotationLoop finds the class loaded.
