@@ -59,6 +59,14 @@ Status CheckRoomForChunk(const std::string& directory) {
   return room < kLeastDiskRoom ? DataError("the disk of {} is nearly full", directory) : OkStatus();
 }
 
+Status CheckQuota(const std::string& directory, uint64_t size) {
+  const UniqueFd probe(open(directory.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
+  const bool fits =
+      probe && fallocate(probe.get(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(size)) == 0;
+  return fits || errno != EDQUOT ? OkStatus()
+                                 : DataError("the disk quota for {} is nearly used up", directory);
+}
+
 bool ChunkReserve::IsOurChunk(const std::string& descriptor) const {
   return chunk_ && IsSameFile(descriptor, fmt::format("/proc/self/fd/{}", chunk_.get()));
 }
@@ -104,7 +112,9 @@ std::optional<uint64_t> ChunkReserve::Refresh() {
   if (reserved_to_ < size + kChunkReserve - (1 << 20) &&
       RoomOf(disk) > kLeastDiskRoom + kChunkReserve) {
     // Not every file system can, and then the frequent look at the free room must do.
-    std::ignore = fallocate(chunk_.get(), FALLOC_FL_KEEP_SIZE, info.st_size, kChunkReserve);
+    if (fallocate(chunk_.get(), FALLOC_FL_KEEP_SIZE, info.st_size, kChunkReserve) != 0 &&
+        errno == EDQUOT)
+      return 0;
     reserved_to_ = size + kChunkReserve;
   }
   return RoomOf(disk);

@@ -26,11 +26,15 @@ bool DescriptorsAreShort();
 // cannot.
 Status CheckRoomForChunk(const std::string& directory);
 
+// The free bytes do not show a user's quota, so this asks for `size` of them, and gives them back.
+Status CheckQuota(const std::string& directory, uint64_t size);
+
 // Keeps blocks allocated past the end of the open chunk. If something else fills the disk all at
 // once, HotSpot's writes then still succeed until the recording is stopped.
 class ChunkReserve {
  public:
-  // Follows the open chunk, and tops its reserve up. Gives the free bytes on its disk, or nothing
+  // Follows the open chunk, and tops its reserve up. Gives the free bytes on its disk, which a
+  // quota that refuses the reserve makes 0, or nothing
   // if no chunk is open.
   std::optional<uint64_t> Refresh();
 

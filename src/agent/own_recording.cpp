@@ -59,8 +59,10 @@ Status OwnRecording::CheckDiskRoomToStart() {
   ASSIGN_OR_RETURN(const std::string base, jvm_.recorder.RepositoryBase(options_.repository));
   ASSIGN_OR_RETURN(const uint64_t room, DiskRoomAt(base));
   max_size_ = FittingSize(room);
-  if (room >= kDiskRoomToStart)
+  if (room >= kDiskRoomToStart) {
+    RETURN_IF_ERROR(CheckQuota(base, kLeastDiskRoom));
     return CheckRoomForChunk(reserve_.directory().starts_with(base) ? reserve_.directory() : base);
+  }
   return DataError("the disk of {} is nearly full, with {} free of the {} needed", base,
                    FormatBytes(static_cast<int64_t>(room)), FormatBytes(kDiskRoomToStart));
 }
@@ -183,9 +185,10 @@ void OwnRecording::PreventRotationLoop() {
 bool OwnRecording::StopIfInDanger(uint64_t room) {
   // A full disk is a danger at once, and anything else when JFR is about to start a chunk.
   const bool is_full = room < kLeastDiskRoom;
-  const Status danger = is_full || reserve_.chunk_size() > kNearlyFullChunk
-                            ? CheckRoomForChunk(reserve_.directory())
-                            : OkStatus();
+  Status danger = is_full || reserve_.chunk_size() > kNearlyFullChunk
+                      ? CheckRoomForChunk(reserve_.directory())
+                      : OkStatus();
+  if (is_full && danger.ok()) danger = CheckQuota(reserve_.directory(), kLeastDiskRoom);
   if (danger.ok()) return false;
   next_attempt_ = Uptime() + absl::Seconds(1);
   const StatusOr<FlightRecorder::Census> census = jvm_.recorder.TakeCensus();

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.jdks import run
 from harness.jvm import wait_until
 from harness.tables import rows_of
 from support.tools import jdk_tool
@@ -55,6 +56,27 @@ def test_a_disk_that_is_nearly_full_from_the_start(launch, tmp_path):
     filler.unlink()
     jvm.await_recording()
     assert "no recording" not in str(jvm.status()["degraded"])
+
+
+QUOTA = """#include <errno.h>
+#include <unistd.h>
+int fallocate() { return access("over-quota", F_OK) == 0 ? (errno = EDQUOT, -1) : 0; }"""
+
+
+@pytest.mark.jdks(11, 25)
+def test_a_quota_counts_as_a_full_disk(launch, tmp_path):
+    """The quota is a stand-in, which refuses each reserve."""
+    (tmp_path / "quota.c").write_text(QUOTA)
+    assert (
+        run("cc", "-shared", "-fPIC", "-o", tmp_path / "quota.so", tmp_path / "quota.c").stderr
+        == ""
+    )
+    jvm = launch(wrapper=["env", f"LD_PRELOAD={tmp_path}/quota.so"])
+    (jvm.folder / "over-quota").touch()
+    jvm.tell("rotate")
+    wait_until(lambda: "the recording is stopped: the disk quota" in jvm.stderr(), "it has stopped")
+    (jvm.folder / "over-quota").unlink()
+    jvm.await_recording()
 
 
 def test_a_removed_repository_is_mended(launch, tmp_path):
