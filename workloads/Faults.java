@@ -2,6 +2,7 @@ import java.io.*;
 import java.net.*;
 import java.util.*;
 import java.util.concurrent.locks.LockSupport;
+import jdk.jfr.*;
 
 /**
  * Programs that an agent could harm. Usage: java Faults CASE [NUMBER]...
@@ -21,6 +22,7 @@ public class Faults {
             case "fill": fill(); break;
             case "graph": graph(); break;
             case "sockets": sockets(); break;
+            case "listen": listen(); break;
             case "die": await(); for (List<byte[]> all = new ArrayList<>();;) all.add(new byte[100_000]);
             case "halt": await(); Runtime.getRuntime().halt(first); break;
             default: throw new IllegalArgumentException(args[0]);
@@ -102,6 +104,18 @@ public class Faults {
         InputStream slow = connect(150);
         for (int i = 0; i < 20; i++) slowRead(slow);
         await();
+    }
+
+    /** Until it gets input, it adds listeners that ask for the recordings while JFR holds their lock. */
+    static void listen() throws IOException {
+        System.out.println("ready");
+        FlightRecorderListener listener = new FlightRecorderListener() {
+            @Override public void recorderInitialized(FlightRecorder recorder) { pause(20); recorder.getRecordings(); }
+        };
+        for (; IN.available() == 0; pause(1)) {
+            FlightRecorder.addListener(listener);
+            FlightRecorder.removeListener(listener);
+        }
     }
 
     static void slowRead(InputStream in) throws IOException { in.read(); }

@@ -82,8 +82,12 @@ jobject FlightRecorder::TheRecorder(JavaCalls& java) {
       .l;
 }
 
+// Asking for it takes a lock that listeners hold while they wait for the recorder's. So it is asked
+// once, and nothing that tells the listeners may be called while the recorder is locked.
 jobject FlightRecorder::PlatformRecorder(JavaCalls& java) {
-  return java.ObjectField(TheRecorder(java), "internal");
+  if (platform_recorder_ == nullptr)
+    platform_recorder_ = env_.jni->NewGlobalRef(java.ObjectField(TheRecorder(java), "internal"));
+  return platform_recorder_;
 }
 
 // Its methods became static in JDK 22.
@@ -168,24 +172,24 @@ Status FlightRecorder::StartRecording(const Limits& limits) {
                                "(J)Ljava/time/Duration;", {{.j = seconds}})});
   }
   SetDestination(java, recording, limits.kept_path);
-  WithThreadDumps(java, false, [&] {
-    Census census;
-    FindOwnRecording(java, census);
-    if (yields_) left_out_ = census.unwanted;
-    const bool would_dump = SettingIn(java, settings_, "jdk.ThreadDump#enabled") == "true";
-    const bool holds_back = census.others_run || (would_dump && !limits.may_dump_threads);
-    // Starting applies the settings anew before it begins its chunk. When those are merged, a
-    // period wins over "with each chunk".
-    const Settings no_dump = {{"jdk.ThreadDump#enabled", "true"}, {"jdk.ThreadDump#period", "1 d"}};
-    SetSettings(java, recording, SettingsWith(java, holds_back ? no_dump : Settings()));
-    java.Call(recording, "start", "()V");
-    if (holds_back) SetSettings(java, recording, SettingsWith(java, {}));
-  });
+  Census census;
+  FindOwnRecording(java, census);
+  if (yields_) left_out_ = census.unwanted;
+  const bool would_dump = SettingIn(java, settings_, "jdk.ThreadDump#enabled") == "true";
+  const bool holds_back = census.others_run || (would_dump && !limits.may_dump_threads);
+  // Starting ends a chunk, applies the settings anew, and begins one. When settings are merged, a
+  // period wins over "with each chunk".
+  const Settings no_dump = {{"jdk.ThreadDump#enabled", "true"}, {"jdk.ThreadDump#period", "1 d"}};
+  SetSettings(java, recording, SettingsWith(java, holds_back ? no_dump : Settings()));
+  const bool was_enabled = SwitchThreadDumps(java, false);
+  java.Call(recording, "start", "()V");
+  if (holds_back) SetSettings(java, recording, SettingsWith(java, {}));
+  if (JavaCalls always(env_); !java.status().ok() && was_enabled) SwitchThreadDumps(always, true);
   return java.status();
 }
 
 // The public Recording, in any state; null once it is closed.
-jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) const {
+jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) {
   if (!IsInitialized(java)) return nullptr;
   jobject all = java.CallGetter(PlatformRecorder(java), "getRecordings");
   jint own = -1;

@@ -105,13 +105,15 @@ class FlightRecorder {
  private:
   static bool IsInitialized(JavaCalls& java);
   static jobject TheRecorder(JavaCalls& java);
-  static jobject PlatformRecorder(JavaCalls& java);
+  jobject PlatformRecorder(JavaCalls& java);
   static jobject TheRepository(JavaCalls& java);
   static jvalue CallJvm(JavaCalls& java, const char* name, const std::string& signature,
                         std::initializer_list<jvalue> arguments);
-  jobject FindOwnRecording(JavaCalls& java, Census& census) const;
+  jobject FindOwnRecording(JavaCalls& java, Census& census);
   jobject SettingsWith(JavaCalls& java, const Settings& more) const;
   jobject ThreadDumpType(JavaCalls& java);
+  // Gives how it was.
+  bool SwitchThreadDumps(JavaCalls& java, bool enabled);
   // Runs `body` with the recorder locked, and with jdk.ThreadDump switched that way.
   void WithThreadDumps(JavaCalls& java, bool enabled, absl::FunctionRef<void()> body);
   std::optional<absl::TimeZone> ZoneOfJvm();
@@ -123,6 +125,7 @@ class FlightRecorder {
   // A user can give a recording any name, so the agent knows its own by this. 0 is none.
   jlong own_id_ = 0;
   // Global references, which last as long as the JVM.
+  jobject platform_recorder_ = nullptr;
   jobject settings_ = nullptr;
   jobject thread_dump_type_ = nullptr;
   bool yields_ = false;

@@ -48,16 +48,23 @@ jobject FlightRecorder::ThreadDumpType(JavaCalls& java) {
 }
 
 // The switch is below the settings, so no recording's change.
+bool FlightRecorder::SwitchThreadDumps(JavaCalls& java, bool enabled) {
+  jobject type = ThreadDumpType(java);
+  const bool was_enabled = java.Call(type, "isEnabled", "()Z").z != JNI_FALSE;
+  java.Call(type, "setEnabled", "(Z)V", {{.z = static_cast<jboolean>(enabled)}});
+  return was_enabled;
+}
+
 void FlightRecorder::WithThreadDumps(JavaCalls& java, bool enabled,
                                      absl::FunctionRef<void()> body) {
-  jobject type = ThreadDumpType(java);
+  // The first time, this asks for the recorder.
+  ThreadDumpType(java);
   java.Synchronized(PlatformRecorder(java), [&] {
-    const bool switches = (java.Call(type, "isEnabled", "()Z").z != JNI_FALSE) != enabled;
+    const bool was_enabled = SwitchThreadDumps(java, enabled);
     if (!java.status().ok()) return;
-    if (switches) java.Call(type, "setEnabled", "(Z)V", {{.z = static_cast<jboolean>(enabled)}});
     body();
-    if (switches)
-      JavaCalls(env_).Call(type, "setEnabled", "(Z)V", {{.z = static_cast<jboolean>(!enabled)}});
+    JavaCalls always(env_);
+    SwitchThreadDumps(always, was_enabled);
   });
 }
 

@@ -87,6 +87,10 @@ HotSpot::HotSpot(JavaVM* vm) {
   const auto* top = fields.Static<const char*>("PerfMemory", "_top");
   if (start != nullptr && top > start) counters_ = {start, top};
   safepoint_ticks_ = Counter("sun.rt.safepointTime");
+  for (int collector = 0; collector < 4; ++collector) {
+    if (const auto* ticks = Counter(fmt::format("sun.gc.collector.{}.time", collector)))
+      collection_ticks_.push_back(ticks);
+  }
   ticks_per_second_ = Counter("sun.os.hrt.frequency");
 }
 
@@ -107,8 +111,9 @@ const volatile int64_t* HotSpot::Counter(std::string_view name) const {
 std::optional<absl::Duration> HotSpot::TimeAtSafepoints() const {
   if (safepoint_ticks_ == nullptr || ticks_per_second_ == nullptr || *ticks_per_second_ <= 0)
     return std::nullopt;
-  return absl::Seconds(static_cast<double>(*safepoint_ticks_) /
-                       static_cast<double>(*ticks_per_second_));
+  int64_t ticks = *safepoint_ticks_;
+  for (const volatile int64_t* collecting : collection_ticks_) ticks -= *collecting;
+  return absl::Seconds(static_cast<double>(ticks) / static_cast<double>(*ticks_per_second_));
 }
 
 }  // namespace jfrview

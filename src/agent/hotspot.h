@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include <absl/time/time.h>
 #include <jni.h>
@@ -32,7 +33,8 @@ class HotSpot {
   // Null if there is none, as under -XX:-UsePerfData.
   const volatile int64_t* Counter(std::string_view name) const;
 
-  // For how long all threads have been stopped so far, with the time that it took to stop them.
+  // For how long all threads have been stopped so far, with the time that it took to stop them,
+  // and without collections.
   std::optional<absl::Duration> TimeAtSafepoints() const;
 
  private:
@@ -45,6 +47,7 @@ class HotSpot {
   size_t address_offset_ = 0;
   std::string_view counters_;
   const volatile int64_t* safepoint_ticks_ = nullptr;
+  std::vector<const volatile int64_t*> collection_ticks_;
   const volatile int64_t* ticks_per_second_ = nullptr;
 };
 

@@ -13,7 +13,7 @@ absl::Duration JvmContext::PauseOf(absl::FunctionRef<void()> work) const {
   work();
   const std::optional<absl::Duration> after = hotspot.TimeAtSafepoints();
   const absl::Duration elapsed = Uptime() - started;
-  return before && after ? std::min(*after - *before, elapsed) : elapsed;
+  return before && after ? std::clamp(*after - *before, absl::ZeroDuration(), elapsed) : elapsed;
 }
 
 Status JvmContext::CheckBudget(const Operation& operation) const {

@@ -20,8 +20,8 @@ struct JvmContext {
         deadlock_event(env),
         governor(max_size) {}
 
-  // For how long the application stood still during `work`. A collection at that moment counts too,
-  // and without HotSpot's counters all of the time does.
+  // For how long the application stood still during `work`, other than for collections: those would
+  // have come anyway. Without HotSpot's counters, all of the time counts.
   absl::Duration PauseOf(absl::FunctionRef<void()> work) const;
 
   // Fails unless the governor allows it now, with words that can follow "since".

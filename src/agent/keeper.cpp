@@ -8,6 +8,7 @@
 #include "agent/health.h"
 #include "base/budget.h"
 #include "base/lists.h"
+#include "parser/window.h"
 
 namespace jfrview {
 namespace {
@@ -25,6 +26,13 @@ std::vector<ChunkLocation> ChunksOfFile(const std::string& path) {
   const StatusOr<File> file = File::Open(path);
   if (!file.ok()) return {};
   return FindChunks(*file, path).value_or(Recording()).chunks;
+}
+
+// A kept file can be from an earlier dump, or cut short by a full disk.
+bool Covers(std::span<const ChunkLocation> kept, std::span<const ChunkLocation> repository) {
+  // Other recordings go on for a moment after the agent's has been written.
+  constexpr int64_t kSlack = 2'000'000'000;
+  return !kept.empty() && !kept.back().cut && EndOfData(kept) + kSlack >= EndOfData(repository);
 }
 
 }  // namespace
@@ -49,7 +57,9 @@ void Keeper::Claim(const std::string& directory) {
 StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
   const std::lock_guard lock(mutex_);
   if (settled_) return absl::CancelledError("the JVM is in its shutdown");
-  has_repository_ = true;
+  // The heap may be full before the first look at the recorder.
+  has_repository_ = own_runs_ = true;
+  AddIfNew(directories_, path);
   if (const Status found = OwnDirectory::Open(path).status(); !absl::IsNotFound(found)) {
     // Its name is easy to guess, and JFR would write into whatever has it.
     RETURN_IF_ERROR(found);
@@ -106,13 +116,16 @@ void Keeper::Protect(const std::string& directory) {
   if (!own_base_.empty()) MakeRepositoryPrivate(directory);
 }
 
-// Its last minutes may still be worth a place in the store.
+// Its last minutes may still be worth a place in the store. Another service has a store and a
+// budget that only its own JVMs know.
 void Keeper::Retire(const Remains& remains, bool is_repository) const {
-  if (store_ && remains.run.is_worth_storing() && !remains.run.service.empty()) {
-    store_
-        ->Save(remains.run, is_repository ? ChunksOfRepositories({&remains.path, 1})
-                                          : ChunksOfFile(remains.path))
-        .IgnoreError();
+  const UniqueFd lock =
+      is_repository ? TakeDeadRepository(remains.path) : TakeAbandoned(remains.path);
+  if (!lock) return;
+  if (store_ && remains.run.is_worth_storing() && remains.run.service == owner_.service) {
+    const std::vector<ChunkLocation> chunks =
+        is_repository ? ChunksOfRepositories({&remains.path, 1}) : ChunksOfFile(remains.path);
+    store_->Save(remains.run, chunks).IgnoreError();
   }
   if (is_repository) {
     RemoveRepository(remains.path);
@@ -121,33 +134,37 @@ void Keeper::Retire(const Remains& remains, bool is_repository) const {
   }
 }
 
+// Of the other services, only what is old goes: its service may be gone, or have another name now.
+void Keeper::RetireExcess(const std::vector<Remains>& all, size_t old_spared,
+                          bool are_repositories) const {
+  std::vector<Remains> own;
+  std::vector<Remains> others;
+  for (const Remains& one : all) (one.run.service == owner_.service ? own : others).push_back(one);
+  std::vector<Remains> excess = BeyondCount(std::move(own), options_.retained, absl::Now());
+  AddAll(excess, Expired(std::move(others), old_spared, absl::Now()));
+  for (const Remains& one : excess) Retire(one, are_repositories);
+}
+
 void Keeper::PruneKeptFiles() const {
-  if (options_.keep.empty()) return;
-  for (const Remains& file :
-       BeyondCount(FindKeptFiles(options_.keep, owner_.service), options_.retained, absl::Now()))
-    Retire(file, false);
+  if (!options_.keep.empty())
+    RetireExcess(FindKeptFiles(options_.keep, owner_.service), options_.retained, false);
 }
 
 void Keeper::PruneRepositories(const std::string& base) const {
-  const absl::Time now = absl::Now();
-  std::vector<Remains> own = FindDeadRepositories(base);
-  std::erase_if(own, [&](const Remains& one) { return one.run.service != owner_.service; });
-  for (const Remains& one : BeyondCount(std::move(own), options_.retained, now)) Retire(one, true);
-  if (!IsSameFile(base, temporary_)) return;
-  // Services come and go there. Each keeps its best, until it is abandoned.
+  const bool is_temporary = IsSameFile(base, temporary_);
+  RetireExcess(FindDeadRepositories(base), is_temporary ? 0 : options_.retained, true);
+  if (!is_temporary) return;
+  // All services share a budget there, but each keeps its best.
   std::vector<Remains> all = FindDeadRepositories(base);
-  SortByWorth(all, now);
+  SortByWorth(all, absl::Now());
   std::set<std::string> services;
-  std::vector<Remains> others;
+  std::vector<Remains> lesser;
   for (Remains& one : all) {
-    if (now - one.run.end > kRetentionPeriod) {
-      Retire(one, true);
-    } else if (!services.insert(one.run.service).second) {
-      others.push_back(std::move(one));
-    }
+    if (!services.insert(one.run.service).second) lesser.push_back(std::move(one));
   }
-  for (const Remains& one : BeyondSize(std::move(others), SharedBudgetOf(base), now))
-    Retire(one, true);
+  for (const Remains& one : BeyondSize(std::move(lesser), SharedBudgetOf(base), absl::Now())) {
+    if (one.run.service == owner_.service) Retire(one, true);
+  }
 }
 
 void Keeper::Prune() {
@@ -171,17 +188,23 @@ void Keeper::Settle(int exit_status, bool hooks_ran) {
   const std::lock_guard lock(mutex_);
   settled_ = true;
   const Run run{owner_.service, getpid(), absl::Now(), Uptime() - started_, EndingOf(exit_status)};
-  const bool is_kept = own_runs_ && kept_.has_data();
-  if (is_kept) MarkEnding(kept_, run.ending);
-  const bool is_lost = own_runs_ && !is_kept && store_ && run.is_worth_storing() &&
-                       !store_->Save(run, ChunksOfRepositories(directories_)).ok();
+  const std::vector<ChunkLocation> chunks = ChunksOfRepositories(directories_);
+  if (own_runs_ && kept_.has_data()) MarkEnding(kept_, run.ending);
+  const bool is_kept = Covers(ChunksOfFile(kept_.path), chunks);
+  // After a halt that is no success, the whole repository stays, as after a crash.
+  bool stays = !hooks_ran && !claims_.empty() && (run.ending == Ending::kFailed || kept_.lock);
+  if (own_runs_ && !is_kept && !stays && store_ && run.is_worth_storing()) {
+    // So it does if the store cannot take a failure, since that needs no more room.
+    stays = !store_->Save(run, chunks).ok() && run.ending == Ending::kFailed;
+  }
   for (const std::string& directory : preserves_ ? std::vector<std::string>() : disposable_) {
     const bool is_marked = claims_.contains(directory);
-    // JFR would have left it to the other recordings.
-    if (!hooks_ran && (others_ran_ || !is_marked)) continue;
-    // It then stays as after a crash, which takes no more room.
-    if (is_lost && is_marked && run.ending == Ending::kFailed) continue;
-    RemoveRepository(directory);
+    // After a halt, JFR would have left it to the other recordings.
+    if ((stays && is_marked) || (!hooks_ran && (others_ran_ || !is_marked))) {
+      RemoveEmergencyDump(directory);
+    } else {
+      RemoveRepository(directory);
+    }
   }
   if (std::exchange(kept_, {}).lock) PruneKeptFiles();
 }

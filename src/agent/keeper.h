@@ -57,6 +57,8 @@ class Keeper {
  private:
   void Claim(const std::string& directory);
   void Retire(const Remains& remains, bool is_repository) const;
+  void RetireExcess(const std::vector<Remains>& all, size_t old_spared,
+                    bool are_repositories) const;
   void PruneKeptFiles() const;
   void PruneRepositories(const std::string& base) const;
 

@@ -79,7 +79,10 @@ Status OwnRecording::TryStart() {
   if (const Status disk = CheckDiskRoomToStart(); !disk.ok()) return AwaitRoom(disk);
   RETURN_IF_ERROR(jvm_.recorder.ReadSettings(settings_));
   Status launched;
-  jvm_.governor.Charge(Starting(), {jvm_.PauseOf([&] { launched = Launch(); })}, Uptime());
+  Cost cost{jvm_.PauseOf([&] { launched = Launch(); })};
+  // Nearly all of its time goes into loading classes, which stops no other thread.
+  if (!jvm_.hotspot.TimeAtSafepoints()) cost.pause /= 10;
+  jvm_.governor.Charge(Starting(), cost, Uptime());
   RETURN_IF_ERROR(launched);
   phase_ = Phase::kRunning;
   next_pruning_ = absl::ZeroDuration();

@@ -88,8 +88,16 @@ class SourceOpener {
     }
     std::vector<std::string> files;
     for (const std::string& name : names) files.push_back(fmt::format("{}/{}", path, name));
-    for (const Remains& stored : FindStoredFiles(path)) {
-      if (DirectoryOf(stored.path) != path) files.push_back(stored.path);
+    const std::vector<Remains> stored = FindStoredFiles(path);
+    for (const Remains& one : stored) {
+      if (DirectoryOf(one.path) != path) files.push_back(one.path);
+    }
+    if (stored.size() > 1) {
+      source.notes.push_back(
+          {"several",
+           fmt::format("{} holds the last minutes of {} JVMs, which 'jfrview list' shows. "
+                       "Name one to read it alone. The newest is {}.",
+                       path, stored.size(), stored.back().path)});
     }
     for (const std::string& file : is_repository ? std::vector<std::string>() : files) {
       struct stat info{};

@@ -124,12 +124,22 @@ std::vector<Remains> FindDeadRepositories(const std::string& base) {
   return dead;
 }
 
-void RemoveRepository(const std::string& directory) {
+UniqueFd TakeDeadRepository(const std::string& directory) {
+  return TakeAbandoned(fmt::format("{}/{}", directory, kMarkerName));
+}
+
+void RemoveEmergencyDump(const std::string& directory) {
   const StatusOr<OwnDirectory> own = OwnDirectory::Open(directory);
   const std::optional<int> pid = PidOfRepository(FileNameOf(directory));
   if (!own.ok() || !pid) return;
   for (const std::string& dump : EmergencyDumps(OwnerOf(*own), *pid, ExtentOf(*own).modified))
     unlink(dump.c_str());
+}
+
+void RemoveRepository(const std::string& directory) {
+  RemoveEmergencyDump(directory);
+  const StatusOr<OwnDirectory> own = OwnDirectory::Open(directory);
+  if (!own.ok()) return;
   for (const std::string& chunk : ChunksIn(*own)) unlink(chunk.c_str());
   DropClaim(own->path());
   rmdir(directory.c_str());

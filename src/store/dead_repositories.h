@@ -30,6 +30,12 @@ void MakeRepositoryPrivate(const std::string& directory);
 // The marked ones in `base`. The service is empty if the marker does not name it.
 std::vector<Remains> FindDeadRepositories(const std::string& base);
 
+// Locks a dead one against other agents. Empty if one of them was quicker.
+UniqueFd TakeDeadRepository(const std::string& directory);
+
+// Deletes the copy that HotSpot has made of it at a crash or halt.
+void RemoveEmergencyDump(const std::string& directory);
+
 // Deletes its chunks and marker, and HotSpot's copy of them. Any other file stays.
 void RemoveRepository(const std::string& directory);
 

@@ -45,10 +45,10 @@ StatusOr<KeptFile> ClaimKeptFile(const std::string& directory, const std::string
   return kept;
 }
 
-void MarkEnding(const KeptFile& file, Ending ending) {
+void MarkEnding(KeptFile& file, Ending ending) {
   std::string path = file.path;
   path[path.size() - kKeptSuffix.size() - 1] = DigitOf(ending);
-  std::ignore = std::rename(file.path.c_str(), path.c_str());
+  if (std::rename(file.path.c_str(), path.c_str()) == 0) file.path = std::move(path);
 }
 
 std::vector<Remains> FindKeptFiles(const std::string& directory, const std::string& service) {
@@ -65,17 +65,21 @@ std::vector<Remains> FindKeptFiles(const std::string& directory, const std::stri
     const std::optional<struct stat> info = OwnFile(path);
     if (numbers.size() != 8 || numbers[7].size() < kMicroDigits || !info || !IsAbandoned(path))
       continue;
-    if (info->st_size == 0) unlink(path.c_str());
-    std::string_view ending = numbers[7].substr(kMicroDigits);
-    Run run{service, 0, absl::TimeFromTimespec(info->st_mtim)};
-    absl::Time start;
-    if (info->st_size == 0 || !absl::ConsumePrefix(&ending, own_digits) || ending.size() != 1 ||
-        ending[0] > DigitOf(Ending::kFailed) || !absl::SimpleAtoi(numbers[6], &run.pid) ||
-        !absl::ParseTime(kStartFormat, std::string_view(stem.data(), numbers[6].data() - 1), &start,
-                         nullptr))
+    if (info->st_size == 0) {
+      unlink(path.c_str());
       continue;
-    run.length = run.end - start;
-    run.ending = static_cast<Ending>(ending[0] - '0');
+    }
+    std::string_view ending = numbers[7].substr(kMicroDigits);
+    Run run{.end = absl::TimeFromTimespec(info->st_mtim)};
+    const std::string_view start_text(stem.data(), numbers[6].data() - 1);
+    if (absl::Time start; absl::ConsumePrefix(&ending, own_digits) && ending.size() == 1 &&
+                          ending[0] <= DigitOf(Ending::kFailed) &&
+                          absl::SimpleAtoi(numbers[6], &run.pid) &&
+                          absl::ParseTime(kStartFormat, start_text, &start, nullptr)) {
+      run.service = service;
+      run.length = run.end - start;
+      run.ending = static_cast<Ending>(ending[0] - '0');
+    }
     files.push_back({std::move(run), path, static_cast<uint64_t>(info->st_size)});
   }
   return files;

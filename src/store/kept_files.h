@@ -23,9 +23,10 @@ struct KeptFile {
 StatusOr<KeptFile> ClaimKeptFile(const std::string& directory, const std::string& service);
 
 // Says in the file's name how its JVM has ended.
-void MarkEnding(const KeptFile& file, Ending ending);
+void MarkEnding(KeptFile& file, Ending ending);
 
-// Those of `service` that no live JVM holds. It deletes any that a dead one has left empty.
+// Those that no live JVM holds; a run has no service unless that is `service`. It deletes any that
+// a dead JVM has left empty.
 std::vector<Remains> FindKeptFiles(const std::string& directory, const std::string& service);
 
 }  // namespace jfrview

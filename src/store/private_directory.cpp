@@ -10,7 +10,7 @@
 namespace jfrview {
 namespace {
 
-constexpr int kInspectFlags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+constexpr int kInspectFlags = O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
 
 // Calls `step` for each folder on the way to `path`, and for that itself.
 template <typename Step>
@@ -26,7 +26,17 @@ Status CheckNotForeignLink(const std::string& path) {
   struct stat info{};
   const bool is_foreign = lstat(path.c_str(), &info) == 0 && S_ISLNK(info.st_mode) &&
                           info.st_uid != 0 && info.st_uid != geteuid();
-  return is_foreign ? DataError("{} is another user's link", path) : OkStatus();
+  // Elsewhere, whoever could make it is trusted with the place, as a deploying user is.
+  const bool is_public =
+      stat(DirectoryOf(path).c_str(), &info) != 0 || (info.st_mode & S_IWOTH) != 0;
+  return is_foreign && is_public ? DataError("{} is another user's link", path) : OkStatus();
+}
+
+// NFS gives an exclusive lock only on a file that is open for writing.
+UniqueFd Lock(const std::string& path, int kind) {
+  const int access = kind == LOCK_EX ? O_RDWR : O_RDONLY;
+  UniqueFd file(OwnFile(path) ? open(path.c_str(), kInspectFlags | access) : -1);
+  return file && flock(file.get(), kind | LOCK_NB) == 0 ? std::move(file) : UniqueFd();
 }
 
 Status MakeIfMissing(const std::string& path) {
@@ -48,7 +58,7 @@ Status MakePrivateDirectories(const std::string& path) {
 }
 
 StatusOr<OwnDirectory> OwnDirectory::Open(const std::string& path) {
-  UniqueFd fd(open(path.c_str(), kInspectFlags | O_DIRECTORY));
+  UniqueFd fd(open(path.c_str(), kInspectFlags | O_RDONLY | O_DIRECTORY));
   struct stat info{};
   if (!fd || fstat(fd.get(), &info) != 0) return OpenFailure(path);
   if (info.st_uid != geteuid()) return DataError("{} is another user's", path);
@@ -81,9 +91,8 @@ UniqueFd CreateLocked(const std::string& path) {
   return {};
 }
 
-bool IsAbandoned(const std::string& path) {
-  const UniqueFd file(OwnFile(path) ? open(path.c_str(), kInspectFlags) : -1);
-  return file && flock(file.get(), LOCK_SH | LOCK_NB) == 0;
-}
+bool IsAbandoned(const std::string& path) { return static_cast<bool>(Lock(path, LOCK_SH)); }
+
+UniqueFd TakeAbandoned(const std::string& path) { return Lock(path, LOCK_EX); }
 
 }  // namespace jfrview

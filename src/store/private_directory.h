@@ -11,7 +11,8 @@
 
 namespace jfrview {
 
-// Fails if `path` leads through a symbolic link that is neither this user's nor root's.
+// Fails if `path` leads through a symbolic link that is neither this user's nor root's, in a
+// folder that all can write to.
 Status CheckNoForeignLinks(const std::string& path);
 
 // With all that are missing above it, each private. One that exists stays as it is.
@@ -46,5 +47,8 @@ UniqueFd CreateLocked(const std::string& path);
 
 // Whether it is a file of this user's whose lock nobody holds. Where locks do not work, none is.
 bool IsAbandoned(const std::string& path);
+
+// Takes the lock of such a file, so that no other agent counts it as abandoned.
+UniqueFd TakeAbandoned(const std::string& path);
 
 }  // namespace jfrview

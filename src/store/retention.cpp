@@ -57,8 +57,21 @@ void SortByWorth(std::vector<Remains>& all, absl::Time now) {
 std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::Time now) {
   if (all.size() <= count) return {};
   SortByWorth(all, now);
-  all.erase(std::ranges::max_element(all, {}, [](const Remains& one) { return one.run.end; }));
-  all.erase(all.begin(), all.begin() + static_cast<ptrdiff_t>(count) - 1);
+  const auto newest =
+      std::ranges::max_element(all, {}, [](const Remains& one) { return one.run.end; });
+  const bool has_failed = newest->run.ending == Ending::kFailed;
+  all.erase(newest);
+  const Run& next = all[count - 1].run;
+  const bool spares_next =
+      !has_failed && next.ending == Ending::kFailed && now - next.end <= kRetentionPeriod;
+  all.erase(all.begin(), all.begin() + static_cast<ptrdiff_t>(spares_next ? count : count - 1));
+  return all;
+}
+
+std::vector<Remains> Expired(std::vector<Remains> all, size_t spared, absl::Time now) {
+  std::erase_if(all, [&](const Remains& one) { return now - one.run.end <= kRetentionPeriod; });
+  std::ranges::sort(all, {}, [](const Remains& one) { return one.run.end; });
+  all.resize(all.size() - std::min(all.size(), spared));
   return all;
 }
 

@@ -46,7 +46,11 @@ struct Remains {
 void SortByWorth(std::vector<Remains>& all, absl::Time now);
 
 // Those of one service that must go so that `count` stay: the newest, and the most valuable others.
+// If the newest has not failed and would push out one that has, that stays too.
 std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::Time now);
+
+// Those that are past the retention period, but for the `spared` newest of them.
+std::vector<Remains> Expired(std::vector<Remains> all, size_t spared, absl::Time now);
 
 // Those that must go so that the rest fit into `budget`.
 std::vector<Remains> BeyondSize(std::vector<Remains> all, uint64_t budget, absl::Time now);

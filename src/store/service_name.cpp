@@ -19,9 +19,11 @@ std::string_view WithoutVersion(std::string_view archive) {
   archive = archive.substr(0, archive.rfind('.'));
   for (size_t at = 0; (at = archive.find_first_of("-_", at + 1)) != std::string_view::npos;) {
     const std::string_view rest = absl::StripPrefix(archive.substr(at + 1), "v");
-    const size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
-    if (digits > 0 && (digits == rest.size() || !absl::ascii_isalpha(rest[digits])))
-      return archive.substr(0, at);
+    const std::string_view word = rest.substr(0, rest.find_first_of("-_.+"));
+    const bool is_number = !word.empty() && std::ranges::all_of(word, absl::ascii_isdigit);
+    const bool is_commit = word.size() >= 6 && std::ranges::all_of(word, absl::ascii_isxdigit) &&
+                           std::ranges::any_of(word, absl::ascii_isdigit);
+    if (is_number || is_commit) return archive.substr(0, at);
   }
   return archive;
 }

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include <absl/cleanup/cleanup.h>
+#include <absl/strings/strip.h>
 #include <absl/time/clock.h>
 
 #include "base/lists.h"
@@ -25,6 +26,8 @@ constexpr absl::Duration kLastMinutes = absl::Minutes(5);
 constexpr uint64_t kLargestStoredFile = 64 << 20;
 // So that the folder of a service stays quick to list, each file counts as at least this share.
 constexpr uint64_t kMostStoredFiles = 100;
+// A store that the user has named keeps so many, as names can change with each release.
+constexpr size_t kAbandonedServicesKept = 3;
 constexpr std::string_view kUnfinished = ".tmp";
 
 std::string PathOfFd(const UniqueFd& fd) { return fmt::format("/proc/self/fd/{}", fd.get()); }
@@ -77,18 +80,27 @@ Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> c
   return DataError("cannot name a file in the store: {}", LastSystemError());
 }
 
-// What a JVM was writing when it died; and all else, once a service of the default store is gone.
-void RemoveAbandoned(const std::string& path, const std::string& service, bool expires) {
-  const StatusOr<OwnDirectory> folder = OwnDirectory::Open(path);
-  struct stat info{};
-  if (!folder.ok() || fstat(folder->fd(), &info) != 0) return;
-  for (const std::string& name : NamesIn(folder->path())) {
-    if (name.ends_with(fmt::format(".jfr{}", kUnfinished)) && IsAbandoned(folder->PathOf(name)))
-      unlink(folder->PathOf(name).c_str());
+bool IsUnfinished(std::string_view name) {
+  return absl::ConsumeSuffix(&name, kUnfinished) && ParseStoredName(name).has_value();
+}
+
+// The folders of the services, each as if its last run had ended when it was last in use. What a
+// JVM was writing there when it died is deleted on the way.
+std::vector<Remains> SweepServices(const std::string& root) {
+  std::vector<Remains> services;
+  for (const std::string& service : NamesIn(root)) {
+    const std::string path = fmt::format("{}/{}", root, service);
+    const StatusOr<OwnDirectory> folder = OwnDirectory::Open(path);
+    struct stat info{};
+    if (!folder.ok() || fstat(folder->fd(), &info) != 0) continue;
+    for (const std::string& name : NamesIn(folder->path())) {
+      if (IsUnfinished(name) && IsAbandoned(folder->PathOf(name)))
+        unlink(folder->PathOf(name).c_str());
+    }
+    if (!StoredFiles(path, service).empty())
+      services.push_back({{.service = service, .end = absl::TimeFromTimespec(info.st_mtim)}, path});
   }
-  if (!expires || absl::Now() - absl::TimeFromTimespec(info.st_mtim) < kRetentionPeriod) return;
-  for (const Remains& file : StoredFiles(folder->path(), service)) unlink(file.path.c_str());
-  rmdir(path.c_str());
+  return services;
 }
 
 }  // namespace
@@ -184,8 +196,11 @@ void ServiceStore::Prune(const std::string& service) const {
   const std::string root = PathOfFd(*opened);
   if (const auto folder = OwnDirectory::Open(fmt::format("{}/{}", root, service)); folder.ok())
     futimens(folder->fd(), nullptr);
-  for (const std::string& name : is_default() ? NamesIn(root) : std::vector{service})
-    RemoveAbandoned(fmt::format("{}/{}", root, name), name, is_default());
+  for (const Remains& gone :
+       Expired(SweepServices(root), is_default() ? 0 : kAbandonedServicesKept, absl::Now())) {
+    for (const Remains& file : StoredFiles(gone.path, gone.run.service)) unlink(file.path.c_str());
+    rmdir(gone.path.c_str());
+  }
   for (const Remains& file : Excess(root, service, {})) {
     if (OwnFile(file.path)) unlink(file.path.c_str());
   }

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <optional>
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -18,22 +17,6 @@ namespace {
 // In containers many JVMs have one pid, hence the fraction of a second.
 constexpr std::string_view kEndFormat = "%Y-%m-%dT%H.%M.%E6SZ";
 constexpr std::string_view kEndingNames[] = {"ended", "terminated", "failed"};
-
-std::optional<Run> ParseStoredName(std::string_view name) {
-  std::vector<std::string_view> parts = absl::StrSplit(name, '_');
-  Run run;
-  uint32_t seconds = 0;
-  if (parts.size() != 4 || !absl::ParseTime(kEndFormat, parts[0], &run.end, nullptr) ||
-      !absl::SimpleAtoi(absl::StripPrefix(parts[1], "pid"), &run.pid) ||
-      !absl::SimpleAtoi(absl::StripSuffix(absl::StripPrefix(parts[2], "ran"), "s"), &seconds))
-    return std::nullopt;
-  run.length = absl::Seconds(seconds);
-  for (const Ending ending : {Ending::kWell, Ending::kTerminated, Ending::kFailed}) {
-    run.ending = ending;
-    if (StoredName(run) == name) return run;
-  }
-  return std::nullopt;
-}
 
 bool IsStore(std::string_view directory) {
   return access(fmt::format("{}/{}", directory, kStoreMarker).c_str(), F_OK) == 0;
@@ -60,6 +43,22 @@ std::string StoredName(const Run& run) {
   return fmt::format(
       "{}_pid{}_ran{}s_{}.jfr", absl::FormatTime(kEndFormat, run.end, absl::UTCTimeZone()), run.pid,
       std::clamp<int64_t>(absl::ToInt64Seconds(run.length), 0, INT32_MAX), NameOf(run.ending));
+}
+
+std::optional<Run> ParseStoredName(std::string_view name) {
+  std::vector<std::string_view> parts = absl::StrSplit(name, '_');
+  Run run;
+  uint32_t seconds = 0;
+  if (parts.size() != 4 || !absl::ParseTime(kEndFormat, parts[0], &run.end, nullptr) ||
+      !absl::SimpleAtoi(absl::StripPrefix(parts[1], "pid"), &run.pid) ||
+      !absl::SimpleAtoi(absl::StripSuffix(absl::StripPrefix(parts[2], "ran"), "s"), &seconds))
+    return std::nullopt;
+  run.length = absl::Seconds(seconds);
+  for (const Ending ending : {Ending::kWell, Ending::kTerminated, Ending::kFailed}) {
+    run.ending = ending;
+    if (StoredName(run) == name) return run;
+  }
+  return std::nullopt;
 }
 
 std::vector<Remains> StoredFiles(const std::string& folder, std::string_view service) {

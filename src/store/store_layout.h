@@ -1,6 +1,7 @@
 // The names in a store, which are its format: ROOT/SERVICE/END_pidPID_ranSECONDSs_ENDING.jfr.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ inline constexpr std::string_view kStorePrefix = "jfrview-";
 std::string_view NameOf(Ending ending);
 
 std::string StoredName(const Run& run);
+// Without its service.
+std::optional<Run> ParseStoredName(std::string_view name);
 
 // Those in the folder of one service.
 std::vector<Remains> StoredFiles(const std::string& folder, std::string_view service);

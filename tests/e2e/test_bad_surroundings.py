@@ -83,6 +83,15 @@ def test_beside_other_agents_and_under_xrs(launch):
     assert_works_silently(launch(debugger, "-Xrs", "-Dcom.sun.management.jmxremote"))
 
 
+def test_beside_an_application_that_listens_to_the_recorder(launch):
+    jvm = launch(program=["Faults", "listen"], recording=False)
+    jvm.await_recording_quietly()
+    for view in ("triage", "ThreadDump limit=1", "memory-leaks-by-class"):
+        jvm.ask(f"JFR.view {view}")
+    jvm.send("end")
+    assert jvm.process.wait(30) == 0
+
+
 def test_exits_at_random_moments(jdk):
     """scripts/stress exits runs 200 for each JDK."""
     assert [one.problem for one in exit_many(jdk, 8, seed=jdk.version) if one.problem] == []

@@ -89,14 +89,13 @@ def test_store_false_keeps_nothing(launch):
 
 
 @pytest.mark.parametrize("status", [0, 1])
-def test_a_halt_leaves_nothing_outside_the_store(launch, status):
+def test_a_halt_leaves_no_copy_and_only_a_failure_leaves_its_repository(launch, status):
     jvm = launch(program=["Faults", "halt", str(status)])
-    # JDK 17 and later have only what was flushed.
-    jvm.ask("JFR.view gc")
     jvm.send("go")
     assert jvm.process.wait(30) == status
-    assert len(stored(jvm.folder)) == status
-    assert {path.name for path in jvm.folder.iterdir()} <= {"stderr.txt", f"jfrview-{os.geteuid()}"}
+    marked = [marker.parent for marker in jvm.folder.glob("20*/.jfrview")]
+    assert len(marked) == status
+    assert set(jvm.folder.iterdir()) == {jvm.folder / "stderr.txt", *marked}
 
 
 @pytest.mark.jdks(8, 21)
@@ -147,6 +146,17 @@ def test_helpers_and_other_services_push_out_nothing(launch, tmp_path):
     assert texts(tmp_path / "base").count("killed") == 1
 
 
+@pytest.mark.jdks(17)
+def test_what_is_old_and_of_another_name_or_release_is_capped(launch, tmp_path):
+    (keep := tmp_path / "keep").mkdir()
+    names = [f"jfrview-2020_01_01_00_00_0{number}_1_000001.jfr" for number in range(4)]
+    for name, days in zip(names, (30, 20, 2, 1), strict=True):
+        (keep / name).write_text("data")
+        os.utime(keep / name, (time.time() - days * 86400,) * 2)
+    launch(agent=f"keep={keep},retain=1").status()
+    assert [name for name in names if (keep / name).exists()] == names[1:]
+
+
 @pytest.mark.jdks(11)
 def test_a_restart_loop_keeps_its_first_death_within_the_budget(launch, tmp_path):
     store = tmp_path / "store"
@@ -176,7 +186,8 @@ def test_the_copy_that_a_crash_makes_goes_with_its_repository(launch, tmp_path):
 @pytest.mark.jdks(17)
 def test_another_user_can_neither_redirect_nor_block_the_store(launch, tmp_path):
     require_root()
-    (temporary := tmp_path / "tmp").mkdir(0o1777)
+    (temporary := tmp_path / "tmp").mkdir()
+    temporary.chmod(0o1777)
     (target := tmp_path / "target").mkdir()
     for name in ("jfrview-0", "link"):
         (temporary / name).symlink_to(target)

@@ -56,7 +56,11 @@ TEST_CASE("a crash outweighs short and healthy runs, and a loop keeps its first 
                               Left("bad start", 10, brief, Ending::kFailed),
                               Left("helper", 1, brief, Ending::kWell)};
   CHECK(PathsOf(BeyondSize(all, 79, Today())) == Paths{"loop 1", "helper"});
-  CHECK(PathsOf(BeyondCount(all, 7, Today())) == Paths{"loop 2", "loop 1"});
+  CHECK(PathsOf(BeyondCount(all, 7, Today())) == Paths{"loop 1"});
+  CHECK(PathsOf(BeyondCount({all[1], all[8]}, 1, Today())).empty());
+  CHECK(PathsOf(BeyondCount({all[6], all[8]}, 1, Today())) == Paths{"healthy"});
+  CHECK(PathsOf(Expired(all, 0, Today())) == Paths{"last month"});
+  CHECK(Expired(all, 1, Today()).empty());
   SortByWorth(all, Today());
   CHECK(PathsOf(all) == Paths{"crash", "again", "bad start", "deployed", "healthy", "last month",
                               "loop 2", "loop 1", "helper"});
@@ -66,6 +70,7 @@ TEST_CASE("the name of a service") {
   CHECK(InferServiceName("/opt/my apps/shop-api-1.4.2-SNAPSHOT.jar --port 1",
                          "/opt/my apps/shop-api-1.4.2-SNAPSHOT.jar", "") == "shop-api");
   CHECK(InferServiceName("auth-2fa_v3.jar", "auth-2fa_v3.jar", "") == "auth-2fa");
+  CHECK(InferServiceName("shop-b72e10.jar", "shop-b72e10.jar", "") == "shop");
   CHECK(InferServiceName("com.shop.Main a.jar", "a.jar", "") == "com.shop.Main");
   CHECK(InferServiceName("shop/com.shop.Outer$Main", "", "") == "com.shop.Outer_Main");
   CHECK(InferServiceName("org.apache.catalina.startup.Bootstrap", "", "/srv/orders/") == "orders");
