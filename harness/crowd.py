@@ -1,4 +1,4 @@
-"""What the agent costs a JVM with 3,000 deep threads, by the JVM's own log and the kernel's count."""
+"""What the agent costs a JVM with 3,000 deep threads, by the JVM's log and the kernel's count."""
 
 import argparse
 import concurrent.futures

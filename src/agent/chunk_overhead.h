@@ -18,7 +18,7 @@ struct ChunkOverhead {
   uint64_t largest_thread_dump = 0;
 };
 
-StatusOr<ChunkOverhead> MeasureOverhead(const ChunkLocation& chunk);
+StatusOr<ChunkOverhead> MeasureOverhead(const ChunkLocation& location);
 
 // Says what is going on if JFR is closing chunks all the time, and they are mostly thread dumps.
 // `chunks` are those of the repository, oldest first.

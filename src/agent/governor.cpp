@@ -71,7 +71,8 @@ absl::Duration Governor::Wait(const Operation& operation, absl::Duration now) co
   absl::Duration free_at = now;
   Cost sum = estimate;
   for (auto entry = ledger_.rbegin(); entry != ledger_.rend(); ++entry) {
-    if (ShareOfBudget(sum += entry->cost) <= allowed) continue;
+    sum += entry->cost;
+    if (ShareOfBudget(sum) <= allowed) continue;
     free_at = std::max(now, entry->time + kBudgetWindow);
     break;
   }

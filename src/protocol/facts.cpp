@@ -67,10 +67,12 @@ StatusOr<Recording> RecordingOfFacts(std::span<const Fact> facts, absl::Time tim
   ChunkWriter writer(*metadata);
   for (const Fact& fact : facts) {
     const FactType& type = TypeOf(fact);
-    const Content::Members fields = {{"startTime", {int64_t{0}}},
-                                     {type.key.first, {RepairUtf8(fact.key)}},
-                                     {type.value.first, {RepairUtf8(fact.value)}}};
-    RETURN_IF_ERROR(writer.AddEvent(*metadata->FindType(type.name), {fields}));
+    Content event;
+    auto& fields = event.value.emplace<Content::Members>();
+    fields.emplace_back("startTime", Content{int64_t{0}});
+    fields.emplace_back(type.key.first, Content{RepairUtf8(fact.key)});
+    fields.emplace_back(type.value.first, Content{RepairUtf8(fact.value)});
+    RETURN_IF_ERROR(writer.AddEvent(*metadata->FindType(type.name), event));
   }
   // glibc has a function for it only from 2.27 on.
   UniqueFd fd(static_cast<int>(syscall(SYS_memfd_create, "jfrview", MFD_CLOEXEC)));

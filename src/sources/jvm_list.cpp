@@ -76,7 +76,7 @@ std::vector<Remains> FindAllStoredFiles(std::span<const std::string> bases) {
       if (seen.insert(IdOf(file.path)).second) all.push_back(std::move(file));
     }
   }
-  std::ranges::stable_sort(all, {}, [](const Remains& file) { return file.run.end; });
+  SortOldestFirst(all);
   return all;
 }
 

@@ -87,6 +87,7 @@ class SourceOpener {
       AddRepository(std::move(repository), first_failure);
     }
     std::vector<std::string> files;
+    files.reserve(names.size());
     for (const std::string& name : names) files.push_back(fmt::format("{}/{}", path, name));
     const std::vector<Remains> stored = FindStoredFiles(path);
     for (const Remains& one : stored) {

@@ -1,9 +1,11 @@
 #include "store/kept_files.h"
 
 #include <cstdio>
+#include <span>
 
 #include <absl/crc/crc32c.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <absl/time/clock.h>
@@ -71,7 +73,7 @@ std::vector<Remains> FindKeptFiles(const std::string& directory, const std::stri
     }
     std::string_view ending = numbers[7].substr(kMicroDigits);
     Run run{.end = absl::TimeFromTimespec(info->st_mtim)};
-    const std::string_view start_text(stem.data(), numbers[6].data() - 1);
+    const std::string start_text = absl::StrJoin(std::span(numbers).first(6), "_");
     if (absl::Time start; absl::ConsumePrefix(&ending, own_digits) && ending.size() == 1 &&
                           ending[0] <= DigitOf(Ending::kFailed) &&
                           absl::SimpleAtoi(numbers[6], &run.pid) &&

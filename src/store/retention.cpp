@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
+#include <tuple>
 
 namespace jfrview {
 namespace {
@@ -37,8 +38,12 @@ Ending EndingOf(int exit_status) {
   return exit_status == 0 ? Ending::kWell : Ending::kFailed;
 }
 
+void SortOldestFirst(std::vector<Remains>& all) {
+  std::ranges::sort(all, {}, [](const Remains& one) { return std::tie(one.run.end, one.path); });
+}
+
 void SortByWorth(std::vector<Remains>& all, absl::Time now) {
-  std::ranges::stable_sort(all, {}, [](const Remains& one) { return one.run.end; });
+  SortOldestFirst(all);
   std::map<std::string, bool> is_failing;
   std::multimap<Worth, Remains> ranked;
   for (Remains& one : all) {
@@ -70,7 +75,7 @@ std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::T
 
 std::vector<Remains> Expired(std::vector<Remains> all, size_t spared, absl::Time now) {
   std::erase_if(all, [&](const Remains& one) { return now - one.run.end <= kRetentionPeriod; });
-  std::ranges::sort(all, {}, [](const Remains& one) { return one.run.end; });
+  SortOldestFirst(all);
   all.resize(all.size() - std::min(all.size(), spared));
   return all;
 }

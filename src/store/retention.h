@@ -42,6 +42,8 @@ struct Remains {
   uint64_t size = 0;
 };
 
+void SortOldestFirst(std::vector<Remains>& all);
+
 // The most valuable first. They may be of several services.
 void SortByWorth(std::vector<Remains>& all, absl::Time now);
 

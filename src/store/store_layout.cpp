@@ -82,7 +82,7 @@ std::vector<Remains> FindStoredFiles(const std::string& directory) {
     const std::string root = fmt::format("{}/{}", directory, name);
     if (name.starts_with(kStorePrefix) && IsRealDirectory(root)) AddStore(root, all);
   }
-  std::ranges::stable_sort(all, {}, [](const Remains& one) { return one.run.end; });
+  SortOldestFirst(all);
   return all;
 }
 

@@ -23,7 +23,8 @@ TEST_CASE("no ten minutes pass the budget, however it is asked") {
     const size_t kind = random() % usual.size();
     const Operation operation{static_cast<Operation::Kind>(kind), 100, random() % 500 == 0};
     if (governor.Wait(operation, now) != absl::ZeroDuration()) continue;
-    const Cost cost{usual[kind].pause * (1 + random() % 20 / 100.0), usual[kind].bytes};
+    const Cost cost{usual[kind].pause * static_cast<int>(100 + random() % 20) / 100,
+                    usual[kind].bytes};
     governor.Charge(operation, cost, now);
     if (!done.empty()) longest_gap = std::max(longest_gap, now - done.back().first);
     done.emplace_back(now, cost);
