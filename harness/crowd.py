@@ -94,7 +94,8 @@ def pester(jdk: Jdk, beside: bool, seconds: int) -> tuple[str, bool]:
                 time.sleep(1)
         own = jvm.status()
         jvm.tell("deadlock")
-        found = "Threads are deadlocked" in run(TOOL, "triage", str(jvm.pid)).stdout
+        triage = run(TOOL, "triage", str(jvm.pid))
+        found = "Threads are deadlocked" in triage.stdout
     windows = [
         later - earlier
         for start, earlier in costs
@@ -108,7 +109,7 @@ def pester(jdk: Jdk, beside: bool, seconds: int) -> tuple[str, bool]:
         f"{pauses:.2f} s",
         f"{written / 2**20:.1f} MB",
         f"{own['pauses'] / 1e9:.2f} s, {own['written'] / 2**20:.1f} MB",
-        "found" if found else "MISSED",
+        "found" if found else f"MISSED: {triage.stderr}",
     ]
     return " | ".join(cells), found and pauses < PAUSE_BUDGET and written < BYTE_BUDGET
 
