@@ -30,6 +30,8 @@ def running(jdk: Jdk, options: str, *program: str) -> Iterator[Jvm]:
 def cost_of(jvm: Jvm, work: Callable[[], object]) -> Cost:
     before = Cost.so_far(jvm)
     work()
+    # What begins a chunk is written at the next flush.
+    time.sleep(1.2)
     return Cost.so_far(jvm) - before
 
 

@@ -34,7 +34,7 @@ Prior PriorOf(Operation::Kind kind) {
     case Operation::Kind::kThreadDump:
       break;
   }
-  return {{absl::Milliseconds(5), 10'000}, {absl::Nanoseconds(3000), 110}};
+  return {{absl::Milliseconds(5), 10'000}, {absl::Microseconds(5), 110}};
 }
 
 Cost Times(const Cost& cost, double factor) {
