@@ -18,6 +18,7 @@ import jdk.jfr.*;
  * leak: keeps 20 MB more, and collects, since only survivors count as leaks.
  * load PATH: loads an agent through JMX, not through the attach listener.
  * threads N [DEPTH]: starts N threads that sleep, under so many frames.
+ * spinners N: starts N threads that compute.
  * deadlock: two threads wait for each other, at a monitor and at a lock.
  * deep N: commits a Values event under N frames.
  * logger: sets a LogManager of its own, and fails unless that is the one in use.
@@ -78,6 +79,7 @@ public class Puppet {
             case "leak": leak(); break;
             case "load": load(words[1]); break;
             case "threads": for (int i = Integer.parseInt(words[1]); i > 0; i--) sleeper(words.length > 2 ? Integer.parseInt(words[2]) : 0); break;
+            case "spinners": for (int i = Integer.parseInt(words[1]); i > 0; i--) daemon(() -> { while (true) sink = alpha(sink); }); break;
             case "deadlock": deadlock(); break;
             case "deep": descend(Integer.parseInt(words[1]), () -> new Values().commit()); break;
             case "logger": useOwnLogManager(); break;

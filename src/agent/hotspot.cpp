@@ -69,7 +69,7 @@ void* JvmSymbol(JavaVM* vm, const char* name) {
   return symbol;
 }
 
-HotSpot::HotSpot(JavaVM* vm) {
+HotSpot::HotSpot(JavaVM* vm, int java_version) {
   const DebugTable fields(vm, "Struct");
   const DebugTable types(vm, "Type");
   // The second is JDK 8's name.
@@ -87,6 +87,8 @@ HotSpot::HotSpot(JavaVM* vm) {
   const auto* top = fields.Static<const char*>("PerfMemory", "_top");
   if (start != nullptr && top > start) counters_ = {start, top};
   safepoint_ticks_ = Counter("sun.rt.safepointTime");
+  // From JDK 13 on, that leaves out the time to stop the threads.
+  if (java_version >= 13) stopping_ticks_ = Counter("sun.rt.safepointSyncTime");
   for (int collector = 0; collector < 4; ++collector) {
     if (const auto* ticks = Counter(fmt::format("sun.gc.collector.{}.time", collector)))
       collection_ticks_.push_back(ticks);
@@ -111,7 +113,7 @@ const volatile int64_t* HotSpot::Counter(std::string_view name) const {
 std::optional<absl::Duration> HotSpot::TimeAtSafepoints() const {
   if (safepoint_ticks_ == nullptr || ticks_per_second_ == nullptr || *ticks_per_second_ <= 0)
     return std::nullopt;
-  int64_t ticks = *safepoint_ticks_;
+  int64_t ticks = *safepoint_ticks_ + (stopping_ticks_ != nullptr ? *stopping_ticks_ : 0);
   for (const volatile int64_t* collecting : collection_ticks_) ticks -= *collecting;
   return absl::Seconds(static_cast<double>(ticks) / static_cast<double>(*ticks_per_second_));
 }

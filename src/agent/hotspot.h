@@ -21,7 +21,7 @@ void* JvmSymbol(JavaVM* vm, const char* name);
 // Make it once the JVM has started.
 class HotSpot {
  public:
-  explicit HotSpot(JavaVM* vm);
+  HotSpot(JavaVM* vm, int java_version);
 
   // The value of a -XX option; zero if this JVM has none of that name.
   template <typename Value>
@@ -47,6 +47,7 @@ class HotSpot {
   size_t address_offset_ = 0;
   std::string_view counters_;
   const volatile int64_t* safepoint_ticks_ = nullptr;
+  const volatile int64_t* stopping_ticks_ = nullptr;
   std::vector<const volatile int64_t*> collection_ticks_;
   const volatile int64_t* ticks_per_second_ = nullptr;
 };

@@ -14,7 +14,7 @@ namespace jfrview {
 struct JvmContext {
   JvmContext(JavaVM* vm, const JavaEnv& java, uint64_t max_size)
       : env(java),
-        hotspot(vm),
+        hotspot(vm, java.version),
         heap(env, hotspot),
         recorder(env),
         deadlock_event(env),

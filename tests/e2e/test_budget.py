@@ -134,6 +134,23 @@ def test_requests_stop_at_the_budget_and_say_so(launch, jdk):
     assert deadlocks(jvm.pid)
 
 
+@pytest.mark.jdks(17, 21, 25)
+def test_the_time_to_reach_a_safepoint_is_charged(launch, jdk):
+    jvm = launch(*safepoint_log(jdk))
+    # With more busy threads than processors, some are slow to stop.
+    jvm.tell("spinners 6")
+    log = jvm.folder / "safepoints.log"
+    seen, before = len(log.read_text()), jvm.status()["totalPauses"]
+    for _ in range(5):
+        jvm.ask("JFR.view ThreadDump limit=1")
+    charged = jvm.status()["totalPauses"] - before
+    pattern = r'Safepoint "(?:PrintThreads|FindDeadlocks|Get\w+)".* Total: (\d+) ns'
+    logged = sum(map(int, re.findall(pattern, log.read_text()[seen:])))
+    assert logged > 0
+    assert charged > 0.8 * logged
+    jvm.kill()
+
+
 def test_a_deadlock_is_found_unasked_and_outlives_the_jvm(launch):
     jvm = launch(agent="rotate=1h")
     jvm.tell("deadlock")
