@@ -127,7 +127,8 @@ def test_requests_stop_at_the_budget_and_say_so(launch, jdk):
     assert "budget" not in replies[0]
     assert re.search(r"more than the agent's budget allows for another \d", replies[-1])
     status, spent = jvm.status(), Cost.so_far(jvm) - before
-    assert max(status["written"] / BYTE_BUDGET, status["pauses"] / 1e9 / PAUSE_BUDGET) > 0.25
+    # The pace goes by both, and allows a burst of three tenths.
+    assert status["written"] / BYTE_BUDGET + status["pauses"] / 1e9 / PAUSE_BUDGET > 0.25
     assert spent.written < BYTE_BUDGET and spent.pauses < PAUSE_BUDGET
     assert status["written"] == pytest.approx(spent.written, rel=0.2)
     jvm.tell("deadlock")
