@@ -45,7 +45,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/EmbedFiles.cmake)
 
 add_library(jfrview_settings INTERFACE)
-target_include_directories(jfrview_settings INTERFACE src)
+target_include_directories(jfrview_settings INTERFACE .)
 target_compile_definitions(jfrview_settings INTERFACE JFRVIEW_VERSION="${PROJECT_VERSION}")
 target_compile_options(jfrview_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${JFRVIEW_WERROR}>:-Werror>)
@@ -61,9 +61,10 @@ function(compile_as_one target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# One static library per folder of src/, linked only to the layers below it.
-function(add_layer name below)
-  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+# One static library for a folder and its subfolders, linked only to the layers below it.
+function(add_layer folder below)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(jfrview_${name} STATIC ${sources})
   target_link_libraries(jfrview_${name} PUBLIC ${below})
@@ -77,12 +78,12 @@ add_layer(query jfrview_parser)
 add_layer(views jfrview_query)
 add_layer(store "jfrview_parser;absl::crc32c")
 add_layer(protocol "jfrview_views;jfrview_writer;jfrview_store")
-add_layer(sources jfrview_protocol)
+add_layer(tool/sources jfrview_protocol)
 target_link_libraries(jfrview_sources PRIVATE jfrview_codecs)
-embed_files(jfrview_views src/views/definitions views/builtin_files.h BuiltinFiles)
+embed_files(jfrview_views views/definitions views/catalog/builtin_files.h BuiltinFiles)
 
 # Shared, so that a program with an Abseil or fmt of its own sees none of ours.
-file(GLOB sources CONFIGURE_DEPENDS src/library/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
 add_library(jfrview_jfr SHARED ${sources})
 add_library(jfrview::jfr ALIAS jfrview_jfr)
 compile_as_one(jfrview_jfr)
@@ -92,37 +93,39 @@ target_include_directories(jfrview_jfr PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(jfrview_jfr PRIVATE jfrview_sources jfrview_writer)
 target_link_options(jfrview_jfr PRIVATE
-  LINKER:--gc-sections,--as-needed,--version-script=${PROJECT_SOURCE_DIR}/src/library/exports.map)
+  LINKER:--gc-sections,--as-needed,--version-script=${PROJECT_SOURCE_DIR}/library/exports.map)
 
 if(JFRVIEW_LIBRARY_ONLY)
   return()
 endif()
 
-add_layer(print jfrview_views)
-add_layer(pages jfrview_views)
-add_layer(scrub "jfrview_writer;jfrview_query;jfrview_re2")
-add_layer(cli "jfrview_sources;jfrview_print;jfrview_pages;jfrview_scrub")
-add_layer(manual jfrview_cli)
+add_layer(tool/print jfrview_views)
+add_layer(tool/pages jfrview_views)
+add_layer(tool/scrub "jfrview_writer;jfrview_query;jfrview_re2")
+add_layer(tool/console jfrview_views)
+add_layer(tool/watch "jfrview_sources;jfrview_console")
+add_layer(tool/commands "jfrview_watch;jfrview_print;jfrview_pages;jfrview_scrub")
+add_layer(tool/manual jfrview_commands)
 add_layer(agent jfrview_protocol)
-embed_files(jfrview_pages src/pages/assets pages/assets.h PageAssets)
-embed_files(jfrview_manual src/manual/templates manual/templates.h ManualTemplates)
-target_link_libraries(jfrview_cli PRIVATE jfrview_termpaint)
+embed_files(jfrview_pages tool/pages/assets tool/pages/assets.h PageAssets)
+embed_files(jfrview_manual tool/manual/templates tool/manual/templates.h ManualTemplates)
+target_link_libraries(jfrview_watch PRIVATE jfrview_termpaint)
 target_link_libraries(jfrview_agent PUBLIC jfrview_jvmti ${CMAKE_DL_LIBS})
 
 set(self_contained -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
 
-add_executable(jfrview src/cli/main.cpp)
-target_link_libraries(jfrview PRIVATE jfrview_cli)
+add_executable(jfrview tool/commands/main.cpp)
+target_link_libraries(jfrview PRIVATE jfrview_commands)
 target_link_options(jfrview PRIVATE ${self_contained})
 
 # nodelete: the JVM keeps pointers into the agent even after it has asked to unload it.
-add_library(agent MODULE src/agent/main.cpp)
+add_library(agent MODULE agent/load/main.cpp)
 set_target_properties(agent PROPERTIES OUTPUT_NAME jfrview)
 target_link_libraries(agent PRIVATE jfrview_agent)
 target_link_options(agent PRIVATE ${self_contained}
-  LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${PROJECT_SOURCE_DIR}/src/agent/exports.map)
+  LINKER:-z,defs,-z,nodelete,-z,now,--version-script=${PROJECT_SOURCE_DIR}/agent/load/exports.map)
 
-add_executable(write_manual src/manual/main.cpp)
+add_executable(write_manual tool/manual/main.cpp)
 target_link_libraries(write_manual PRIVATE jfrview_manual)
 target_link_options(write_manual PRIVATE ${self_contained})
 add_custom_command(OUTPUT jfrview.1 jfrview.bash _jfrview
@@ -138,10 +141,10 @@ include(cmake/Install.cmake)
 
 add_subdirectory(examples)
 
-add_executable(bench_floor EXCLUDE_FROM_ALL harness/bench/floor.cpp)
+add_executable(bench_floor EXCLUDE_FROM_ALL test/bench/floor.cpp)
 target_link_libraries(bench_floor PRIVATE jfrview_settings)
 target_link_options(bench_floor PRIVATE ${self_contained})
 
 if(JFRVIEW_TESTS)
-  add_subdirectory(tests)
+  add_subdirectory(test)
 endif()

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <sys/socket.h>
+
+#include <array>
+#include <atomic>
+#include <list>
+#include <mutex>
+
+#include "agent/attach/connection.h"
+#include "agent/attach/response.h"
+#include "base/status.h"
+
+namespace jfrview {
+
+// Accepts the connections of HotSpot's attach socket on a thread of its own, so that ours are
+// answered even while HotSpot's listener is busy or stuck. Never destroy a started router.
+class Router {
+ public:
+  // HotSpot's rule: a client has the JVM's own user and group, or from JDK 11 on is root.
+  Router(Responder& responder, bool root_may_attach)
+      : services_{responder}, root_may_attach_(root_may_attach) {}
+
+  Status Start();
+
+  // Stands in for accept(2) on HotSpot's listener thread: waits for a connection that is not ours.
+  // Any other socket than the attach socket gets the real accept.
+  int Accept(int fd, sockaddr* address, socklen_t* address_size);
+
+  // Whether HotSpot's listener has come to Accept yet.
+  bool has_listener() const { return has_listener_; }
+
+ private:
+  void Run();
+  void Step();
+  absl::Duration DropUnreadReplies();
+  void AcceptClient();
+  bool IsPermitted(int client) const;
+
+  ConnectionServices services_;
+  const bool root_may_attach_;
+  std::atomic<bool> has_listener_ = false;
+
+  std::mutex listener_mutex_;
+  // A duplicate: HotSpot closes its own descriptor, whose number may then be the application's.
+  UniqueFd listener_;
+  ino_t listener_inode_ = 0;
+
+  // Given up for a client when the application has taken all the others.
+  std::array<UniqueFd, 4> spares_;
+
+  // Oldest first.
+  std::list<Connection> connections_;
+};
+
+}  // namespace jfrview

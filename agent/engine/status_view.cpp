@@ -1,0 +1,130 @@
+#include "agent/engine/status_view.h"
+
+#include <absl/time/clock.h>
+
+#include "agent/disk/chunk_overhead.h"
+#include "agent/disk/disk_room.h"
+#include "agent/engine/live_view.h"
+#include "agent/runtime/health.h"
+#include "agent/runtime/private_heap.h"
+#include "parser/recording/window.h"
+#include "query/values/value_format.h"
+#include "views/render/render.h"
+
+namespace jfrview {
+namespace {
+
+using Freshness = LiveState::Freshness;
+
+std::string DescribeRecording(const LiveState& state) {
+  if (state.freshness == Freshness::kStarting) return "starting";
+  if (state.freshness == Freshness::kNoAnswer) return "unknown";
+  if (state.own_recording_runs) return "running";
+  return state.freshness == Freshness::kNotWriting ? "none" : "only those of others";
+}
+
+std::vector<std::string> AllProblems(const LiveState& state, const Recording& recording,
+                                     const Budget::Limits& limits) {
+  std::vector<std::string> problems = CurrentProblems();
+  if (state.freshness == Freshness::kNoAnswer || state.freshness == Freshness::kRotationForbidden)
+    problems.push_back(ReportOf(state).stale_because);
+  if (state.heap_is_full && state.freshness != Freshness::kNoAnswer)
+    problems.emplace_back("the heap is full");
+  if (state.freshness == Freshness::kNoRoomForChunk) problems.emplace_back(state.failure.message());
+  if (state.own_recording_is_wanted && !state.own_recording_runs && state.start_failure.ok() &&
+      state.freshness != Freshness::kStarting) {
+    problems.emplace_back("somebody has stopped the agent's recording");
+  }
+  if (state.own_recording_runs && state.max_size < state.wanted_max_size) {
+    problems.push_back(fmt::format("the disk has room for a maxsize of only {}",
+                                   FormatBytes(static_cast<int64_t>(state.max_size))));
+  }
+  if (std::optional<std::string> loop = FindRotationLoop(recording.chunks, absl::Now()))
+    problems.push_back(*std::move(loop));
+  if (limits.memory_is != Budget::Limits().memory_is)
+    problems.push_back(fmt::format("a request may use only {}", limits.memory_is));
+  for (const Note& note : recording.notes) problems.push_back(note.message);
+  return problems;
+}
+
+}  // namespace
+
+StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
+                                   const ResultCache& cache, const Budget::Limits& limits) {
+  constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
+  const Budget budget({.time = limits.time});
+  ASSIGN_OR_RETURN(const Recording recording, OpenRepository(state.directories, budget));
+  const std::vector<ChunkLocation>& chunks = recording.chunks;
+  std::vector<Column> columns;
+  std::vector<Value> row;
+  const auto add = [&](const char* name, const char* label, ValueType type, bool known,
+                       const auto& value) {
+    columns.push_back({name, label, type});
+    row.push_back(known ? value() : Value());
+  };
+  uint64_t size = 0;
+  for (const ChunkLocation& chunk : chunks) size += chunk.header.size;
+  const StatusOr<uint64_t> room = DiskRoomAt(state.repository);
+  std::vector<Value> problems;
+  for (std::string& problem : AllProblems(state, recording, limits))
+    problems.push_back(Value::Text(problem));
+
+  add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
+  add("recording", "Recording", {Kind::kText}, true,
+      [&] { return Value::Text(DescribeRecording(state)); });
+  add("service", "Service", {Kind::kText}, true, [&] { return Value::Text(state.service); });
+  add("repository", "Repository", {Kind::kText}, !state.repository.empty(),
+      [&] { return Value::Text(state.repository); });
+  add("start", "Data From", {Kind::kTimestamp}, !chunks.empty(),
+      [&] { return Value::Integer(chunks.front().header.start); });
+  add("end", "Data To", {Kind::kTimestamp}, !chunks.empty(),
+      [&] { return Value::Integer(EndOfData(chunks)); });
+  add("age", "Age of Newest Data", {Kind::kDuration}, !chunks.empty(),
+      [&] { return Value::Integer(absl::ToUnixNanos(absl::Now()) - EndOfData(chunks)); });
+  add("size", "Data Size", kBytes, true, [&] { return Value::Unsigned(size); });
+  add("diskFree", "Free on Disk", kBytes, !state.repository.empty() && room.ok(),
+      [&] { return Value::Unsigned(*room); });
+  add("rotationPeriod", "Rotation Period", {Kind::kDuration},
+      state.rotation_period != absl::InfiniteDuration(),
+      [&] { return Value::Integer(absl::ToInt64Nanoseconds(state.rotation_period)); });
+  const auto add_cost = [&](const Cost& cost, std::array<const char*, 4> words) {
+    add(words[0], words[1], {Kind::kDuration}, true,
+        [&] { return Value::Integer(absl::ToInt64Nanoseconds(cost.pause)); });
+    add(words[2], words[3], kBytes, true, [&] { return Value::Unsigned(cost.bytes); });
+  };
+  add_cost(state.spending.recent,
+           {"pauses", "Pauses Caused in 10 Minutes", "written", "Written in 10 Minutes"});
+  add_cost(state.spending.budget,
+           {"pauseBudget", "Budget for Pauses", "writeBudget", "Budget for Writing"});
+  add_cost(state.spending.total,
+           {"totalPauses", "Pauses Caused in All", "totalWritten", "Written in All"});
+  add("memory", "Agent's Memory", kBytes, true,
+      [] { return Value::Unsigned(agent_heap.in_use()); });
+  add("memoryLimit", "Memory for a Request", kBytes, true,
+      [&] { return Value::Unsigned(limits.memory); });
+  const ResultCache::Counts counts = cache.counts();
+  add("cache", "Cache", kBytes, true, [&] { return Value::Unsigned(cache.MemoryUsed()); });
+  add("chunksRead", "Chunks Read Whole", {Kind::kNumber}, true,
+      [&] { return Value::Unsigned(counts.read); });
+  add("chunksContinued", "Chunks Read On", {Kind::kNumber}, true,
+      [&] { return Value::Unsigned(counts.continued); });
+  add("chunksReused", "Chunks from Cache", {Kind::kNumber}, true,
+      [&] { return Value::Unsigned(counts.reused); });
+  add("degraded", "Degraded", {Kind::kList, Unit::kNone, Kind::kText}, !problems.empty(),
+      [&] { return Value::List(problems); });
+
+  Sheet sheet = Sheet::Of("status", "jfrview Agent", std::move(columns), {std::move(row)});
+  sheet.is_form = true;
+  sheet.styles.back().missing = "nothing";
+  // Wide enough not to break a path in two.
+  Request wide = request;
+  if (wide.width == 0) wide.width = 1000;
+  std::optional<TimeSpan> span;
+  if (!chunks.empty()) span = {chunks.front().header.start, EndOfData(chunks)};
+  std::string text;
+  RETURN_IF_ERROR(Render({{&sheet, 1}, false, {}, span, state.zone.value_or(absl::LocalTimeZone())},
+                         wide, budget, text));
+  return text;
+}
+
+}  // namespace jfrview

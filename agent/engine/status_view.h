@@ -1,0 +1,17 @@
+// `JFR.view status`: how the agent itself is.
+#pragma once
+
+#include <string>
+
+#include "agent/recorder/live_state.h"
+#include "base/budget.h"
+#include "query/cache/result_cache.h"
+#include "views/request/request.h"
+
+namespace jfrview {
+
+// `limits` are those that a request would have now.
+StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
+                                   const ResultCache& cache, const Budget::Limits& limits);
+
+}  // namespace jfrview

@@ -1,0 +1,33 @@
+#include "agent/recorder/jvm_context.h"
+
+#include <algorithm>
+
+#include "base/budget.h"
+#include "query/values/value_format.h"
+
+namespace jfrview {
+
+absl::Duration JvmContext::PauseOf(absl::FunctionRef<void()> work) const {
+  const absl::Duration started = Uptime();
+  const std::optional<absl::Duration> before = hotspot.TimeAtSafepoints();
+  work();
+  const std::optional<absl::Duration> after = hotspot.TimeAtSafepoints();
+  const absl::Duration elapsed = Uptime() - started;
+  return before && after ? std::clamp(*after - *before, absl::ZeroDuration(), elapsed) : elapsed;
+}
+
+Status JvmContext::CheckBudget(const Operation& operation) const {
+  const absl::Duration now = Uptime();
+  const absl::Duration wait = governor.Wait(operation, now);
+  if (wait == absl::ZeroDuration()) return OkStatus();
+  const Cost cost = governor.Estimate(operation, now);
+  return DataError("that could pause the JVM for {} and write {}, which is more than {}",
+                   FormatDuration(absl::ToInt64Nanoseconds(cost.pause)),
+                   FormatBytes(static_cast<int64_t>(cost.bytes)),
+                   wait == absl::InfiniteDuration()
+                       ? "the agent's budget"
+                       : "the agent's budget allows for another " +
+                             absl::FormatDuration(absl::Ceil(wait, absl::Seconds(1))));
+}
+
+}  // namespace jfrview

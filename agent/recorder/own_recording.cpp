@@ -1,0 +1,234 @@
+#include "agent/recorder/own_recording.h"
+
+#include <sys/stat.h>
+
+#include <absl/strings/match.h>
+
+#include "agent/disk/chunk_overhead.h"
+#include "agent/jvm/biased_locks.h"
+#include "agent/jvm/java_threads.h"
+#include "agent/runtime/health.h"
+#include "base/budget.h"
+#include "base/file.h"
+#include "query/values/value_format.h"
+
+namespace jfrview {
+namespace {
+
+// Stopping deletes the recording's chunks, which may itself make the room that starts it again.
+constexpr absl::Duration kShortestPause = absl::Seconds(5);
+// Besides maxsize: the least room, the reserve, and the two chunks that JFR does not count yet.
+constexpr uint64_t kRoomBesideRecording = 64 << 20;
+// JFR starts a new one at 12 MB.
+constexpr uint64_t kNearlyFullChunk = 8 << 20;
+constexpr uint64_t kRoomForNewChunk = 2 << 20;
+// However deep their stacks are, a dump of so many is within the budget.
+constexpr uint64_t kFewThreads = 100;
+
+Operation Starting() { return {Operation::Kind::kStart, CountThreads()}; }
+
+}  // namespace
+
+OwnRecording::OwnRecording(JvmContext& jvm, const AgentOptions& options, Keeper& keeper,
+                           const std::string& java_home)
+    : jvm_(jvm),
+      options_(options),
+      keeper_(keeper),
+      settings_(RecordingSettings::For(options.settings, java_home, jvm.env.version, jvm.hotspot)) {
+}
+
+void OwnRecording::Start() {
+  if (runs()) return;
+  failure_ = TryStart();
+  jvm_.heap.Notice(failure_);
+  if (failure_.ok()) {
+    ClearProblem(Concern::kRecording);
+  } else if (!absl::StrContainsIgnoreCase(failure_.message(), "shutdown") &&
+             !IsShuttingDown(jvm_.env)) {
+    ReportProblem(Concern::kRecording,
+                  fmt::format("no recording was started: {}", failure_.message()));
+  }
+}
+
+uint64_t OwnRecording::FittingSize(uint64_t room) const {
+  return std::min(options_.max_size,
+                  std::max(room, kRoomBesideRecording + kRoomForNewChunk) - kRoomBesideRecording);
+}
+
+Status OwnRecording::CheckDiskRoomToStart() {
+  ASSIGN_OR_RETURN(const std::string base, jvm_.recorder.RepositoryBase(options_.repository));
+  ASSIGN_OR_RETURN(const uint64_t room, DiskRoomAt(base));
+  max_size_ = FittingSize(room);
+  if (room >= kDiskRoomToStart) {
+    RETURN_IF_ERROR(CheckQuota(base, kLeastDiskRoom));
+    return CheckRoomForChunk(reserve_.directory().starts_with(base) ? reserve_.directory() : base);
+  }
+  return DataError("the disk of {} is nearly full, with {} free of the {} needed", base,
+                   FormatBytes(static_cast<int64_t>(room)), FormatBytes(kDiskRoomToStart));
+}
+
+Status OwnRecording::TryStart() {
+  if (jvm_.hotspot.Flag<bool>("UseBiasedLocking") && CountThreads() <= kFewThreads &&
+      jvm_.heap.CheckRoomToStart().ok())
+    EndBiasOfMapBins(jvm_.env);
+  // Before the recorder is touched, since even loading the recorder's classes takes heap.
+  const Status heap = jvm_.heap.WatchForRoom([this] { return IsShuttingDown(jvm_.env); });
+  if (!heap.ok()) return AwaitRoom(heap);
+  phase_ = Phase::kNone;
+  RETURN_IF_ERROR(jvm_.recorder.CheckAvailable());
+  if (const Status disk = CheckDiskRoomToStart(); !disk.ok()) return AwaitRoom(disk);
+  RETURN_IF_ERROR(jvm_.recorder.ReadSettings(settings_));
+  Status launched;
+  Cost cost{jvm_.PauseOf([&] { launched = Launch(); })};
+  // Nearly all of its time goes into loading classes, which stops no other thread.
+  if (!jvm_.hotspot.TimeAtSafepoints()) cost.pause /= 10;
+  jvm_.governor.Charge(Starting(), cost, Uptime());
+  RETURN_IF_ERROR(launched);
+  phase_ = Phase::kRunning;
+  next_pruning_ = absl::ZeroDuration();
+  reserve_.ExpectChunk();
+  reserve_.Refresh();
+  return OkStatus();
+}
+
+Status OwnRecording::Launch() {
+  FlightRecorder& recorder = jvm_.recorder;
+  RETURN_IF_ERROR(recorder.EndRecording(false));
+  const int depth = options_.stack_depth != 0 ? options_.stack_depth : settings_.stack_depth;
+  ASSIGN_OR_RETURN(const bool is_first, recorder.Initialize(options_.repository, depth));
+  if (!std::exchange(configured_, true) && !is_first &&
+      (!options_.repository.empty() || options_.stack_depth != 0)) {
+    ReportProblem(
+        Concern::kOptions,
+        "the options repository and stackdepth are ignored: they hold for the whole JVM, and its "
+        "flight recorder already runs");
+  }
+  // Without it there is a recording all the same, and triage says what it could not check.
+  jvm_.deadlock_event.Declare().IgnoreError();
+  RETURN_IF_ERROR(recorder.OpenRepository(
+      [&](const std::string& path) { return keeper_.MakeRepository(path); }));
+  // So that PreventRotationLoop finds the class loaded.
+  recorder.MaxChunkSize();
+  return recorder.StartRecording(
+      {options_.max_age, max_size_, keeper_.KeptPath(), CountThreads() <= kFewThreads});
+}
+
+Status OwnRecording::AwaitRoom(const Status& cause) {
+  phase_ = Phase::kAwaitingRoom;
+  looks_with_room_ = 0;
+  next_attempt_ = Uptime() + kShortestPause;
+  return DataError("{}. The agent records once that changes", cause.message());
+}
+
+bool OwnRecording::StartIfRoom() {
+  // A heap that has room only now and then has none.
+  constexpr int kLooksWithRoom = 3;
+  next_attempt_ = Uptime() + absl::Seconds(1);
+  looks_with_room_ = jvm_.heap.CheckRoomToStart().ok() ? looks_with_room_ + 1 : 0;
+  if (looks_with_room_ < kLooksWithRoom ||
+      jvm_.governor.Wait(Starting(), Uptime()) != absl::ZeroDuration() ||
+      (jvm_.recorder.CheckAvailable().ok() && !CheckDiskRoomToStart().ok()))
+    return false;
+  Start();
+  return true;
+}
+
+bool OwnRecording::Guard() {
+  const std::optional<uint64_t> room = reserve_.Refresh();
+  if (phase_ == Phase::kAwaitingRoom) return Uptime() >= next_attempt_ && StartIfRoom();
+  const bool has_changed = NoticeNewChunks();
+  if (has_changed) PreventRotationLoop();
+  const bool heap_is_full = jvm_.heap.IsFull();
+  // A JFR.dump with no file name has gone there, and JFR would write to the file again.
+  if (!heap_is_full && keeper_.KeptFileHasData() && !IsShuttingDown(jvm_.env) &&
+      jvm_.recorder.TakeCensus().value_or(FlightRecorder::Census()).own_runs)
+    jvm_.recorder.SetKeptPath(keeper_.KeptPath()).IgnoreError();
+  if (!room || Uptime() < next_attempt_) return has_changed;
+  const uint64_t fits = FittingSize(*room);
+  if (fits > max_size_ && (fits > 2 * max_size_ || fits == options_.max_size) && !heap_is_full) {
+    max_size_ = fits;
+    jvm_.recorder.SetMaxSize(fits).IgnoreError();
+  }
+  return StopIfInDanger(*room) || has_changed;
+}
+
+// Each start and stop of a recording makes or deletes one.
+bool OwnRecording::NoticeNewChunks() {
+  struct stat info{};
+  if (stat(reserve_.directory().c_str(), &info) != 0) return false;
+  const absl::Time changed = absl::TimeFromTimespec(info.st_mtim);
+  if (std::exchange(last_change_, changed) == changed) return false;
+  keeper_.Protect(reserve_.directory());
+  return true;
+}
+
+// A chunk that begins with more than maxchunksize is closed at once, and so is the next.
+void OwnRecording::PreventRotationLoop() {
+  constexpr uint64_t kUsualChunk = 12 << 20;
+  FlightRecorder& recorder = jvm_.recorder;
+  if (!recorder.DumpsThreadsWithChunks()) return;
+  std::vector<ChunkLocation> chunks =
+      OpenRepository({&reserve_.directory(), 1}, Budget()).value_or(Recording()).chunks;
+  std::erase_if(chunks, [](const ChunkLocation& chunk) { return !chunk.header.finished; });
+  const uint64_t limit = recorder.MaxChunkSize();
+  if (chunks.empty() || limit == 0 || chunks.back().header.size < limit / 2) return;
+  const uint64_t dump =
+      MeasureOverhead(chunks.back()).value_or(ChunkOverhead()).largest_thread_dump;
+  const uint64_t raised = 2 * dump + std::min(limit, kUsualChunk);
+  // Well short of the limit, each chunk would still be closed after a few events.
+  if (dump < limit / 4 * 3 || !recorder.SetMaxChunkSize(raised).ok()) return;
+  ReportProblem(
+      Concern::kRotationLoop,
+      fmt::format("each chunk begins with a thread dump of {}, which sets off a rotation loop, so "
+                  "the agent has raised JFR's maxchunksize to {}",
+                  FormatBytes(static_cast<int64_t>(dump)),
+                  FormatBytes(static_cast<int64_t>(raised))));
+}
+
+bool OwnRecording::StopIfInDanger(uint64_t room) {
+  // A full disk is a danger at once, and anything else when JFR is about to start a chunk.
+  const bool is_full = room < kLeastDiskRoom;
+  Status danger = is_full || reserve_.chunk_size() > kNearlyFullChunk
+                      ? CheckRoomForChunk(reserve_.directory())
+                      : OkStatus();
+  if (is_full && danger.ok()) danger = CheckQuota(reserve_.directory(), kLeastDiskRoom);
+  if (danger.ok()) return false;
+  next_attempt_ = Uptime() + absl::Seconds(1);
+  const StatusOr<FlightRecorder::Census> census = jvm_.recorder.TakeCensus();
+  if (!census.ok()) return false;
+  if (!census->own_runs) return true;
+  // If other recordings go on, stopping this one itself starts a chunk.
+  if (census->others_run && (!is_full || room < kRoomForNewChunk || DescriptorsAreShort()))
+    return false;
+  Status ended;
+  jvm_.governor.Charge(
+      Starting(), {jvm_.PauseOf([&] { ended = jvm_.recorder.EndRecording(!is_full); })}, Uptime());
+  if (!ended.ok()) return false;
+  reserve_.Refresh();
+  failure_ = AwaitRoom(danger);
+  ReportProblem(Concern::kRecording,
+                fmt::format("the recording is stopped: {}", failure_.message()));
+  return true;
+}
+
+void OwnRecording::Notice(const FlightRecorder::Survey& survey) {
+  // The look may have followed a rotation.
+  if (needs_guard()) reserve_.Refresh();
+  // JFR's hook stops all recordings, and what they hold is then to be saved.
+  if (!configured_ || IsShuttingDown(jvm_.env)) return;
+  if (runs() && !survey.census.own_runs) {
+    phase_ = Phase::kNone;
+    reserve_ = ChunkReserve();
+  }
+  jvm_.recorder.YieldTo(survey.census).IgnoreError();
+  if (auto disposable = jvm_.recorder.TakeOverCleanUp(); disposable.ok()) {
+    // While it waits for room, it may have kept its chunks.
+    keeper_.Notice(
+        {needs_guard(), survey.census.others_run, survey.directories, *std::move(disposable)});
+  }
+  if (!runs() || Uptime() < next_pruning_) return;
+  next_pruning_ = Uptime() + absl::Hours(1);
+  keeper_.Prune();
+}
+
+}  // namespace jfrview

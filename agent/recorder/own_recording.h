@@ -1,0 +1,70 @@
+// The agent's own recording: starting it where there is room, pausing it while JFR could not write,
+// and keeping JFR from closing chunks without end.
+#pragma once
+
+#include <string>
+
+#include "agent/disk/disk_room.h"
+#include "agent/disk/keeper.h"
+#include "agent/recorder/jvm_context.h"
+#include "protocol/agent_options.h"
+
+namespace jfrview {
+
+// Only the agent's Java thread uses it.
+class OwnRecording {
+ public:
+  // Borrows the first three.
+  OwnRecording(JvmContext& jvm, const AgentOptions& options, Keeper& keeper,
+               const std::string& java_home);
+
+  // Does nothing if it runs. If the heap or the disk has too little room, Guard starts it later.
+  void Start();
+
+  // To be called several times a second. True if recordings may have started or stopped.
+  bool Guard();
+
+  // After each look at the recorder.
+  void Notice(const FlightRecorder::Survey& survey);
+
+  bool needs_guard() const { return phase_ != Phase::kNone; }
+  bool runs() const { return phase_ == Phase::kRunning; }
+
+  // Why it does not run, although it was asked for.
+  const Status& failure() const { return failure_; }
+
+  // Less than the option, if the disk is small.
+  uint64_t max_size() const { return max_size_; }
+
+ private:
+  enum class Phase : uint8_t { kNone, kRunning, kAwaitingRoom };
+
+  Status TryStart();
+  Status Launch();
+  Status AwaitRoom(const Status& cause);
+  bool StartIfRoom();
+  Status CheckDiskRoomToStart();
+  bool StopIfInDanger(uint64_t room);
+  bool NoticeNewChunks();
+  void PreventRotationLoop();
+  uint64_t FittingSize(uint64_t room) const;
+
+  JvmContext& jvm_;
+  const AgentOptions& options_;
+  Keeper& keeper_;
+  const RecordingSettings settings_;
+  Phase phase_ = Phase::kNone;
+  Status failure_;
+  bool configured_ = false;
+  uint64_t max_size_ = 0;
+  ChunkReserve reserve_;
+  // Of the repository's directory.
+  absl::Time last_change_;
+  // In a row.
+  int looks_with_room_ = 0;
+  // By Uptime().
+  absl::Duration next_attempt_;
+  absl::Duration next_pruning_;
+};
+
+}  // namespace jfrview

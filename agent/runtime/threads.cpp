@@ -1,0 +1,89 @@
+#include "agent/runtime/threads.h"
+
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <memory>
+#include <utility>
+
+#include "agent/runtime/log.h"
+
+namespace jfrview {
+namespace {
+
+// Two steps give a thread two thirds of the share of one of the application's. Much lower, and a
+// JVM that is out of processor time would get no answer.
+void LowerOwnPriority() {
+  constexpr int kSteps = 2;
+  const auto thread = static_cast<id_t>(syscall(SYS_gettid));
+  setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSteps);
+}
+
+}  // namespace
+
+Status StartThread(const char* name, ThreadKind kind, std::function<void()> body) {
+  ASSIGN_OR_RETURN(Thread thread,
+                   Thread::Start(name, kind, [body = std::move(body)] { Guarded(body); }));
+  thread.Detach();
+  return OkStatus();
+}
+
+bool RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body) {
+  struct Progress {
+    std::mutex mutex;
+    Condition changed;
+    bool done = false;
+  };
+  const auto progress = std::make_shared<Progress>();
+  const Status started = StartThread(name, ThreadKind::kNative, [progress, body = std::move(body)] {
+    Guarded(body);
+    const std::lock_guard lock(progress->mutex);
+    progress->done = true;
+    progress->changed.NotifyAll();
+  });
+  std::unique_lock lock(progress->mutex);
+  return started.ok() && progress->changed.Await(lock, [&] { return progress->done; }, patience);
+}
+
+void LogCurrentException() noexcept {
+  try {
+    try {
+      throw;
+    } catch (const std::exception& exception) {
+      Log(fmt::format("internal error: {}", exception.what()));
+    }
+  } catch (...) {  // NOLINT(bugprone-empty-catch): not even a log line can be made.
+  }
+}
+
+Status Worker::Start(const char* name, Habits habits) {
+  return StartThread(name, ThreadKind::kNative, [this, habits = std::move(habits)] {
+    if (habits.low_priority) LowerOwnPriority();
+    for (;;) {
+      Guarded(TakeTask(habits));
+      if (habits.after_task) Guarded(habits.after_task);
+    }
+  });
+}
+
+void Worker::Post(std::function<void()> task) {
+  const std::lock_guard lock(mutex_);
+  tasks_.push_back(std::move(task));
+  posted_.NotifyAll();
+}
+
+std::function<void()> Worker::TakeTask(const Habits& habits) {
+  std::unique_lock lock(mutex_);
+  const auto has_task = [this] { return !tasks_.empty(); };
+  if (habits.when_idle && !std::exchange(is_idle_, true) &&
+      !posted_.Await(lock, has_task, habits.idle_after))
+    return habits.when_idle;
+  posted_.Await(lock, has_task);
+  is_idle_ = false;
+  std::function<void()> task = std::move(tasks_.front());
+  tasks_.pop_front();
+  return task;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,59 @@
+// Recording::View and Query.
+#include "library/open_recording.h"
+#include "views/render/triage_output.h"
+#include "views/run/make_sheets.h"
+#include "views/run/reading.h"
+
+namespace jfrview::jfr {
+namespace internal {
+namespace {
+
+Table TableOf(const Sheet& sheet, const ::jfrview::Notes& notes) {
+  const auto& columns = sheet.table.columns;
+  Table table;
+  for (const ::jfrview::Column& column : columns)
+    table.columns.push_back({column.name, column.label, UnitOf(column.type.unit)});
+  for (const auto& stored : std::span(sheet.table.rows).first(sheet.table.shown)) {
+    std::vector<Value>& row = table.rows.emplace_back();
+    for (size_t i = 0; i < columns.size(); ++i)
+      row.push_back(PlainValueOf(stored[i], columns[i].type));
+  }
+  AddNotes(sheet.notes, table.notes);
+  AddNotes(notes, table.notes);
+  return table;
+}
+
+StatusOr<Table> Ask(const OpenRecording& recording, Request request, const Options& options) {
+  RETURN_IF_ERROR(SetOptions(options, {"limit", "thread", "stack", "secrets", "views"}, request));
+  // As for JSON, stack traces are whole.
+  request.format = Format::kJson;
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
+  if (IsCollection(request)) return UsageError("{} is more than one table", request.view);
+  Budget budget;
+  if (IsTriage(request, catalog)) {
+    RETURN_IF_ERROR(CheckTriageOptions(request));
+    ASSIGN_OR_RETURN(const Triage triage, MakeTriage(request, catalog, recording.source, budget));
+    return TableOf(SheetOfFindings(triage.findings), triage.notes);
+  }
+  const StatusOr<Readings> readings = ReadRequest(request, catalog, recording.source, budget);
+  if (absl::IsNotFound(readings.status())) return UsageError("{}", readings.status().message());
+  RETURN_IF_ERROR(readings.status());
+  return TableOf(readings->main.sheets.front(), readings->main.notes);
+}
+
+}  // namespace
+}  // namespace internal
+
+Result<Table> Recording::View(const std::string& name, const Options& options) const {
+  Request request = state_->request;
+  request.view = name;
+  return internal::ResultOf(internal::Ask(*state_, std::move(request), options));
+}
+
+Result<Table> Recording::Query(const std::string& sql, const Options& options) const {
+  Request request = state_->request;
+  request.query = sql;
+  return internal::ResultOf(internal::Ask(*state_, std::move(request), options));
+}
+
+}  // namespace jfrview::jfr

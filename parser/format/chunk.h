@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <absl/functional/function_ref.h>
+
+#include "base/budget.h"
+#include "parser/format/chunk_bytes.h"
+#include "parser/format/chunk_header.h"
+#include "parser/format/constant_pools.h"
+#include "parser/format/damage.h"
+#include "parser/format/metadata.h"
+#include "parser/format/record.h"
+#include "parser/recording/recording.h"
+
+namespace jfrview {
+
+// One chunk: the unit of work. It borrows its metadata, and belongs to one thread.
+class Chunk {
+ public:
+  // All views at once take under a tenth of this on real recordings.
+  static constexpr uint64_t kAllowancePerByte = 100;
+
+  static constexpr size_t kBatchSize = 64;
+
+  // Looks for a pooled string outside this chunk.
+  using StringFallback = std::function<std::optional<std::string>(uint64_t key)>;
+
+  // `index` is empty, or of an earlier state of this chunk.
+  Chunk(ChunkBytes bytes, const ChunkLocation& location, const Metadata& metadata,
+        std::unique_ptr<ConstantIndex> index, StringFallback fallback)
+      : bytes_(std::move(bytes)),
+        location_(location),
+        metadata_(metadata),
+        pools_({bytes_, location_.header, metadata, damage_}, std::move(index)),
+        fallback_(std::move(fallback)) {
+    Allow(kAllowancePerByte * bytes_.size());
+  }
+  Chunk(const Chunk&) = delete;
+  Chunk& operator=(const Chunk&) = delete;
+
+  // For a second thread to read a chunk that is all in memory. Borrows what this does.
+  std::unique_ptr<Chunk> Twin() const {
+    return std::make_unique<Chunk>(ChunkBytes(bytes_.whole()), location_, metadata_,
+                                   std::make_unique<ConstantIndex>(), fallback_);
+  }
+
+  const ChunkBytes& bytes() const { return bytes_; }
+  const ChunkLocation& location() const { return location_; }
+  const ChunkHeader& header() const { return location_.header; }
+  Origin origin() const { return location_.origin; }
+  const Metadata& metadata() const { return metadata_; }
+  ConstantPools& pools() { return pools_; }
+  Damage& damage() { return damage_; }
+
+  // One constant can be used any number of times, so a small chunk can ask for any amount of work.
+  // Decoding therefore spends an allowance, in units of about a byte copied. Once that is gone, all
+  // values are null, and what was read of the chunk must be thrown away.
+  bool Spend(uint64_t units) { return (spent_ += units) <= allowance_; }
+  bool is_overspent() const { return spent_ > allowance_; }
+  uint64_t spent() const { return spent_; }
+  void Allow(uint64_t units) { allowance_ += units; }
+
+  // Empty if the string is null or not defined.
+  std::optional<std::string> PooledString(uint64_t key);
+  // What was read of it then depends on which other chunks there are.
+  bool has_looked_elsewhere() const { return has_looked_elsewhere_; }
+
+  // Calls visit(std::span<const Record>) for the records from the one at `offset` on, some dozens
+  // at a time. Only an event of a declared type is sure to have its payload, which lasts for the
+  // call. Fails if the budget runs out or the file cannot be read.
+  Status ForEachBatch(uint64_t offset, const Budget& budget, const UnwantedIds& unwanted,
+                      absl::FunctionRef<void(std::span<const Record>)> visit);
+
+  // The same for all records, one by one.
+  template <typename Visit>
+  Status ForEachRecord(uint64_t offset, const Budget& budget, Visit visit) {
+    return ForEachBatch(offset, budget, {}, [&](std::span<const Record> records) {
+      for (const Record& record : records) visit(record);
+    });
+  }
+
+  // For an offset that ForEachRecord has given, in a chunk that is all in memory.
+  std::optional<Record> RecordAt(uint64_t offset) const;
+
+  // Null for metadata, constants, and events of undeclared types: an open chunk's metadata can lag
+  // a flush behind.
+  const Type* EventTypeOf(const Record& record) const {
+    const Type* type =
+        record.type_id > Record::kCheckpoint ? metadata_.FindType(record.type_id) : nullptr;
+    return type != nullptr && type->is_event ? type : nullptr;
+  }
+
+  // For a record of an impossible size, `left` bytes before the end.
+  void ReportUnreadableTail(size_t left);
+
+ private:
+  ChunkBytes bytes_;
+  const ChunkLocation location_;
+  const Metadata& metadata_;
+  Damage damage_;
+  ConstantPools pools_;
+  StringFallback fallback_;
+  bool has_looked_elsewhere_ = false;
+  uint64_t allowance_ = 0;
+  uint64_t spent_ = 0;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,204 @@
+#include "parser/recording/recording.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "parser/format/chunk_search.h"
+#include "parser/recording/chunk_copies.h"
+#include "parser/recording/repository_search.h"
+
+namespace jfrview {
+namespace {
+
+// A header alone is a chunk with nothing in it, which some writers leave.
+StatusOr<ChunkHeader> ReadHeaderInFile(const File& file, uint64_t offset) {
+  ASSIGN_OR_RETURN(const ChunkHeader header, ReadChunkHeader(file, offset));
+  if (header.has_data() || (header.finished && header.size == ChunkHeader::kSize)) return header;
+  return DataError("its writer has not finished or flushed the chunk");
+}
+
+Note SkippedBytes(const std::string& path, uint64_t from, uint64_t to, std::string_view cause) {
+  return {"damaged", fmt::format("{} bytes of {} are left out, from byte {} on: {}.", to - from,
+                                 path, from, cause)};
+}
+
+// Adds what can be read of the chunk at `offset`, which has no bytes from `end` on.
+bool AddCutChunk(const File& file, const std::string& path, uint64_t offset, uint64_t end,
+                 const Status& cause, Recording& recording) {
+  const std::optional<ChunkHeader> header = FindLastFlush(file, offset, end);
+  if (!header) return false;
+  recording.chunks.push_back({.path = path, .offset = offset, .header = *header, .cut = true});
+  recording.notes.push_back(
+      {"damaged",
+       fmt::format("{} can be read only up to its last whole flush, at byte {}: {}.",
+                   recording.chunks.back().Describe(), offset + header->size, cause.message())});
+  return true;
+}
+
+// `failure`, unless the chunk at `offset` should reach past `end`.
+Status CauseOfLoss(const File& file, uint64_t offset, uint64_t end, const Status& failure) {
+  const StatusOr<ChunkHeader> header = ChunkHeader::Snapshot(file, offset);
+  return header.ok() && header->Validate().ok() && header->size > end - offset
+             ? header->CutShort(end - offset)
+             : failure;
+}
+
+}  // namespace
+
+StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset) {
+  ASSIGN_OR_RETURN(const ChunkHeader header, ChunkHeader::Snapshot(file, offset));
+  if (header.has_data()) RETURN_IF_ERROR(CheckChunkIsThere(file, offset, header));
+  return header;
+}
+
+StatusOr<std::shared_ptr<const File>> ChunkLocation::Open() const {
+  if (held != nullptr) return held;
+  ASSIGN_OR_RETURN(File file, File::Open(path));
+  return std::make_shared<const File>(std::move(file));
+}
+
+std::string ChunkLocation::Describe() const {
+  return offset == 0 ? path : fmt::format("{}, chunk at byte {}", path, offset);
+}
+
+size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget) {
+  const auto worth = [](const ChunkLocation& chunk) {
+    return std::tuple(!chunk.suspect, chunk.header.size, !chunk.cut);
+  };
+  // The first of each one's best copies.
+  absl::flat_hash_map<ChunkHeader::Identity, ChunkLocation*> best_of;
+  for (ChunkLocation& chunk : chunks) {
+    ChunkLocation*& best = best_of[chunk.header.identity()];
+    if (best == nullptr || worth(chunk) > worth(*best)) best = &chunk;
+  }
+  absl::flat_hash_set<std::pair<std::string_view, uint64_t>> places;
+  std::vector<ChunkLocation*> kept;
+  for (ChunkLocation& chunk : chunks) {
+    ChunkLocation& best = *best_of[chunk.header.identity()];
+    if (!places.emplace(chunk.path, chunk.offset).second && &chunk != &best) continue;
+    if (&chunk == &best || (chunk.path == best.path && !chunk.cut && !chunk.suspect && !best.cut)) {
+      kept.push_back(&chunk);
+    } else if (worth(chunk) == worth(best)) {
+      best.spares.push_back({chunk.path, chunk.offset, chunk.held});
+    }
+  }
+  std::vector<ChunkLocation> rest;
+  for (ChunkLocation* chunk : kept) {
+    // A query is planned by the metadata, so that cannot wait until damage shows.
+    const bool in_doubt = !chunk->spares.empty() && !SparesHaveSameMetadata(*chunk);
+    rest.push_back(in_doubt ? SoundestCopy(*chunk, budget) : std::move(*chunk));
+  }
+  chunks.swap(rest);
+  return rest.size() - chunks.size();
+}
+
+void Arrange(std::vector<ChunkLocation>& chunks) {
+  for (size_t i = 0; i < chunks.size(); ++i) chunks[i].sequence = i;
+  std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.header.start, a.sequence) < std::tie(b.header.start, b.sequence);
+  });
+  JvmNumbering numbering;
+  for (ChunkLocation& chunk : chunks) chunk.origin.jvm = numbering.Next(chunk.header);
+  for (ChunkLocation& chunk : chunks) chunk.origin.jvms = numbering.count();
+}
+
+StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
+  if (file.CurrentSize() == 0) return DataError("cannot read {}: it is empty", path);
+  Recording recording;
+  Status first_failure;
+  bool after_open_chunk = false;
+  for (uint64_t offset = 0; offset < file.CurrentSize();) {
+    const StatusOr<ChunkHeader> header = ReadHeaderInFile(file, offset);
+    if (header.ok()) {
+      if (header->has_data()) recording.chunks.push_back({path, offset, *header});
+      after_open_chunk = !header->finished;
+      offset += header->size;
+      continue;
+    }
+    first_failure.Update(header.status());
+    // If the chunk before was cut short, the next one starts inside what it claims.
+    const bool follows_chunk =
+        !recording.chunks.empty() && !recording.chunks.back().cut &&
+        recording.chunks.back().offset + recording.chunks.back().header.size == offset;
+    const uint64_t before = follows_chunk ? recording.chunks.back().offset : offset;
+    uint64_t next = FindNextChunk(file, before + 1);
+    if (next == offset) {
+      next = FindNextChunk(file, offset + 1);
+    } else if (next < offset) {
+      recording.chunks.pop_back();
+      offset = before;
+    }
+    // What follows an open chunk is what its writer had not flushed yet, unless it is a chunk.
+    if (!std::exchange(after_open_chunk, false) || ChunkHeader::Snapshot(file, offset).ok()) {
+      const Status cause = CauseOfLoss(file, offset, next, header.status());
+      if (!AddCutChunk(file, path, offset, next, cause, recording))
+        recording.notes.push_back(SkippedBytes(path, offset, next, cause.message()));
+    }
+    offset = next;
+  }
+  if (recording.chunks.empty()) {
+    return DataError("cannot read {}: {}", path,
+                     first_failure.ok() ? "it has no data" : first_failure.message());
+  }
+  return recording;
+}
+
+StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path) {
+  Recording recording;
+  // JDK 8 and 11 keep an empty placeholder for the open chunk.
+  if (file.CurrentSize() == 0) return recording;
+  const StatusOr<ChunkHeader> header = ReadChunkHeader(file, 0);
+  // Until it is completed, the header of a .part holds whatever was in the JVM's buffer.
+  if (path.ends_with(".part") && (!header.ok() || header->size != file.CurrentSize()))
+    return recording;
+  if (header.ok()) {
+    if (header->has_data()) recording.chunks.push_back({path, 0, *header});
+  } else if (!AddCutChunk(file, path, 0, file.CurrentSize(), header.status(), recording)) {
+    return header.status();
+  }
+  return recording;
+}
+
+StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget) {
+  Recording recording;
+  const auto note_failure = [&](const std::string& path, const Status& status) {
+    if (status.ok() || absl::IsNotFound(status)) return;
+    recording.notes.push_back(
+        {"damaged", fmt::format("{} is left out: {}.", path, status.message())});
+  };
+  for (const std::string& directory : directories) {
+    const StatusOr<std::vector<std::string>> names = ListDirectory(directory);
+    note_failure(directory, names.status());
+    if (!names.ok()) continue;
+    for (const std::string& name : *names) {
+      if (!IsChunkName(name)) continue;
+      RETURN_IF_ERROR(budget.Check());
+      const std::string path = fmt::format("{}/{}", directory, name);
+      const StatusOr<File> file = File::Open(path);
+      StatusOr<Recording> one = file.ok() ? ReadRepositoryFile(*file, path) : file.status();
+      note_failure(path, one.status());
+      if (one.ok()) Append(*std::move(one), recording);
+    }
+  }
+  // A directory can be known under two names, and somebody may have copied a chunk.
+  DropRepeatedChunks(recording.chunks, budget);
+  Arrange(recording.chunks);
+  return recording;
+}
+
+void Append(Recording&& more, Recording& all) {
+  std::move(more.chunks.begin(), more.chunks.end(), std::back_inserter(all.chunks));
+  std::move(more.notes.begin(), more.notes.end(), std::back_inserter(all.notes));
+}
+
+Note LeftOut(const Status& failure) {
+  return {"damaged", fmt::format("Something is left out: {}.", failure.message())};
+}
+
+}  // namespace jfrview

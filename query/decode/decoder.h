@@ -1,0 +1,78 @@
+// From a chunk's stored data to typed values.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "parser/format/chunk.h"
+#include "parser/format/datum.h"
+#include "query/decode/frame_search.h"
+#include "query/values/value.h"
+
+namespace jfrview {
+
+// The type of a field's values. Empty for a structure that has no value as a whole, such as a heap
+// space; its own fields do.
+std::optional<ValueType> TypeOf(const Field& field);
+
+// What a structure of this name is, if it has a value as a whole.
+std::optional<Kind> KindOfStruct(std::string_view name);
+
+inline constexpr size_t kAllFrames = SIZE_MAX;
+
+// The value of an integer field that holds `stored`, sign-extended. `bits` is the same
+// zero-extended.
+Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkHeader& clock);
+
+struct Decoding {
+  // Secrets are masked where text leaves the chunk, so that no query can get at them.
+  bool mask_secrets = true;
+  // The option `stack`: a glob for a method, with or without its parameters.
+  std::string stack_pattern;
+};
+
+// Decodes each constant of its chunk at most once.
+class Decoder {
+ public:
+  // Borrows both.
+  Decoder(Chunk& chunk, const Decoding& decoding);
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+
+  bool masks_secrets() const { return mask_secrets_; }
+  FrameSearch& frames() { return frames_; }
+
+  // `datum` is a value of `field`, whose TypeOf is `type`. A stack trace is cut to `max_frames`.
+  Value Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames);
+
+ private:
+  Value DecodeNumber(const Datum& datum, const Field& field) const;
+  Value Remembered(const Datum& datum, Kind kind, size_t max_frames = 0);
+  Value DecodeObject(const Datum& datum, Kind kind, size_t max_frames);
+  uint64_t ClassKey(const Datum& type) const;
+  Value DecodeText(const Datum& datum);
+  Value DecodeMethod(const Datum& method);
+  Value DecodeStackTrace(const Datum& trace, size_t max_frames);
+
+  Chunk& chunk_;
+  bool mask_secrets_;
+  FrameSearch frames_;
+  // By the place of the constant, and by its kind and frame limit.
+  absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
+  absl::flat_hash_map<uint64_t, Value> strings_;
+  // By key, for the field of a frame in `method_field_`. Most lookups of whole stack traces end
+  // here.
+  absl::flat_hash_map<uint64_t, Value> methods_;
+  const Field* method_field_ = nullptr;
+  // By hash: texts that events spell out, such as host names, which mostly repeat.
+  std::array<Value, 128> recent_texts_;
+  // Reused, as methods come by the thousand.
+  std::string parameters_;
+};
+
+}  // namespace jfrview

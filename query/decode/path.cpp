@@ -1,0 +1,217 @@
+#include "query/decode/path.h"
+
+#include <absl/strings/str_join.h>
+
+#include "base/suggest.h"
+#include "query/secrets/secrets.h"
+
+namespace jfrview {
+namespace {
+
+std::string LabelOf(const Type& owner, const Field& field) {
+  if (field.name == "gcId") return "GC ID";
+  if (field.name == "startTime" && owner.FindField("duration") == nullptr) return "Time";
+  return field.label.empty() ? field.name : field.label;
+}
+
+const std::string& LabelOrName(const Type& type) {
+  return type.label.empty() ? type.name : type.label;
+}
+
+}  // namespace
+
+StatusOr<BoundPath::Step> BoundPath::BindStep(const Type& owner, std::string_view name) {
+  if (const Field* field = owner.FindField(name)) return Step{field};
+  std::vector<std::string_view> names;
+  const Field* frames = owner.FindField("frames");
+  if (frames != nullptr && frames->array) {
+    constexpr std::pair<std::string_view, FramePick> kFrames[] = {
+        {"topFrame", FramePick::kTop},
+        {"topVisibleFrame", FramePick::kVisible},
+        {"topNotInitFrame", FramePick::kNoConstructor},
+        {"topApplicationNotInitFrame", FramePick::kApplicationNoConstructor},
+        {"topApplicationFrame", FramePick::kApplication},
+        {"matchingFrame", FramePick::kMatching},
+        {"callerFrame", FramePick::kCaller},
+        {"calleeFrame", FramePick::kCallee}};
+    for (const auto& [frame_name, pick] : kFrames) {
+      if (frame_name == name) return Step{frames, pick};
+      names.push_back(frame_name);
+    }
+  }
+  for (const Field& field : owner.fields) names.push_back(field.name);
+  return absl::NotFoundError(
+      fmt::format("{} has no field '{}'{}", owner.name, name, DidYouMean(name, names)));
+}
+
+// The paths that no event stores. A field of the same name comes first.
+std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& path) {
+  BoundPath bound;
+  const Field* own = event.FindField(path.front());
+  bound.type_ = {Kind::kText};
+  bound.label_ = "Event Type";
+  if (own != nullptr) {
+    const bool is_name = path == Path{"id", "name"};
+    if (!event.name.ends_with("jdk.ActiveSetting") || (path != Path{"id"} && !is_name))
+      return std::nullopt;
+    bound.steps_ = {{own}};
+    bound.label_ = LabelOf(event, *own);
+    bound.type_text_ = is_name ? TypeText::kName : TypeText::kLabel;
+  } else if (path == Path{"endTime"}) {
+    bound.type_ = {Kind::kTimestamp};
+    bound.label_ = "End Time";
+  } else if (path == Path{"jvm"}) {
+    bound.type_ = {Kind::kNumber};
+    bound.label_ = "JVM";
+    bound.is_jvm_ = true;
+  } else if (path == Path{"eventType"} || path == Path{"eventType", "name"}) {
+    bound.constant_ = Value::Text(event.name);
+  } else if (path == Path{"eventType", "label"}) {
+    // Two types can have one label.
+    bound.constant_ = Value::Named({LabelOrName(event)}, {}, {event.name}, event.name);
+  } else {
+    return std::nullopt;
+  }
+  return bound;
+}
+
+StatusOr<BoundPath> BoundPath::Bind(const Type& event, const Path& path) {
+  if (std::optional<BoundPath> builtin = BindBuiltin(event, path)) return *std::move(builtin);
+  return BindStored(event, path);
+}
+
+StatusOr<BoundPath> BoundPath::BindStored(const Type& event, const Path& path) {
+  BoundPath bound;
+  const Type* owner = &event;
+  bool is_list = false;
+  for (const std::string& name : path) {
+    if (is_list) return UsageError("'{}' follows a list, which has no fields", name);
+    ASSIGN_OR_RETURN(const Step step, BindStep(*owner, name));
+    if (step.picks != FramePick::kNone) {
+      bound.label_ = "Method";
+    } else if (bound.steps_.empty() || bound.steps_.back().picks != FramePick::kNone) {
+      bound.label_ = LabelOf(*owner, *step.field);
+    } else {
+      bound.label_ += " : " + LabelOf(*owner, *step.field);
+    }
+    bound.steps_.push_back(step);
+    is_list = step.picks == FramePick::kNone && step.field->array;
+    owner = &step.field->ValueType();
+  }
+  const std::optional<ValueType> type = TypeOf(*bound.steps_.back().field);
+  if (!type) {
+    return UsageError("'{}' is a structure. Name one of its fields: {}", absl::StrJoin(path, "."),
+                      absl::StrJoin(owner->fields, ", ", [](std::string* out, const Field& field) {
+                        *out += field.name;
+                      }));
+  }
+  bound.type_ = type->kind == Kind::kList && !is_list ? ValueType{type->item, type->unit} : *type;
+  // A frame stands for its method, which is a constant and so is decoded only once.
+  const Field* method = owner->FindField("method");
+  if (bound.type_.kind == Kind::kMethod && method != nullptr && TypeOf(*method) == bound.type_) {
+    bound.steps_.push_back({method});
+  }
+  if (bound.type_.kind == Kind::kText) {
+    bound.name_field_ = NamingField(event, *bound.root());
+    bound.is_secret_field_ = IsSecretField(event, *bound.root());
+  }
+  const Field& root = *bound.root();
+  const bool is_long = root.type->encoding == Encoding::kLong;
+  if (!root.pooled && !root.array && (is_long || root.type->encoding == Encoding::kInt)) {
+    bound.integer_field_ = &root;
+    bound.integer_index_ = root.index;
+    if (bound.type_.kind == Kind::kNumber)
+      bound.stands_for_itself_below_ = is_long ? INT64_MAX : INT32_MAX;
+  }
+  if (const std::vector<Step>& steps = bound.steps_;
+      steps.size() == 3 && root.pooled && !root.type->is_wrapper &&
+      (steps[1].picks == FramePick::kTop || steps[1].picks == FramePick::kVisible))
+    bound.plain_trace_ = PlainTrace::Of(*root.type, *steps[1].field, *steps[2].field);
+  return bound;
+}
+
+bool BoundPath::Fits(ValueType slot) const {
+  if (slot.kind != Kind::kMixed) return CommonType(type_, slot) == slot;
+  return type_.kind == Kind::kBoolean || type_.kind == Kind::kText ||
+         type_ == ValueType{Kind::kNumber};
+}
+
+bool BoundPath::needs_stack_pattern() const {
+  return std::any_of(steps_.begin(), steps_.end(),
+                     [](const Step& step) { return step.picks >= FramePick::kMatching; });
+}
+
+void BoundPath::Prepare(EventReader& event) const {
+  for (const Field* field : {root(), name_field_}) {
+    if (field != nullptr) event.Need(*field);
+  }
+}
+
+Datum BoundPath::Walk(const EventReader& event, size_t steps, FrameSearch& frames) const {
+  const Field& first = *root();
+  // By its key, a frame can mostly be found without reading all of the trace.
+  const bool by_key =
+      steps > 1 && steps_[1].picks != FramePick::kNone && first.pooled && !first.type->is_wrapper;
+  Datum datum =
+      by_key ? frames.Find(steps_[1].picks, *first.type, event.VarintOf(first), *steps_[1].field)
+             : event.Get(first);
+  for (size_t i = by_key ? 2 : 1; i < steps; ++i) {
+    const Step& step = steps_[i];
+    datum = step.picks == FramePick::kNone ? datum.Member(*step.field)
+                                           : frames.Find(step.picks, datum, *step.field);
+  }
+  return datum;
+}
+
+std::optional<uint64_t> BoundPath::LastKey(const EventReader& event, Decoder& decoder) const {
+  size_t last = steps_.size() - 1;
+  while (!steps_[last].field->pooled || steps_[last].field->array) --last;
+  if (last == 0) return event.VarintOf(*root());
+  const Datum owner = Walk(event, last, decoder.frames());
+  return owner.is_null() ? std::nullopt : std::optional(owner.KeyOf(*steps_[last].field));
+}
+
+Value BoundPath::Convert(uint64_t bits, const EventReader& event) const {
+  const Field& field = *integer_field_;
+  const ChunkHeader& clock = event.chunk().header();
+  if (field.type->encoding == Encoding::kLong)
+    return IntegerValue(static_cast<int64_t>(bits), bits, field, clock);
+  const auto number = static_cast<int32_t>(bits);
+  return number == INT32_MIN ? Value()
+                             : IntegerValue(number, static_cast<uint32_t>(bits), field, clock);
+}
+
+Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
+  if (is_jvm_) return Value::Integer(event.chunk().origin().jvm);
+  if (steps_.empty()) return is_constant() ? constant_ : Value::Integer(event.EndTime());
+  const Datum datum = Walk(event, steps_.size(), decoder.frames());
+  if (type_text_ != TypeText::kNone) {
+    const Type* named = event.chunk().metadata().FindType(static_cast<uint64_t>(datum.Integer()));
+    if (named == nullptr) return {};
+    return Value::Text(type_text_ == TypeText::kName ? named->name : LabelOrName(*named));
+  }
+  Value value = decoder.Decode(datum, *steps_.back().field, type_, max_frames);
+  if ((name_field_ == nullptr && !is_secret_field_) || !decoder.masks_secrets() ||
+      value.text().empty())
+    return value;
+  const bool is_secret =
+      is_secret_field_ ||
+      IsSecretSetting(event.Get(*name_field_).String().value_or(""), value.text());
+  return is_secret ? Value::Text(kMask) : value;
+}
+
+std::vector<Path> AllPaths(const Type& event) {
+  std::vector<Path> paths;
+  for (const Field& field : event.fields) {
+    if (TypeOf(field)) {
+      paths.push_back({field.name});
+    } else if (!field.array) {
+      for (const Field& inner : field.ValueType().fields) {
+        if (TypeOf(inner)) paths.push_back({field.name, inner.name});
+      }
+    }
+  }
+  return paths;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,109 @@
+// Dotted paths such as stackTrace.topFrame.method, from an event to a value.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "parser/format/event_reader.h"
+#include "parser/format/types.h"
+#include "query/decode/decoder.h"
+#include "query/values/value.h"
+
+namespace jfrview {
+
+using Path = std::vector<std::string>;
+
+// A path, looked up in the types of one chunk. Valid as long as their Metadata.
+class BoundPath {
+ public:
+  // NotFound, with the nearest name, if a field is missing; a UsageError if the path has no value.
+  static StatusOr<BoundPath> Bind(const Type& event, const Path& path);
+
+  // The same, but it knows only what is stored, and so no endTime.
+  static StatusOr<BoundPath> BindStored(const Type& event, const Path& path);
+  // False only if Bind would fail. Much quicker than that, which looks for the nearest name.
+  static bool MayBind(const Type& event, const Path& path) {
+    return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||
+           path.front() == "jvm" || path.front() == "eventType";
+  }
+
+  ValueType type() const { return type_; }
+  // Whether its values can stand in a slot of this type.
+  bool Fits(ValueType slot) const;
+  // The default heading of a column.
+  const std::string& label() const { return label_; }
+  // The event's own field, where the path starts. Null for endTime, eventType and jvm.
+  const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
+  // The value depends on the root alone.
+  bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
+  // It is an int or a long of the event itself, for which ReadInteger is a quicker Read.
+  bool is_plain_integer() const { return integer_field_ != nullptr; }
+
+  bool needs_stack_pattern() const;
+  // The same for all events of the type in one chunk.
+  bool is_constant() const { return is_jvm_ || !constant_.is_null(); }
+
+  // Tells `event` which fields Read will need.
+  void Prepare(EventReader& event) const;
+  // For a path whose root is pooled: the last pool key on the way, which alone decides the value.
+  // Empty if the way ends before it.
+  std::optional<uint64_t> LastKey(const EventReader& event, Decoder& decoder) const;
+  // The same, for the common case that it is the key of a method near the top of a stack trace.
+  // False in any other.
+  bool MethodKeyNearTop(const EventReader& event, Decoder& decoder, uint64_t& key) const {
+    return plain_trace_ && decoder.frames().FindMethodNearTop(steps_[1].picks, *plain_trace_,
+                                                              event.VarintOf(*root()), key);
+  }
+
+  Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
+
+  // The field where the path ends. Null if the value is not stored as it is, as with endTime.
+  const Field* leaf() const {
+    return steps_.empty() || type_text_ != TypeText::kNone ? nullptr : steps_.back().field;
+  }
+  // The value as it is stored, for a path that has a leaf.
+  Datum Reach(const EventReader& event, FrameSearch& frames) const {
+    return Walk(event, steps_.size(), frames);
+  }
+
+  [[gnu::always_inline]] Value ReadInteger(const EventReader& event) const {
+    const uint64_t bits = event.VarintAt(integer_index_);
+    return bits < stands_for_itself_below_ ? Value::Integer(static_cast<int64_t>(bits))
+                                           : Convert(bits, event);
+  }
+
+ private:
+  struct Step {
+    // For a frame, the stack trace's array of frames.
+    const Field* field;
+    FramePick picks = FramePick::kNone;
+  };
+  // The id of an event type stands for that type's label or name.
+  enum class TypeText : uint8_t { kNone, kLabel, kName };
+
+  static std::optional<BoundPath> BindBuiltin(const Type& event, const Path& path);
+  static StatusOr<Step> BindStep(const Type& owner, std::string_view name);
+  Value Convert(uint64_t bits, const EventReader& event) const;
+  Datum Walk(const EventReader& event, size_t steps, FrameSearch& frames) const;
+
+  std::vector<Step> steps_;
+  ValueType type_;
+  std::string label_;
+  Value constant_;
+  std::optional<PlainTrace> plain_trace_;
+  const Field* integer_field_ = nullptr;
+  size_t integer_index_ = 0;
+  uint64_t stands_for_itself_below_ = 0;
+  bool is_jvm_ = false;
+  TypeText type_text_ = TypeText::kNone;
+  // For the value of a property or variable: the field with its name.
+  const Field* name_field_ = nullptr;
+  bool is_secret_field_ = false;
+};
+
+// What `*` stands for: the event's fields in order, with structures opened one level.
+std::vector<Path> AllPaths(const Type& event);
+
+}  // namespace jfrview

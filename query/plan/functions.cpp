@@ -1,0 +1,226 @@
+#include "query/plan/functions.h"
+
+#include <algorithm>
+
+#include "base/lists.h"
+#include "query/plan/function_bodies.h"
+
+namespace jfrview {
+namespace {
+
+using bodies::Arguments;
+using ResultType = StatusOr<ValueType>;
+
+constexpr ValueType kCondition{Kind::kBoolean};
+
+Status Mismatch(std::string_view verb, ValueType left, ValueType right) {
+  const bool lacks_unit = (left.kind == Kind::kDuration && right == ValueType{Kind::kNumber}) ||
+                          (left == ValueType{Kind::kNumber} && right.kind == Kind::kDuration);
+  return UsageError("{} cannot be {} {}{}", Describe(left), verb, Describe(right),
+                    lacks_unit ? ". Write a duration with its unit, such as 20ms" : "");
+}
+
+Status CheckComparable(ValueType left, ValueType right) {
+  const bool mixed = left.kind == Kind::kMixed || right.kind == Kind::kMixed;
+  if (mixed || CommonType(left, right)) return OkStatus();
+  return Mismatch("compared with", left, right);
+}
+
+ResultType Compares(Arguments arguments) {
+  for (const Expression& other : arguments)
+    RETURN_IF_ERROR(CheckComparable(arguments[0].type, other.type));
+  return kCondition;
+}
+
+ResultType Connects(Arguments arguments) {
+  for (const Expression& argument : arguments) RETURN_IF_ERROR(CheckCondition(argument.type));
+  return kCondition;
+}
+
+ResultType TestsAnything(Arguments /*arguments*/) { return kCondition; }
+
+Status Widen(ValueType& common, ValueType other) {
+  const std::optional<ValueType> both = CommonType(common, other);
+  if (!both) return Mismatch("mixed with", common, other);
+  common = *both;
+  return OkStatus();
+}
+
+ResultType PicksOne(Arguments arguments) {
+  ValueType common;
+  for (const Expression& argument : arguments) RETURN_IF_ERROR(Widen(common, argument.type));
+  return common;
+}
+
+ResultType KeepsFirst(Arguments arguments) {
+  RETURN_IF_ERROR(Compares(arguments).status());
+  return arguments[0].type;
+}
+
+template <bool kHasSubject>
+ResultType Branches(Arguments arguments) {
+  ValueType common = arguments.back().type;
+  for (size_t i = kHasSubject ? 1 : 0; i + 1 < arguments.size(); i += 2) {
+    RETURN_IF_ERROR(kHasSubject ? CheckComparable(arguments[0].type, arguments[i].type)
+                                : CheckCondition(arguments[i].type));
+    RETURN_IF_ERROR(Widen(common, arguments[i + 1].type));
+  }
+  return common;
+}
+
+template <char kSymbol>
+ResultType Calculates(Arguments arguments) {
+  const std::optional<ValueType> type =
+      ArithmeticType(kSymbol, arguments[0].type, arguments[1].type);
+  if (!type)
+    return Mismatch(fmt::format("combined by {} with", kSymbol), arguments[0].type,
+                    arguments[1].type);
+  return *type;
+}
+
+Status CheckKind(ValueType type, std::initializer_list<Kind> kinds, std::string_view expected) {
+  if (type.kind == Kind::kNull || IsIn(kinds, type.kind)) return OkStatus();
+  return UsageError("expected {}, found {}", expected, Describe(type));
+}
+
+ResultType ChangesSign(Arguments arguments) {
+  RETURN_IF_ERROR(
+      CheckKind(arguments[0].type, {Kind::kNumber, Kind::kDuration}, "a number or a duration"));
+  return arguments[0].type;
+}
+
+ResultType Rounds(Arguments arguments) {
+  for (const Expression& argument : arguments)
+    RETURN_IF_ERROR(CheckKind(argument.type, {Kind::kNumber}, "a number"));
+  return arguments[0].type;
+}
+
+ResultType Buckets(Arguments arguments) {
+  const ValueType type = arguments[0].type;
+  RETURN_IF_ERROR(CheckKind(type, {Kind::kNumber, Kind::kDuration, Kind::kTimestamp},
+                            "a time, a duration or a number"));
+  RETURN_IF_ERROR(CheckComparable(type.kind == Kind::kTimestamp ? ValueType{Kind::kDuration} : type,
+                                  arguments[1].type));
+  return type;
+}
+
+template <Kind kResult>
+ResultType ReadsText(Arguments arguments) {
+  for (const Expression& argument : arguments) {
+    if (!argument.type.is_textual()) RETURN_IF_ERROR(CheckKind(argument.type, {}, "text"));
+  }
+  return ValueType{kResult};
+}
+
+ResultType JoinsText(Arguments arguments) {
+  for (const Expression& argument : arguments) {
+    if (!argument.type.is_textual())
+      RETURN_IF_ERROR(CheckKind(argument.type, {Kind::kNumber}, "text or a number"));
+  }
+  return ValueType{Kind::kText};
+}
+
+ResultType MatchesPattern(Arguments arguments) {
+  if (arguments[1].constant.text().size() > bodies::kLongestPattern)
+    return UsageError("a pattern has at most {} bytes", bodies::kLongestPattern);
+  return ReadsText<Kind::kBoolean>(arguments);
+}
+
+ResultType MatchesMarker(Arguments arguments) {
+  RETURN_IF_ERROR(MatchesPattern(arguments).status());
+  return ValueType{Kind::kText};
+}
+
+ResultType SearchesStack(Arguments arguments) {
+  RETURN_IF_ERROR(CheckKind(arguments[0].type, {Kind::kStackTrace}, "a stack trace"));
+  return MatchesPattern(arguments);
+}
+
+ResultType GivesItems(Arguments arguments) {
+  const ValueType type = arguments[0].type;
+  RETURN_IF_ERROR(CheckKind(type, {Kind::kStackTrace, Kind::kList}, "a stack trace or a list"));
+  return type.kind == Kind::kNull ? type : type.item_type();
+}
+
+struct FunctionEntry {
+  std::string_view name;
+  size_t fewest;
+  size_t most;
+  ResultType (*type)(Arguments);
+  Expression::Function body;
+};
+
+using bodies::Arithmetic;
+using bodies::Comparison;
+using bodies::kEqual;
+using bodies::kGreater;
+using bodies::kLess;
+
+constexpr FunctionEntry kFunctions[] = {
+    {"=", 2, 2, Compares, Comparison<kEqual>},
+    {"!=", 2, 2, Compares, Comparison<kLess | kGreater>},
+    {"<>", 2, 2, Compares, Comparison<kLess | kGreater>},
+    {"<", 2, 2, Compares, Comparison<kLess>},
+    {"<=", 2, 2, Compares, Comparison<kLess | kEqual>},
+    {">", 2, 2, Compares, Comparison<kGreater>},
+    {">=", 2, 2, Compares, Comparison<kGreater | kEqual>},
+    {"IN", 2, SIZE_MAX, Compares, bodies::In},
+    {"BETWEEN", 3, 3, Compares, bodies::Between},
+    {"AND", 2, SIZE_MAX, Connects, bodies::And},
+    {"OR", 2, SIZE_MAX, Connects, bodies::Or},
+    {"NOT", 1, 1, Connects, bodies::Not},
+    {"IS NULL", 1, 1, TestsAnything, bodies::IsNull},
+    {"+", 2, 2, Calculates<'+'>, Arithmetic<'+'>},
+    {"-", 2, 2, Calculates<'-'>, Arithmetic<'-'>},
+    {"*", 2, 2, Calculates<'*'>, Arithmetic<'*'>},
+    {"/", 2, 2, Calculates<'/'>, Arithmetic<'/'>},
+    {"%", 2, 2, Calculates<'%'>, Arithmetic<'%'>},
+    {"UNARY -", 1, 1, ChangesSign, bodies::Negate},
+    {"ABS", 1, 1, ChangesSign, bodies::Abs},
+    {"ROUND", 1, 2, Rounds, bodies::Round},
+    {"BUCKET", 2, 2, Buckets, bodies::Bucket},
+    {"CASE", 3, SIZE_MAX, Branches<false>, bodies::Case},
+    {"CASE OF", 4, SIZE_MAX, Branches<true>, bodies::CaseOf},
+    {"COALESCE", 1, SIZE_MAX, PicksOne, bodies::Coalesce},
+    {"GREATEST", 1, SIZE_MAX, PicksOne, bodies::Greatest},
+    {"LEAST", 1, SIZE_MAX, PicksOne, bodies::Least},
+    {"NULLIF", 2, 2, KeepsFirst, bodies::NullIf},
+    {"LIKE", 2, 2, MatchesPattern, bodies::Like},
+    {"GLOB", 2, 2, MatchesPattern, bodies::Glob},
+    {"EACH", 1, 1, GivesItems, bodies::Each},
+    {"||", 2, 2, JoinsText, bodies::Concatenate},
+    {"LOWER", 1, 1, ReadsText<Kind::kText>, bodies::Lower},
+    {"UPPER", 1, 1, ReadsText<Kind::kText>, bodies::Upper},
+    {"TEXT_BEFORE", 2, 2, MatchesMarker, bodies::TextBefore},
+    {"TEXT_AFTER", 2, 2, MatchesMarker, bodies::TextAfter},
+    {"LENGTH", 1, 1, ReadsText<Kind::kNumber>, bodies::Length},
+    {"HAS_FRAME", 2, 2, SearchesStack, bodies::HasFrame},
+};
+
+}  // namespace
+
+std::vector<std::string_view> FunctionNames() {
+  std::vector<std::string_view> names;
+  for (const FunctionEntry& entry : kFunctions) names.push_back(entry.name);
+  return names;
+}
+
+StatusOr<Expression> MakeCall(std::string_view name, std::vector<Expression> arguments) {
+  for (const FunctionEntry& entry : kFunctions) {
+    if (entry.name != name || arguments.size() < entry.fewest || arguments.size() > entry.most)
+      continue;
+    ASSIGN_OR_RETURN(const ValueType type, entry.type(arguments));
+    return Expression{.type = type, .function = entry.body, .arguments = std::move(arguments)};
+  }
+  return UsageError("{} does not take {} arguments", name, arguments.size());
+}
+
+Expression MakeShare(Expression part, Expression whole) {
+  return {.type = {Kind::kNumber, Unit::kFraction},
+          .function = bodies::Share,
+          .arguments = {std::move(part), std::move(whole)}};
+}
+
+Status CheckCondition(ValueType type) { return CheckKind(type, {Kind::kBoolean}, "a condition"); }
+
+}  // namespace jfrview

@@ -1,0 +1,73 @@
+// What to compute for a query, with all names looked up and all types checked.
+//
+// A plan reads either events, or the joined rows of other plans. Either way a row has one slot for
+// each of `inputs`. `filter`, `keys` and `aggregates` read that row, and make a stored row: the
+// keys, the aggregates, whether it is in the last batch, and `totals`. `having` and `outputs` read
+// that.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/note.h"
+#include "query/decode/path.h"
+#include "query/plan/aggregate.h"
+#include "query/plan/expression.h"
+#include "query/sql/syntax.h"
+#include "query/values/table.h"
+
+namespace jfrview {
+
+struct Plan {
+  struct Input {
+    Path path;
+    ValueType type;
+    std::string label;
+    size_t max_frames = kAllFrames;
+    // In a join.
+    size_t part = 0;
+    size_t column = 0;
+  };
+  // One side of a join: the rows of all its plans. The first has no keys.
+  struct Part {
+    std::vector<Plan> plans;
+    JoinKind join = JoinKind::kInner;
+    // Over the earlier parts, and over this one.
+    std::vector<Expression> left_keys;
+    std::vector<Expression> right_keys;
+  };
+  struct SortKey {
+    size_t output;
+    bool descending;
+  };
+
+  // Each chunk's declaration of each event type; none if the recording lacks them.
+  std::vector<const Type*> event_types;
+  // Events of types that describe a state are then read whatever the window.
+  bool reads_state = false;
+  std::vector<Part> parts;
+
+  std::vector<Input> inputs;
+  std::optional<Expression> filter;
+  // One stored row for each distinct set of keys, instead of one for each input row.
+  bool grouped = false;
+  std::vector<Expression> keys;
+  // This key gives a list, and a row counts once in the group of each distinct item.
+  std::optional<size_t> each_key;
+  std::vector<Aggregate> aggregates;
+  std::optional<Expression> having;
+  // Over all stored rows.
+  std::vector<Aggregate> totals;
+  // One for each column, then those that only ORDER BY needs.
+  std::vector<Expression> outputs;
+  std::vector<Column> columns;
+  bool distinct = false;
+  std::vector<SortKey> order;
+  std::optional<uint64_t> limit;
+  // Those of its parts too.
+  Notes notes;
+};
+
+}  // namespace jfrview

@@ -1,7 +1,0 @@
-#include <vector>
-
-#include "cli/run.h"
-
-int main(int argc, char** argv) {
-  return jfrview::RunTool(std::vector<std::string_view>(argv + 1, argv + argc));
-}

@@ -1,0 +1,209 @@
+#include "store/store.h"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/strip.h>
+#include <absl/time/clock.h>
+
+#include "base/lists.h"
+#include "base/output_file.h"
+#include "parser/recording/chunk_copies.h"
+#include "parser/recording/window.h"
+#include "store/store_layout.h"
+
+namespace jfrview {
+namespace {
+
+constexpr absl::Duration kLastMinutes = absl::Minutes(5);
+// It must be written within the second that an exit may take.
+constexpr uint64_t kLargestStoredFile = 64 << 20;
+// So that the folder of a service stays quick to list, each file counts as at least this share.
+constexpr uint64_t kMostStoredFiles = 100;
+// A store that the user has named keeps so many, as names can change with each release.
+constexpr size_t kAbandonedServicesKept = 3;
+constexpr std::string_view kUnfinished = ".tmp";
+
+std::string PathOfFd(const UniqueFd& fd) { return fmt::format("/proc/self/fd/{}", fd.get()); }
+
+// Anybody can take a name in a temporary directory, so the usual one can have a random ending.
+StatusOr<OwnDirectory> OpenDefaultRoot(const std::string& temporary, bool create) {
+  const std::string usual = fmt::format("{}{}", kStorePrefix, geteuid());
+  for (const std::string& name : NamesIn(temporary)) {
+    if (name != usual && !name.starts_with(usual + ".")) continue;
+    if (auto root = OwnDirectory::Open(fmt::format("{}/{}", temporary, name)); root.ok())
+      return root;
+  }
+  std::string path = fmt::format("{}/{}", temporary, usual);
+  if (!create) return absl::NotFoundError("there is no store");
+  if (auto root = OwnDirectory::Make(path); root.ok()) return root;
+  path += ".XXXXXX";
+  if (mkdtemp(path.data()) == nullptr)
+    return DataError("cannot create a folder in {}: {}", temporary, LastSystemError());
+  return OwnDirectory::Open(path);
+}
+
+// As many as reach into the last minutes and fit into `size`, but at least one.
+std::span<const ChunkLocation> LastMinutesOf(std::span<const ChunkLocation> chunks, uint64_t size) {
+  const int64_t from = EndOfData(chunks) - absl::ToInt64Nanoseconds(kLastMinutes);
+  size_t first = chunks.size() - 1;
+  for (uint64_t taken = chunks.back().header.size; first > 0; --first) {
+    const ChunkHeader& earlier = chunks[first - 1].header;
+    taken += earlier.size;
+    if (earlier.end < from || taken > size) break;
+  }
+  return chunks.subspan(first);
+}
+
+uint64_t SizeOfChunks(std::span<const ChunkLocation> chunks) {
+  uint64_t size = 0;
+  for (const ChunkLocation& chunk : chunks) size += chunk.header.size;
+  return size;
+}
+
+Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> chunks) {
+  const std::string scratch = fmt::format("{}{}", path, kUnfinished);
+  const UniqueFd file = CreateLocked(scratch);
+  if (!file) return DataError("cannot create a file in the store: {}", LastSystemError());
+  const absl::Cleanup remove = [&] { unlink(scratch.c_str()); };
+  for (const ChunkLocation& chunk : chunks) {
+    RETURN_IF_ERROR(
+        CopyChunk(chunk, [&](std::string_view bytes) { return WriteAll(file.get(), bytes); }));
+  }
+  if (std::rename(scratch.c_str(), path.c_str()) == 0) return OkStatus();
+  return DataError("cannot name a file in the store: {}", LastSystemError());
+}
+
+bool IsUnfinished(std::string_view name) {
+  return absl::ConsumeSuffix(&name, kUnfinished) && ParseStoredName(name).has_value();
+}
+
+// The folders of the services, each as if its last run had ended when it was last in use. What a
+// JVM was writing there when it died is deleted on the way.
+std::vector<Remains> SweepServices(const std::string& root) {
+  std::vector<Remains> services;
+  for (const std::string& service : NamesIn(root)) {
+    const std::string path = fmt::format("{}/{}", root, service);
+    const StatusOr<OwnDirectory> folder = OwnDirectory::Open(path);
+    struct stat info{};
+    if (!folder.ok() || fstat(folder->fd(), &info) != 0) continue;
+    for (const std::string& name : NamesIn(folder->path())) {
+      if (IsUnfinished(name) && IsAbandoned(folder->PathOf(name)))
+        unlink(folder->PathOf(name).c_str());
+    }
+    if (!StoredFiles(path, service).empty())
+      services.push_back({{.service = service, .end = absl::TimeFromTimespec(info.st_mtim)}, path});
+  }
+  return services;
+}
+
+}  // namespace
+
+uint64_t SharedBudgetOf(const std::string& temporary) {
+  constexpr uint64_t kOnDisk = 1 << 30;
+  constexpr uint64_t kInMemory = 64 << 20;
+  struct statfs disk{};
+  if (statfs(temporary.c_str(), &disk) != 0) return kInMemory;
+  const uint64_t most =
+      disk.f_type == TMPFS_MAGIC || disk.f_type == RAMFS_MAGIC ? kInMemory : kOnDisk;
+  return disk.f_blocks == 0 ? most : std::min<uint64_t>(most, disk.f_blocks * disk.f_bsize / 10);
+}
+
+uint64_t ServiceStore::BudgetOfService() const {
+  return is_default() ? std::min(options_.budget, SharedBudgetOf(options_.temporary))
+                      : options_.budget;
+}
+
+// One that the user names may be a volume of root's, or shared. The services' folders are private.
+StatusOr<UniqueFd> ServiceStore::OpenRoot(bool create) const {
+  UniqueFd root;
+  if (is_default()) {
+    ASSIGN_OR_RETURN(const OwnDirectory own, OpenDefaultRoot(options_.temporary, create));
+    fchmod(own.fd(), 0700);
+    root = UniqueFd(fcntl(own.fd(), F_DUPFD_CLOEXEC, 0));
+  } else {
+    RETURN_IF_ERROR(create ? MakePrivateDirectories(options_.root)
+                           : CheckNoForeignLinks(options_.root));
+    root = UniqueFd(open(options_.root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  }
+  if (!root) return OpenFailure(options_.root);
+  return root;
+}
+
+Status ServiceStore::Check(const std::string& service) const {
+  if (is_default()) return OkStatus();
+  RETURN_IF_ERROR(CheckNoForeignLinks(options_.root));
+  const Status folder = OwnDirectory::Open(fmt::format("{}/{}", options_.root, service)).status();
+  return absl::IsNotFound(folder) ? OkStatus() : folder;
+}
+
+// What must go if `coming` is added, which may be among it.
+std::vector<Remains> ServiceStore::Excess(const std::string& root, const std::string& service,
+                                          std::span<const Remains> coming) const {
+  const uint64_t budget = BudgetOfService();
+  const std::string folder = fmt::format("{}/{}", root, service);
+  std::vector<Remains> own;
+  if (OwnDirectory::Open(folder).ok()) own = StoredFiles(folder, service);
+  AddAll(own, coming);
+  for (Remains& file : own) file.size = std::max(file.size, budget / kMostStoredFiles);
+  std::vector<Remains> excess = BeyondSize(std::move(own), budget, absl::Now());
+  if (!is_default()) return excess;
+  std::vector<Remains> all = FindStoredFiles(root);
+  AddAll(all, coming);
+  std::erase_if(all, [&](const Remains& file) {
+    return std::ranges::count(excess, file.path, &Remains::path) != 0;
+  });
+  AddAll(excess, BeyondSize(std::move(all), SharedBudgetOf(options_.temporary), absl::Now()));
+  return excess;
+}
+
+Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks) const {
+  if (chunks.empty()) return OkStatus();
+  ASSIGN_OR_RETURN(const UniqueFd root, OpenRoot(true));
+  close(openat(root.get(), std::string(kStoreMarker).c_str(),
+               O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  ASSIGN_OR_RETURN(const OwnDirectory folder,
+                   OwnDirectory::Make(fmt::format("{}/{}", PathOfFd(root), run.service)));
+  Remains file{run, folder.PathOf(StoredName(run))};
+  if (OwnFile(file.path)) return OkStatus();
+  // With less room, fewer minutes are better than none.
+  Status failure;
+  for (chunks = LastMinutesOf(chunks, std::min(BudgetOfService() / 4, kLargestStoredFile));
+       !chunks.empty(); chunks = chunks.subspan(1)) {
+    file.size = SizeOfChunks(chunks);
+    failure = file.size > BudgetOfService()
+                  ? DataError("its last chunk alone is larger than the store")
+                  : CheckDiskRoom(folder.fd(), file.size + options_.spare_room);
+    if (failure.ok() && std::ranges::count(Excess(PathOfFd(root), run.service, {&file, 1}),
+                                           file.path, &Remains::path) == 0) {
+      RETURN_IF_ERROR(WriteStoredFile(file.path, chunks));
+      Prune(run.service);
+      break;
+    }
+  }
+  return failure;
+}
+
+void ServiceStore::Prune(const std::string& service) const {
+  const StatusOr<UniqueFd> opened = OpenRoot(false);
+  if (!opened.ok()) return;
+  const std::string root = PathOfFd(*opened);
+  if (const auto folder = OwnDirectory::Open(fmt::format("{}/{}", root, service)); folder.ok())
+    futimens(folder->fd(), nullptr);
+  for (const Remains& gone :
+       Expired(SweepServices(root), is_default() ? 0 : kAbandonedServicesKept, absl::Now())) {
+    for (const Remains& file : StoredFiles(gone.path, gone.run.service)) unlink(file.path.c_str());
+    rmdir(gone.path.c_str());
+  }
+  for (const Remains& file : Excess(root, service, {})) {
+    if (OwnFile(file.path)) unlink(file.path.c_str());
+  }
+}
+
+}  // namespace jfrview

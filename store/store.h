@@ -1,0 +1,51 @@
+// Writing to the store, where the last minutes of JVMs stay. Many JVMs may use one at a time.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "parser/recording/recording.h"
+#include "store/private_directory.h"
+#include "store/retention.h"
+
+namespace jfrview {
+
+// What all services of a user may have in a temporary directory.
+uint64_t SharedBudgetOf(const std::string& temporary);
+
+// It makes no folder before it has something to put there.
+class ServiceStore {
+ public:
+  struct Options {
+    // Empty for the default one, in `temporary`.
+    std::string root;
+    std::string temporary;
+    // For each service.
+    uint64_t budget = UINT64_MAX;
+    // What must stay free on the disk.
+    uint64_t spare_room = 0;
+  };
+
+  explicit ServiceStore(Options options) : options_(std::move(options)) {}
+
+  // Fails if it is plain already that nothing could be saved for `service`.
+  Status Check(const std::string& service) const;
+
+  // Saves the last minutes of `chunks`, which are oldest first, unless all that fits into the
+  // budget is worth more. The file appears whole or not at all.
+  Status Save(const Run& run, std::span<const ChunkLocation> chunks) const;
+
+  // Says that `service` is in use, and deletes what is beyond the budgets or abandoned.
+  void Prune(const std::string& service) const;
+
+ private:
+  bool is_default() const { return options_.root.empty(); }
+  uint64_t BudgetOfService() const;
+  StatusOr<UniqueFd> OpenRoot(bool create) const;
+  std::vector<Remains> Excess(const std::string& root, const std::string& service,
+                              std::span<const Remains> coming) const;
+
+  Options options_;
+};
+
+}  // namespace jfrview

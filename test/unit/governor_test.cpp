@@ -1,0 +1,70 @@
+#include "agent/recorder/governor.h"
+
+#include <random>
+
+#include <catch_amalgamated.hpp>
+
+namespace jfrview {
+
+using absl::Milliseconds;
+using absl::Minutes;
+using absl::Seconds;
+
+TEST_CASE("no ten minutes pass the budget, however it is asked") {
+  const uint64_t max_size = GENERATE(0U, 20U << 20, 1000U << 20);
+  std::mt19937 random(GENERATE(1, 2, 3, 4));
+  Governor governor(max_size);
+  const Cost budget{Seconds(3), std::max<uint64_t>(max_size / 10, 25'000'000)};
+  std::array<Cost, 5> usual;
+  for (Cost& cost : usual) cost = {Milliseconds(random() % 200), random() % 2'000'000};
+  std::deque<std::pair<absl::Duration, Cost>> done;
+  absl::Duration longest_gap;
+  for (absl::Duration now; now < absl::Hours(3); now += Milliseconds(random() % 2000)) {
+    const size_t kind = random() % usual.size();
+    const Operation operation{static_cast<Operation::Kind>(kind), 100, random() % 500 == 0};
+    if (governor.Wait(operation, now) != absl::ZeroDuration()) continue;
+    const Cost cost{usual[kind].pause * static_cast<int>(100 + random() % 20) / 100,
+                    usual[kind].bytes};
+    governor.Charge(operation, cost, now);
+    if (!done.empty()) longest_gap = std::max(longest_gap, now - done.back().first);
+    done.emplace_back(now, cost);
+    while (now - done.front().first >= Minutes(10)) done.pop_front();
+    Cost sum;
+    for (const auto& one : done) sum += one.second;
+    REQUIRE(sum.pause < budget.pause);
+    REQUIRE(sum.bytes < budget.bytes);
+  }
+  const Cost used = governor.Spent(absl::Hours(3)).recent;
+  CHECK((used.pause > budget.pause / 3 || used.bytes > budget.bytes / 3));
+  CHECK(longest_gap < Minutes(5));
+}
+
+TEST_CASE("the wait that the governor names is enough") {
+  Governor governor(0);
+  const Operation rotation{Operation::Kind::kRotation, 10};
+  absl::Duration now;
+  while (governor.Wait(rotation, now) == absl::ZeroDuration())
+    governor.Charge(rotation, {Milliseconds(1), 3'000'000}, now += Seconds(10));
+  CHECK(governor.Wait({Operation::Kind::kRotation, 10, true}, now) == absl::ZeroDuration());
+  CHECK(governor.Wait(rotation, now + governor.Wait(rotation, now)) == absl::ZeroDuration());
+  CHECK(governor.Spent(now + Minutes(10)).recent.bytes == 0);
+  CHECK(governor.Spent(now + Minutes(10)).total.bytes == 9'000'000);
+}
+
+TEST_CASE("what has grown past the whole budget is refused before it is tried") {
+  Governor governor(0);
+  governor.Charge({Operation::Kind::kThreadDump, 1000}, {Milliseconds(3), 100'000}, Seconds(0));
+  CHECK(governor.Wait({Operation::Kind::kThreadDump, 2000}, Seconds(1)) == absl::ZeroDuration());
+  CHECK(governor.Wait({Operation::Kind::kThreadDump, 450'000}, Seconds(1)) ==
+        absl::InfiniteDuration());
+}
+
+TEST_CASE("one long pause is made up for, and then forgotten") {
+  Governor governor(0);
+  const Operation rotation{Operation::Kind::kRotation, 10};
+  governor.Charge(rotation, {Seconds(9)}, Seconds(0));
+  CHECK(governor.Wait(rotation, Minutes(30)) != absl::ZeroDuration());
+  CHECK(governor.Wait(rotation, Minutes(40)) == absl::ZeroDuration());
+}
+
+}  // namespace jfrview

@@ -1,0 +1,115 @@
+#include "tool/commands/command_table.h"
+
+namespace jfrview {
+namespace {
+
+constexpr Command kCommands[] = {
+    {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
+     "a source", "maxage maxsize from to fail-on format limit width secrets views", RunTriage, "",
+     "  jfrview triage 4711\n"
+     "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
+     "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n",
+     true},
+    {"view", "Show a view as a table", "[OPTION]... VIEW SOURCE...", 2, "a view and a source", "*",
+     RunView, "",
+     "  jfrview view hot-methods app.jfr\n"
+     "  jfrview view --maxage 5m --format json gc 4711\n"
+     "  jfrview view --from 14:02 --to 14:05 --compare previous hot-methods 4711\n"
+     "  jfrview view --stack 'com.shop.Cart.total' callees app.jfr\n"
+     "  jfrview view allocation-by-site /tmp/2026_01_31_14_02_30_4711\n",
+     true},
+    {"query", "Run SQL over the events", "[OPTION]... SQL SOURCE...", 2,
+     "SQL in quotes and a source", "*", RunQuery, "",
+     "  jfrview query 'SHOW EVENTS' app.jfr\n"
+     "  jfrview query 'SHOW FIELDS SocketRead' app.jfr\n"
+     "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' 4711\n",
+     true},
+    {"flame", "Make a flame graph", "[OPTION]... SOURCE...", 1, "a source",
+     "type flame:format flame:output maxage maxsize from to thread stack compare limit secrets",
+     RunFlame,
+     "The page is one file that loads nothing. From a terminal it goes to a new file, "
+     "flame-TYPE.html.\n",
+     "  jfrview flame 4711\n"
+     "  jfrview flame --type allocation --output allocation.html app.jfr\n"
+     "  jfrview flame --maxage 5m --compare previous 4711\n"
+     "  jfrview flame --format pprof --type locks app.jfr > locks.pprof\n",
+     true},
+    {"report", "Write one HTML file with findings, charts, flame graphs and tables",
+     "[OPTION]... SOURCE...", 1, "a source", "report:output maxage maxsize from to secrets views",
+     RunReport, "The page loads nothing. From a terminal it goes to a new file, report.html.\n",
+     "  jfrview report 4711\n"
+     "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n",
+     true},
+    {"list", "List the running JVMs, and what dead ones left", "[OPTION]... [DIRECTORY]...", 0, "",
+     "format", RunList,
+     "It looks for repositories and stores in /tmp, in TMPDIR, beside those of running JVMs, and "
+     "in each "
+     "DIRECTORY.\n"
+     "Age is that of the newest data.\n",
+     "  jfrview list\n"
+     "  jfrview list --format json /var/lib/app/jfr\n"},
+    {"attach", "Load the agent into a running JVM, and have it start a recording",
+     "PID [OPTION=VALUE]...", 1, "a pid", "", RunAttach,
+     "Root can attach to any user's JVM, also in a container. Paths are as the JVM sees them.\n",
+     "  jfrview attach 4711\n"
+     "  jfrview attach 4711 settings=profile maxage=2h keep=/var/log/app\n"},
+    {"watch", "Show vital signs and a view, refreshed each second", "[OPTION]... SOURCE", 1,
+     "a source", "view maxage maxsize thread stack secrets views", RunWatch,
+     "It needs a terminal. The last line names the keys; q ends it.\n",
+     "  jfrview watch 4711\n"
+     "  jfrview watch --view allocation-by-site --maxage 5m 4711\n"},
+    {"follow", "Print events as a JVM records them, until it ends", "[OPTION]... SOURCE", 1,
+     "a source", "events categories json exact stack-depth secrets maxage maxsize", RunFollow,
+     "It starts now, or as far back as --maxage says. With --json each event is one line of JSON.\n"
+     "A source that no JVM writes to is printed whole.\n",
+     "  jfrview follow --events GarbageCollection 4711\n"
+     "  jfrview follow --json --maxage 1m --events 'Socket*' 4711 | jq .values.host\n"},
+    {"print", "Print events, as the JDK's 'jfr print' does", "[OPTION]... SOURCE...", 1, "a source",
+     "events categories json xml exact stack-depth secrets maxage maxsize from to", RunPrint, "",
+     "  jfrview print --events CPULoad,GarbageCollection app.jfr\n"
+     "  jfrview print --json --categories 'GC,Java*' --stack-depth 64 app.jfr\n"
+     "  jfrview print --maxage 1m --events ThreadDump 4711\n"},
+    {"summary", "Count the events of each type, as 'jfr summary' does", "[OPTION]... SOURCE...", 1,
+     "a source", "maxage maxsize from to", RunSummary, "",
+     "  jfrview summary app.jfr\n"
+     "  jfrview summary --maxage 10m 4711\n"},
+    {"metadata", "Show the types and their fields, as 'jfr metadata' does", "[OPTION]... SOURCE...",
+     1, "a source, since jfrview has no JDK of its own to describe",
+     "events categories ids maxage maxsize from to", RunMetadata, "",
+     "  jfrview metadata --events 'Thread*' app.jfr\n"
+     "  jfrview metadata --categories GC 4711\n"},
+    {"scrub", "Copy a source without the events and values that must not be shared",
+     "[OPTION]... SOURCE... [FILE]", 1, "a source and the file to write",
+     "include-events exclude-events include-categories exclude-categories include-threads "
+     "exclude-threads where maxage maxsize from to redact redact-pattern redact-secrets "
+     "pseudonymize",
+     RunScrub,
+     "Without FILE, app.jfr goes to app-scrubbed.jfr. An event stays if it passes all options.\n"
+     "It cannot know what is secret in an exception's message or your own events: read the "
+     "result.\n",
+     "  jfrview scrub --redact-secrets --pseudonymize app.jfr shared.jfr\n"
+     "  jfrview scrub --exclude-events 'Initial*' --redact JavaExceptionThrow.message app.jfr\n"
+     "  jfrview scrub --maxage 5m --redact-pattern '[0-9]{16}' 4711 incident.jfr\n"},
+    {"assemble", "Save a source as one finished file", "[OPTION]... SOURCE... FILE", 2,
+     "a source and the file to write", "maxage maxsize from to", RunAssemble,
+     "It copies whole chunks, so the file can reach further back than --maxage. Secrets stay in "
+     "it.\n",
+     "  jfrview assemble /tmp/2026_01_31_14_02_30_4711 app.jfr\n"
+     "  jfrview assemble --maxage 5m 4711 incident.jfr\n"},
+    {"disassemble", "Split a source into smaller files", "[OPTION]... SOURCE...", 1, "a source",
+     "output max-chunks max-size maxage maxsize from to", RunDisassemble, "",
+     "  jfrview disassemble --max-chunks 1 --output parts app.jfr\n"
+     "  jfrview disassemble --max-size 50m app.jfr\n"},
+};
+
+}  // namespace
+
+std::string Command::Details() const {
+  constexpr std::string_view kDefaultWindow =
+      "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n";
+  return fmt::format("{}{}", details, has_default_window ? kDefaultWindow : "");
+}
+
+std::span<const Command> ToolCommands() { return kCommands; }
+
+}  // namespace jfrview

@@ -1,0 +1,24 @@
+// The first steps of the commands that read a source.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "parser/recording/scan.h"
+#include "views/answer.h"
+
+namespace jfrview {
+
+// With any source that the request is to be compared with.
+StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
+                                const Catalog& catalog, const Budget& budget);
+
+// Opens a source, and has `read` go through a prepared scan of the request's window, which by
+// default is everything. Then prints the notes.
+Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
+                absl::FunctionRef<Status(Scan&)> read, Preparation preparation = {});
+
+// Fails if the window is empty. The notes of WithScan give the span that does exist.
+Status RequireData(const Scan& scan);
+
+}  // namespace jfrview

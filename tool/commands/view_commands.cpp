@@ -1,0 +1,68 @@
+// triage, view and query.
+#include "base/text.h"
+#include "tool/commands/commands.h"
+#include "tool/commands/source_window.h"
+#include "tool/console/console.h"
+#include "tool/sources/attach_client.h"
+#include "tool/sources/process.h"
+#include "views/run/make_sheets.h"
+
+namespace jfrview {
+namespace {
+
+Status PrintAgentStatus(const Arguments& arguments) {
+  const std::optional<pid_t> pid = PidIn(arguments.positional[1]);
+  if (!pid || arguments.positional.size() > 2)
+    return UsageError("status is about the agent in a running JVM, and takes its pid");
+  ASSIGN_OR_RETURN(const Process process, Process::Find(*pid));
+  if (!HasAgent(process))
+    return DataError("process {0} has no agent. Load it with: jfrview attach {0}", process.pid);
+  const std::string line = fmt::format("JFR.view status format={} width={}",
+                                       NameOf(arguments.request.format), arguments.request.width);
+  const StatusOr<AttachReply> reply = AskJvm(process, "jcmd", {line}, absl::Seconds(7));
+  if (!reply.ok())
+    return DataError("cannot ask the agent in JVM {}: {}", process.pid, reply.status().message());
+  if (reply->status != 0 || reply->is_agent_error()) return DataError("{}", reply->text);
+  return PrintOut(arguments.request.format == Format::kCsv ? reply->text
+                                                           : PrintableBlock(reply->text));
+}
+
+Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget) {
+  Request& request = arguments.request;
+  request.unicode = true;
+  request.terminal_width = TerminalWidth().value_or(0);
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
+  if (IsStatusView(request, catalog)) return PrintAgentStatus(arguments);
+  ASSIGN_OR_RETURN(const Source source,
+                   OpenForRequest(std::span(arguments.positional).subspan(first_source), request,
+                                  catalog, budget));
+  ASSIGN_OR_RETURN(const Answer answer, AnswerRequest(request, catalog, source, budget));
+  Status printed = PrintOut(answer.text);
+  if (printed.ok()) PrintNotes(answer.notes);
+  if (!arguments.fail_on || IsDataError(printed)) return printed;
+  if (answer.worst >= arguments.fail_on) return absl::AbortedError("");
+  // A health check must not pass because it saw nothing.
+  if (!answer.span) return DataError("nothing was checked, since the window has no data");
+  if (answer.rules_checked == 0)
+    return DataError("nothing was checked, since no rule has its events");
+  return printed;
+}
+
+}  // namespace
+
+Status RunTriage(Arguments& arguments, Budget& budget) {
+  arguments.request.view = kTriageView;
+  return AnswerAndPrint(arguments, 0, budget);
+}
+
+Status RunView(Arguments& arguments, Budget& budget) {
+  arguments.request.view = arguments.positional.front();
+  return AnswerAndPrint(arguments, 1, budget);
+}
+
+Status RunQuery(Arguments& arguments, Budget& budget) {
+  arguments.request.query = arguments.positional.front();
+  return AnswerAndPrint(arguments, 1, budget);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,66 @@
+// watch: top for a JVM.
+#include <absl/time/clock.h>
+
+#include "tool/commands/commands.h"
+#include "tool/console/console.h"
+#include "tool/watch/watch_layout.h"
+#include "tool/watch/watch_tty.h"
+
+namespace jfrview {
+namespace {
+
+// The name as the catalogue spells it. Whether any other name is one, only the data can tell.
+StatusOr<std::string> CheckedViewName(const Request& options, const Catalog& catalog,
+                                      const Source& source, Budget& budget) {
+  std::string name = options.view.empty() ? "hot-methods" : options.view;
+  if (const View* view = catalog.Find(name)) return view->name;
+  Request request = RequestFor({name, absl::Nanoseconds(1)}, options);
+  request.limit = 1;
+  // The newest chunk nearly always has the type, and is quickly read.
+  if (AnswerRequest(request, catalog, source, budget).ok()) return name;
+  request.max_age = absl::ZeroDuration();
+  RETURN_IF_ERROR(AnswerRequest(request, catalog, source, budget).status());
+  return name;
+}
+
+Status Interact(std::string_view source_name, const Snapshot& blank, Screen& screen,
+                WatchControls& controls, Refresher& refresher) {
+  // The age of the data is kept current even while nothing else happens.
+  constexpr absl::Duration kLongestWait = absl::Milliseconds(500);
+  while (true) {
+    refresher.Ask({controls.view(), controls.window(), screen.size().columns});
+    const std::shared_ptr<const Snapshot> latest = refresher.Latest();
+    RETURN_IF_ERROR(screen.Show(LayOutWatch(source_name, latest != nullptr ? *latest : blank,
+                                            controls, screen.size(), absl::Now())));
+    ASSIGN_OR_RETURN(const std::vector<KeyName> keys, screen.Wait(refresher.fd(), kLongestWait));
+    for (const KeyName& key : keys) {
+      if (!controls.Press(key)) return OkStatus();
+    }
+  }
+}
+
+}  // namespace
+
+Status RunWatch(Arguments& arguments, Budget& budget) {
+  if (arguments.positional.size() > 1) return UsageError("watch takes one source at a time");
+  const std::string& word = arguments.positional.front();
+  const Request& options = arguments.request;
+  ASSIGN_OR_RETURN(UniqueFd keyboard, OpenKeyboard());
+  ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(options.view_file));
+  ASSIGN_OR_RETURN(WatchedSource source, WatchedSource::Open(word, budget));
+  ASSIGN_OR_RETURN(const std::string view,
+                   CheckedViewName(options, catalog, source.source(), budget));
+  WipeProgressBar();
+
+  const absl::Duration window =
+      options.max_age.value_or(source.is_file() ? absl::ZeroDuration() : absl::Minutes(1));
+  WatchControls controls(catalog, view, window);
+  const Snapshot blank{.question = {view, window}, .state = source.state()};
+  Refresher refresher(std::move(source), options, catalog);
+  RETURN_IF_ERROR(refresher.Start());
+  // Made last, so that the terminal is back before anything waits for the refresher.
+  ASSIGN_OR_RETURN(const std::unique_ptr<Screen> screen, Screen::Open(std::move(keyboard)));
+  return Interact(word, blank, *screen, controls, refresher);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,31 @@
+// What the pages share.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <absl/time/time.h>
+
+#include "base/note.h"
+#include "parser/recording/window.h"
+
+namespace jfrview {
+
+// Printable, and not taken for markup, in an element or in an attribute in double quotes.
+std::string HtmlText(std::string_view text);
+
+// Empty if there are none.
+std::string HtmlNotes(const Notes& notes);
+
+// Its date, time, zone and length.
+std::string SpellSpan(TimeSpan span, const absl::TimeZone& zone);
+
+// An asset with each slot, such as "{{title}}", replaced. What fills one is never taken for
+// another.
+std::string FillAsset(std::string_view name,
+                      std::initializer_list<std::pair<std::string_view, std::string_view>> slots);
+
+}  // namespace jfrview

@@ -1,0 +1,145 @@
+#include "tool/pages/report_content.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_split.h>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "views/request/request_window.h"
+#include "views/request/window_notes.h"
+#include "views/run/reading.h"
+
+namespace jfrview {
+namespace {
+
+constexpr int kTopRows = 10;
+constexpr std::string_view kProfileTypes[] = {"cpu", "allocation", "locks", "io", "exceptions"};
+
+constexpr std::pair<std::string_view, std::string_view> kViewsBySection[] = {
+    {"Code", "hot-methods hot-application-methods thread-cpu-load vm-operations"},
+    {"Memory", "allocation-by-site allocation-by-class allocation-by-thread gc-pauses"},
+    {"Waiting", "blocked-by-site latencies-by-type pinned-threads"},
+    {"I/O", "socket-reads-by-host socket-writes-by-host file-reads-by-path file-writes-by-path"},
+    {"Exceptions", "exception-by-type exception-by-site"},
+    {"JVM", "jvm-information gc-configuration heap-configuration container-configuration"},
+};
+
+struct SectionPlan {
+  std::string_view title;
+  std::vector<std::string> views;
+};
+
+std::vector<SectionPlan> PlanSections(const Catalog& catalog) {
+  std::vector<SectionPlan> plans;
+  for (const auto& [title, views] : kViewsBySection)
+    plans.push_back({title, absl::StrSplit(views, ' ')});
+  // One that replaces a built-in view is shown in its place.
+  const Catalog builtin = Catalog::Builtin();
+  SectionPlan own{"Your views"};
+  for (const View* view : catalog.Views()) {
+    if (view->group == kUserGroup && builtin.Find(view->name) == nullptr)
+      own.views.push_back(view->name);
+  }
+  if (!own.views.empty()) plans.push_back(std::move(own));
+  return plans;
+}
+
+void AddNewNote(Note note, Notes& notes) {
+  note.message = Printable(note.message);
+  AddIfNew(notes, std::move(note));
+}
+
+// A source fixes its chunks and its present when it is opened, so each pass gets the same window.
+class ReportReader {
+ public:
+  ReportReader(const Request& request, const Catalog& catalog, const Source& source, Budget& budget)
+      : request_(request), catalog_(catalog), source_(source), budget_(budget) {}
+
+  StatusOr<ReportContent> Read() && {
+    RETURN_IF_ERROR(FindWindow());
+    RETURN_IF_ERROR(ReadTimeline());
+    for (const SectionPlan& plan : PlanSections(catalog_)) {
+      ReportContent::Section& section = content_.sections.emplace_back();
+      section.title = plan.title;
+      for (const std::string& view : plan.views) {
+        ASSIGN_OR_RETURN(section.sheets.emplace_back(), ReadSheet(view, kTopRows));
+      }
+    }
+    RETURN_IF_ERROR(ReadTriage());
+    for (const std::string_view type : kProfileTypes) RETURN_IF_ERROR(ReadProfile(type));
+    if (request_.show_secrets)
+      content_.notes.push_back({"secrets", "Secrets are not masked in this report."});
+    return std::move(content_);
+  }
+
+ private:
+  Status FindWindow() {
+    ASSIGN_OR_RETURN(const WindowLimits limits,
+                     LimitsOfView(request_, source_.recording, {source_.live_now, source_.zone}));
+    content_.window = ChooseWindow(source_.recording.chunks, limits);
+    if (!content_.window.chunks.empty()) return OkStatus();
+    return DataError("the window has no data. {}",
+                     DescribeCoverage(source_.recording, source_.zone));
+  }
+
+  StatusOr<Sheet> ReadSheet(std::string_view view, int limit) {
+    Request request = request_;
+    request.view = view;
+    request.limit = limit;
+    ASSIGN_OR_RETURN(Readings readings, ReadRequest(request, catalog_, source_, budget_));
+    for (Note& note : readings.main.notes) AddNewNote(std::move(note), content_.notes);
+    return std::move(readings.main.sheets.front());
+  }
+
+  Status ReadTimeline() {
+    ASSIGN_OR_RETURN(content_.timeline, ReadSheet("timeline", 0));
+    const Sheet& sheet = content_.timeline;
+    if (sheet.empty() || sheet.table.columns.front().type.kind == Kind::kTimestamp)
+      return OkStatus();
+    return UsageError("the view timeline must give a time in its first column");
+  }
+
+  Status ReadTriage() {
+    ASSIGN_OR_RETURN(content_.triage, MakeTriage(request_, catalog_, source_, budget_));
+    for (Note& note : std::exchange(content_.triage.notes, {})) {
+      Notes& place = note.code == "unchecked" ? content_.triage.notes : content_.notes;
+      AddNewNote(std::move(note), place);
+    }
+    return OkStatus();
+  }
+
+  Status ReadProfile(std::string_view type) {
+    Request request = request_;
+    request.view = kFlameView;
+    request.flame_type = type;
+    ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog_, source_, budget_));
+    std::erase_if(profile.notes, [&](const Note& note) { return IsIn(content_.notes, note); });
+    content_.profiles.push_back(std::move(profile));
+    return OkStatus();
+  }
+
+  const Request& request_;
+  const Catalog& catalog_;
+  const Source& source_;
+  Budget& budget_;
+  ReportContent content_;
+};
+
+}  // namespace
+
+std::vector<Notes*> ReportContent::AllNotes() {
+  std::vector<Notes*> all = {&notes, &triage.notes, &timeline.notes};
+  for (Profile& profile : profiles) all.push_back(&profile.notes);
+  for (Section& section : sections) {
+    for (Sheet& sheet : section.sheets) all.push_back(&sheet.notes);
+  }
+  return all;
+}
+
+StatusOr<ReportContent> MakeReportContent(const Request& request, const Catalog& catalog,
+                                          const Source& source, Budget& budget) {
+  return ReportReader(request, catalog, source, budget).Read();
+}
+
+}  // namespace jfrview

@@ -1,0 +1,38 @@
+// What a report says, before it is a page. All of it is about one window.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "parser/recording/window.h"
+#include "views/answer.h"
+#include "views/result/sheet.h"
+#include "views/run/profile.h"
+#include "views/triage/triage.h"
+
+namespace jfrview {
+
+struct ReportContent {
+  struct Section {
+    std::string_view title;
+    std::vector<Sheet> sheets;
+  };
+
+  // The notes of the whole and of all its parts.
+  std::vector<Notes*> AllNotes();
+
+  Window window;
+  // Those that concern all parts, which do not repeat them.
+  Notes notes;
+  Triage triage;
+  // Its first column is the start of a step of time.
+  Sheet timeline;
+  std::vector<Profile> profiles;
+  std::vector<Section> sections;
+};
+
+// Fails, with the span that does exist, if the window has no data.
+StatusOr<ReportContent> MakeReportContent(const Request& request, const Catalog& catalog,
+                                          const Source& source, Budget& budget);
+
+}  // namespace jfrview

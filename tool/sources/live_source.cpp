@@ -1,0 +1,117 @@
+#include "tool/sources/live_source.h"
+
+#include <algorithm>
+
+#include "base/lists.h"
+#include "parser/recording/window.h"
+#include "tool/sources/attach_client.h"
+#include "tool/sources/jvm_facts.h"
+#include "views/request/window_notes.h"
+
+namespace jfrview {
+namespace {
+
+// The agent itself waits 0.75 s for a JVM that is stuck.
+constexpr absl::Duration kAgentPatience = absl::Milliseconds(1500);
+
+std::string ReasonForAge(const LiveJvm& jvm, const Repository& repository) {
+  const pid_t pid = jvm.process.pid;
+  if (jvm.process.stopped) return "the JVM is stopped";
+  if (jvm.report.ok() && !jvm.report->stale_because.empty()) return jvm.report->stale_because;
+  if (jvm.open_chunks.empty()) return "no recording is running";
+  if (!jvm.shows_only_closed_chunks) {
+    return repository.recording.chunks.empty()
+               ? "the JVM has not flushed its first chunk yet"
+               : "the JVM has not flushed since, so it may be stuck";
+  }
+  if (jvm.has_agent)
+    return fmt::format("this JDK must close a chunk to show it, and the agent was no help: {}",
+                       jvm.report.status().message());
+  return fmt::format(
+      "this JDK must close a chunk to show it. The agent has it do so: jfrview attach {} "
+      "record=false",
+      pid);
+}
+
+}  // namespace
+
+StatusOr<LiveJvm> LiveJvm::Look(const Process& process, std::optional<Preparation> preparation) {
+  if (process.own_pid == Process::kUnknownPid) return process.Unreadable();
+  LiveJvm jvm{process, HasAgent(process)};
+  if (jvm.has_agent && preparation && !process.stopped)
+    jvm.report = AskAgent(process, preparation, kAgentPatience);
+  StatusOr<std::vector<OpenChunk>> open = FindOpenChunks(process.ProcPath(), process.own_pid);
+  // Root without SYS_PTRACE can list the descriptors, but not read them.
+  if (!open.ok() || ReadLink(process.ProcPath("root")).empty()) return process.Unreadable();
+  jvm.open_chunks = *std::move(open);
+
+  const auto add = [&](const std::string& directory) { AddIfNew(jvm.directories, directory); };
+  for (const OpenChunk& chunk : jvm.open_chunks) {
+    add(process.ReachProcTarget(DirectoryOf(chunk.path)));
+    jvm.shows_only_closed_chunks |= chunk.path.ends_with(".part");
+  }
+  if (jvm.report.ok()) {
+    for (const std::string& directory : jvm.report->directories) add(process.Reach(directory));
+  }
+  // A native image has no libjvm.so, but records as HotSpot does.
+  if (jvm.directories.empty()) {
+    ASSIGN_OR_RETURN(const JvmFacts facts, JvmFacts::Of(process));
+    if (facts.library.empty())
+      return DataError("process {} ({}) is no JVM, and writes no flight recording", process.pid,
+                       process.name);
+  }
+  return jvm;
+}
+
+Repository LiveJvm::Read(bool hold) const {
+  Repository repository;
+  for (const std::string& directory : directories) {
+    const Status listed = repository.AddDirectory(directory, hold);
+    if (!listed.ok() && !absl::IsNotFound(listed))
+      repository.recording.notes.push_back(LeftOut(listed));
+  }
+  for (const OpenChunk& chunk : open_chunks) {
+    if (chunk.deleted) repository.AddFile(chunk.descriptor, chunk.path, true);
+  }
+  DropRepeatedChunks(repository.recording.chunks);
+  return repository;
+}
+
+Status LiveJvm::NoData(const Repository& repository) const {
+  const pid_t pid = process.pid;
+  if (!repository.recording.notes.empty())
+    return DataError("JVM {} has no data that can be read. {}", pid,
+                     repository.recording.notes.front().message);
+  if (!open_chunks.empty() || (report.ok() && report->starting)) {
+    return DataError("JVM {} has no data to read yet: {}", pid, ReasonForAge(*this, repository));
+  }
+  if (!has_agent) {
+    return DataError(
+        "JVM {0} writes no recording to disk. Start one with: jfrview attach {0}\nor with: jcmd "
+        "{0} JFR.start",
+        pid);
+  }
+  const bool failed = report.ok() && !report->start_failure.empty();
+  return DataError("JVM {0} writes no recording to disk. Start one with: jfrview attach {0}{1}",
+                   pid, failed ? "\nThe agent's own does not run: " + report->start_failure : "");
+}
+
+Note LiveJvm::AgeNote(const Repository& repository, absl::Time now) const {
+  const absl::Duration age = now - absl::FromUnixNanos(EndOfData(repository.recording.chunks));
+  const bool held_back =
+      process.stopped || (report.ok() ? !report->stale_because.empty() : shows_only_closed_chunks);
+  return DescribeAge(age, held_back, ReasonForAge(*this, repository));
+}
+
+Stall LiveJvm::DescribeStall(const Repository& repository) const {
+  Stall stall{Stall::Cause::kHeldBack, ReasonForAge(*this, repository), process.ProcPath()};
+  const bool should_flush = !open_chunks.empty() && !shows_only_closed_chunks;
+  if (process.stopped || (report.ok() ? report->sick : should_flush)) {
+    stall.cause = Stall::Cause::kJvmIsSick;
+  } else if (open_chunks.empty()) {
+    stall.cause = Stall::Cause::kNotRecording;
+  }
+  return stall;
+}
+
+}  // namespace jfrview

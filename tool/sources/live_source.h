@@ -1,0 +1,46 @@
+// The recording of a running JVM, read from outside. It needs no agent and sends no signal.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parser/recording/preparation.h"
+#include "parser/recording/repository_search.h"
+#include "protocol/agent_report.h"
+#include "tool/sources/process.h"
+#include "tool/sources/repository_source.h"
+#include "views/answer.h"
+
+namespace jfrview {
+
+struct LiveJvm {
+  // Fails if the process is no JVM, or cannot be looked into. With `preparation`, an agent in it is
+  // asked for fresh data first.
+  static StatusOr<LiveJvm> Look(const Process& process, std::optional<Preparation> preparation);
+
+  // With `hold`, the files stay readable when the JVM deletes them.
+  Repository Read(bool hold) const;
+
+  // Why there is nothing to read, and what to do about it.
+  Status NoData(const Repository& repository) const;
+
+  // Says how old the newest data is, and if that is more than a flush apart, why.
+  Note AgeNote(const Repository& repository, absl::Time now) const;
+
+  // For when that note says that the data is stale.
+  Stall DescribeStall(const Repository& repository) const;
+
+  Process process;
+  bool has_agent = false;
+  // As JDK 8 and 11 do.
+  bool shows_only_closed_chunks = false;
+  // What the agent has said, if it was asked.
+  StatusOr<AgentReport> report = absl::UnknownError("it was not asked");
+  // As this process reaches them.
+  std::vector<std::string> directories;
+  // What it has open, which is nothing unless it records to disk.
+  std::vector<OpenChunk> open_chunks;
+};
+
+}  // namespace jfrview

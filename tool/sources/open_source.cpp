@@ -1,0 +1,231 @@
+#include "tool/sources/open_source.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/clock.h>
+
+#include "base/cgroups.h"
+#include "base/text.h"
+#include "parser/recording/repository_search.h"
+#include "store/store_layout.h"
+#include "tool/sources/file_source.h"
+#include "tool/sources/live_source.h"
+
+namespace jfrview {
+namespace {
+
+constexpr size_t kMaxUnfinishedNotes = 3;
+// Each may hold a chunk in memory.
+constexpr int kMaxReadingThreads = 4;
+
+std::string DateAndTime(int64_t nanos) {
+  return absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromUnixNanos(nanos), absl::LocalTimeZone());
+}
+
+// Packed files go by their names, or a folder's logs and archives would all be unpacked.
+bool LooksLikeRecording(const std::string& path) {
+  if (IsChunkName(path) || absl::StrContains(FileNameOf(path), ".jfr.")) return true;
+  const StatusOr<File> file = File::Open(path);
+  std::array<uint8_t, ChunkHeader::kMagic.size()> start{};
+  return file.ok() && file->ReadAt(0, start).ok() && AsChars(start) == ChunkHeader::kMagic;
+}
+
+class SourceOpener {
+ public:
+  SourceOpener(Preparation preparation, const Budget& budget)
+      : preparation_(preparation), budget_(budget) {}
+
+  Status Add(const std::string& word) {
+    if (const std::optional<pid_t> pid = PidIn(word)) return AddProcess(*pid);
+    struct stat info{};
+    if (word != "-" && stat(word.c_str(), &info) != 0) return OpenFailure(word);
+    if (!S_ISDIR(info.st_mode)) return AddFile(word);
+    return AddDirectory(std::string(WithoutTrailingSlashes(word)));
+  }
+
+  Source source;
+
+ private:
+  Status AddFile(const std::string& path) {
+    ASSIGN_OR_RETURN(Recording recording, OpenFileSource(path, budget_));
+    AddAtRest(std::move(recording));
+    return OkStatus();
+  }
+
+  Status AddProcess(pid_t pid) {
+    ASSIGN_OR_RETURN(const Process process, FindJvmProcess(pid));
+    ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Look(process, preparation_));
+    Repository repository = jvm.Read(true);
+    if (repository.recording.chunks.empty()) return jvm.NoData(repository);
+    source.live_now = absl::Now();
+    source.notes.push_back(jvm.AgeNote(repository, *source.live_now));
+    if (source.notes.back().code == "stale") source.stall = jvm.DescribeStall(repository);
+    if (jvm.report.ok()) AddAgentsPart(*jvm.report, source);
+    Append(std::move(repository.recording), source.recording);
+    return OkStatus();
+  }
+
+  // A repository, the folder above it, a store, or a folder of recordings such as `keep` makes.
+  Status AddDirectory(const std::string& path) {
+    ASSIGN_OR_RETURN(const std::vector<std::string> names, ListDirectory(path));
+    const size_t chunks_before = source.recording.chunks.size();
+    const bool is_repository = PidOfRepository(FileNameOf(path)).has_value();
+    Status first_failure;
+    std::vector<std::string> repositories =
+        is_repository ? std::vector{path} : RepositoriesIn(path);
+    for (const std::string& directory : repositories) {
+      Repository repository;
+      const Status listed = repository.AddDirectory(directory, false);
+      if (!listed.ok()) source.recording.notes.push_back(LeftOut(listed));
+      first_failure.Update(listed);
+      AddRepository(std::move(repository), first_failure);
+    }
+    std::vector<std::string> files;
+    files.reserve(names.size());
+    for (const std::string& name : names) files.push_back(fmt::format("{}/{}", path, name));
+    const std::vector<Remains> stored = FindStoredFiles(path);
+    for (const Remains& one : stored) {
+      if (DirectoryOf(one.path) != path) files.push_back(one.path);
+    }
+    if (stored.size() > 1) {
+      source.notes.push_back(
+          {"several",
+           fmt::format("{} holds the last minutes of {} JVMs, which 'jfrview list' shows. "
+                       "Name one to read it alone. The newest is {}.",
+                       path, stored.size(), stored.back().path)});
+    }
+    for (const std::string& file : is_repository ? std::vector<std::string>() : files) {
+      struct stat info{};
+      if (stat(file.c_str(), &info) != 0 || !S_ISREG(info.st_mode) || !LooksLikeRecording(file))
+        continue;
+      if (file.ends_with(".part")) {
+        Repository repository;
+        repository.AddFile(file, file, false);
+        AddRepository(std::move(repository), first_failure);
+      } else if (const Status added = info.st_size != 0 ? AddFile(file) : OkStatus(); !added.ok()) {
+        source.recording.notes.push_back(LeftOut(added));
+        first_failure.Update(added);
+      }
+    }
+    if (repositories.size() > 1) {
+      source.notes.push_back(
+          {"several", fmt::format("{} holds {} repositories, which are all read. Name one to read "
+                                  "it alone. The newest is {}.",
+                                  path, repositories.size(), repositories.back())});
+    }
+    if (source.recording.chunks.size() > chunks_before) return OkStatus();
+    return first_failure.ok()
+               ? DataError("{} is a directory with no recording or repository in it", path)
+               : first_failure;
+  }
+
+  void AddRepository(Repository&& repository, Status& first_failure) {
+    if (!repository.recording.notes.empty())
+      first_failure.Update(
+          DataError("no chunk can be read. {}", repository.recording.notes.front().message));
+    if (const std::string& lost = repository.unreadable_chunk; !lost.empty()) {
+      const std::string_view cause =
+          lost.ends_with(".part")
+              ? "JDK 8 and 11 write what explains a chunk only when they close it"
+              : "its JVM never flushed it";
+      first_failure.Update(DataError("cannot read {}: {}", lost, cause));
+      AddUnfinishedNote(fmt::format("The events in {} cannot be read: {}.", lost, cause));
+    }
+    AddAtRest(std::move(repository.recording));
+  }
+
+  void AddAtRest(Recording&& recording) {
+    for (const ChunkLocation& chunk : recording.chunks) {
+      if (chunk.header.finished) continue;
+      AddUnfinishedNote(fmt::format("{} is not finished. It is read up to its last flush, at {}.",
+                                    chunk.Describe(), DateAndTime(chunk.header.end)));
+    }
+    Append(std::move(recording), source.recording);
+  }
+
+  void AddUnfinishedNote(std::string message) {
+    if (++unfinished_ == kMaxUnfinishedNotes + 1) message = "More chunks are not finished.";
+    if (unfinished_ <= kMaxUnfinishedNotes + 1)
+      source.notes.push_back({"unfinished", std::move(message)});
+  }
+
+  Preparation preparation_;
+  const Budget& budget_;
+  size_t unfinished_ = 0;
+};
+
+void NoteRepeatsWithinFiles(Source& source) {
+  absl::flat_hash_set<ChunkHeader::Identity> seen;
+  for (const ChunkLocation& chunk : source.recording.chunks) {
+    if (seen.insert(chunk.header.identity()).second) continue;
+    source.notes.push_back(
+        {"repeated",
+         fmt::format(
+             "{} has the same chunk more than once, and each copy is counted, as the JDK does. "
+             "Dumps of one JVM are better named one by one than joined.",
+             chunk.path)});
+    return;
+  }
+}
+
+}  // namespace
+
+StatusOr<Process> FindJvmProcess(pid_t pid) {
+  StatusOr<Process> process = Process::Find(pid);
+  if (process.ok()) return process;
+  std::string message(process.status().message());
+  for (const std::string& path : RepositoriesIn("/tmp")) {
+    if (PidOfRepository(FileNameOf(path)) == pid) message += ". A JVM with that pid left " + path;
+  }
+  for (const Remains& stored : FindStoredFiles("/tmp")) {
+    if (stored.run.pid == pid) message += ". A JVM with that pid left " + stored.path;
+  }
+  if (access(std::to_string(pid).c_str(), F_OK) == 0)
+    message += fmt::format(". For the file of that name, write ./{}", pid);
+  return absl::NotFoundError(message);
+}
+
+StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation preparation,
+                            const Budget& budget) {
+  SourceOpener opener(preparation, budget);
+  Source& source = opener.source;
+  Status first_failure;
+  for (const std::string& word : words) {
+    Status added = opener.Add(word);
+    if (added.ok()) continue;
+    if (!IsDataError(added)) return added;
+    first_failure.Update(added);
+    source.recording.notes.push_back(LeftOut(added));
+  }
+  if (source.recording.chunks.empty()) return first_failure;
+  // Two dumps of one JVM share chunks.
+  if (const size_t repeats = DropRepeatedChunks(source.recording.chunks); repeats != 0) {
+    source.notes.push_back(
+        {"repeated",
+         fmt::format("Chunks that are in more than one file are counted once: {}.", repeats)});
+  }
+  Arrange(source.recording.chunks);
+  NoteRepeatsWithinFiles(source);
+  // The default window of a running JVM would hide the others.
+  if (!std::all_of(words.begin(), words.end(),
+                   [](const std::string& word) { return PidIn(word).has_value(); }))
+    source.live_now.reset();
+  if (words.size() > 1) {
+    source.stall.reset();
+    source.facts = {};
+  }
+  source.zone = absl::LocalTimeZone();
+  source.threads = std::min(UsableProcessors(), kMaxReadingThreads);
+  source.name = absl::StrJoin(words, " ", [](std::string* out, const std::string& word) {
+    *out += ShellWord(word.size() > 1 && word.starts_with('-') ? "./" + word : word);
+  });
+  return std::move(source);
+}
+
+}  // namespace jfrview

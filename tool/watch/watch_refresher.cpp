@@ -1,0 +1,157 @@
+#include "tool/watch/watch_refresher.h"
+
+#include <sys/eventfd.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
+#include "base/file.h"
+#include "tool/console/signals.h"
+#include "views/run/reading.h"
+
+namespace jfrview {
+namespace {
+
+constexpr absl::Duration kRefreshPeriod = absl::Seconds(1);
+constexpr size_t kWatchCacheSize = 64 << 20;
+// Going back to a view within this time finds its results.
+constexpr absl::Duration kWatchCacheAge = absl::Minutes(1);
+
+std::vector<std::string> LinesOfView(std::string_view text) {
+  std::vector<std::string> lines = absl::StrSplit(absl::StripPrefix(text, "\n"), '\n');
+  for (std::string& line : lines) absl::StripTrailingAsciiWhitespace(&line);
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+}  // namespace
+
+Request RequestFor(const WatchQuestion& question, Request options) {
+  options.view = question.view;
+  // It is about the whole JVM, and refuses them.
+  if (options.view == kTriageView) options.thread = options.stack = "";
+  options.max_age = question.window;
+  // Counted from now, the window of a JVM that hangs would run empty.
+  options.from_end_of_data = true;
+  options.terminal_width = question.columns;
+  options.unicode = true;
+  return options;
+}
+
+Refresher::Refresher(WatchedSource source, Request options, const Catalog& catalog)
+    : source_(std::move(source)), options_(std::move(options)), catalog_(catalog) {}
+
+Refresher::~Refresher() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = interrupted_ = true;
+  }
+  changed_.NotifyAll();
+  if (thread_.joinable()) thread_.join();
+}
+
+Status Refresher::Start() {
+  news_ = UniqueFd(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
+  if (!news_) return DataError("cannot start to watch: {}", LastSystemError());
+  // Signals are for the thread that draws, which could otherwise draw on the restored screen.
+  const BlockedSignals blocked(SignalsFromOutside());
+  try {
+    thread_ = std::thread([this] { Run(); });
+  } catch (const std::system_error& error) {
+    return DataError("cannot start a thread: {}", error.what());
+  }
+  return OkStatus();
+}
+
+void Refresher::Ask(const WatchQuestion& question) {
+  const std::lock_guard lock(mutex_);
+  if (question_ == question) return;
+  question_ = question;
+  interrupted_ = true;
+  changed_.NotifyAll();
+}
+
+std::shared_ptr<const Snapshot> Refresher::Latest() {
+  eventfd_t count = 0;
+  eventfd_read(news_.get(), &count);
+  const std::lock_guard lock(mutex_);
+  return latest_;
+}
+
+void Refresher::Run() {
+  const SignalStack signal_stack;
+  // The source has just been opened.
+  absl::Duration due = Uptime() + kRefreshPeriod;
+  std::unique_lock lock(mutex_);
+  changed_.Await(lock, [this] { return interrupted_.load(); });
+  while (!stopping_) {
+    interrupted_ = false;
+    const WatchQuestion question = *question_;
+    lock.unlock();
+    // A key gets its answer from the data at hand, so that holding one down costs the JVM nothing.
+    const absl::Duration started = Uptime();
+    const bool is_due = started >= due;
+    Refresh(question, is_due);
+    if (is_due) due = started + kRefreshPeriod;
+    lock.lock();
+    // A slow view gets half of the time.
+    if (!interrupted_) due = std::max(due, Uptime() + (Uptime() - started));
+    changed_.Await(lock, [this] { return interrupted_.load(); }, due - Uptime());
+  }
+}
+
+void Refresher::Refresh(const WatchQuestion& question, bool is_due) {
+  auto snapshot = std::make_shared<Snapshot>(Snapshot{question});
+  Status status;
+  try {
+    const Preparation wanted = PreparationFor(RequestFor(question, options_), catalog_);
+    const Budget until_the_end({.abandoned = [this] { return stopping_.load(); }});
+    if (is_due && source_.Update(wanted, until_the_end)) answered_.reset();
+    if (answered_ == question) return;
+    snapshot->notes = source_.NotesOn(wanted);
+    Budget budget({.abandoned = [this] { return interrupted_.load(); }});
+    cache_.Expect(kWatchCacheSize);
+    status = Compute(*snapshot, budget);
+    cache_.Trim(Uptime() - kWatchCacheAge);
+  } catch (const std::bad_alloc&) {
+    cache_.Trim(absl::InfiniteDuration());
+    status = absl::ResourceExhaustedError("out of memory. Choose a shorter window");
+  }
+  if (absl::IsCancelled(status)) return;
+  if (!status.ok()) snapshot->lines = status;
+  snapshot->state = source_.state();
+  answered_ = question;
+  const std::lock_guard lock(mutex_);
+  latest_ = std::move(snapshot);
+  eventfd_write(news_.get(), 1);
+}
+
+Status Refresher::Compute(Snapshot& snapshot, Budget& budget) {
+  Source source = source_.source();
+  source.cache = &cache_;
+  // Filters are for the view. The vital signs are those of the whole JVM.
+  const Request of_signs = RequestFor({std::string(kVitalSignsView), snapshot.question.window},
+                                      {.max_size = options_.max_size});
+  const StatusOr<Readings> signs = ReadRequest(of_signs, catalog_, source, budget);
+  if (absl::IsCancelled(signs.status())) return signs.status();
+  if (signs.ok()) {
+    snapshot.vital_signs = SpellVitalSigns(signs->main.sheets.front());
+  } else {
+    snapshot.notes.push_back(
+        {"vital-signs", fmt::format("There are no vital signs: {}.", signs.status().message())});
+  }
+  ASSIGN_OR_RETURN(Answer answer, AnswerRequest(RequestFor(snapshot.question, options_), catalog_,
+                                                source, budget));
+  snapshot.lines = LinesOfView(answer.text);
+  for (Note& note : answer.notes) {
+    // The top of the screen has the age, and keeps it current.
+    if (note.code != "age" && note.code != "stale") snapshot.notes.push_back(std::move(note));
+  }
+  return OkStatus();
+}
+
+}  // namespace jfrview

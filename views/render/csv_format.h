@@ -1,0 +1,12 @@
+// CSV that a spreadsheet takes for no formula. It has no place for notes.
+#pragma once
+
+#include <string>
+
+#include "views/render/report.h"
+
+namespace jfrview {
+
+Status RenderCsv(const Report& report, const Budget& budget, std::string& out);
+
+}  // namespace jfrview

@@ -1,0 +1,129 @@
+#include "views/render/json_format.h"
+
+#include <algorithm>
+
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "views/render/raw_value.h"
+
+namespace jfrview {
+namespace {
+
+std::string JsonValue(const Value& value, ValueType type, const absl::TimeZone& zone) {
+  if (value.is_null()) return "null";
+  if (HasItems(type)) {
+    const auto add = [&](std::string* out, const Value& item) {
+      *out += JsonValue(item, type.item_type(), zone);
+    };
+    return "[" + absl::StrJoin(value.items(), ", ", add) + "]";
+  }
+  const RawValue raw = Raw(value, type, zone);
+  return raw.is_text ? JsonString(raw.text) : raw.text;
+}
+
+std::string JsonUnit(ValueType type) {
+  constexpr std::string_view kUnits[] = {"",      "bytes",    "bytes/second", "bits", "bits/second",
+                                         "hertz", "fraction", "address",      "id"};
+  const Kind kind = type.kind == Kind::kList ? type.item : type.kind;
+  if (kind == Kind::kDuration) return JsonString("nanoseconds");
+  if (kind == Kind::kTimestamp) return JsonString("time");
+  return type.unit == Unit::kNone ? "null" : JsonString(kUnits[static_cast<size_t>(type.unit)]);
+}
+
+bool MeansPartial(const Note& note) {
+  constexpr std::string_view kCodes[] = {"damaged",    "gap",           "maxsize", "stale",
+                                         "unfinished", "type-conflict", "withheld"};
+  return IsIn(kCodes, note.code);
+}
+
+std::vector<std::string> JsonKeys(const Table& table) {
+  std::vector<std::string> keys;
+  keys.reserve(table.columns.size());
+  for (const Column& column : table.columns) keys.push_back(JsonString(column.name));
+  return keys;
+}
+
+void AppendJsonRow(const Table& table, std::span<const std::string> keys, size_t row,
+                   const absl::TimeZone& zone, std::string& out) {
+  out += '{';
+  for (size_t i = 0; i < keys.size(); ++i) {
+    out.append(i == 0 ? "" : ", ").append(keys[i]).append(": ");
+    out += JsonValue(table.rows[row][i], table.columns[i].type, zone);
+  }
+  out += '}';
+}
+
+Status AppendJsonRows(const Table& table, const absl::TimeZone& zone, const Budget& budget,
+                      std::string& out) {
+  const std::vector<std::string> keys = JsonKeys(table);
+  out += '[';
+  for (size_t row = 0; row < table.shown; ++row) {
+    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
+    out += row == 0 ? "\n    " : ",\n    ";
+    AppendJsonRow(table, keys, row, zone, out);
+  }
+  out += "\n  ]";
+  return OkStatus();
+}
+
+Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& budget,
+                       std::string& out) {
+  const Table& table = sheet.table;
+  const std::string window = !report.span ? "null"
+                                          : fmt::format(R"({{"start": "{}", "end": "{}"}})",
+                                                        IsoTime(report.span->first, report.zone),
+                                                        IsoTime(report.span->second, report.zone));
+  out += fmt::format("{{\n  \"view\": {},\n  \"title\": {},\n  \"window\": {},\n  \"columns\": [",
+                     JsonString(sheet.name), JsonString(sheet.title), window);
+  for (const Column& column : table.columns) {
+    out += &column == table.columns.data() ? "\n" : ",\n";
+    out += fmt::format(R"(    {{"name": {}, "label": {}, "unit": {}}})", JsonString(column.name),
+                       JsonString(column.label), JsonUnit(column.type));
+  }
+  out += "\n  ],\n  \"rows\": ";
+  RETURN_IF_ERROR(AppendJsonRows(table, report.zone, budget, out));
+  for (const auto& [key, extra] : report.extras) {
+    out += fmt::format(",\n  {}: ", JsonString(key));
+    if (!extra->is_form) {
+      RETURN_IF_ERROR(AppendJsonRows(extra->table, report.zone, budget, out));
+    } else if (extra->empty()) {
+      out += "null";
+    } else {
+      AppendJsonRow(extra->table, JsonKeys(extra->table), 0, report.zone, out);
+    }
+  }
+  Notes notes = report.notes;
+  AddAll(notes, sheet.notes);
+  const auto add_note = [](std::string* text, const Note& note) {
+    *text += fmt::format("\n    {{\"code\": {}, \"message\": {}}}", JsonString(note.code),
+                         JsonString(note.message));
+  };
+  out += fmt::format(",\n  \"partial\": {},\n  \"notes\": [{}{}]\n}}",
+                     std::any_of(notes.begin(), notes.end(), MeansPartial),
+                     absl::StrJoin(notes, ",", add_note), notes.empty() ? "" : "\n  ");
+  return OkStatus();
+}
+
+}  // namespace
+
+std::string JsonString(std::string_view text) {
+  // Printable's escapes for the remaining control characters are JSON's too.
+  const std::string escaped = absl::StrReplaceAll(
+      text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\r", "\\r"}, {"\t", "\\t"}});
+  return "\"" + Printable(escaped) + "\"";
+}
+
+Status RenderJson(const Report& report, const Budget& budget, std::string& out) {
+  if (report.is_collection) out += "{\"views\": [";
+  for (const Sheet& sheet : report.sheets) {
+    if (&sheet != report.sheets.data()) out += ", ";
+    RETURN_IF_ERROR(RenderJsonSheet(sheet, report, budget, out));
+  }
+  out += report.is_collection ? "]}\n" : "\n";
+  return OkStatus();
+}
+
+}  // namespace jfrview

@@ -1,0 +1,15 @@
+// An object for each sheet, with its notes.
+#pragma once
+
+#include <string>
+
+#include "views/render/report.h"
+
+namespace jfrview {
+
+Status RenderJson(const Report& report, const Budget& budget, std::string& out);
+
+// In double quotes, valid UTF-8, and with no control character unescaped.
+std::string JsonString(std::string_view text);
+
+}  // namespace jfrview

@@ -1,0 +1,76 @@
+#include "views/render/render.h"
+
+#include <absl/strings/match.h>
+
+#include "base/text.h"
+#include "views/render/csv_format.h"
+#include "views/render/json_format.h"
+#include "views/render/markdown_format.h"
+#include "views/render/sparklines.h"
+#include "views/render/text_form.h"
+#include "views/run/schema_sheets.h"
+
+namespace jfrview {
+namespace {
+
+Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextStyle& style,
+                         const Budget& budget, std::string& out) {
+  if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
+    out += RenderTypeList(sheet);
+  } else if (sheet.empty() && !sheet.notes.empty() && sheet.notes.front().code == "no-change") {
+    out += fmt::format("\nNo change in '{}'.\n", Printable(sheet.title));
+  } else if (sheet.empty()) {
+    out += fmt::format("\nNo events found for '{}'.\n",
+                       Printable(sheet.title.empty() ? sheet.name : sheet.title));
+  } else {
+    const auto render = [&](const TextStyle& chosen) {
+      return sheet.is_form ? RenderTextForm(sheet, chosen, out)
+                           : RenderTextTable(sheet, chosen, budget, out);
+    };
+    // What cannot fit the terminal is better wrapped by it than refused.
+    TextStyle fitted = style;
+    if (style.width == 0) fitted.width = request.terminal_width;
+    const size_t start = out.size();
+    if (const Status status = render(fitted); IsUsageError(status) && fitted.width != style.width) {
+      out.resize(start);
+      RETURN_IF_ERROR(render(style));
+    } else {
+      RETURN_IF_ERROR(status);
+    }
+    if (sheet.has_sparklines) out += RenderSparklines(sheet, request.unicode, style.zone);
+  }
+  if (style.verbose && !sheet.query_text.empty())
+    out += "\n" + PrintableLines(sheet.query_text) + "\n";
+  return OkStatus();
+}
+
+Status RenderText(const Report& report, const Request& request, const Budget& budget,
+                  std::string& out) {
+  const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
+                        request.verbose, report.zone};
+  for (const Sheet& sheet : report.sheets) {
+    RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
+    if (absl::EqualsIgnoreCase(request.view, "all-events")) out += '\n';
+  }
+  return OkStatus();
+}
+
+}  // namespace
+
+Status Render(const Report& report, const Request& request, const Budget& budget,
+              std::string& out) {
+  switch (request.format) {
+    case Format::kJson:
+      return RenderJson(report, budget, out);
+    case Format::kCsv:
+      return RenderCsv(report, budget, out);
+    case Format::kMarkdown:
+      return RenderMarkdown(report, budget, out);
+    case Format::kText:
+    case Format::kCollapsed:
+      break;
+  }
+  return RenderText(report, request, budget, out);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,14 @@
+// From sheets to the text of an answer, in any format.
+#pragma once
+
+#include <string>
+
+#include "views/render/report.h"
+#include "views/render/text_table.h"
+#include "views/request/request.h"
+
+namespace jfrview {
+
+Status Render(const Report& report, const Request& request, const Budget& budget, std::string& out);
+
+}  // namespace jfrview

@@ -1,0 +1,30 @@
+// All that answers one request, for any format to render. docs/output.md describes the formats.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include <absl/time/time.h>
+
+#include "base/budget.h"
+#include "parser/recording/window.h"
+#include "views/result/sheet.h"
+
+namespace jfrview {
+
+struct Report {
+  std::span<const Sheet> sheets;
+  // Asked for as many, even if there is only one.
+  bool is_collection = false;
+  // Those that concern all sheets.
+  const Notes& notes;
+  std::optional<TimeSpan> span;
+  absl::TimeZone zone;
+  // In JSON, each is one more member of the object, under its key: a form as an object, and any
+  // other sheet as a list of them.
+  std::vector<std::pair<std::string_view, const Sheet*>> extras;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,168 @@
+#include "views/render/triage_output.h"
+
+#include <algorithm>
+#include <map>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
+
+#include "base/text.h"
+#include "query/values/value_format.h"
+#include "views/render/render.h"
+
+namespace jfrview {
+namespace {
+
+constexpr size_t kMargin = 10;
+
+// A word that is longer than the line stays whole.
+void AppendBeside(std::string_view label, std::string_view text, size_t width, std::string& out) {
+  if (text.empty()) return;
+  out += fmt::format("{:{}}", label, kMargin - 1);
+  size_t used = kMargin - 1;
+  for (const std::string_view word : absl::StrSplit(text, ' ')) {
+    if (used > kMargin && used + 1 + TextWidth(word) > width) {
+      out += "\n" + std::string(kMargin - 1, ' ');
+      used = kMargin - 1;
+    }
+    out.append(" ").append(word);
+    used += 1 + TextWidth(word);
+  }
+  out += '\n';
+}
+
+void AppendThreads(std::span<const ThreadLoad> threads, size_t most, std::string& out) {
+  const size_t shown = std::min(threads.size(), most);
+  for (const ThreadLoad& thread : threads.first(shown)) {
+    AppendBeside(&thread == threads.data() ? "  Threads" : "",
+                 fmt::format("{:3.0f}% CPU  {:15}  {:>7}  {}", thread.cpu * 100, thread.name,
+                             thread.id, thread.state),
+                 SIZE_MAX, out);
+  }
+  std::map<std::string_view, int> states;
+  for (const ThreadLoad& thread : threads.subspan(shown)) ++states[thread.state];
+  const auto count = [](std::string* text, const auto& state) {
+    *text += fmt::format("{} {}", state.second, state.first);
+  };
+  if (!states.empty()) {
+    AppendBeside("",
+                 fmt::format("and {}, none busier. A limit of 0 lists all.",
+                             absl::StrJoin(states, ", ", count)),
+                 SIZE_MAX, out);
+  }
+}
+
+void AppendVitalSigns(const Sheet& sheet, std::string& out) {
+  std::string lines[2];
+  for (const VitalSign& sign : SpellVitalSigns(sheet)) {
+    const size_t width = std::max(sign.label.size(), sign.text.size()) + 3;
+    lines[0] += fmt::format("{:{}}", sign.label, width);
+    lines[1] += fmt::format("{:{}}", sign.text, width);
+  }
+  for (const std::string& line : lines)
+    out.append(absl::StripTrailingAsciiWhitespace(line)).append("\n");
+}
+
+std::string Verdict(const Triage& triage, size_t shown) {
+  if (!triage.span) return "Nothing was checked, since the window has no data.";
+  std::string text = triage.findings.empty() ? "Nothing was found. " : "";
+  if (shown < triage.findings.size())
+    text = fmt::format("The limit leaves out {} more. ", triage.findings.size() - shown);
+  return text + fmt::format("{} of {} rules were checked.", triage.rules_checked, triage.rules);
+}
+
+void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
+                      const Request& request, const absl::TimeZone& zone, std::string& out) {
+  constexpr int kDefaultWidth = 100;
+  constexpr size_t kDefaultThreads = 5;
+  const size_t width = request.width != 0 ? request.width
+                       : request.terminal_width != 0
+                           ? std::min(request.terminal_width, kDefaultWidth)
+                           : kDefaultWidth;
+  if (triage.span) {
+    const auto [start, end] = *triage.span;
+    out += fmt::format("\nTriage of {} - {}\n\n", FormatClockTime(start, zone),
+                       FormatClockTime(end, zone));
+    AppendVitalSigns(triage.vital_signs, out);
+  }
+  for (const Finding& finding : findings) {
+    out += '\n';
+    AppendBeside(absl::AsciiStrToUpper(NameOf(finding.severity)), finding.title, width, out);
+    AppendBeside("", finding.evidence, width, out);
+    AppendBeside("  Who", finding.responsible, width, out);
+    if (&finding == findings.data())
+      AppendThreads(triage.threads, request.limit == 0 ? SIZE_MAX : kDefaultThreads, out);
+    if (finding.since) AppendBeside("  Since", FormatClockTime(*finding.since, zone), width, out);
+    // On one line, to be pasted.
+    AppendBeside("  Next", finding.next, SIZE_MAX, out);
+  }
+  out += fmt::format("\n{}\n", Verdict(triage, findings.size()));
+}
+
+}  // namespace
+
+Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
+  std::vector<std::vector<Value>> rows;
+  for (const ThreadLoad& one : threads) {
+    rows.push_back({Value::Integer(one.id), Value::Text(one.name), Value::Text(one.state),
+                    Value::Real(one.cpu)});
+  }
+  return Sheet::Of("threads", "Threads Now",
+                   {{"id", "Id", {Kind::kNumber, Unit::kIdentifier}},
+                    {"name", "Name", {Kind::kText}},
+                    {"state", "State", {Kind::kText}},
+                    {"cpu", "Share of a Core", {Kind::kNumber, Unit::kFraction}}},
+                   std::move(rows));
+}
+
+Sheet SheetOfFindings(std::span<const Finding> findings) {
+  const auto text = [](std::string_view words) {
+    return words.empty() ? Value() : Value::Text(words);
+  };
+  std::vector<std::vector<Value>> rows;
+  for (const Finding& one : findings) {
+    rows.push_back({text(NameOf(one.severity)), text(one.rule), text(one.title), text(one.evidence),
+                    text(one.responsible), one.since ? Value::Integer(*one.since) : Value(),
+                    text(one.next)});
+  }
+  return Sheet::Of(std::string(kTriageView), "Triage",
+                   {{"severity", "Severity", {Kind::kText}},
+                    {"rule", "Rule", {Kind::kText}},
+                    {"finding", "Finding", {Kind::kText}},
+                    {"evidence", "Evidence", {Kind::kText}},
+                    {"responsible", "Responsible", {Kind::kText}},
+                    {"since", "Since", {Kind::kTimestamp}},
+                    {"next", "Next", {Kind::kText}}},
+                   std::move(rows));
+}
+
+Status RenderTriage(const Triage& triage, const Request& request, const absl::TimeZone& zone,
+                    const Budget& budget, std::string& out) {
+  std::span<const Finding> findings = triage.findings;
+  if (request.limit.value_or(0) != 0)
+    findings = findings.first(std::min<size_t>(findings.size(), *request.limit));
+  if (request.format == Format::kText) {
+    AppendTriageText(triage, findings, request, zone, out);
+    return OkStatus();
+  }
+  const Sheet threads = SheetOfThreads(triage.threads);
+  std::vector<Sheet> sheets = {SheetOfFindings(findings)};
+  if (request.format == Format::kMarkdown) {
+    if (findings.empty()) sheets.clear();
+    if (triage.span) sheets.insert(sheets.begin(), triage.vital_signs);
+    if (!threads.empty()) sheets.push_back(threads);
+  }
+  RETURN_IF_ERROR(Render({sheets,
+                          false,
+                          triage.notes,
+                          triage.span,
+                          zone,
+                          {{"vitalSigns", &triage.vital_signs}, {"threads", &threads}}},
+                         request, budget, out));
+  if (request.format == Format::kMarkdown)
+    out += fmt::format("\n{}\n", Verdict(triage, findings.size()));
+  return OkStatus();
+}
+
+}  // namespace jfrview

@@ -1,0 +1,67 @@
+#include "views/request/window_notes.h"
+
+#include <algorithm>
+
+#include "base/saturating.h"
+#include "query/values/value_format.h"
+
+namespace jfrview {
+
+std::string NameOfTime(int64_t time, const Recording& recording, const absl::TimeZone& zone) {
+  const auto day = [&](int64_t nanos) {
+    return absl::ToCivilDay(absl::FromUnixNanos(nanos), zone);
+  };
+  const bool is_plain = day(time) == day(recording.chunks.front().header.start) &&
+                        day(time) == day(EndOfData(recording.chunks));
+  return (is_plain ? "" : absl::FormatCivilTime(day(time)) + " ") + FormatClockTime(time, zone);
+}
+
+std::string DescribeCoverage(const Recording& recording, const absl::TimeZone& zone) {
+  return fmt::format("The recording covers {} - {}.",
+                     NameOfTime(recording.chunks.front().header.start, recording, zone),
+                     NameOfTime(EndOfData(recording.chunks), recording, zone));
+}
+
+Notes WindowNotes(const Recording& recording, const WindowLimits& limits, const Window& window,
+                  const absl::TimeZone& zone) {
+  constexpr size_t kMaxGapsListed = 5;
+  const auto clock = [&](int64_t time) { return FormatClockTime(time, zone); };
+  Notes notes;
+  if (window.chunks.empty()) {
+    std::string when =
+        limits.from || limits.to ? "" : " from the last " + FormatDuration(limits.max_age);
+    if (limits.from || (limits.to && limits.max_age != 0))
+      when = " from " + NameOfTime(window.events.earliest, recording, zone);
+    if (limits.to) when += " up to " + NameOfTime(*limits.to, recording, zone);
+    notes.push_back({"no-data", fmt::format("There is no data{}. {}", when,
+                                            DescribeCoverage(recording, zone))});
+  }
+  if (window.cut_by_size) {
+    notes.push_back({"maxsize", fmt::format("maxsize ({}) leaves out the data before {}. A larger "
+                                            "maxsize, or 0, reads further back.",
+                                            FormatBytes(static_cast<int64_t>(limits.max_size)),
+                                            clock(window.start))});
+  }
+  for (size_t i = 0; i < std::min(window.gaps.size(), kMaxGapsListed); ++i) {
+    const auto [from, to] = window.gaps[i];
+    notes.push_back(
+        {"gap", fmt::format("There is no data for {}, from {} to {}.",
+                            FormatDuration(SaturatingSubtract(to, from)), clock(from), clock(to))});
+  }
+  if (window.gaps.size() > kMaxGapsListed) {
+    notes.push_back(
+        {"gap", fmt::format("There are {} more gaps.", window.gaps.size() - kMaxGapsListed)});
+  }
+  return notes;
+}
+
+Note DescribeAge(absl::Duration age, bool held_back, std::string_view reason) {
+  // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
+  constexpr absl::Duration kNormalAge = absl::Seconds(2);
+  const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
+  if (!held_back && age <= kNormalAge)
+    return {"age", fmt::format("The newest data is {} old.", text)};
+  return {"stale", fmt::format("The newest data is {} old: {}.", text, reason)};
+}
+
+}  // namespace jfrview

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <absl/time/time.h>
+
+#include "base/note.h"
+#include "query/values/table.h"
+#include "views/catalog/view_file.h"
+
+namespace jfrview {
+
+// The result of one view or query, ready for any format.
+struct Sheet {
+  std::string name;
+  std::string title;
+  bool is_form = false;
+  bool has_sparklines = false;
+  Table table;
+  // One for each column.
+  std::vector<ColumnStyle> styles;
+  std::string query_text;
+  Notes notes;
+
+  // Shows all its rows, in plain columns.
+  static Sheet Of(std::string name, std::string title, std::vector<Column> columns,
+                  std::vector<std::vector<Value>> rows);
+
+  bool empty() const { return table.shown == 0 || table.columns.empty(); }
+  // Both are printable.
+  std::string FullTitle() const;
+  std::string CellText(size_t column, const Value& value, const absl::TimeZone& zone) const;
+};
+
+}  // namespace jfrview

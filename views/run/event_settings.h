@@ -1,0 +1,46 @@
+// Why a view has no events: the recording lacks the type, it is switched off, or nothing happened.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "base/note.h"
+#include "query/decode/schema.h"
+#include "query/values/table.h"
+#include "views/catalog/view_file.h"
+
+namespace jfrview {
+
+class EventSettings {
+ public:
+  // Gives the table for the constructor.
+  static constexpr std::string_view kQuery =
+      "SELECT id.name AS type, name, LAST(value) AS value FROM jdk.ActiveSetting "
+      "WHERE name IN ('enabled', 'threshold', 'throttle') GROUP BY type, name";
+
+  // Borrows the schema. `takes_inline_settings` if the JDK's JFR.start does, as from 17 on.
+  EventSettings(const Table& settings, const Schema& schema, bool takes_inline_settings);
+
+  // For a view in which no recipe gave rows.
+  Note ExplainEmpty(const View& view) const;
+  // One for each event type of a query that is switched off, and so cannot contribute.
+  Notes SwitchedOff(const Select& query) const;
+  // One for each event type of a query that a busy JVM records only in part.
+  Notes Throttled(const Select& query) const;
+  // Half a sentence; empty if one of these event types is recorded. `seen` has the names of those
+  // that have events.
+  std::string WhyNotRecorded(std::span<const std::string> types, const Table& seen) const;
+
+ private:
+  std::vector<std::string> PresentTypes(const Select& query) const;
+  std::string Setting(const std::string& type, std::string_view name) const;
+  Note SwitchedOffNote(const std::vector<std::string>& types) const;
+
+  const Schema& schema_;
+  bool takes_inline_settings_;
+  absl::flat_hash_map<std::string, std::string> values_;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,147 @@
+#include "views/run/profile.h"
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/strip.h>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "query/values/java_names.h"
+#include "query/values/value_format.h"
+#include "views/run/reading.h"
+
+namespace jfrview {
+namespace {
+
+class ProfileBuilder {
+ public:
+  explicit ProfileBuilder(Profile& profile) : profile_(profile) {}
+
+  // The columns of a flame view are the stack, whether it was cut, and its weight.
+  Status Add(const Sheet& sheet, size_t side, const Budget& budget) {
+    const Table& table = sheet.table;
+    if (sheet.empty()) return OkStatus();
+    if (table.columns.size() != 3 || table.columns.back().type.is_textual())
+      return UsageError(
+          "the view {} must give a stack trace, whether it is truncated, and a weight", sheet.name);
+    profile_.weight_type = table.columns.back().type;
+    for (size_t row = 0; row < table.shown; ++row) {
+      RETURN_IF_ERROR(budget.CheckSometimes(row));
+      const std::span<const Value> methods = table.rows[row][0].items();
+      std::vector<uint32_t> frames;
+      frames.reserve(methods.size() + 1);
+      if (methods.empty()) frames.push_back(PlaceOf("[no stack trace]"));
+      if (table.rows[row][1].is_true()) frames.push_back(PlaceOf("[truncated]"));
+      for (auto method = methods.rbegin(); method != methods.rend(); ++method)
+        frames.push_back(PlaceOfMethod(*method));
+      Observation& seen = stacks_[std::move(frames)][side];
+      seen.amount += table.rows[row][2].real();
+      seen.events += static_cast<double>(table.activity[row].events);
+    }
+    return OkStatus();
+  }
+
+  void Finish(size_t limit) {
+    std::vector<Profile::Stack>& stacks = profile_.stacks;
+    for (auto at = stacks_.begin(); at != stacks_.end();) {
+      auto node = stacks_.extract(at++);
+      stacks.push_back({std::move(node.key()), node.mapped()});
+    }
+    const auto weight = [this](const Profile::Stack& stack) {
+      return std::max(stack.seen[0].amount / profile_.seconds[0],
+                      stack.seen[1].amount / profile_.seconds[1]);
+    };
+    std::sort(stacks.begin(), stacks.end(), [&](const Profile::Stack& a, const Profile::Stack& b) {
+      return weight(a) != weight(b) ? weight(a) > weight(b) : a.frames < b.frames;
+    });
+    if (stacks.size() <= limit) return;
+    Profile::Stack others{{PlaceOf("[other stacks]")}};
+    for (const Profile::Stack& stack : std::span(stacks).subspan(limit)) {
+      for (size_t side = 0; side < 2; ++side) others.seen[side].Add(stack.seen[side]);
+    }
+    profile_.notes.push_back(
+        {"limit", fmt::format("Only the {} heaviest of {} stacks are apart. The rest are summed as "
+                              "[other stacks]; limit=0 gives them all.",
+                              limit, stacks.size())});
+    stacks.resize(limit);
+    stacks.push_back(std::move(others));
+  }
+
+ private:
+  uint32_t PlaceOf(std::string name) {
+    const auto [place, is_new] = places_.try_emplace(name, profile_.names.size());
+    if (is_new) profile_.names.push_back(std::move(name));
+    return place->second;
+  }
+
+  uint32_t PlaceOfMethod(const Value& method) {
+    if (const auto known = methods_.find(method); known != methods_.end()) return known->second;
+    // A native function has no brief form, and its name can hold any bracket.
+    std::string_view name = method.brief();
+    for (const std::string_view parameters : {"(...)", "()"})
+      absl::ConsumeSuffix(&name, parameters);
+    return methods_[method] = PlaceOf(name.empty() ? "[unknown]" : Printable(StableName(name)));
+  }
+
+  Profile& profile_;
+  absl::flat_hash_map<std::string, uint32_t> places_;
+  absl::flat_hash_map<Value, uint32_t> methods_;
+  absl::flat_hash_map<std::vector<uint32_t>, std::array<Observation, 2>> stacks_;
+};
+
+}  // namespace
+
+StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, const Source& source,
+                              Budget& budget) {
+  Request whole = request;
+  whole.limit = 0;
+  ASSIGN_OR_RETURN(const Readings readings, ReadRequest(whole, catalog, source, budget));
+  const Sheet& sheet = readings.main.sheets.front();
+  Profile profile{.type = request.flame_type.value_or("cpu"),
+                  .title = Printable(sheet.title),
+                  .weight_type = {Kind::kNumber},
+                  .is_comparison = readings.before.has_value(),
+                  .span = readings.main.span,
+                  .notes = sheet.notes};
+  AddAll(profile.notes, readings.main.notes);
+  for (const auto& [option, glob] :
+       {std::pair("thread", request.thread), std::pair("stack", request.stack)}) {
+    if (!glob.empty())
+      profile.notes.push_back(
+          {"filtered", fmt::format("This is only what {}={} lets through.", option, glob)});
+  }
+  MakePrintable(profile.notes);
+  ProfileBuilder builder(profile);
+  RETURN_IF_ERROR(builder.Add(sheet, Profile::kAfter, budget));
+  if (readings.before) {
+    profile.seconds = {readings.before->seconds, readings.main.seconds};
+    RETURN_IF_ERROR(builder.Add(readings.before->sheets.front(), Profile::kBefore, budget));
+  }
+  builder.Finish(request.limit.value_or(0) != 0 ? *request.limit : SIZE_MAX);
+  return profile;
+}
+
+Status RenderCollapsed(const Profile& profile, const Budget& budget, std::string& out) {
+  constexpr size_t kDecimals = 4;
+  std::vector<std::string> names;
+  names.reserve(profile.names.size());
+  for (const std::string& name : profile.names)
+    names.push_back(absl::StrReplaceAll(name, {{";", ":"}}));
+  size_t count = 0;
+  for (const Profile::Stack& stack : profile.stacks) {
+    RETURN_IF_ERROR(budget.CheckGrowing(count++, out));
+    for (const uint32_t frame : stack.frames) out.append(names[frame]).push_back(';');
+    out.back() = ' ';
+    const auto rate = [&](size_t side) {
+      return RoundAsJava(stack.seen[side].amount / profile.seconds[side], kDecimals);
+    };
+    out += profile.is_comparison
+               ? fmt::format("{} {}\n", rate(Profile::kBefore), rate(Profile::kAfter))
+               : fmt::format("{:.0f}\n", stack.seen[Profile::kAfter].amount);
+  }
+  return OkStatus();
+}
+
+}  // namespace jfrview

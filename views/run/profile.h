@@ -1,0 +1,58 @@
+// Stacks and their weights: what a flame graph shows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/budget.h"
+#include "parser/recording/window.h"
+#include "views/answer.h"
+#include "views/run/comparison.h"
+
+namespace jfrview {
+
+struct Profile {
+  static constexpr size_t kBefore = 0;
+  static constexpr size_t kAfter = 1;
+
+  struct Stack {
+    // Places in `names`, from the bottom of the stack to its top.
+    std::vector<uint32_t> frames;
+    // Without a comparison there is only an after.
+    std::array<Observation, 2> seen;
+  };
+
+  // "nanoseconds" or "bytes"; empty for a count.
+  std::string_view unit() const {
+    if (weight_type.kind == Kind::kDuration) return "nanoseconds";
+    return weight_type.unit == Unit::kBytes ? "bytes" : "";
+  }
+
+  // The value of the option `type`.
+  std::string type;
+  std::string title;
+  // Of the weights: a count, bytes or a duration.
+  ValueType weight_type;
+  bool is_comparison = false;
+  std::array<double, 2> seconds = {1, 1};
+  // Methods without their parameters, each once, and printable.
+  std::vector<std::string> names;
+  // Each once, the heaviest first.
+  std::vector<Stack> stacks;
+  std::optional<TimeSpan> span;
+  // Printable.
+  Notes notes;
+};
+
+// For a request whose view is `flame`. Past the request's limit, the lightest stacks become one.
+StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, const Source& source,
+                              Budget& budget);
+
+// A line for each stack: its frames joined by semicolons, and its weight. A comparison has two
+// weights, before and after, each for one second.
+Status RenderCollapsed(const Profile& profile, const Budget& budget, std::string& out);
+
+}  // namespace jfrview

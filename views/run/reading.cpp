@@ -1,0 +1,218 @@
+#include "views/run/reading.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/lists.h"
+#include "query/decode/state_events.h"
+#include "query/sql/sql_parser.h"
+#include "query/values/value_format.h"
+#include "views/request/request_window.h"
+#include "views/request/window_notes.h"
+#include "views/run/make_sheets.h"
+
+namespace jfrview {
+namespace {
+
+bool ReadsState(const Request& request, const Catalog& catalog) {
+  return !ViewsNamed(request, catalog).empty() &&
+         std::ranges::any_of(EventTypesOfRequest(request, catalog), [](const std::string& name) {
+           return StateEventOf(name) != StateEvent::kNo;
+         });
+}
+
+// Events that describe a state may be in no chunk of the window. The newest finished one has them.
+void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
+  size_t newest = chunks.size() - 1;
+  while (newest > 0 && !chunks[newest].header.finished) --newest;
+  if (window.chunks.empty() || newest < window.chunks.front())
+    window.chunks.insert(window.chunks.begin(), newest);
+}
+
+// Rows share their values, so a small recording can spell out to any size.
+Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
+  constexpr uint64_t kAlwaysAllowed = 32 << 20;
+  constexpr uint64_t kMaxTimesData = 500;
+  uint64_t allowed = kAlwaysAllowed;
+  for (const size_t index : scan.window().chunks)
+    allowed += kMaxTimesData * scan.recording().chunks[index].header.size;
+  uint64_t weight = 0;
+  for (const Sheet& sheet : sheets) {
+    for (const std::vector<Value>& row : std::span(sheet.table.rows).first(sheet.table.shown)) {
+      for (const Value& value : row) weight += value.weight();
+    }
+  }
+  if (weight <= allowed) return OkStatus();
+  return absl::ResourceExhaustedError(fmt::format(
+      "the answer expands to {}, over {} times its data, which is the limit. Narrow it with limit",
+      FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
+}
+
+// A sheet that is only about what the agent has told, and that the recording has nothing for, is
+// made from that. The two are never mixed, so no count of the recording's events changes.
+Status AnswerFromFacts(const Request& request, const Catalog& catalog, const Source& source,
+                       Budget& budget, std::vector<Sheet>& sheets) {
+  const Recording& facts = source.facts;
+  if (facts.chunks.empty() || IsTriage(request, catalog)) return OkStatus();
+  for (Sheet& sheet : sheets) {
+    if (sheet.table.newest) continue;
+    Request one = request;
+    if (IsCollection(request)) one.view = sheet.name;
+    Scan scan(facts, ChooseWindow(facts.chunks, {}), budget, 1);
+    RETURN_IF_ERROR(scan.Prepare());
+    const Schema schema(scan.metadata());
+    const std::vector<std::string> names = EventTypesOfRequest(one, catalog);
+    if (names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
+          return IsPattern(name) || schema.Matches(name).empty();
+        }))
+      continue;
+    ASSIGN_OR_RETURN(std::vector<Sheet> told,
+                     MakeSheets(catalog, {one, schema, scan, source.zone}));
+    sheet = std::move(told.front());
+    sheet.notes.push_back(
+        {"live", "This is not recorded. The agent has just read it from the JVM."});
+  }
+  return OkStatus();
+}
+
+StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, const Source& source,
+                             const WindowLimits& limits, Budget& budget) {
+  const std::vector<ChunkLocation>& chunks = source.recording.chunks;
+  Window window = ChooseWindow(chunks, limits);
+  Reading reading{.seconds = window.SecondsCovered(),
+                  .notes = WindowNotes(source.recording, limits, window, source.zone)};
+  std::set<int> in_window;
+  for (const size_t index : window.chunks) in_window.insert(chunks[index].origin.jvm);
+  if (const size_t jvms = in_window.size(); jvms > 1) {
+    reading.notes.push_back(
+        {"joined", fmt::format("The data is from {} JVMs or profilers. Counts are "
+                               "their sums, and a latest value is that of the newest.",
+                               jvms)});
+  }
+  if (!window.chunks.empty()) reading.span = {window.start, window.end};
+  if (ReadsState(request, catalog)) AddChunkForState(chunks, window);
+
+  Scan scan(source.recording, std::move(window), budget, source.threads,
+            source.cache != nullptr ? &source.cache->chunks() : nullptr);
+  RETURN_IF_ERROR(scan.Prepare());
+  const Schema schema(scan.metadata());
+  const bool takes_inline_settings =
+      chunks.back().header.major == 2 && chunks.back().header.minor > 0;
+  ASSIGN_OR_RETURN(reading.sheets, MakeSheets(catalog, {request, schema, scan, source.zone,
+                                                        takes_inline_settings, source.cache}));
+  RETURN_IF_ERROR(AnswerFromFacts(request, catalog, source, budget, reading.sheets));
+  for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
+  RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));
+  return reading;
+}
+
+// Rates need some time to be over.
+Status CheckComparable(const Window& window, std::string_view side, const Source& source) {
+  if (!window.chunks.empty() && window.SecondsCovered() > 0) return OkStatus();
+  return DataError("there is no data {}. {}", side,
+                   DescribeCoverage(source.recording, source.zone));
+}
+
+// What was not recorded must not pass for a rate of zero.
+Status CheckSameEvents(const Sheet& before, const Sheet& after) {
+  if (before.empty() == after.empty()) {
+    if (before.empty() || before.query_text == after.query_text) return OkStatus();
+    return DataError("{} goes by other events on one side than on the other. verbose shows which",
+                     after.name);
+  }
+  for (const Note& note : (before.empty() ? before : after).notes) {
+    if (note.code == "switched-off" || note.code == "no-event-type")
+      return DataError("only one side can be compared. {}: {}", before.empty() ? "Before" : "After",
+                       note.message);
+  }
+  return OkStatus();
+}
+
+StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
+                                 const Source& source, const WindowLimits& limits, Budget& budget) {
+  if (IsCollection(request)) return UsageError("compare takes one view at a time");
+  const Window window = ChooseWindow(source.recording.chunks, limits);
+  RETURN_IF_ERROR(CheckComparable(window, "in the window", source));
+  Request whole = request;
+  whole.limit = 0;
+  const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
+  WindowLimits earlier_limits = LimitsBefore(window);
+  if (source.baseline != nullptr) {
+    // Its times are others.
+    whole.from = whole.to = std::nullopt;
+    ASSIGN_OR_RETURN(earlier_limits,
+                     LimitsOfView(whole, earlier.recording, {earlier.live_now, earlier.zone}));
+  }
+  const Window earlier_window = ChooseWindow(earlier.recording.chunks, earlier_limits);
+  RETURN_IF_ERROR(CheckComparable(
+      earlier_window,
+      source.baseline != nullptr
+          ? "to compare with in the window of the other source"
+          : "before the window to compare with, so give a shorter one with maxage or from",
+      earlier));
+  if (source.baseline == nullptr && ReadsState(request, catalog) &&
+      earlier_window.chunks.back() >= window.chunks.front()) {
+    return DataError(
+        "{} is recorded only where a chunk begins or ends, so it cannot tell these two windows "
+        "apart. "
+        "The jfrview tool can compare it with another recording",
+        request.view);
+  }
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, catalog, source, limits, budget));
+  ASSIGN_OR_RETURN(Reading before, ReadWindow(whole, catalog, earlier, earlier_limits, budget));
+
+  RETURN_IF_ERROR(CheckSameEvents(before.sheets.front(), main.sheets.front()));
+
+  const auto spell = [&](const Reading& reading, const Source& of) {
+    const auto [start, end] = reading.span.value_or(TimeSpan());
+    return fmt::format("{} - {} ({})", NameOfTime(start, of.recording, of.zone),
+                       NameOfTime(end, of.recording, of.zone),
+                       FormatDuration(SaturatingCast(reading.seconds * 1e9)));
+  };
+  main.notes.push_back(
+      {"compared",
+       fmt::format("Before is {}, and after is {}.{}", spell(before, earlier), spell(main, source),
+                   source.baseline != nullptr ? " Samples and thresholds compare only if both were "
+                                                "recorded with the same settings."
+                                              : "")});
+  const auto add_new = [&](const Notes& notes, const Notes& known) {
+    for (const Note& note : notes) {
+      if (!IsIn(known, note)) main.notes.push_back({note.code, "Before: " + note.message});
+    }
+  };
+  add_new(before.notes, Notes(main.notes));
+  add_new(before.sheets.front().notes, main.sheets.front().notes);
+  return Readings{std::move(main), std::move(before)};
+}
+
+}  // namespace
+
+std::vector<std::string> EventTypesOf(const View& view) {
+  std::vector<std::string> names;
+  for (const View::Recipe& recipe : view.recipes) AddAll(names, EventNamesIn(recipe.query));
+  return names;
+}
+
+std::vector<std::string> EventTypesOfRequest(const Request& request, const Catalog& catalog) {
+  if (request.query) {
+    const StatusOr<Statement> statement = ParseStatement(*request.query);
+    const bool selects = statement.ok() && statement->form == Statement::Form::kSelect;
+    return selects ? EventNamesIn(statement->select) : std::vector<std::string>();
+  }
+  const std::vector<const View*> views = ViewsNamed(request, catalog);
+  if (views.empty()) return {request.view};
+  std::vector<std::string> names;
+  for (const View* view : views) AddAll(names, EventTypesOf(*view));
+  return names;
+}
+
+StatusOr<Readings> ReadRequest(const Request& request, const Catalog& catalog, const Source& source,
+                               Budget& budget) {
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   LimitsOfView(request, source.recording, {source.live_now, source.zone}));
+  if (!request.compare.empty()) return ReadBothSides(request, catalog, source, limits, budget);
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(request, catalog, source, limits, budget));
+  return Readings{std::move(main)};
+}
+
+}  // namespace jfrview

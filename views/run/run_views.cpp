@@ -1,0 +1,267 @@
+#include "views/run/run_views.h"
+
+#include <algorithm>
+#include <deque>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_join.h>
+
+#include "base/lists.h"
+#include "query/execute.h"
+#include "query/plan/planner.h"
+#include "query/sql/sql_parser.h"
+#include "query/values/value_format.h"
+#include "views/catalog/catalog.h"
+#include "views/request/request_window.h"
+#include "views/request/window_notes.h"
+#include "views/run/event_settings.h"
+
+namespace jfrview {
+namespace {
+
+// Two threads, or classes of two loaders, can have one name. Their rows must not look alike.
+void TellNamesakesApart(Table& table) {
+  for (size_t column = 0; table.grouped && column < table.columns.size(); ++column) {
+    absl::flat_hash_map<std::string, std::pair<std::string, bool>> qualifiers;
+    const auto shown = std::span(table.rows).first(table.shown);
+    for (const std::vector<Value>& row : shown) {
+      const Value& value = row[column];
+      if (value.qualifier().empty()) continue;
+      auto& [first, differs] =
+          qualifiers.try_emplace(value.text(), value.qualifier(), false).first->second;
+      differs |= first != value.qualifier();
+    }
+    for (std::vector<Value>& row : shown) {
+      const auto found = qualifiers.find(row[column].text());
+      if (found != qualifiers.end() && found->second.second) row[column] = row[column].Qualified();
+    }
+  }
+}
+
+Status ApplyStyles(const View& view, const Select& query, Sheet& sheet) {
+  std::vector<Column>& columns = sheet.table.columns;
+  sheet.styles.resize(columns.size());
+  for (const ColumnStyle& style : view.columns) {
+    const auto column = std::find_if(columns.begin(), columns.end(),
+                                     [&](const Column& other) { return other.name == style.name; });
+    if (column == columns.end())
+      return query.source->ErrorAt(style.offset, "the query has no column of this name");
+    column->label = style.label.value_or(column->field_label);
+    sheet.styles[column - columns.begin()] = style;
+  }
+  return OkStatus();
+}
+
+class ViewRunner {
+ public:
+  explicit ViewRunner(const RunContext& context)
+      : context_(context),
+        options_{.is_view = true,
+                 .thread_pattern = context.request.thread,
+                 .has_stack_pattern = !context.request.stack.empty(),
+                 .window_start = context.scan.window().start,
+                 .window_end = context.scan.window().end,
+                 .window_length = SaturatingCast(context.scan.window().SecondsCovered() * 1e9),
+                 .window_step = StepOf(context.scan.window()),
+                 .wants_amounts = !context.request.compare.empty()} {}
+
+  StatusOr<std::vector<Sheet>> Run(std::span<const View* const> views) {
+    ASSIGN_OR_RETURN(const Statement settings_query,
+                     ParseStatement(std::string(EventSettings::kQuery)));
+    RETURN_IF_ERROR(AddPlan(settings_query.select, {.is_view = true}));
+    for (const View* view : views) RETURN_IF_ERROR(view->rule ? AddRule(*view) : AddPlans(*view));
+    if (!needed_types_.empty()) RETURN_IF_ERROR(AddSeenTypes());
+    std::vector<const Plan*> plans;
+    plans.reserve(plans_.size());
+    for (const Plan& plan : plans_) plans.push_back(&plan);
+    ASSIGN_OR_RETURN(
+        tables_, Execute(plans, context_.scan,
+                         {!context_.request.show_secrets, context_.request.stack}, context_.cache));
+
+    const EventSettings settings(tables_.front(), context_.schema, context_.takes_inline_settings);
+    std::vector<Sheet> sheets;
+    for (const View* view : views) {
+      ASSIGN_OR_RETURN(sheets.emplace_back(),
+                       view->rule ? SheetOfRule(*view, settings) : MakeSheet(*view, settings));
+    }
+    return sheets;
+  }
+
+ private:
+  Status AddPlan(const Select& query, const PlanOptions& options) {
+    ASSIGN_OR_RETURN(Plan plan, MakePlan(query, context_.schema, options));
+    place_of_[&query] = plans_.size();
+    plans_.push_back(std::move(plan));
+    return OkStatus();
+  }
+
+  Status AddPlans(const View& view) {
+    const Request& request = context_.request;
+    size_t frames = std::max(request.cell_height, 1);
+    for (const ColumnStyle& style : view.columns) frames = std::max<size_t>(frames, style.height);
+    if (IsForPrograms(request.format)) frames = kAllFrames;
+    for (const View::Recipe& recipe : view.recipes) {
+      PlanOptions options = options_;
+      options.is_view = view.is_portable;
+      options.frames_shown = frames;
+      RETURN_IF_ERROR(AddPlan(recipe.query, options));
+      if (request.limit) plans_.back().limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
+      for (const View::Remark& remark : recipe.remarks) {
+        if (remark.condition) RETURN_IF_ERROR(AddPlan(*remark.condition, options_));
+      }
+    }
+    return OkStatus();
+  }
+
+  // Another writer's events of a JDK's name can be of any shape, and spoil only their own rules.
+  Status AddRule(const View& view) {
+    Status planned = AddPlan(view.recipes.front().query, options_);
+    for (const Rule::Need& need : view.rule->needs) {
+      if (need.condition) planned.Update(AddPlan(*need.condition, options_));
+      for (const std::string& name : need.event_types) needed_types_.push_back({name});
+    }
+    if (planned.ok() || view.group == kUserGroup) return planned;
+    place_of_.erase(&view.recipes.front().query);
+    return OkStatus();
+  }
+
+  Status AddSeenTypes() {
+    ASSIGN_OR_RETURN(Statement statement, ParseStatement("SELECT eventType FROM a GROUP BY 1"));
+    seen_types_ = std::move(statement.select);
+    seen_types_.from.front().event_types = needed_types_;
+    return AddPlan(seen_types_, options_);
+  }
+
+  // It has a note if the rule could not be checked in full, with the reason.
+  Sheet SheetOfRule(const View& view, const EventSettings& settings) {
+    Sheet sheet{.name = view.name, .title = view.title};
+    const auto doubt = [&](std::string reason) {
+      if (!reason.empty()) sheet.notes.push_back({"unchecked", std::move(reason)});
+    };
+    const Select& query = view.recipes.front().query;
+    if (!place_of_.contains(&query)) {
+      doubt("the events have other fields than the JDK gives them");
+      return sheet;
+    }
+    sheet.table = std::move(TableOf(query));
+    for (const Rule::Need& need : view.rule->needs) {
+      if (!need.condition) doubt(settings.WhyNotRecorded(need.event_types, TableOf(seen_types_)));
+    }
+    if (!sheet.notes.empty()) sheet.table.shown = 0;
+    for (const Rule::Need& need : view.rule->needs) {
+      if (need.condition && !HasRows(view, *need.condition)) doubt(need.reason);
+    }
+    if (view.group != kUserGroup) return sheet;
+    // A slip in a name must not pass for health.
+    for (const std::string& name : EventNamesIn(query)) {
+      if (context_.schema.Matches(name).empty()) doubt("the recording has no event type " + name);
+    }
+    for (const Note& note : plans_[place_of_[&query]].notes) {
+      if (note.code == "no-field") doubt(note.message.substr(0, note.message.find(". Did")));
+    }
+    return sheet;
+  }
+
+  Table& TableOf(const Select& query) { return tables_[place_of_[&query]]; }
+
+  // A query of aggregates gives a row for no events. A view that did would show zeros as facts.
+  bool HasRows(const View& view, const Select& query) {
+    const Table& table = TableOf(query);
+    return !table.rows.empty() && (table.newest || !view.is_portable);
+  }
+
+  StatusOr<Sheet> MakeSheet(const View& view, const EventSettings& settings) {
+    const auto found =
+        std::find_if(view.recipes.begin(), view.recipes.end(),
+                     [&](const View::Recipe& one) { return HasRows(view, one.query); });
+    const bool has_rows = found != view.recipes.end();
+    const View::Recipe& recipe = has_rows ? *found : view.recipes.front();
+    Sheet sheet{.name = view.name,
+                .title = view.title,
+                .is_form = view.is_form,
+                .has_sparklines = view.has_sparklines,
+                .table = std::move(TableOf(recipe.query)),
+                .query_text = recipe.text};
+    RETURN_IF_ERROR(ApplyStyles(view, recipe.query, sheet));
+    AddPlanNotes(view, plans_[place_of_[&recipe.query]], has_rows, sheet);
+    if (!has_rows) {
+      sheet.table.shown = 0;
+      Note why = settings.ExplainEmpty(view);
+      sheet.notes.push_back(is_filtered() && why.code == "no-events" ? NoMatch() : std::move(why));
+      return sheet;
+    }
+    if (is_filtered() && !sheet.table.newest) sheet.notes.push_back(NoMatch());
+    if (view.is_form) sheet.table.shown = std::min<size_t>(sheet.table.shown, 1);
+    // A comparison goes by names alone.
+    if (context_.request.compare.empty()) TellNamesakesApart(sheet.table);
+    // The agent takes those when it is asked, whatever the settings say.
+    const auto is_dump = [](const std::string& name) { return name.ends_with("ThreadDump"); };
+    if (!sheet.table.newest || !std::ranges::all_of(EventNamesIn(recipe.query), is_dump))
+      AddAll(sheet.notes, settings.SwitchedOff(recipe.query));
+    for (Note& note : settings.Throttled(recipe.query)) sheet.notes.push_back(std::move(note));
+    for (const View::Remark& remark : recipe.remarks) {
+      if (!remark.condition || HasRows(view, *remark.condition))
+        sheet.notes.push_back({"remark", remark.text});
+    }
+    const TimeRange range = context_.scan.window().events;
+    if (const std::optional<int64_t> newest = sheet.table.newest;
+        newest && !range.Contains(*newest)) {
+      const std::string_view side = *newest < range.earliest ? "before" : "after";
+      sheet.notes.push_back({fmt::format("{}-window", side),
+                             fmt::format("This was recorded at {}, {} the window.",
+                                         FormatClockTime(*newest, context_.zone), side)});
+    }
+    return sheet;
+  }
+
+  bool is_filtered() const {
+    return !context_.request.thread.empty() || !context_.request.stack.empty();
+  }
+
+  Note NoMatch() const {
+    const Request& request = context_.request;
+    std::vector<std::string> wanted;
+    if (!request.thread.empty())
+      wanted.push_back(fmt::format("a thread named '{}'", request.thread));
+    if (!request.stack.empty())
+      wanted.push_back(fmt::format("a method named '{}' on its stack", request.stack));
+    return {"no-match", fmt::format("No event for this in the window has {}. A name must match "
+                                    "whole, with * for any text, and "
+                                    "some events have no thread or stack. {}",
+                                    absl::StrJoin(wanted, " and "),
+                                    DescribeCoverage(context_.scan.recording(), context_.zone))};
+  }
+
+  // A built-in view names fields of many JDKs, so a missing one matters only if a column is empty.
+  static void AddPlanNotes(const View& view, const Plan& plan, bool has_rows, Sheet& sheet) {
+    for (const Note& note : plan.notes) {
+      if (note.code == "no-field" && view.group != kUserGroup) continue;
+      AddIfNew(sheet.notes, note);
+    }
+    for (const Column& column : sheet.table.columns) {
+      if (!has_rows || !view.is_portable || view.group == kUserGroup ||
+          column.type.kind != Kind::kNull)
+        continue;
+      sheet.notes.push_back(
+          {"no-field", fmt::format("This JDK or writer does not record '{}'.", column.label)});
+    }
+  }
+
+  const RunContext& context_;
+  const PlanOptions options_;
+  // Those that the rules need, and a query for which of them have events.
+  std::vector<Relation::EventName> needed_types_;
+  Select seen_types_;
+  std::deque<Plan> plans_;
+  std::vector<Table> tables_;
+  absl::flat_hash_map<const Select*, size_t> place_of_;
+};
+
+}  // namespace
+
+StatusOr<std::vector<Sheet>> RunViews(std::span<const View* const> views,
+                                      const RunContext& context) {
+  return ViewRunner(context).Run(views);
+}
+
+}  // namespace jfrview

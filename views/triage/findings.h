@@ -1,0 +1,16 @@
+// From the rows that a rule gave to its findings.
+#pragma once
+
+#include <vector>
+
+#include "views/triage/next_command.h"
+#include "views/triage/triage.h"
+
+namespace jfrview {
+
+// `window` has the times that a next command needs to look at the same data; a finding that began
+// later narrows them.
+StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Table& rows,
+                                          const NextView& window, const Source& source);
+
+}  // namespace jfrview

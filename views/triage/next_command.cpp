@@ -1,0 +1,60 @@
+#include "views/triage/next_command.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
+#include "base/saturating.h"
+#include "base/text.h"
+
+namespace jfrview {
+namespace {
+
+// To the second, which is cut off.
+std::string SpellTimeOption(int64_t time, const Source& source) {
+  const absl::Duration back =
+      absl::Nanoseconds(SaturatingSubtract(EndOfData(source.recording.chunks), time));
+  // A clock time means the latest such time.
+  return absl::FormatTime(back < absl::Hours(12) ? "%H:%M:%S" : "%Y-%m-%dT%H:%M:%S%Ez",
+                          absl::FromUnixNanos(time), source.zone);
+}
+
+}  // namespace
+
+std::string SpellCommand(NextView next, const Source& source) {
+  constexpr int64_t kAlmostASecond = 999'999'999;
+  if (next.from) next.options.emplace_back("from", SpellTimeOption(*next.from, source));
+  if (next.to && SaturatingAdd(*next.to, kAlmostASecond) < EndOfData(source.recording.chunks))
+    next.options.emplace_back("to", SpellTimeOption(*next.to + kAlmostASecond, source));
+  std::string options;
+  for (const auto& [key, value] : next.options) {
+    if (source.frontend == Frontend::kTool) {
+      options += fmt::format(" --{} {}", ShellWord(key), ShellWord(value));
+    } else {
+      const std::string_view quote = absl::StrContains(value, ' ') ? "\"" : "";
+      options += " " + ShellWord(fmt::format("{0}={1}{2}{1}", key, quote, value));
+    }
+  }
+  // A table would run the lines of a dump together.
+  if (next.view == "ThreadDump") {
+    return Printable(source.frontend == Frontend::kTool
+                         ? fmt::format("jfrview print --events 'ThreadDump,*.DeadlockCheck'{} {}",
+                                       options, source.name)
+                         : fmt::format("jcmd {} Thread.print", source.name));
+  }
+  const std::string view = ShellWord(next.view);
+  return Printable(source.frontend == Frontend::kTool
+                       ? fmt::format("jfrview view {}{} {}", view, options, source.name)
+                       : fmt::format("jcmd {} JFR.view {}{}", source.name, view, options));
+}
+
+std::string GlobFor(std::string_view name) {
+  constexpr size_t kLongest = 200;
+  std::string glob;
+  for (const char c : name) {
+    const bool is_plain = glob.size() < kLongest && absl::ascii_isprint(c) && c != '"' && c != '\'';
+    if (is_plain || !glob.ends_with('*')) glob += is_plain ? c : '*';
+  }
+  return glob;
+}
+
+}  // namespace jfrview

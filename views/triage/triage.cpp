@@ -1,0 +1,217 @@
+#include "views/triage/triage.h"
+
+#include <algorithm>
+#include <map>
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <absl/time/clock.h>
+
+#include "base/saturating.h"
+#include "base/text.h"
+#include "parser/recording/chunk_loader.h"
+#include "query/values/value_format.h"
+#include "views/request/request_window.h"
+#include "views/request/window_notes.h"
+#include "views/run/reading.h"
+#include "views/triage/findings.h"
+
+namespace jfrview {
+namespace {
+
+// Longer than a JVM on a busy machine takes to flush.
+constexpr absl::Duration kShortestStall = absl::Seconds(3);
+// Longer than JDK 8 and 11 must wait between two requests for a closed chunk.
+constexpr absl::Duration kShortestDelay = absl::Seconds(15);
+
+// The last, unless that is a profiler whose chunks stand beside those of a JVM, as Datadog's do.
+int LastJvmOf(std::span<const ChunkLocation> chunks, const Window& window) {
+  constexpr size_t kMostLookedAt = 16;
+  const std::span newest =
+      std::span(window.chunks).last(std::min(window.chunks.size(), kMostLookedAt));
+  const ChunkLocation& last = chunks[newest.back()];
+  for (auto index = newest.rbegin(); last.origin.jvms > 1 && index != newest.rend(); ++index) {
+    if (absl::StrContains(ReadMetadataBytes(chunks[*index]).value_or(""), "jdk.GarbageCollection"))
+      return chunks[*index].origin.jvm;
+  }
+  return last.origin.jvm;
+}
+
+// Growth and rates mean nothing from one JVM to the next, so this keeps one.
+StatusOr<Source> OfOneJvm(Source source, const Request& request) {
+  std::vector<ChunkLocation>& chunks = source.recording.chunks;
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   LimitsOfView(request, source.recording, {source.live_now, source.zone}));
+  const Window window = ChooseWindow(chunks, limits);
+  if (window.chunks.empty()) return source;
+  const int jvm = LastJvmOf(chunks, window);
+  const auto is_other = [jvm](const ChunkLocation& chunk) { return chunk.origin.jvm != jvm; };
+  if (std::ranges::any_of(window.chunks, [&](size_t index) { return is_other(chunks[index]); })) {
+    source.notes.push_back({"joined",
+                            "The window has data of several JVMs or profilers, and this is about "
+                            "the last JVM. A window that ends earlier, with to, chooses another."});
+  }
+  std::erase_if(chunks, is_other);
+  return source;
+}
+
+std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source& source) {
+  constexpr int64_t kLastMoments = 10'000'000'000;
+  if (stall.cause == Stall::Cause::kJvmIsSick) {
+    return SpellCommand(
+        {.view = "hot-methods-by-thread", .from = SaturatingSubtract(end_of_data, kLastMoments)},
+        source);
+  }
+  return source.frontend == Frontend::kJcmd ? SpellCommand({.view = "status"}, source)
+                                            : "jfrview attach " + source.name;
+}
+
+Status AddStall(const Stall& stall, const Source& source, const Budget& budget, Triage& triage) {
+  const int64_t end = EndOfData(source.recording.chunks);
+  const absl::Duration age = source.live_now.value_or(absl::Now()) - absl::FromUnixNanos(end);
+  if (age < (stall.cause == Stall::Cause::kHeldBack ? kShortestDelay : kShortestStall))
+    return OkStatus();
+  constexpr Severity kByCause[] = {Severity::kInfo, Severity::kWarning, Severity::kCritical};
+  Finding finding{.severity = kByCause[static_cast<size_t>(stall.cause)],
+                  .rule = "no-data",
+                  .title = "No data since " + NameOfTime(end, source.recording, source.zone),
+                  .evidence = fmt::format(
+                      "That is {} ago: {}. All else here is about the time before.",
+                      FormatDuration(absl::ToInt64Nanoseconds(age)), Printable(stall.reason)),
+                  .since = end,
+                  .next = NextAfterStall(stall, end, source)};
+  StatusOr<std::vector<ThreadLoad>> threads = MeasureThreads(stall.process, budget);
+  RETURN_IF_ERROR(budget.Check());
+  if (!threads.ok()) {
+    triage.notes.push_back(
+        {"unchecked", fmt::format("Its threads cannot be seen: {}.", threads.status().message())});
+  }
+  triage.threads = std::move(threads).value_or(std::vector<ThreadLoad>());
+  if (!triage.threads.empty() && triage.threads.front().cpu >= 0.25) {
+    const ThreadLoad& busiest = triage.threads.front();
+    finding.responsible = fmt::format("thread {} ({}) is the busiest, at {:.0f}% of a core",
+                                      busiest.name, busiest.id, busiest.cpu * 100);
+  }
+  triage.findings.insert(triage.findings.begin(), std::move(finding));
+  return OkStatus();
+}
+
+// The notes say which bytes and times.
+std::optional<Finding> MissingData(const Notes& notes, const NextView& window,
+                                   const Source& source) {
+  const auto damaged = std::ranges::find(notes, "damaged", &Note::code);
+  const auto note = damaged != notes.end() ? damaged : std::ranges::find(notes, "gap", &Note::code);
+  if (note == notes.end()) return std::nullopt;
+  NextView next = window;
+  next.view = "timeline";
+  return Finding{.severity = note == damaged ? Severity::kWarning : Severity::kInfo,
+                 .rule = "missing-data",
+                 .title = "Part of the recording is missing",
+                 .evidence = Printable(note->message),
+                 .next = SpellCommand(std::move(next), source)};
+}
+
+// One note for each reason.
+void NoteUnchecked(std::span<const Sheet> unchecked, Notes& notes) {
+  std::vector<std::pair<std::string_view, std::vector<std::string_view>>> by_reason;
+  for (const Sheet& sheet : unchecked) {
+    const std::string_view reason = sheet.notes.front().message;
+    auto entry = std::ranges::find(by_reason, reason, [](const auto& one) { return one.first; });
+    if (entry == by_reason.end()) entry = by_reason.insert(entry, {reason, {}});
+    entry->second.push_back(sheet.name);
+  }
+  for (const auto& [reason, names] : by_reason) {
+    notes.push_back({"unchecked", fmt::format("Not checked, since {}: {}.", reason,
+                                              absl::StrJoin(names, ", "))});
+  }
+}
+
+Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
+                  const std::string& view_file, const NextView& window, const Source& source,
+                  Triage& triage) {
+  // The worst first, then by rank, and then as they came.
+  std::multimap<std::pair<int, int>, Finding> ranked;
+  const auto add = [&](int rank, Finding finding) {
+    ranked.emplace(std::pair(-static_cast<int>(finding.severity), rank), std::move(finding));
+  };
+  std::vector<Sheet> unchecked;
+  for (size_t i = 0; i < rules.size(); ++i) {
+    const View& view = *rules[i];
+    NextView next = window;
+    if (view.group == kUserGroup && view.rule && !view.rule->next.text.starts_with("ThreadDump"))
+      next.options.emplace_back("views", view_file);
+    ASSIGN_OR_RETURN(std::vector<Finding> found, FindingsOf(view, sheets[i].table, next, source));
+    if (found.empty() && !sheets[i].notes.empty()) unchecked.push_back(std::move(sheets[i]));
+    for (Finding& finding : found) add(view.rule ? view.rule->rank : 0, std::move(finding));
+  }
+  if (std::optional<Finding> missing = MissingData(triage.notes, window, source))
+    add(INT32_MAX, *std::move(missing));
+  for (auto& [rank, finding] : ranked) triage.findings.push_back(std::move(finding));
+  triage.rules_checked = rules.size() - unchecked.size();
+  NoteUnchecked(unchecked, triage.notes);
+  return OkStatus();
+}
+
+}  // namespace
+
+Status CheckTriageOptions(const Request& request) {
+  if (request.thread.empty() && request.stack.empty() && request.compare.empty()) return OkStatus();
+  return UsageError(
+      "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
+}
+
+StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, const Source& source,
+                            Budget& budget) {
+  if (catalog.Find(kTriageView) != nullptr)
+    return UsageError("a view of your own is named triage, which hides the rules");
+  Request plain = request;
+  plain.view = kTriageView;
+  plain.query.reset();
+  plain.limit.reset();
+  plain.thread = plain.stack = plain.compare = "";
+  ASSIGN_OR_RETURN(const Source one, OfOneJvm(source, plain));
+  ASSIGN_OR_RETURN(Readings readings, ReadRequest(plain, catalog, one, budget));
+  Reading& reading = readings.main;
+  const std::vector<const View*> rules = catalog.Rules();
+  Triage triage{.vital_signs = std::move(reading.sheets.back()),
+                .rules = rules.size(),
+                .span = reading.span,
+                .notes = std::move(reading.notes)};
+  if (reading.span) {
+    const auto [start, end] = *reading.span;
+    NextView window;
+    if (source.live_now || start > source.recording.chunks.front().header.start)
+      window.from = start;
+    if (end < EndOfData(source.recording.chunks)) window.to = end;
+    RETURN_IF_ERROR(ApplyRules(rules, reading.sheets, request.view_file, window, source, triage));
+  } else {
+    triage.vital_signs.table.shown = 0;
+  }
+  if (source.stall && !request.to) RETURN_IF_ERROR(AddStall(*source.stall, source, budget, triage));
+  MakePrintable(triage.notes);
+  return triage;
+}
+
+std::vector<VitalSign> SpellVitalSigns(const Sheet& vital_signs) {
+  const std::vector<Column>& columns = vital_signs.table.columns;
+  const auto spell = [&](std::string_view name) -> std::string {
+    const auto column = std::ranges::find(columns, name, &Column::name);
+    if (vital_signs.empty() || column == columns.end()) return "";
+    const Value& value = vital_signs.table.rows.front()[column - columns.begin()];
+    if (value.is_null()) return "";
+    return name.starts_with("cpu") ? SpellRoughly(value.real())
+                                   : FormatValue(value, column->type, absl::UTCTimeZone());
+  };
+  const auto sign = [&](std::string label, std::string_view name, std::string_view unit = "") {
+    std::string text = spell(name);
+    if (text.empty()) return VitalSign{std::move(label), "N/A"};
+    if (const std::string limit = spell(fmt::format("{}Limit", name)); !limit.empty())
+      text += " of " + limit;
+    return VitalSign{std::move(label), text.append(unit)};
+  };
+  return {sign("CPU", "cpu", " cores"), sign("Heap after GC", "heap"),
+          sign("GC pauses", "pauseShare"), sign("Allocation", "allocationRate"),
+          sign("Threads", "threads")};
+}
+
+}  // namespace jfrview

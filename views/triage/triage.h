@@ -1,0 +1,58 @@
+// The diagnosis: vital signs, and what the rules find. docs/triage.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/thread_loads.h"
+#include "views/answer.h"
+#include "views/result/severity.h"
+#include "views/result/sheet.h"
+
+namespace jfrview {
+
+// All its texts are printable.
+struct Finding {
+  Severity severity = Severity::kInfo;
+  std::string rule;
+  std::string title;
+  std::string evidence;
+  // Empty if it is unknown.
+  std::string responsible;
+  std::optional<int64_t> since;
+  // A command for a shell.
+  std::string next;
+};
+
+struct Triage {
+  Sheet vital_signs;
+  // Worst first.
+  std::vector<Finding> findings;
+  // Only of a live JVM whose data has stopped. The busiest first.
+  std::vector<ThreadLoad> threads;
+  size_t rules = 0;
+  size_t rules_checked = 0;
+  // Empty if the window has no data.
+  std::optional<TimeSpan> span;
+  // Printable. Those with the code "unchecked" say what could not be checked, and why.
+  Notes notes;
+};
+
+// Refuses thread, stack and compare.
+Status CheckTriageOptions(const Request& request);
+
+// Of the request, only the window and `show_secrets` count.
+StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, const Source& source,
+                            Budget& budget);
+
+// For people, as in "CPU" and "1.9 of 2 cores".
+struct VitalSign {
+  std::string label;
+  std::string text;
+};
+std::vector<VitalSign> SpellVitalSigns(const Sheet& vital_signs);
+
+}  // namespace jfrview
