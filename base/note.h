@@ -1,16 +1,67 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/text.h"
 
 namespace jfrview {
 
+// docs/output.md says what each one means.
+enum class NoteCode : uint8_t {
+  kDamaged,
+  kGap,
+  kMaxsize,
+  kStale,
+  kUnfinished,
+  kTypeConflict,
+  kWithheld,
+  kAge,
+  kNoData,
+  kBeforeWindow,
+  kAfterWindow,
+  kJoined,
+  kSeveral,
+  kRepeated,
+  kNoEventType,
+  kNoField,
+  kNoEvents,
+  kNoMatch,
+  kNoThread,
+  kSwitchedOff,
+  kThrottled,
+  kRemark,
+  kLive,
+  kLimit,
+  kFiltered,
+  kCompared,
+  kRates,
+  kNoChange,
+  kUnchecked,
+  kInMetadata,
+  kVitalSigns,
+  kSeldom,
+  kSecrets,
+  kUnresolved,
+  kAmbiguous,
+  kFollowing,
+  kEnded,
+  kPermission,
+  kStopped,
+  kUnseen,
+};
+
+// The code as scripts see it, which never changes: "damaged", "no-data", ...
+std::string_view NameOf(NoteCode code);
+
+// Whether an answer with such a note lacks some of the data that was asked for.
+bool MeansPartial(NoteCode code);
+
 // Something that the reader of an answer must know to trust it.
 struct Note {
-  // Stable, for scripts: "damaged", "gap", "maxsize", ...
-  std::string code;
+  NoteCode code;
   std::string message;
 
   friend bool operator==(const Note&, const Note&) = default;

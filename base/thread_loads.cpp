@@ -25,14 +25,14 @@ std::string_view NameOfState(char letter) {
   return "other";
 }
 
-struct ThreadLook {
+struct ThreadSnapshot {
   // Its `cpu` is in seconds since the thread began.
   ThreadLoad load;
   absl::Duration at;
 };
 
 // Empty if the thread has ended.
-std::optional<ThreadLook> LookAtThread(const std::string& process, std::string_view id) {
+std::optional<ThreadSnapshot> ReadThread(const std::string& process, std::string_view id) {
   constexpr size_t kUserTicks = 11;
   constexpr size_t kSystemTicks = 12;
   const std::string stat = ReadSystemFile(fmt::format("{}/task/{}/stat", process, id)).value_or("");
@@ -42,9 +42,9 @@ std::optional<ThreadLook> LookAtThread(const std::string& process, std::string_v
   if (close == std::string::npos || open > close) return std::nullopt;
   const std::vector<std::string_view> fields =
       absl::StrSplit(std::string_view(stat).substr(close + 2), ' ');
-  ThreadLook look{{.name = Printable(RepairUtf8(stat.substr(open + 1, close - open - 1))),
-                   .state = NameOfState(stat[close + 2])},
-                  Uptime()};
+  ThreadSnapshot look{{.name = Printable(RepairUtf8(stat.substr(open + 1, close - open - 1))),
+                       .state = NameOfState(stat[close + 2])},
+                      Uptime()};
   double user = 0;
   double system = 0;
   if (fields.size() <= kSystemTicks || !absl::SimpleAtoi(id, &look.load.id) ||
@@ -59,17 +59,17 @@ std::optional<ThreadLook> LookAtThread(const std::string& process, std::string_v
 
 StatusOr<std::vector<ThreadLoad>> MeasureThreads(const std::string& process, const Budget& budget) {
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, ListDirectory(process + "/task"));
-  std::vector<ThreadLook> earlier;
+  std::vector<ThreadSnapshot> earlier;
   for (const std::string& id : ids) {
     RETURN_IF_ERROR(budget.Check());
-    if (std::optional<ThreadLook> look = LookAtThread(process, id))
+    if (std::optional<ThreadSnapshot> look = ReadThread(process, id))
       earlier.push_back(*std::move(look));
   }
   absl::SleepFor(absl::Milliseconds(250));
   std::vector<ThreadLoad> loads;
-  for (const ThreadLook& before : earlier) {
+  for (const ThreadSnapshot& before : earlier) {
     RETURN_IF_ERROR(budget.Check());
-    std::optional<ThreadLook> now = LookAtThread(process, std::to_string(before.load.id));
+    std::optional<ThreadSnapshot> now = ReadThread(process, std::to_string(before.load.id));
     if (!now) continue;
     // The kernel counts in ticks, of which the time can hold one more than it is long.
     now->load.cpu = std::clamp(

@@ -13,7 +13,8 @@ Error ErrorOf(const Status& status) {
 Result<> ResultOf(const Status& status) { return status.ok() ? Result<>() : ErrorOf(status); }
 
 void AddNotes(const ::jfrview::Notes& more, Notes& notes) {
-  for (const ::jfrview::Note& note : more) notes.push_back({note.code, Printable(note.message)});
+  for (const ::jfrview::Note& note : more)
+    notes.push_back({std::string(NameOf(note.code)), Printable(note.message)});
 }
 
 Unit UnitOf(::jfrview::Unit unit) {

@@ -46,8 +46,8 @@ class Pass {
       if (loaded.ok()) {
         chunk_ = *std::move(loaded);
       } else {
-        AddIfNew(failure_,
-                 {"damaged", fmt::format("A chunk is left out: {}.", loaded.status().message())});
+        AddIfNew(failure_, {NoteCode::kDamaged,
+                            fmt::format("A chunk is left out: {}.", loaded.status().message())});
       }
     }
     if (chunk_ == nullptr) return false;

@@ -79,7 +79,7 @@ std::string AgentReport::Encode() const {
 
 void AddAgentsPart(const AgentReport& report, Source& source) {
   for (const std::string& sentence : report.withheld)
-    source.notes.push_back({"withheld", Printable(sentence)});
+    source.notes.push_back({NoteCode::kWithheld, Printable(sentence)});
   StatusOr<Recording> facts = RecordingOfFacts(report.facts, absl::Now());
   if (!facts.ok()) source.notes.push_back(LeftOut(facts.status()));
   source.facts = std::move(facts).value_or(Recording());

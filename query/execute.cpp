@@ -27,7 +27,8 @@ class Execution {
     }
     if (!plan.parts.empty()) return;
     // What WITH names is in many queries, and is collected once.
-    const auto [leaf, is_new] = leaf_spelled_.try_emplace(SpellLeaf(plan), wholes_.size());
+    const auto [leaf, is_new] =
+        leaf_by_fingerprint_.try_emplace(PlanFingerprint(plan), wholes_.size());
     if (is_new) {
       leaves_.Add(plan);
       wholes_.push_back(std::make_shared<Partial>(plan));
@@ -77,7 +78,7 @@ class Execution {
     all.activity.insert(all.activity.end(), table.activity.begin(),
                         table.activity.begin() + std::ssize(table.rows));
     all.shown = all.rows.size();
-    all.DrawOn(table);
+    all.InheritFrom(table);
   }
 
   StatusOr<Scan::Merge> ReadChunk(Chunk& chunk) {
@@ -111,7 +112,7 @@ class Execution {
   std::string name_;
   // By leaf.
   std::vector<std::shared_ptr<Partial>> wholes_;
-  absl::flat_hash_map<std::string, size_t> leaf_spelled_;
+  absl::flat_hash_map<std::string, size_t> leaf_by_fingerprint_;
   absl::flat_hash_map<const Plan*, std::shared_ptr<Partial>> whole_of_;
 };
 

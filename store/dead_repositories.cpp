@@ -106,8 +106,8 @@ void MakeRepositoryPrivate(const std::string& directory) {
   }
 }
 
-std::vector<Remains> FindDeadRepositories(const std::string& base) {
-  std::vector<Remains> dead;
+std::vector<DeadRecording> FindDeadRepositories(const std::string& base) {
+  std::vector<DeadRecording> dead;
   for (const std::string& name : NamesIn(base)) {
     const std::optional<int> pid = PidOfRepository(name);
     if (!pid) continue;

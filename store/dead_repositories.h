@@ -28,7 +28,7 @@ void DropClaim(const std::string& directory);
 void MakeRepositoryPrivate(const std::string& directory);
 
 // The marked ones in `base`. The service is empty if the marker does not name it.
-std::vector<Remains> FindDeadRepositories(const std::string& base);
+std::vector<DeadRecording> FindDeadRepositories(const std::string& base);
 
 // Locks a dead one against other agents. Empty if one of them was quicker.
 UniqueFd TakeDeadRepository(const std::string& directory);

@@ -53,9 +53,9 @@ void MarkEnding(KeptFile& file, Ending ending) {
   if (std::rename(file.path.c_str(), path.c_str()) == 0) file.path = std::move(path);
 }
 
-std::vector<Remains> FindKeptFiles(const std::string& directory, const std::string& service) {
+std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std::string& service) {
   const std::string own_digits = DigitsOf(service);
-  std::vector<Remains> files;
+  std::vector<DeadRecording> files;
   for (const std::string& name : NamesIn(directory)) {
     std::string_view stem = name;
     if (!absl::ConsumePrefix(&stem, kKeptPrefix) || !absl::ConsumeSuffix(&stem, kKeptSuffix) ||

@@ -27,6 +27,6 @@ void MarkEnding(KeptFile& file, Ending ending);
 
 // Those that no live JVM holds; a run has no service unless that is `service`. It deletes any that
 // a dead JVM has left empty.
-std::vector<Remains> FindKeptFiles(const std::string& directory, const std::string& service);
+std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std::string& service);
 
 }  // namespace jfrview

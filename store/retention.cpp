@@ -38,15 +38,16 @@ Ending EndingOf(int exit_status) {
   return exit_status == 0 ? Ending::kWell : Ending::kFailed;
 }
 
-void SortOldestFirst(std::vector<Remains>& all) {
-  std::ranges::sort(all, {}, [](const Remains& one) { return std::tie(one.run.end, one.path); });
+void SortOldestFirst(std::vector<DeadRecording>& all) {
+  std::ranges::sort(all, {},
+                    [](const DeadRecording& one) { return std::tie(one.run.end, one.path); });
 }
 
-void SortByWorth(std::vector<Remains>& all, absl::Time now) {
+void SortByWorth(std::vector<DeadRecording>& all, absl::Time now) {
   SortOldestFirst(all);
   std::map<std::string, bool> is_failing;
-  std::multimap<Worth, Remains> ranked;
-  for (Remains& one : all) {
+  std::multimap<Worth, DeadRecording> ranked;
+  for (DeadRecording& one : all) {
     bool& follows_failure = is_failing[one.run.service];
     const Worth worth = WorthOf(one.run, follows_failure);
     const bool is_old = now - one.run.end > kRetentionPeriod;
@@ -59,11 +60,12 @@ void SortByWorth(std::vector<Remains>& all, absl::Time now) {
     all.push_back(std::move(one->second));
 }
 
-std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::Time now) {
+std::vector<DeadRecording> BeyondCount(std::vector<DeadRecording> all, size_t count,
+                                       absl::Time now) {
   if (all.size() <= count) return {};
   SortByWorth(all, now);
   const auto newest =
-      std::ranges::max_element(all, {}, [](const Remains& one) { return one.run.end; });
+      std::ranges::max_element(all, {}, [](const DeadRecording& one) { return one.run.end; });
   const bool has_failed = newest->run.ending == Ending::kFailed;
   all.erase(newest);
   const Run& next = all[count - 1].run;
@@ -73,17 +75,19 @@ std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::T
   return all;
 }
 
-std::vector<Remains> Expired(std::vector<Remains> all, size_t spared, absl::Time now) {
-  std::erase_if(all, [&](const Remains& one) { return now - one.run.end <= kRetentionPeriod; });
+std::vector<DeadRecording> Expired(std::vector<DeadRecording> all, size_t spared, absl::Time now) {
+  std::erase_if(all,
+                [&](const DeadRecording& one) { return now - one.run.end <= kRetentionPeriod; });
   SortOldestFirst(all);
   all.resize(all.size() - std::min(all.size(), spared));
   return all;
 }
 
-std::vector<Remains> BeyondSize(std::vector<Remains> all, uint64_t budget, absl::Time now) {
+std::vector<DeadRecording> BeyondSize(std::vector<DeadRecording> all, uint64_t budget,
+                                      absl::Time now) {
   SortByWorth(all, now);
-  std::vector<Remains> beyond;
-  for (Remains& one : all) {
+  std::vector<DeadRecording> beyond;
+  for (DeadRecording& one : all) {
     if (one.size <= budget) {
       budget -= one.size;
     } else {

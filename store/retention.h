@@ -36,25 +36,27 @@ struct Run {
 };
 
 // A file or a repository.
-struct Remains {
+struct DeadRecording {
   Run run;
   std::string path;
   uint64_t size = 0;
 };
 
-void SortOldestFirst(std::vector<Remains>& all);
+void SortOldestFirst(std::vector<DeadRecording>& all);
 
 // The most valuable first. They may be of several services.
-void SortByWorth(std::vector<Remains>& all, absl::Time now);
+void SortByWorth(std::vector<DeadRecording>& all, absl::Time now);
 
 // Those of one service that must go so that `count` stay: the newest, and the most valuable others.
 // If the newest has not failed and would push out one that has, that stays too.
-std::vector<Remains> BeyondCount(std::vector<Remains> all, size_t count, absl::Time now);
+std::vector<DeadRecording> BeyondCount(std::vector<DeadRecording> all, size_t count,
+                                       absl::Time now);
 
 // Those that are past the retention period, but for the `spared` newest of them.
-std::vector<Remains> Expired(std::vector<Remains> all, size_t spared, absl::Time now);
+std::vector<DeadRecording> Expired(std::vector<DeadRecording> all, size_t spared, absl::Time now);
 
 // Those that must go so that the rest fit into `budget`.
-std::vector<Remains> BeyondSize(std::vector<Remains> all, uint64_t budget, absl::Time now);
+std::vector<DeadRecording> BeyondSize(std::vector<DeadRecording> all, uint64_t budget,
+                                      absl::Time now);
 
 }  // namespace jfrview

@@ -86,8 +86,8 @@ bool IsUnfinished(std::string_view name) {
 
 // The folders of the services, each as if its last run had ended when it was last in use. What a
 // JVM was writing there when it died is deleted on the way.
-std::vector<Remains> SweepServices(const std::string& root) {
-  std::vector<Remains> services;
+std::vector<DeadRecording> SweepServices(const std::string& root) {
+  std::vector<DeadRecording> services;
   for (const std::string& service : NamesIn(root)) {
     const std::string path = fmt::format("{}/{}", root, service);
     const StatusOr<OwnDirectory> folder = OwnDirectory::Open(path);
@@ -144,20 +144,20 @@ Status ServiceStore::Check(const std::string& service) const {
 }
 
 // What must go if `coming` is added, which may be among it.
-std::vector<Remains> ServiceStore::Excess(const std::string& root, const std::string& service,
-                                          std::span<const Remains> coming) const {
+std::vector<DeadRecording> ServiceStore::Excess(const std::string& root, const std::string& service,
+                                                std::span<const DeadRecording> coming) const {
   const uint64_t budget = BudgetOfService();
   const std::string folder = fmt::format("{}/{}", root, service);
-  std::vector<Remains> own;
+  std::vector<DeadRecording> own;
   if (OwnDirectory::Open(folder).ok()) own = StoredFiles(folder, service);
   AddAll(own, coming);
-  for (Remains& file : own) file.size = std::max(file.size, budget / kMostStoredFiles);
-  std::vector<Remains> excess = BeyondSize(std::move(own), budget, absl::Now());
+  for (DeadRecording& file : own) file.size = std::max(file.size, budget / kMostStoredFiles);
+  std::vector<DeadRecording> excess = BeyondSize(std::move(own), budget, absl::Now());
   if (!is_default()) return excess;
-  std::vector<Remains> all = FindStoredFiles(root);
+  std::vector<DeadRecording> all = FindStoredFiles(root);
   AddAll(all, coming);
-  std::erase_if(all, [&](const Remains& file) {
-    return std::ranges::count(excess, file.path, &Remains::path) != 0;
+  std::erase_if(all, [&](const DeadRecording& file) {
+    return std::ranges::count(excess, file.path, &DeadRecording::path) != 0;
   });
   AddAll(excess, BeyondSize(std::move(all), SharedBudgetOf(options_.temporary), absl::Now()));
   return excess;
@@ -170,7 +170,7 @@ Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks)
                O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   ASSIGN_OR_RETURN(const OwnDirectory folder,
                    OwnDirectory::Make(fmt::format("{}/{}", PathOfFd(root), run.service)));
-  Remains file{run, folder.PathOf(StoredName(run))};
+  DeadRecording file{run, folder.PathOf(StoredName(run))};
   if (OwnFile(file.path)) return OkStatus();
   // With less room, fewer minutes are better than none.
   Status failure;
@@ -181,7 +181,7 @@ Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks)
                   ? DataError("its last chunk alone is larger than the store")
                   : CheckDiskRoom(folder.fd(), file.size + options_.spare_room);
     if (failure.ok() && std::ranges::count(Excess(PathOfFd(root), run.service, {&file, 1}),
-                                           file.path, &Remains::path) == 0) {
+                                           file.path, &DeadRecording::path) == 0) {
       RETURN_IF_ERROR(WriteStoredFile(file.path, chunks));
       Prune(run.service);
       break;
@@ -196,12 +196,13 @@ void ServiceStore::Prune(const std::string& service) const {
   const std::string root = PathOfFd(*opened);
   if (const auto folder = OwnDirectory::Open(fmt::format("{}/{}", root, service)); folder.ok())
     futimens(folder->fd(), nullptr);
-  for (const Remains& gone :
+  for (const DeadRecording& gone :
        Expired(SweepServices(root), is_default() ? 0 : kAbandonedServicesKept, absl::Now())) {
-    for (const Remains& file : StoredFiles(gone.path, gone.run.service)) unlink(file.path.c_str());
+    for (const DeadRecording& file : StoredFiles(gone.path, gone.run.service))
+      unlink(file.path.c_str());
     rmdir(gone.path.c_str());
   }
-  for (const Remains& file : Excess(root, service, {})) {
+  for (const DeadRecording& file : Excess(root, service, {})) {
     if (OwnFile(file.path)) unlink(file.path.c_str());
   }
 }

@@ -42,8 +42,8 @@ class ServiceStore {
   bool is_default() const { return options_.root.empty(); }
   uint64_t BudgetOfService() const;
   StatusOr<UniqueFd> OpenRoot(bool create) const;
-  std::vector<Remains> Excess(const std::string& root, const std::string& service,
-                              std::span<const Remains> coming) const;
+  std::vector<DeadRecording> Excess(const std::string& root, const std::string& service,
+                                    std::span<const DeadRecording> coming) const;
 
   Options options_;
 };

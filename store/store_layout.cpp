@@ -27,7 +27,7 @@ bool IsRealDirectory(const std::string& path) {
   return lstat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-void AddStore(const std::string& root, std::vector<Remains>& all) {
+void AddStore(const std::string& root, std::vector<DeadRecording>& all) {
   if (!IsStore(root)) return;
   for (const std::string& service : NamesIn(root)) {
     const std::string folder = fmt::format("{}/{}", root, service);
@@ -61,8 +61,8 @@ std::optional<Run> ParseStoredName(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Remains> StoredFiles(const std::string& folder, std::string_view service) {
-  std::vector<Remains> files;
+std::vector<DeadRecording> StoredFiles(const std::string& folder, std::string_view service) {
+  std::vector<DeadRecording> files;
   for (const std::string& name : NamesIn(folder)) {
     const std::string path = fmt::format("{}/{}", folder, name);
     std::optional<Run> run = ParseStoredName(name);
@@ -74,8 +74,8 @@ std::vector<Remains> StoredFiles(const std::string& folder, std::string_view ser
   return files;
 }
 
-std::vector<Remains> FindStoredFiles(const std::string& directory) {
-  std::vector<Remains> all;
+std::vector<DeadRecording> FindStoredFiles(const std::string& directory) {
+  std::vector<DeadRecording> all;
   if (IsStore(directory + "/..")) all = StoredFiles(directory, FileNameOf(directory));
   AddStore(directory, all);
   for (const std::string& name : NamesIn(directory)) {

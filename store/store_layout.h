@@ -22,10 +22,10 @@ std::string StoredName(const Run& run);
 std::optional<Run> ParseStoredName(std::string_view name);
 
 // Those in the folder of one service.
-std::vector<Remains> StoredFiles(const std::string& folder, std::string_view service);
+std::vector<DeadRecording> StoredFiles(const std::string& folder, std::string_view service);
 
 // Those in `directory`, if that is a store or a service's folder in one, and in the default stores
 // in it. Oldest first.
-std::vector<Remains> FindStoredFiles(const std::string& directory);
+std::vector<DeadRecording> FindStoredFiles(const std::string& directory);
 
 }  // namespace jfrview

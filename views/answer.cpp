@@ -55,14 +55,14 @@ StatusOr<Answer> AnswerTriage(const Request& request, const Catalog& catalog, co
 
 // Among many sheets a note says which it is about, and "nothing happened" goes without saying.
 // That a filter has left nothing is said once, if it holds for all.
-void AddSheetNotes(const Report& report, Notes& notes) {
+void AddSheetNotes(const RenderInput& report, Notes& notes) {
   bool is_no_match_news = std::ranges::all_of(report.sheets, &Sheet::empty);
   for (const Sheet& sheet : report.sheets) {
     for (const Note& note : sheet.notes) {
       if (!report.is_collection ||
-          (note.code == "no-match" && std::exchange(is_no_match_news, false))) {
+          (note.code == NoteCode::kNoMatch && std::exchange(is_no_match_news, false))) {
         notes.push_back(note);
-      } else if (note.code != "no-events" && note.code != "no-match") {
+      } else if (note.code != NoteCode::kNoEvents && note.code != NoteCode::kNoMatch) {
         notes.push_back({note.code, sheet.name + ": " + note.message});
       }
     }
@@ -115,7 +115,7 @@ StatusOr<Answer> AnswerRequest(const Request& request, const Catalog& catalog, c
   }
   Answer answer{.span = span};
   const absl::Duration computed = Uptime();
-  const Report report{sheets, IsCollection(request), notes, answer.span, source.zone};
+  const RenderInput report{sheets, IsCollection(request), notes, answer.span, source.zone};
   RETURN_IF_ERROR(Render(report, request, budget, answer.text));
   if (request.verbose && request.format == Format::kText) {
     answer.text += fmt::format("\nExecution: aggregation={}, formatting={}\n",

@@ -56,7 +56,7 @@ void Keeper::Claim(const std::string& directory) {
 
 StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
   const std::lock_guard lock(mutex_);
-  if (settled_) return absl::CancelledError("the JVM is in its shutdown");
+  if (has_exited_) return absl::CancelledError("the JVM is in its shutdown");
   // The heap may be full before the first look at the recorder.
   has_repository_ = own_runs_ = true;
   AddIfNew(directories_, path);
@@ -74,7 +74,7 @@ StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
 
 std::string Keeper::KeptPath() {
   const std::lock_guard lock(mutex_);
-  if (options_.keep.empty() || settled_) return "";
+  if (options_.keep.empty() || has_exited_) return "";
   if (kept_.lock && !kept_.has_data() && OwnFile(kept_.path)) return kept_.path;
   StatusOr<KeptFile> kept = ClaimKeptFile(options_.keep, owner_.service);
   if (!kept.ok()) {
@@ -90,13 +90,13 @@ bool Keeper::KeptFileHasData() {
   return kept_.has_data();
 }
 
-void Keeper::Notice(const Sighting& sighting) {
+void Keeper::Notice(const RecorderState& recorder) {
   const std::lock_guard lock(mutex_);
-  if (settled_) return;
-  own_runs_ = sighting.own_runs;
-  for (const std::string& directory : sighting.directories) AddIfNew(directories_, directory);
-  preserves_ = !sighting.disposable;
-  for (const std::string& directory : sighting.disposable.value_or(std::vector<std::string>())) {
+  if (has_exited_) return;
+  own_runs_ = recorder.own_runs;
+  for (const std::string& directory : recorder.directories) AddIfNew(directories_, directory);
+  preserves_ = !recorder.disposable;
+  for (const std::string& directory : recorder.disposable.value_or(std::vector<std::string>())) {
     AddIfNew(disposable_, directory);
     // JFR makes another when a cleaner has removed the first. One that the user has moved it to is
     // not for a later agent to delete.
@@ -105,7 +105,7 @@ void Keeper::Notice(const Sighting& sighting) {
   if (preserves_) {
     for (const auto& [directory, claim] : std::exchange(claims_, {})) DropClaim(directory);
   }
-  if (sighting.others_run && !std::exchange(others_ran_, true)) {
+  if (recorder.others_run && !std::exchange(others_ran_, true)) {
     owner_.working_directory.clear();
     for (const auto& [directory, claim] : claims_) UpdateClaim(claim, owner_);
   }
@@ -118,7 +118,7 @@ void Keeper::Protect(const std::string& directory) {
 
 // Its last minutes may still be worth a place in the store. Another service has a store and a
 // budget that only its own JVMs know.
-void Keeper::Retire(const Remains& remains, bool is_repository) const {
+void Keeper::Retire(const DeadRecording& remains, bool is_repository) const {
   const UniqueFd lock =
       is_repository ? TakeDeadRepository(remains.path) : TakeAbandoned(remains.path);
   if (!lock) return;
@@ -135,14 +135,15 @@ void Keeper::Retire(const Remains& remains, bool is_repository) const {
 }
 
 // Of the other services, only what is old goes: its service may be gone, or have another name now.
-void Keeper::RetireExcess(const std::vector<Remains>& all, size_t old_spared,
+void Keeper::RetireExcess(const std::vector<DeadRecording>& all, size_t old_spared,
                           bool are_repositories) const {
-  std::vector<Remains> own;
-  std::vector<Remains> others;
-  for (const Remains& one : all) (one.run.service == owner_.service ? own : others).push_back(one);
-  std::vector<Remains> excess = BeyondCount(std::move(own), options_.retained, absl::Now());
+  std::vector<DeadRecording> own;
+  std::vector<DeadRecording> others;
+  for (const DeadRecording& one : all)
+    (one.run.service == owner_.service ? own : others).push_back(one);
+  std::vector<DeadRecording> excess = BeyondCount(std::move(own), options_.retained, absl::Now());
   AddAll(excess, Expired(std::move(others), old_spared, absl::Now()));
-  for (const Remains& one : excess) Retire(one, are_repositories);
+  for (const DeadRecording& one : excess) Retire(one, are_repositories);
 }
 
 void Keeper::PruneKeptFiles() const {
@@ -155,14 +156,15 @@ void Keeper::PruneRepositories(const std::string& base) const {
   RetireExcess(FindDeadRepositories(base), is_temporary ? 0 : options_.retained, true);
   if (!is_temporary) return;
   // All services share a budget there, but each keeps its best.
-  std::vector<Remains> all = FindDeadRepositories(base);
+  std::vector<DeadRecording> all = FindDeadRepositories(base);
   SortByWorth(all, absl::Now());
   std::set<std::string> services;
-  std::vector<Remains> lesser;
-  for (Remains& one : all) {
+  std::vector<DeadRecording> lesser;
+  for (DeadRecording& one : all) {
     if (!services.insert(one.run.service).second) lesser.push_back(std::move(one));
   }
-  for (const Remains& one : BeyondSize(std::move(lesser), SharedBudgetOf(base), absl::Now())) {
+  for (const DeadRecording& one :
+       BeyondSize(std::move(lesser), SharedBudgetOf(base), absl::Now())) {
     if (one.run.service == owner_.service) Retire(one, true);
   }
 }
@@ -184,9 +186,9 @@ void Keeper::Prune() {
   if (store_) store_->Prune(owner_.service);
 }
 
-void Keeper::Settle(int exit_status, bool hooks_ran) {
+void Keeper::FinishAtExit(int exit_status, bool hooks_ran) {
   const std::lock_guard lock(mutex_);
-  settled_ = true;
+  has_exited_ = true;
   const Run run{owner_.service, getpid(), absl::Now(), Uptime() - started_, EndingOf(exit_status)};
   const std::vector<ChunkLocation> chunks = ChunksOfRepositories(directories_);
   if (own_runs_ && kept_.has_data()) MarkEnding(kept_, run.ending);

@@ -32,7 +32,7 @@ class Keeper {
   std::string KeptPath();
   bool KeptFileHasData();
 
-  struct Sighting {
+  struct RecorderState {
     bool own_runs = false;
     bool others_run = false;
     // The current one first.
@@ -40,7 +40,7 @@ class Keeper {
     // Those that JFR has left to the agent to delete. Unset if the user wants all preserved.
     std::optional<std::vector<std::string>> disposable;
   };
-  void Notice(const Sighting& sighting);
+  void Notice(const RecorderState& recorder);
 
   // Closes the chunks that JFR has made since the last call to other users.
   void Protect(const std::string& directory);
@@ -52,12 +52,12 @@ class Keeper {
   bool has_repository() const { return has_repository_; }
 
   // Once the JVM has ended in an orderly way, or was halted: then no `hooks_ran`.
-  void Settle(int exit_status, bool hooks_ran);
+  void FinishAtExit(int exit_status, bool hooks_ran);
 
  private:
   void Claim(const std::string& directory);
-  void Retire(const Remains& remains, bool is_repository) const;
-  void RetireExcess(const std::vector<Remains>& all, size_t old_spared,
+  void Retire(const DeadRecording& remains, bool is_repository) const;
+  void RetireExcess(const std::vector<DeadRecording>& all, size_t old_spared,
                     bool are_repositories) const;
   void PruneKeptFiles() const;
   void PruneRepositories(const std::string& base) const;
@@ -72,7 +72,7 @@ class Keeper {
 
   std::mutex mutex_;
   RepositoryOwner owner_;
-  bool settled_ = false;
+  bool has_exited_ = false;
   bool own_runs_ = false;
   bool others_ran_ = false;
   bool preserves_ = false;

@@ -98,9 +98,10 @@ StatusOr<std::string> AnswerLive(const Request& request, const Catalog& catalog,
 
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
   Note aged = DescribeAge(age, state.freshness != Freshness::kFresh, ReasonForAge(state));
-  if (aged.code == "stale") source.stall = {CauseOfStall(state), ReasonForAge(state), "/proc/self"};
+  if (aged.code == NoteCode::kStale)
+    source.stall = {CauseOfStall(state), ReasonForAge(state), "/proc/self"};
   // Of a JVM that is well, the span in the footer says enough.
-  if (aged.code == "stale" || state.heap_is_full) source.notes.push_back(std::move(aged));
+  if (aged.code == NoteCode::kStale || state.heap_is_full) source.notes.push_back(std::move(aged));
   AddAgentsPart(ReportOf(state), source);
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(request, catalog, source, budget));
   std::string& text = answer.text;

@@ -27,7 +27,7 @@ void FinishExit(int status, void* argument) {
   if (pending->pid != getpid()) return;
   Guarded([&] {
     RunWithDeadline("jfrview-exit", pending->patience,
-                    [=] { pending->keeper.Settle(status & 0xFF, pending->hooks_ran); });
+                    [=] { pending->keeper.FinishAtExit(status & 0xFF, pending->hooks_ran); });
   });
 }
 

@@ -172,11 +172,11 @@ Status FlightRecorder::StartRecording(const Limits& limits) {
                                "(J)Ljava/time/Duration;", {{.j = seconds}})});
   }
   SetDestination(java, recording, limits.kept_path);
-  Census census;
-  FindOwnRecording(java, census);
-  if (yields_) left_out_ = census.unwanted;
+  RecordingStatus recordings;
+  FindOwnRecording(java, recordings);
+  if (yields_) left_out_ = recordings.unwanted;
   const bool would_dump = SettingIn(java, settings_, "jdk.ThreadDump#enabled") == "true";
-  const bool holds_back = census.others_run || (would_dump && !limits.may_dump_threads);
+  const bool holds_back = recordings.others_run || (would_dump && !limits.may_dump_threads);
   // Starting ends a chunk, applies the settings anew, and begins one. When settings are merged, a
   // period wins over "with each chunk".
   const Settings no_dump = {{"jdk.ThreadDump#enabled", "true"}, {"jdk.ThreadDump#period", "1 d"}};
@@ -189,7 +189,7 @@ Status FlightRecorder::StartRecording(const Limits& limits) {
 }
 
 // The public Recording, in any state; null once it is closed.
-jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) {
+jobject FlightRecorder::FindOwnRecording(JavaCalls& java, RecordingStatus& recordings) {
   if (!IsInitialized(java)) return nullptr;
   jobject all = java.CallGetter(PlatformRecorder(java), "getRecordings");
   jint own = -1;
@@ -198,12 +198,12 @@ jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) {
     jobject recording = one.Call(all, "get", "(I)Ljava/lang/Object;", {{.i = i}}).l;
     if (one.Call(recording, "getId", "()J").j == own_id_) own = i;
     if (one.ToString(one.CallGetter(recording, "getState")) != "RUNNING") continue;
-    (own == i ? census.own_runs : census.others_run) = true;
+    (own == i ? recordings.own_runs : recordings.others_run) = true;
     if (own == i || !yields_) continue;
     jobject settings = one.CallGetter(recording, "getSettings");
     for (const std::string_view event : kSensitiveEvents) {
       if (SettingIn(one, settings, fmt::format("{}#enabled", event)) == "false")
-        AddIfNew(census.unwanted, event);
+        AddIfNew(recordings.unwanted, event);
     }
   }
   if (own < 0) return nullptr;
@@ -213,45 +213,45 @@ jobject FlightRecorder::FindOwnRecording(JavaCalls& java, Census& census) {
       .l;
 }
 
-StatusOr<FlightRecorder::Census> FlightRecorder::TakeCensus() {
+StatusOr<FlightRecorder::RecordingStatus> FlightRecorder::GetRecordingStatus() {
   JavaCalls java(env_);
-  Census census;
-  FindOwnRecording(java, census);
+  RecordingStatus recordings;
+  FindOwnRecording(java, recordings);
   RETURN_IF_ERROR(java.status());
-  return census;
+  return recordings;
 }
 
-Status FlightRecorder::YieldTo(const Census& census) {
-  if (!census.own_runs || census.unwanted == left_out_) return OkStatus();
-  left_out_ = census.unwanted;
+Status FlightRecorder::YieldTo(const RecordingStatus& recordings) {
+  if (!recordings.own_runs || recordings.unwanted == left_out_) return OkStatus();
+  left_out_ = recordings.unwanted;
   JavaCalls java(env_);
-  Census now;
+  RecordingStatus now;
   SetSettings(java, FindOwnRecording(java, now), SettingsWith(java, {}));
   return java.status();
 }
 
 Status FlightRecorder::EndRecording(bool keep_chunks) {
   JavaCalls java(env_);
-  Census census;
-  jobject recording = FindOwnRecording(java, census);
-  if (census.own_runs) SetDestination(java, recording, "");
-  if (census.own_runs) java.Call(recording, "stop", "()Z");
+  RecordingStatus recordings;
+  jobject recording = FindOwnRecording(java, recordings);
+  if (recordings.own_runs) SetDestination(java, recording, "");
+  if (recordings.own_runs) java.Call(recording, "stop", "()Z");
   if (recording != nullptr && !keep_chunks) java.Call(recording, "close", "()V");
   return java.status();
 }
 
 Status FlightRecorder::SetMaxSize(uint64_t size) {
   JavaCalls java(env_);
-  Census census;
-  java.Call(FindOwnRecording(java, census), "setMaxSize", "(J)V",
+  RecordingStatus recordings;
+  java.Call(FindOwnRecording(java, recordings), "setMaxSize", "(J)V",
             {{.j = static_cast<jlong>(size)}});
   return java.status();
 }
 
 Status FlightRecorder::SetKeptPath(const std::string& path) {
   JavaCalls java(env_);
-  Census census;
-  SetDestination(java, FindOwnRecording(java, census), path);
+  RecordingStatus recordings;
+  SetDestination(java, FindOwnRecording(java, recordings), path);
   return java.status();
 }
 

@@ -50,15 +50,15 @@ class FlightRecorder {
   // Empty for none.
   Status SetKeptPath(const std::string& path);
 
-  struct Census {
+  struct RecordingStatus {
     bool own_runs = false;
     bool others_run = false;
     // Those of kSensitiveEvents that one of the others has switched off.
     std::vector<std::string_view> unwanted;
   };
-  StatusOr<Census> TakeCensus();
-  // Has the agent's recording leave out what `census` says is unwanted, and only that.
-  Status YieldTo(const Census& census);
+  StatusOr<RecordingStatus> GetRecordingStatus();
+  // Has the agent's recording leave out what `recordings` says is unwanted, and only that.
+  Status YieldTo(const RecordingStatus& recordings);
 
   // flight_recorder_repository.cpp: where the data is.
 
@@ -72,16 +72,16 @@ class FlightRecorder {
   // asked that they be left.
   StatusOr<std::optional<std::vector<std::string>>> TakeOverCleanUp();
 
-  struct Survey {
+  struct RepositoryStatus {
     // Some recording is being written to disk.
     bool writing = false;
-    Census census;
+    RecordingStatus recordings;
     // The current repository, and any other that has live chunks.
     std::vector<std::string> directories;
     std::optional<absl::TimeZone> zone;
   };
   // Never starts the recorder.
-  StatusOr<Survey> Look();
+  StatusOr<RepositoryStatus> GetRepositoryStatus();
 
   // flight_recorder_data.cpp: making events readable. None of these makes a recording that is kept
   // in memory write to disk.
@@ -109,7 +109,7 @@ class FlightRecorder {
   static jobject TheRepository(JavaCalls& java);
   static jvalue CallJvm(JavaCalls& java, const char* name, const std::string& signature,
                         std::initializer_list<jvalue> arguments);
-  jobject FindOwnRecording(JavaCalls& java, Census& census);
+  jobject FindOwnRecording(JavaCalls& java, RecordingStatus& recordings);
   jobject SettingsWith(JavaCalls& java, const Settings& more) const;
   jobject ThreadDumpType(JavaCalls& java);
   // Gives how it was.

@@ -86,34 +86,34 @@ StatusOr<std::optional<std::vector<std::string>>> FlightRecorder::TakeOverCleanU
   return paths;
 }
 
-StatusOr<FlightRecorder::Survey> FlightRecorder::Look() {
-  Survey survey;
+StatusOr<FlightRecorder::RepositoryStatus> FlightRecorder::GetRepositoryStatus() {
+  RepositoryStatus status;
   JavaCalls java(env_);
   if (!IsInitialized(java)) {
     RETURN_IF_ERROR(java.status());
-    return survey;
+    return status;
   }
   jobject recorder = PlatformRecorder(java);
   // Loading a class takes heap, which Flush must not.
   java.Class("jdk/jfr/internal/MetadataRepository");
   java.Synchronized(recorder, [&] {
     jobject chunk = java.ObjectField(recorder, "currentChunk");
-    was_writing_ = survey.writing = chunk != nullptr;
+    was_writing_ = status.writing = chunk != nullptr;
     // Listing the chunks hashes them, and JFR locks them on several threads.
     ExemptFromBias(env_, chunk);
-    FindOwnRecording(java, survey.census);
+    FindOwnRecording(java, status.recordings);
     const std::string current =
         java.ToString(java.CallGetter(TheRepository(java), "getRepositoryPath"));
-    if (!current.empty()) survey.directories.push_back(current);
+    if (!current.empty()) status.directories.push_back(current);
     // A repository that moves leaves its chunks behind. On 8 and 11 the open chunk stays too, and
     // shows up in the list only when it is closed.
     if (!can_flush() || current != last_repository_)
-      AddChunkDirectories(java, recorder, survey.directories);
+      AddChunkDirectories(java, recorder, status.directories);
     if (java.status().ok()) last_repository_ = current;
   });
   RETURN_IF_ERROR(java.status());
-  survey.zone = ZoneOfJvm();
-  return survey;
+  status.zone = ZoneOfJvm();
+  return status;
 }
 
 // The recorder has already made the JVM settle on a zone, to name its files.

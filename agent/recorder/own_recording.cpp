@@ -141,7 +141,7 @@ bool OwnRecording::Guard() {
   const bool heap_is_full = jvm_.heap.IsFull();
   // A JFR.dump with no file name has gone there, and JFR would write to the file again.
   if (!heap_is_full && keeper_.KeptFileHasData() && !IsShuttingDown(jvm_.env) &&
-      jvm_.recorder.TakeCensus().value_or(FlightRecorder::Census()).own_runs)
+      jvm_.recorder.GetRecordingStatus().value_or(FlightRecorder::RecordingStatus()).own_runs)
     jvm_.recorder.SetKeptPath(keeper_.KeptPath()).IgnoreError();
   if (!room || Uptime() < next_attempt_) return has_changed;
   const uint64_t fits = FittingSize(*room);
@@ -194,11 +194,11 @@ bool OwnRecording::StopIfInDanger(uint64_t room) {
   if (is_full && danger.ok()) danger = CheckQuota(reserve_.directory(), kLeastDiskRoom);
   if (danger.ok()) return false;
   next_attempt_ = Uptime() + absl::Seconds(1);
-  const StatusOr<FlightRecorder::Census> census = jvm_.recorder.TakeCensus();
-  if (!census.ok()) return false;
-  if (!census->own_runs) return true;
+  const StatusOr<FlightRecorder::RecordingStatus> recordings = jvm_.recorder.GetRecordingStatus();
+  if (!recordings.ok()) return false;
+  if (!recordings->own_runs) return true;
   // If other recordings go on, stopping this one itself starts a chunk.
-  if (census->others_run && (!is_full || room < kRoomForNewChunk || DescriptorsAreShort()))
+  if (recordings->others_run && (!is_full || room < kRoomForNewChunk || DescriptorsAreShort()))
     return false;
   Status ended;
   jvm_.governor.Charge(
@@ -211,20 +211,20 @@ bool OwnRecording::StopIfInDanger(uint64_t room) {
   return true;
 }
 
-void OwnRecording::Notice(const FlightRecorder::Survey& survey) {
+void OwnRecording::Notice(const FlightRecorder::RepositoryStatus& status) {
   // The look may have followed a rotation.
   if (needs_guard()) reserve_.Refresh();
   // JFR's hook stops all recordings, and what they hold is then to be saved.
   if (!configured_ || IsShuttingDown(jvm_.env)) return;
-  if (runs() && !survey.census.own_runs) {
+  if (runs() && !status.recordings.own_runs) {
     phase_ = Phase::kNone;
     reserve_ = ChunkReserve();
   }
-  jvm_.recorder.YieldTo(survey.census).IgnoreError();
+  jvm_.recorder.YieldTo(status.recordings).IgnoreError();
   if (auto disposable = jvm_.recorder.TakeOverCleanUp(); disposable.ok()) {
     // While it waits for room, it may have kept its chunks.
     keeper_.Notice(
-        {needs_guard(), survey.census.others_run, survey.directories, *std::move(disposable)});
+        {needs_guard(), status.recordings.others_run, status.directories, *std::move(disposable)});
   }
   if (!runs() || Uptime() < next_pruning_) return;
   next_pruning_ = Uptime() + absl::Hours(1);

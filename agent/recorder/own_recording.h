@@ -25,7 +25,7 @@ class OwnRecording {
   bool Guard();
 
   // After each look at the recorder.
-  void Notice(const FlightRecorder::Survey& survey);
+  void Notice(const FlightRecorder::RepositoryStatus& status);
 
   bool needs_guard() const { return phase_ != Phase::kNone; }
   bool runs() const { return phase_ == Phase::kRunning; }

@@ -168,13 +168,13 @@ void RecorderThread::Answer(const Parts& parts, std::optional<Preparation> prepa
 
 void RecorderThread::Look(const Parts& parts, Publication published) {
   FlightRecorder& recorder = parts.jvm.recorder;
-  const StatusOr<FlightRecorder::Survey> survey =
-      published.failure.ok() ? recorder.Look() : published.failure;
-  parts.jvm.heap.Notice(survey.status());
-  if (survey.ok()) parts.own.Notice(*survey);
+  const StatusOr<FlightRecorder::RepositoryStatus> status =
+      published.failure.ok() ? recorder.GetRepositoryStatus() : published.failure;
+  parts.jvm.heap.Notice(status.status());
+  if (status.ok()) parts.own.Notice(*status);
 
   const std::lock_guard lock(mutex_);
-  state_.failure = survey.ok() ? published.cause : survey.status();
+  state_.failure = status.ok() ? published.cause : status.status();
   state_.withheld = std::move(published.withheld);
   state_.own_recording_is_wanted = options_.record;
   state_.start_failure = parts.own.failure();
@@ -183,17 +183,17 @@ void RecorderThread::Look(const Parts& parts, Publication published) {
   state_.wanted_max_size = options_.max_size;
   state_.rotation_period = parts.publisher.rotation_period();
   state_.spending = parts.jvm.governor.Spent(Uptime());
-  if (!survey.ok()) {
+  if (!status.ok()) {
     state_.freshness = Freshness::kNoAnswer;
     return;
   }
-  state_.freshness = !survey->writing
+  state_.freshness = !status->writing
                          ? Freshness::kNotWriting
                          : (recorder.can_flush() ? Freshness::kFresh : published.obstacle);
-  state_.own_recording_runs = survey->census.own_runs;
-  if (!survey->directories.empty()) state_.repository = survey->directories.front();
-  AddNew(state_.directories, survey->directories);
-  if (survey->zone) state_.zone = survey->zone;
+  state_.own_recording_runs = status->recordings.own_runs;
+  if (!status->directories.empty()) state_.repository = status->directories.front();
+  AddNew(state_.directories, status->directories);
+  if (status->zone) state_.zone = status->zone;
 }
 
 void RecorderThread::RequestRecording() {

@@ -57,12 +57,12 @@ void LogCurrentException() noexcept {
   }
 }
 
-Status Worker::Start(const char* name, Habits habits) {
-  return StartThread(name, ThreadKind::kNative, [this, habits = std::move(habits)] {
-    if (habits.low_priority) LowerOwnPriority();
+Status Worker::Start(const char* name, WorkerOptions options) {
+  return StartThread(name, ThreadKind::kNative, [this, options = std::move(options)] {
+    if (options.low_priority) LowerOwnPriority();
     for (;;) {
-      Guarded(TakeTask(habits));
-      if (habits.after_task) Guarded(habits.after_task);
+      Guarded(TakeTask(options));
+      if (options.after_task) Guarded(options.after_task);
     }
   });
 }
@@ -73,12 +73,12 @@ void Worker::Post(std::function<void()> task) {
   posted_.NotifyAll();
 }
 
-std::function<void()> Worker::TakeTask(const Habits& habits) {
+std::function<void()> Worker::TakeTask(const WorkerOptions& options) {
   std::unique_lock lock(mutex_);
   const auto has_task = [this] { return !tasks_.empty(); };
-  if (habits.when_idle && !std::exchange(is_idle_, true) &&
-      !posted_.Await(lock, has_task, habits.idle_after))
-    return habits.when_idle;
+  if (options.when_idle && !std::exchange(is_idle_, true) &&
+      !posted_.Await(lock, has_task, options.idle_after))
+    return options.when_idle;
   posted_.Await(lock, has_task);
   is_idle_ = false;
   std::function<void()> task = std::move(tasks_.front());

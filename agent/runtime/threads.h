@@ -37,7 +37,7 @@ bool Guarded(const Body& body) noexcept {
 // One thread that runs tasks in order.
 class Worker {
  public:
-  struct Habits {
+  struct WorkerOptions {
     // Its threads give way to the application's.
     bool low_priority = false;
     std::function<void()> after_task;
@@ -46,11 +46,11 @@ class Worker {
     absl::Duration idle_after;
   };
 
-  Status Start(const char* name, Habits habits);
+  Status Start(const char* name, WorkerOptions options);
   void Post(std::function<void()> task);
 
  private:
-  std::function<void()> TakeTask(const Habits& habits);
+  std::function<void()> TakeTask(const WorkerOptions& options);
 
   std::mutex mutex_;
   Condition posted_;

@@ -45,7 +45,7 @@ class Chunk {
   Chunk& operator=(const Chunk&) = delete;
 
   // For a second thread to read a chunk that is all in memory. Borrows what this does.
-  std::unique_ptr<Chunk> Twin() const {
+  std::unique_ptr<Chunk> CloneForThread() const {
     return std::make_unique<Chunk>(ChunkBytes(bytes_.whole()), location_, metadata_,
                                    std::make_unique<ConstantIndex>(), fallback_);
   }

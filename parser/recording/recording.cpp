@@ -24,8 +24,8 @@ StatusOr<ChunkHeader> ReadHeaderInFile(const File& file, uint64_t offset) {
 }
 
 Note SkippedBytes(const std::string& path, uint64_t from, uint64_t to, std::string_view cause) {
-  return {"damaged", fmt::format("{} bytes of {} are left out, from byte {} on: {}.", to - from,
-                                 path, from, cause)};
+  return {NoteCode::kDamaged, fmt::format("{} bytes of {} are left out, from byte {} on: {}.",
+                                          to - from, path, from, cause)};
 }
 
 // Adds what can be read of the chunk at `offset`, which has no bytes from `end` on.
@@ -35,7 +35,7 @@ bool AddCutChunk(const File& file, const std::string& path, uint64_t offset, uin
   if (!header) return false;
   recording.chunks.push_back({.path = path, .offset = offset, .header = *header, .cut = true});
   recording.notes.push_back(
-      {"damaged",
+      {NoteCode::kDamaged,
        fmt::format("{} can be read only up to its last whole flush, at byte {}: {}.",
                    recording.chunks.back().Describe(), offset + header->size, cause.message())});
   return true;
@@ -98,7 +98,7 @@ size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budg
   return rest.size() - chunks.size();
 }
 
-void Arrange(std::vector<ChunkLocation>& chunks) {
+void SortAndNumber(std::vector<ChunkLocation>& chunks) {
   for (size_t i = 0; i < chunks.size(); ++i) chunks[i].sequence = i;
   std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
     return std::tie(a.header.start, a.sequence) < std::tie(b.header.start, b.sequence);
@@ -170,7 +170,7 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
   const auto note_failure = [&](const std::string& path, const Status& status) {
     if (status.ok() || absl::IsNotFound(status)) return;
     recording.notes.push_back(
-        {"damaged", fmt::format("{} is left out: {}.", path, status.message())});
+        {NoteCode::kDamaged, fmt::format("{} is left out: {}.", path, status.message())});
   };
   for (const std::string& directory : directories) {
     const StatusOr<std::vector<std::string>> names = ListDirectory(directory);
@@ -188,7 +188,7 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
   }
   // A directory can be known under two names, and somebody may have copied a chunk.
   DropRepeatedChunks(recording.chunks, budget);
-  Arrange(recording.chunks);
+  SortAndNumber(recording.chunks);
   return recording;
 }
 
@@ -198,7 +198,7 @@ void Append(Recording&& more, Recording& all) {
 }
 
 Note LeftOut(const Status& failure) {
-  return {"damaged", fmt::format("Something is left out: {}.", failure.message())};
+  return {NoteCode::kDamaged, fmt::format("Something is left out: {}.", failure.message())};
 }
 
 }  // namespace jfrview

@@ -69,7 +69,7 @@ StatusOr<Recording> FindChunks(const File& file, const std::string& path);
 size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget = Budget());
 
 // Numbers the chunks as they stand, sorts them oldest first, and tells their JVMs apart.
-void Arrange(std::vector<ChunkLocation>& chunks);
+void SortAndNumber(std::vector<ChunkLocation>& chunks);
 
 // The chunk in one file of a repository, with a note if it is cut short. None if there is nothing
 // to read yet: the file is a placeholder, has had no flush, or is a .part that was not completed. A

@@ -124,7 +124,7 @@ void Scan::NoteDamage(size_t index, Damage damage) {
 // A chunk that is loaded twice reports its damage twice.
 void Scan::AddNote(std::string message) {
   const auto shown = std::span(notes_).first(std::min(notes_.size(), kMaxDamageNotes));
-  Note note{"damaged", std::move(message)};
+  Note note{NoteCode::kDamaged, std::move(message)};
   if (!IsIn(shown, note)) notes_.push_back(std::move(note));
 }
 
@@ -143,10 +143,11 @@ Notes Scan::notes() const {
   if (notes.size() > kMaxDamageNotes) {
     const size_t more = notes.size() - kMaxDamageNotes;
     notes.resize(kMaxDamageNotes);
-    notes.push_back({"damaged", fmt::format("The data is damaged in {} more places.", more)});
+    notes.push_back(
+        {NoteCode::kDamaged, fmt::format("The data is damaged in {} more places.", more)});
   }
   if (unresolved_constants_) {
-    notes.push_back({"unresolved",
+    notes.push_back({NoteCode::kUnresolved,
                      "The recording refers to some threads, stack traces or names that it does not "
                      "define. They show as N/A; their events are counted."});
   }

@@ -20,7 +20,7 @@ constexpr size_t kMostEntries = 1000;
 std::string ResultCache::NameOf(const Leaves& leaves) {
   std::string name = leaves.decoding.mask_secrets ? "masked " : "plain ";
   absl::StrAppend(&name, leaves.decoding.stack_pattern.size(), ":", leaves.decoding.stack_pattern);
-  for (const Plan* plan : leaves.plans) name += SpellLeaf(*plan);
+  for (const Plan* plan : leaves.plans) name += PlanFingerprint(*plan);
   return name;
 }
 

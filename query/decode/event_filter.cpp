@@ -67,8 +67,8 @@ Notes EventFilter::UnknownNames(std::span<const Metadata* const> metadata) const
       const auto passes = [&](const Type* type) { return test(*type, pattern); };
       if (std::any_of(schema.events().begin(), schema.events().end(), passes)) continue;
       const std::string hint = DidYouMean(pattern, names);
-      notes.push_back({"no-event-type", fmt::format("The recording has no {} '{}'{}", what, pattern,
-                                                    hint.empty() ? "." : hint)});
+      notes.push_back({NoteCode::kNoEventType, fmt::format("The recording has no {} '{}'{}", what,
+                                                           pattern, hint.empty() ? "." : hint)});
     }
   };
   std::vector<std::string_view> category_names;

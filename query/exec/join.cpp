@@ -129,7 +129,7 @@ StatusOr<Table> RunOverParts(const Plan& plan, std::span<const Table> parts, con
   AddRowForNothing(plan, partial);
   ASSIGN_OR_RETURN(Table table, FinishTable(plan, partial, budget));
   table.newest.reset();
-  for (const Table& part : parts) table.DrawOn(part);
+  for (const Table& part : parts) table.InheritFrom(part);
   return table;
 }
 

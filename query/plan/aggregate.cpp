@@ -11,14 +11,14 @@ namespace {
 
 using Function = Aggregate::Function;
 
-struct Spelling {
+struct Signature {
   std::string_view name;
   Function function;
   std::string_view label_prefix;
   double fraction = 0;
 };
 
-constexpr Spelling kSpellings[] = {
+constexpr Signature kSignatures[] = {
     {"COUNT", Function::kCount, ""},
     {"SUM", Function::kSum, "Total "},
     {"AVG", Function::kAverage, "Avg. "},
@@ -41,10 +41,10 @@ constexpr Spelling kSpellings[] = {
     {"RUN_END", Function::kRunEnd, "End of Run of "},
 };
 
-const Spelling* FindSpelling(std::string_view name) {
-  const auto* found = std::find_if(std::begin(kSpellings), std::end(kSpellings),
-                                   [&](const Spelling& one) { return one.name == name; });
-  return found == std::end(kSpellings) ? nullptr : found;
+const Signature* FindSignature(std::string_view name) {
+  const auto* found = std::find_if(std::begin(kSignatures), std::end(kSignatures),
+                                   [&](const Signature& one) { return one.name == name; });
+  return found == std::end(kSignatures) ? nullptr : found;
 }
 
 bool Sums(Function function) {
@@ -76,22 +76,22 @@ std::optional<ValueType> AggregateType(Function function, ValueType given) {
 
 }  // namespace
 
-bool Aggregate::IsName(std::string_view name) { return FindSpelling(name) != nullptr; }
+bool Aggregate::IsName(std::string_view name) { return FindSignature(name) != nullptr; }
 
 std::vector<std::string_view> Aggregate::Names() {
   std::vector<std::string_view> names;
-  for (const Spelling& spelling : kSpellings) names.push_back(spelling.name);
+  for (const Signature& signature : kSignatures) names.push_back(signature.name);
   return names;
 }
 
 std::string Aggregate::Label(std::string_view name, std::string_view argument_label) {
   return name == "COUNT" ? "Count"
-                         : fmt::format("{}{}", FindSpelling(name)->label_prefix, argument_label);
+                         : fmt::format("{}{}", FindSignature(name)->label_prefix, argument_label);
 }
 
 StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression> arguments) {
-  const Spelling& spelling = *FindSpelling(name);
-  Aggregate aggregate{.function = spelling.function, .fraction = spelling.fraction};
+  const Signature& signature = *FindSignature(name);
+  Aggregate aggregate{.function = signature.function, .fraction = signature.fraction};
   if (name == "PERCENTILE") {
     const Value percent = arguments.size() == 2 ? arguments[1].constant : Value();
     if (percent.is_null() || percent.is_object() || percent.real() < 0 || percent.real() > 100) {

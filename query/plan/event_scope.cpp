@@ -112,7 +112,7 @@ class EventScope final : public Scope {
         input.type = {Kind::kMixed};
       } else {
         plan_.notes.push_back(
-            {"type-conflict",
+            {NoteCode::kTypeConflict,
              fmt::format("{} of {} changes from {} to {}. The earlier values show as N/A.", text,
                          type->name, Describe(input.type), Describe(bound->type()))});
         input.type = bound->type();
@@ -121,7 +121,7 @@ class EventScope final : public Scope {
     }
     if (previous || failure.ok()) return input;
     if (!context_.options.is_view || !absl::IsNotFound(failure)) return failure;
-    plan_.notes.push_back({"no-field", std::string(failure.message())});
+    plan_.notes.push_back({NoteCode::kNoField, std::string(failure.message())});
     return input;
   }
 
@@ -148,8 +148,8 @@ StatusOr<std::vector<const Type*>> FindEventTypes(const Relation& relation,
     }
     if (matches.size() > 1 && !IsPattern(name)) {
       context.plan.notes.push_back(
-          {"ambiguous", fmt::format("This is {}. For {}, give the full name.", matches[0]->name,
-                                    matches[1]->name)});
+          {NoteCode::kAmbiguous, fmt::format("This is {}. For {}, give the full name.",
+                                             matches[0]->name, matches[1]->name)});
       matches.erase(matches.begin() + 1, matches.end());
     }
     for (const Type* match : matches) {

@@ -6,7 +6,7 @@
 
 namespace jfrview {
 
-// Of a plan that reads events. Two with the same spelling collect the same partial results.
-std::string SpellLeaf(const Plan& plan);
+// Of a plan that reads events. Two with the same fingerprint collect the same partial results.
+std::string PlanFingerprint(const Plan& plan);
 
 }  // namespace jfrview

@@ -15,39 +15,39 @@ namespace jfrview {
 namespace {
 
 // These count anywhere, also within a word. The second half, if any, comes somewhere later.
-struct TellingPart {
+struct SuspiciousPart {
   std::string_view first;
   std::string_view second;
-  Telling telling = Telling::kStrong;
+  Suspicion suspicion = Suspicion::kStrong;
 };
-constexpr TellingPart kTellingParts[] = {{"password", ""},
-                                         {"passwd", ""},
-                                         {"passphrase", ""},
-                                         {"passcode", ""},
-                                         {"storepass", ""},
-                                         {"keypass", ""},
-                                         {"pwd", ""},
-                                         {"secret", ""},
-                                         {"token", ""},
-                                         {"credential", ""},
-                                         {"authorization", ""},
-                                         {"jwt", ""},
-                                         {"api", "key"},
-                                         {"private", "key"},
-                                         {"accesskey", ""},
-                                         {"jaas", "config"},
-                                         {"auth", "", Telling::kWeak},
-                                         {"sessionid", "", Telling::kWeak},
-                                         {"sessid", "", Telling::kWeak}};
+constexpr SuspiciousPart kSuspiciousParts[] = {{"password", ""},
+                                               {"passwd", ""},
+                                               {"passphrase", ""},
+                                               {"passcode", ""},
+                                               {"storepass", ""},
+                                               {"keypass", ""},
+                                               {"pwd", ""},
+                                               {"secret", ""},
+                                               {"token", ""},
+                                               {"credential", ""},
+                                               {"authorization", ""},
+                                               {"jwt", ""},
+                                               {"api", "key"},
+                                               {"private", "key"},
+                                               {"accesskey", ""},
+                                               {"jaas", "config"},
+                                               {"auth", "", Suspicion::kWeak},
+                                               {"sessionid", "", Suspicion::kWeak},
+                                               {"sessid", "", Suspicion::kWeak}};
 
 // They only happen to hold one of those.
 constexpr std::string_view kLookAlikeStems[] = {"tokeniz", "tokenis", "secretary", "author"};
 
 // These count as whole words, and the next also at the end of one, as in DBPASS.
-constexpr std::string_view kTellingWords[] = {"sig",  "signature", "pin",    "salt",   "pepper",
-                                              "otp",  "totp",      "psk",    "cred",   "creds",
-                                              "keys", "bearer",    "cookie", "cookies"};
-constexpr std::string_view kTellingEndings[] = {"pass", "pw", "key"};
+constexpr std::string_view kSuspiciousWords[] = {"sig",  "signature", "pin",    "salt",   "pepper",
+                                                 "otp",  "totp",      "psk",    "cred",   "creds",
+                                                 "keys", "bearer",    "cookie", "cookies"};
+constexpr std::string_view kSuspiciousEndings[] = {"pass", "pw", "key"};
 
 // Words that only happen to end so.
 constexpr std::string_view kLookAlikeWords[] = {
@@ -91,7 +91,7 @@ NameWords WordsOfName(std::string_view name, std::string_view lower) {
 }
 
 // `words` lie within `name`, which is in lower case.
-Telling TellingOfParts(std::string_view name, std::span<const std::string_view> words) {
+Suspicion SuspicionOfParts(std::string_view name, std::span<const std::string_view> words) {
   std::string lower(name);
   for (const std::string_view word : words) {
     if (absl::StrContains(word, "authoriz") || absl::StrContains(word, "authorisa")) continue;
@@ -100,31 +100,31 @@ Telling TellingOfParts(std::string_view name, std::span<const std::string_view> 
         lower[word.data() - name.data() + at] = ' ';
     }
   }
-  for (const TellingPart& part : kTellingParts) {
+  for (const SuspiciousPart& part : kSuspiciousParts) {
     const size_t at = lower.find(part.first);
     if (at != std::string::npos && lower.find(part.second, at) != std::string::npos)
-      return part.telling;
+      return part.suspicion;
   }
-  return Telling::kNothing;
+  return Suspicion::kNothing;
 }
 
-Telling TellingOfWord(std::span<const std::string_view> words, size_t index) {
+Suspicion SuspicionOfWord(std::span<const std::string_view> words, size_t index) {
   const std::string_view word = words[index];
   const std::string_view before = index > 0 ? words[index - 1] : "";
   // A personal access token. First in a name, it is more often somebody's.
-  if (IsIn(kTellingWords, word) || (word == "pat" && index > 0) ||
+  if (IsIn(kSuspiciousWords, word) || (word == "pat" && index > 0) ||
       (word == "id" && before == "session"))
-    return Telling::kWeak;
-  for (const std::string_view ending : kTellingEndings) {
+    return Suspicion::kWeak;
+  for (const std::string_view ending : kSuspiciousEndings) {
     if (!word.ends_with(ending) || IsIn(kLookAlikeWords, word)) continue;
     const std::string_view kind = word == ending ? before : word.substr(0, word.rfind(ending));
     if (ending == "key") {
       if (IsIn(kOtherKeys, kind) || (kind.empty() && words.size() == 1)) break;
-      return kind == "access" ? Telling::kStrong : Telling::kWeak;
+      return kind == "access" ? Suspicion::kStrong : Suspicion::kWeak;
     }
-    return kind.empty() ? Telling::kWeak : Telling::kStrong;
+    return kind.empty() ? Suspicion::kWeak : Suspicion::kStrong;
   }
-  return Telling::kNothing;
+  return Suspicion::kNothing;
 }
 
 }  // namespace
@@ -139,34 +139,34 @@ std::string_view LastWord(std::string_view name) {
   return name.substr(start);
 }
 
-Telling TellingOf(std::string_view name) {
-  if ((CuesIn(name) & kNameCue) == 0) return Telling::kNothing;
+Suspicion SuspicionOf(std::string_view name) {
+  if ((CuesIn(name) & kNameCue) == 0) return Suspicion::kNothing;
   const std::string lower = absl::AsciiStrToLower(name);
   const NameWords words = WordsOfName(name, lower);
-  if (words.empty()) return Telling::kNothing;
-  Telling telling = TellingOfParts(lower, words);
+  if (words.empty()) return Suspicion::kNothing;
+  Suspicion suspicion = SuspicionOfParts(lower, words);
   const bool is_attribute = IsIn(kAttributeWords, words.back());
   for (size_t i = 0; i < words.size() && !is_attribute; ++i) {
-    const Telling of_word = TellingOfWord(words, i);
-    if (of_word > telling && (i + 1 == words.size() || !IsIn(kAttributeWords, words[i + 1])))
-      telling = of_word;
+    const Suspicion of_word = SuspicionOfWord(words, i);
+    if (of_word > suspicion && (i + 1 == words.size() || !IsIn(kAttributeWords, words[i + 1])))
+      suspicion = of_word;
   }
-  if (telling == Telling::kNothing) return telling;
-  return is_attribute || IsIn(kThingWords, words.back()) ? Telling::kIndirect : telling;
+  if (suspicion == Suspicion::kNothing) return suspicion;
+  return is_attribute || IsIn(kThingWords, words.back()) ? Suspicion::kIndirect : suspicion;
 }
 
-Telling TellingOfSetting(std::string_view name) {
-  if ((CuesIn(name) & kNameCue) == 0) return Telling::kNothing;
+Suspicion SuspicionOfSetting(std::string_view name) {
+  if ((CuesIn(name) & kNameCue) == 0) return Suspicion::kNothing;
   const NameWords words = WordsOfName(name, name);
   const bool is_key = words.size() == 1 && absl::EqualsIgnoreCase(words[0], "key");
-  return is_key ? Telling::kWeak : TellingOf(name);
+  return is_key ? Suspicion::kWeak : SuspicionOf(name);
 }
 
-bool IsHarmless(std::string_view name, Telling telling, std::string_view value) {
+bool IsHarmless(std::string_view name, Suspicion suspicion, std::string_view value) {
   // The shell's directories. To ODBC, PWD is the password.
   if (name == "PWD" || name == "OLDPWD")
     return value.starts_with('/') || (value.size() > 2 && value.substr(1, 2) == ":\\");
-  if (telling == Telling::kStrong) return false;
+  if (suspicion == Suspicion::kStrong) return false;
   // That of a method, or of a processor.
   if (absl::EndsWithIgnoreCase(name, "signature") &&
       (value.starts_with('(') || (value.starts_with("0x") && value.size() <= 10)))
@@ -176,9 +176,9 @@ bool IsHarmless(std::string_view name, Telling telling, std::string_view value) 
 }
 
 void ForEachNameCue(absl::FunctionRef<void(std::string_view)> add) {
-  for (const TellingPart& part : kTellingParts) add(part.first);
-  for (const std::string_view word : kTellingWords) add(word);
-  for (const std::string_view ending : kTellingEndings) add(ending);
+  for (const SuspiciousPart& part : kSuspiciousParts) add(part.first);
+  for (const std::string_view word : kSuspiciousWords) add(word);
+  for (const std::string_view ending : kSuspiciousEndings) add(ending);
   add("pat");
   add("session");
 }

@@ -8,9 +8,10 @@
 
 namespace jfrview {
 
-enum class Telling : uint8_t {
+// How strongly a name suggests that its value is a secret.
+enum class Suspicion : uint8_t {
   kNothing,
-  // It has a telling word, but is about something else: tokenType, auth-worker.
+  // It has a suspicious word, but is about something else: tokenType, auth-worker.
   kIndirect,
   // The word has other meanings too: signingKey, pin, auth.
   kWeak,
@@ -21,12 +22,12 @@ enum class Telling : uint8_t {
 std::string_view LastWord(std::string_view name);
 
 // "key" alone says nothing, since it is more often that of a map.
-Telling TellingOf(std::string_view name);
+Suspicion SuspicionOf(std::string_view name);
 // For a property, a variable, an option or a parameter of a URL, where "key" alone counts.
-Telling TellingOfSetting(std::string_view name);
+Suspicion SuspicionOfSetting(std::string_view name);
 
 // Whether `value` is clearly no secret in spite of its name, as in PWD=/home and auth=false.
-bool IsHarmless(std::string_view name, Telling telling, std::string_view value);
+bool IsHarmless(std::string_view name, Suspicion suspicion, std::string_view value);
 
 void ForEachNameCue(absl::FunctionRef<void(std::string_view)> add);
 

@@ -42,11 +42,11 @@ struct SettingName {
   char after = '\n';
   bool is_quoted = false;
   bool is_option = false;
-  Telling telling = Telling::kNothing;
+  Suspicion suspicion = Suspicion::kNothing;
 };
 
 // For the "value" at `start`: in name="password" value="x", and its like in JSON, YAML and XML.
-Telling TellingOfPair(std::string_view text, size_t start) {
+Suspicion SuspicionOfPair(std::string_view text, size_t start) {
   const auto previous = [&] {
     while (start > 0 && IsOneOf(text[start - 1], " \t\r\n\"'\\,:=<>/")) --start;
     const std::string_view name = NameEndingAt(text, start);
@@ -56,7 +56,7 @@ Telling TellingOfPair(std::string_view text, size_t start) {
   std::string_view name = previous();
   // A closing tag.
   if (IsAnyOfWords(name, {"name", "key"})) name = previous();
-  return IsAnyOfWords(previous(), {"name", "key"}) ? TellingOf(name) : Telling::kNothing;
+  return IsAnyOfWords(previous(), {"name", "key"}) ? SuspicionOf(name) : Suspicion::kNothing;
 }
 
 SettingName NameUpTo(std::string_view text, size_t end) {
@@ -64,18 +64,19 @@ SettingName NameUpTo(std::string_view text, size_t end) {
   name.start = end - name.text.size();
   if (name.start > 0) name.after = text[name.start - 1];
   name.is_option = name.text.starts_with('-') && !IsOneOf(name.after, ")]");
-  if (name.text.starts_with("-D") && TellingOf(name.text) <= TellingOfSetting(name.text.substr(2)))
+  if (name.text.starts_with("-D") &&
+      SuspicionOf(name.text) <= SuspicionOfSetting(name.text.substr(2)))
     name.text.remove_prefix(2);
   const bool is_setting = name.is_option || IsOneOf(name.after, "?&") || name.text == "KEY";
-  name.telling = is_setting ? TellingOfSetting(name.text) : TellingOf(name.text);
-  if (name.telling != Telling::kNothing) return name;
+  name.suspicion = is_setting ? SuspicionOfSetting(name.text) : SuspicionOf(name.text);
+  if (name.suspicion != Suspicion::kNothing) return name;
   if (absl::EqualsIgnoreCase(name.text, "value")) {
-    name.telling = TellingOfPair(text, name.start);
+    name.suspicion = SuspicionOfPair(text, name.start);
   } else if (name.after == ' ' && absl::EqualsIgnoreCase(name.text, "key") &&
              IsAnyOfWords(NameEndingAt(text, name.start - 1),
                           {"api", "secret", "private", "access", "account", "license", "master",
                            "signing", "encryption"})) {
-    name.telling = Telling::kStrong;
+    name.suspicion = Suspicion::kStrong;
   }
   return name;
 }
@@ -89,7 +90,7 @@ SettingName NameBeforeSign(std::string_view text, size_t at) {
     is_quoted |= IsOneOf(text[end - 1], "\"'");
   SettingName name = NameUpTo(text, end);
   // As in secrets[db].
-  if (name.telling == Telling::kNothing && name.after == '[' && text[end] == ']')
+  if (name.suspicion == Suspicion::kNothing && name.after == '[' && text[end] == ']')
     name = NameUpTo(text, name.start - 1);
   name.is_quoted = is_quoted;
   return name;
@@ -127,13 +128,13 @@ Stretch ValueOfSetting(std::string_view text, size_t begin, const SettingName& n
   if (begin == text.size()) return {};
   if (IsQuoteAt(text, begin)) return Quoted(text, begin);
   const bool is_odbc = name.after == ';' && name.text == "PWD";
-  if (!is_odbc && IsHarmless(name.text, name.telling, FirstWordOfValue(text, begin))) return {};
+  if (!is_odbc && IsHarmless(name.text, name.suspicion, FirstWordOfValue(text, begin))) return {};
   return PlainValue(text, begin, name);
 }
 
 Stretch AfterEqualsSign(std::string_view text, size_t at) {
   const SettingName name = NameBeforeSign(text, at);
-  if (name.telling == Telling::kNothing) return {};
+  if (name.suspicion == Suspicion::kNothing) return {};
   const size_t sign_end = at + (text.substr(at).starts_with("=> ") ? 2 : 1);
   const size_t begin = SkipBlanks(text, sign_end);
   if (begin > sign_end && text[at - 1] != ' ') {
@@ -150,7 +151,7 @@ bool AnnouncesInProse(const SettingName& name, std::string_view value) {
   // MySQL's "using password: YES".
   if (value.starts_with("YES)") || value.starts_with("NO)")) return false;
   if (StartsOpaque(value.substr(IsQuoteAt(value, 0) ? 1 : 0))) return true;
-  if (name.telling == Telling::kWeak) return LastWord(name.text) != name.text;
+  if (name.suspicion == Suspicion::kWeak) return LastWord(name.text) != name.text;
   return !IsAnyOfWords(name.text, {"token", "tokens", "credential", "credentials", "jwt"});
 }
 
@@ -159,14 +160,14 @@ bool AnnouncesWithoutSpace(const SettingName& name, std::string_view value) {
   if (IsOneOf(name.after, "/\\:@") || IsOneOf(value[0], "/:")) return false;
   const bool is_number = std::ranges::all_of(FirstWordOfValue(value, 0), absl::ascii_isdigit);
   if (absl::EndsWithIgnoreCase(name.text, "password")) return true;
-  return !is_number && TellingOfSetting(LastWord(name.text)) != Telling::kNothing &&
-         (name.telling == Telling::kStrong || StartsOpaque(value) || IsQuoteAt(value, 0));
+  return !is_number && SuspicionOfSetting(LastWord(name.text)) != Suspicion::kNothing &&
+         (name.suspicion == Suspicion::kStrong || StartsOpaque(value) || IsQuoteAt(value, 0));
 }
 
 // JSON, YAML, a header, or a sentence.
 Stretch AfterColon(std::string_view text, size_t at) {
   const SettingName name = NameBeforeSign(text, at);
-  if (name.telling == Telling::kNothing) return {};
+  if (name.suspicion == Suspicion::kNothing) return {};
   const size_t begin = SkipBlanks(text, at + 1);
   if (name.is_quoted) {
     const size_t next = text.find_first_not_of(kWhiteSpace, begin);
@@ -180,7 +181,7 @@ Stretch AfterColon(std::string_view text, size_t at) {
       absl::EndsWithIgnoreCase(name.text, "cookie"))
     return IsQuoteAt(text, begin) ? Quoted(text, begin) : Stretch{begin, EndOfHeader(text, begin)};
   const bool is_variable = std::ranges::none_of(name.text, absl::ascii_islower);
-  if (name.telling == Telling::kIndirect && !is_variable) return {};
+  if (name.suspicion == Suspicion::kIndirect && !is_variable) return {};
   if (begin == at + 1)
     return AnnouncesWithoutSpace(name, value) ? ValueOfSetting(text, begin, name) : Stretch{};
 
@@ -189,7 +190,7 @@ Stretch AfterColon(std::string_view text, size_t at) {
   const char opener = lead == 0 ? '\n' : text[lead - 1];
   if (!IsOneOf(opener, "\r\n\"'{[,") && !AnnouncesInProse(name, value)) return {};
   if (IsQuoteAt(text, begin)) return Quoted(text, begin);
-  if (IsHarmless(name.text, name.telling, FirstWordOfValue(text, begin))) return {};
+  if (IsHarmless(name.text, name.suspicion, FirstWordOfValue(text, begin))) return {};
   if (IsOneOf(opener, "\r\n")) {
     const bool is_block = IsOneOf(value[0], "|>");
     return {begin, is_block ? EndOfIndented(text, begin, name.start - lead)
@@ -227,7 +228,7 @@ Stretch AfterSpace(std::string_view text, size_t at) {
   if (word[0] == '-') {
     if (IsLoginOption(word)) return PasswordOfLogin(text, begin);
     const SettingName name = NameUpTo(text, at);
-    if (!name.is_option || name.telling == Telling::kNothing) return {};
+    if (!name.is_option || name.suspicion == Suspicion::kNothing) return {};
     const bool is_next_option =
         value[0] == '-' && (value.size() < 2 || IsOneOf(value[1], "-DX") || !StartsOpaque(value));
     return is_next_option ? Stretch{} : ValueOfSetting(text, begin, name);
@@ -242,7 +243,7 @@ Stretch AfterSpace(std::string_view text, size_t at) {
   const bool is_password = absl::EndsWithIgnoreCase(word, "password");
   if (!is_password && !IsAnyOfWords(word, {"token", "secret", "key"})) return {};
   const SettingName name = NameUpTo(text, at);
-  if (name.telling != Telling::kStrong || name.after == '/') return {};
+  if (name.suspicion != Suspicion::kStrong || name.after == '/') return {};
   const bool is_value =
       IsQuoteAt(text, begin) ? is_password || StartsOpaque(value.substr(1)) : StartsOpaque(value);
   return is_value ? WordOrQuoted(text, begin) : Stretch{};
@@ -256,7 +257,7 @@ Stretch AfterComma(std::string_view text, size_t at) {
   const size_t begin = SkipBlanks(text, at + 1);
   if (IsLoginOption(word)) return PasswordOfLogin(text, begin);
   const SettingName name = NameUpTo(text, end);
-  if (!name.is_option || name.telling == Telling::kNothing) return {};
+  if (!name.is_option || name.suspicion == Suspicion::kNothing) return {};
   const bool is_quoted = IsQuoteAt(text, begin);
   if (text.substr(is_quoted ? begin + 1 : begin).starts_with('-')) return {};
   if (is_quoted) return Quoted(text, begin);
@@ -272,10 +273,11 @@ Stretch InElement(std::string_view text, size_t close) {
   size_t name_end = at + 1 + NameStartingAt(tag, at + 1).size();
   if (text[name_end] == ':') name_end += 1 + NameStartingAt(tag, name_end + 1).size();
   if (name_end == at + 1) return {};
-  bool is_secret = NameUpTo(text, name_end).telling != Telling::kNothing;
+  bool is_secret = NameUpTo(text, name_end).suspicion != Suspicion::kNothing;
   for (const std::string_view attribute : {" name=\"", " key=\""}) {
     if (const size_t found = tag.find(attribute, at); found != std::string_view::npos)
-      is_secret |= TellingOf(NameStartingAt(tag, found + attribute.size())) != Telling::kNothing;
+      is_secret |=
+          SuspicionOf(NameStartingAt(tag, found + attribute.size())) != Suspicion::kNothing;
   }
   if (!is_secret) return {};
   size_t begin = close + 1;

@@ -33,10 +33,10 @@ void CollectSecrets(std::string_view text, int depth, std::vector<Stretch>& secr
     secrets.push_back({plain.PlaceInSource(secret.begin), plain.PlaceInSource(secret.end)});
 }
 
-Telling TellingOfField(const Type& owner, const Field& field) {
+Suspicion SuspicionOfField(const Type& owner, const Field& field) {
   if (owner.name.starts_with("jdk.") || field.ValueType().encoding != Encoding::kString)
-    return Telling::kNothing;
-  return TellingOf(field.name);
+    return Suspicion::kNothing;
+  return SuspicionOf(field.name);
 }
 
 }  // namespace
@@ -46,16 +46,16 @@ const Field* NamingField(const Type& event, const Field& field) {
 }
 
 bool IsSecretSetting(std::string_view name, std::string_view value) {
-  const Telling telling = TellingOfSetting(name);
-  return telling != Telling::kNothing && !IsHarmless(name, telling, value);
+  const Suspicion suspicion = SuspicionOfSetting(name);
+  return suspicion != Suspicion::kNothing && !IsHarmless(name, suspicion, value);
 }
 
 bool IsSecretField(const Type& owner, const Field& field) {
-  return TellingOfField(owner, field) == Telling::kStrong;
+  return SuspicionOfField(owner, field) == Suspicion::kStrong;
 }
 
 bool MayBeSecretField(const Type& owner, const Field& field) {
-  return TellingOfField(owner, field) != Telling::kNothing;
+  return SuspicionOfField(owner, field) != Suspicion::kNothing;
 }
 
 bool MayHoldSecrets(std::string_view text) { return CuesIn(text) != 0; }

@@ -49,7 +49,7 @@ struct Activity {
 // The result of a query. It owns all its values.
 struct Table {
   // Takes on what a table whose rows go into this one says of their source.
-  void DrawOn(const Table& part) {
+  void InheritFrom(const Table& part) {
     experimental |= part.experimental;
     grouped |= part.grouped;
     newest = std::max(newest, part.newest);

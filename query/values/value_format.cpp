@@ -191,7 +191,7 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
   }
 }
 
-std::string SpellRoughly(double value) {
+std::string FormatRoughly(double value) {
   if (std::abs(value) >= 100 || value == std::round(value))
     return WithThousands(fmt::format("{:.0f}", value));
   return RoundAsJava(value, std::abs(value) < 1 ? 2 : 1);

@@ -17,7 +17,7 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
 std::string RoundAsJava(double value, size_t decimals);
 
 // For a sentence: "0.04", "1.5", "2", "12,300".
-std::string SpellRoughly(double value);
+std::string FormatRoughly(double value);
 
 std::string FormatDuration(int64_t nanos);
 std::string FormatClockTime(int64_t nanos_since_1970, const absl::TimeZone& zone);

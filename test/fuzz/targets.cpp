@@ -99,7 +99,7 @@ StatusOr<Recording> RecordingOf(std::string_view bytes) {
   RETURN_IF_ERROR(WriteAll(file->fd(), bytes));
   ASSIGN_OR_RETURN(Recording recording, FindChunks(*file, "recording"));
   for (ChunkLocation& chunk : recording.chunks) chunk.held = file;
-  Arrange(recording.chunks);
+  SortAndNumber(recording.chunks);
   return recording;
 }
 

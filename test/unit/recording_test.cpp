@@ -87,7 +87,7 @@ TEST_CASE("a file cut inside a chunk never looks complete") {
     CAPTURE(size);
     const StatusOr<Answer> answer = Ask("types", whole.substr(0, size));
     REQUIRE(answer.ok() == (size >= second));
-    if (size > second) REQUIRE(answer.value().notes.at(0).code == "damaged");
+    if (size > second) REQUIRE(answer.value().notes.at(0).code == NoteCode::kDamaged);
   }
 }
 

@@ -18,14 +18,14 @@ using Paths = std::vector<std::string>;
 
 absl::Time Today() { return absl::FromUnixSeconds(1'800'000'000); }
 
-Remains Left(std::string name, int minutes_ago, absl::Duration length, Ending ending) {
+DeadRecording Left(std::string name, int minutes_ago, absl::Duration length, Ending ending) {
   return {{"shop", 1, Today() - absl::Minutes(minutes_ago), length, ending}, std::move(name), 10};
 }
 
-Paths PathsOf(const std::vector<Remains>& all) {
+Paths PathsOf(const std::vector<DeadRecording>& all) {
   Paths paths;
   paths.reserve(all.size());
-  for (const Remains& one : all) paths.push_back(one.path);
+  for (const DeadRecording& one : all) paths.push_back(one.path);
   return paths;
 }
 
@@ -46,15 +46,15 @@ std::vector<ChunkLocation> SampleChunks() {
 
 TEST_CASE("a crash outweighs short and healthy runs, and a loop keeps its first death") {
   const absl::Duration brief = absl::Seconds(2);
-  std::vector<Remains> all = {Left("last month", 50'000, absl::Hours(9), Ending::kFailed),
-                              Left("crash", 90, absl::Minutes(20), Ending::kFailed),
-                              Left("again", 80, absl::Minutes(5), Ending::kFailed),
-                              Left("loop 1", 70, brief, Ending::kFailed),
-                              Left("loop 2", 60, brief, Ending::kFailed),
-                              Left("deployed", 40, absl::Minutes(10), Ending::kTerminated),
-                              Left("healthy", 20, absl::Minutes(10), Ending::kWell),
-                              Left("bad start", 10, brief, Ending::kFailed),
-                              Left("helper", 1, brief, Ending::kWell)};
+  std::vector<DeadRecording> all = {Left("last month", 50'000, absl::Hours(9), Ending::kFailed),
+                                    Left("crash", 90, absl::Minutes(20), Ending::kFailed),
+                                    Left("again", 80, absl::Minutes(5), Ending::kFailed),
+                                    Left("loop 1", 70, brief, Ending::kFailed),
+                                    Left("loop 2", 60, brief, Ending::kFailed),
+                                    Left("deployed", 40, absl::Minutes(10), Ending::kTerminated),
+                                    Left("healthy", 20, absl::Minutes(10), Ending::kWell),
+                                    Left("bad start", 10, brief, Ending::kFailed),
+                                    Left("helper", 1, brief, Ending::kWell)};
   CHECK(PathsOf(BeyondSize(all, 79, Today())) == Paths{"loop 1", "helper"});
   CHECK(PathsOf(BeyondCount(all, 7, Today())) == Paths{"loop 1"});
   CHECK(PathsOf(BeyondCount({all[1], all[8]}, 1, Today())).empty());
@@ -81,7 +81,7 @@ TEST_CASE("the name of a service") {
 }
 
 TEST_CASE("a store of format 1 is read") {
-  const std::vector<Remains> files = FindStoredFiles(STORED_FILES "/store-1");
+  const std::vector<DeadRecording> files = FindStoredFiles(STORED_FILES "/store-1");
   REQUIRE(files.size() == 1);
   const Run& run = files.front().run;
   CHECK(run.service == "shop");
@@ -109,7 +109,7 @@ TEST_CASE("the default store lets abandoned services expire, and shares one budg
   const ServiceStore store({.temporary = folder.path});
   for (const char* service : {"gone", "large", "shop"})
     REQUIRE(store.Save({service, 1, absl::Now()}, SampleChunks()).ok());
-  const std::vector<Remains> files = FindStoredFiles(folder.path);
+  const std::vector<DeadRecording> files = FindStoredFiles(folder.path);
   REQUIRE(files.size() == 3);
   const std::string notes = DirectoryOf(files[0].path) + "/notes.txt";
   std::ofstream(notes) << "mine";

@@ -47,7 +47,7 @@ class LiveFeed {
                      GivenLimits(request, grown, {absl::FromUnixNanos(now)}));
     Window window = request.has_window() ? ChooseWindow(grown.chunks, limits)
                                          : Window{.events = {now - kHeadStart}};
-    PrintNotes({{"following", StartMessage(request, window.events.earliest)}});
+    PrintNotes({{NoteCode::kFollowing, StartMessage(request, window.events.earliest)}});
     if (jvm_ && !grown.chunks.empty())
       PrintNotes({jvm_->AgeNote({.recording = grown}, absl::Now())});
     const auto write = [this](std::string_view text) { return Write(text); };
@@ -60,7 +60,7 @@ class LiveFeed {
       window = NeedsRotation() ? Window{.events = window.events} : Window();
       RETURN_IF_ERROR(Wait());
       // Asked before the last look, so that nothing is written after it.
-      alive = jvm_ ? LookAfterJvm() : Uptime() - last_growth_ < kSilenceOfDeath;
+      alive = jvm_ ? CheckJvm() : Uptime() - last_growth_ < kSilenceOfDeath;
     }
     std::string message =
         jvm_ ? "The JVM has ended."
@@ -70,7 +70,7 @@ class LiveFeed {
       message += " It did not close its last chunk, so its last events are lost.";
     if (watcher_.may_have_missed())
       message += " The reader was so slow that chunks may have been deleted unread.";
-    PrintNotes({{"ended", message}});
+    PrintNotes({{NoteCode::kEnded, message}});
     return OkStatus();
   }
 
@@ -107,7 +107,7 @@ class LiveFeed {
     const bool is_silent = jvm_ && !NeedsRotation() && Uptime() - last_growth_ > kSilenceOfTrouble;
     if (!std::exchange(is_silent_, is_silent) && is_silent) {
       PrintNotes(
-          {{"stale",
+          {{NoteCode::kStale,
             fmt::format(
                 "The JVM has written nothing for {}. It is stopped or stuck, or no longer records.",
                 absl::FormatDuration(kSilenceOfTrouble))}});
@@ -136,12 +136,12 @@ class LiveFeed {
   }
 
   // The repository can move, and the agent can come later.
-  bool LookAfterJvm() {
+  bool CheckJvm() {
     if (!jvm_->process.IsAlive()) return false;
     if (Uptime() - last_look_ < kLookPeriod && watcher_.has_open_chunk()) return true;
     last_look_ = Uptime();
-    StatusOr<LiveJvm> now =
-        LiveJvm::Look(jvm_->process, NeedsRotation() ? std::optional(Preparation()) : std::nullopt);
+    StatusOr<LiveJvm> now = LiveJvm::Inspect(
+        jvm_->process, NeedsRotation() ? std::optional(Preparation()) : std::nullopt);
     if (now.ok()) jvm_ = *std::move(now);
     WatchJvm();
     return true;
@@ -158,10 +158,10 @@ class LiveFeed {
 StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
   if (const std::optional<pid_t> pid = PidIn(word)) {
     ASSIGN_OR_RETURN(const Process process, FindJvmProcess(*pid));
-    ASSIGN_OR_RETURN(LiveJvm jvm, LiveJvm::Look(process, std::nullopt));
+    ASSIGN_OR_RETURN(LiveJvm jvm, LiveJvm::Inspect(process, std::nullopt));
     // The agent knows of a recording that is still starting, and of earlier repositories.
     if (jvm.has_agent && !jvm.shows_only_closed_chunks) {
-      ASSIGN_OR_RETURN(jvm, LiveJvm::Look(process, Preparation()));
+      ASSIGN_OR_RETURN(jvm, LiveJvm::Inspect(process, Preparation()));
     }
     if (jvm.open_chunks.empty() && !(jvm.report.ok() && jvm.report->starting))
       return jvm.NoData({});

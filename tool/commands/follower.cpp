@@ -19,8 +19,8 @@ Status Follower::Print(Recording grown, const Window& window) {
         (header.finished && header.end < window.events.earliest))
       continue;
     if (end_ && !Adjoins(*end_, header.start)) {
-      PrintNotes({{"gap", fmt::format("There is no data from {} to {}.", LocalClock(*end_),
-                                      LocalClock(header.start))}});
+      PrintNotes({{NoteCode::kGap, fmt::format("There is no data from {} to {}.", LocalClock(*end_),
+                                               LocalClock(header.start))}});
     }
     end_ = std::max(end_.value_or(INT64_MIN), header.end);
     RETURN_IF_ERROR(PrintNewEvents(grown.chunks[i], window.events));

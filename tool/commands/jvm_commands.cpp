@@ -58,9 +58,10 @@ Sheet RunningSheet(const std::vector<RunningJvm>& running, Notes& notes) {
                     jvm.live ? Value::Boolean(!jvm.live->open_chunks.empty()) : Value()});
     AddDataValues(jvm.repository, row);
     if (!jvm.live)
-      notes.push_back({"permission", fmt::format("{}.", jvm.process.Unreadable().message())});
+      notes.push_back(
+          {NoteCode::kPermission, fmt::format("{}.", jvm.process.Unreadable().message())});
     if (jvm.process.stopped)
-      notes.push_back({"stopped", fmt::format("JVM {} is stopped.", jvm.process.pid)});
+      notes.push_back({NoteCode::kStopped, fmt::format("JVM {} is stopped.", jvm.process.pid)});
   }
   return Sheet::Of("jvms", "Running JVMs", std::move(columns), std::move(rows));
 }
@@ -73,7 +74,7 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
     AddDataValues(left.repository, rows.emplace_back(std::vector{TextOrMissing(left.path)}));
     if (left.repository.WasJustWritten()) {
       notes.push_back(
-          {"unseen",
+          {NoteCode::kUnseen,
            fmt::format(
                "{} was just written to. Its JVM may be alive, where it cannot be seen from here.",
                left.path)});
@@ -85,7 +86,7 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
                    std::move(rows));
 }
 
-Sheet StoredSheet(const std::vector<Remains>& files) {
+Sheet StoredSheet(const std::vector<DeadRecording>& files) {
   std::vector<std::vector<Value>> rows;
   rows.reserve(files.size());
   for (const auto& [run, path, size] : files) {

@@ -82,7 +82,7 @@ std::vector<Tick> TimeAxis::Ticks() const {
   return ticks;
 }
 
-std::string TimeAxis::SpellStep(int64_t step) const {
+std::string TimeAxis::FormatStep(int64_t step) const {
   const std::string_view format = has_days() ? "%b %d %H:%M" : "%H:%M:%S";
   return absl::FormatTime(format, StartOf(step), zone_) + " – " +
          absl::FormatTime(format, StartOf(step + 1), zone_);

@@ -30,7 +30,7 @@ class TimeAxis {
   double PlaceOf(absl::Time time) const;
   std::vector<Tick> Ticks() const;
   // As in "14:02:00 – 14:02:30".
-  std::string SpellStep(int64_t step) const;
+  std::string FormatStep(int64_t step) const;
 
  private:
   bool has_days() const { return steps_ * step_ > absl::Hours(24); }

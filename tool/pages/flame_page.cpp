@@ -78,7 +78,7 @@ std::string RenderFlameGraph(const Profile& profile, size_t most_nodes) {
 std::string RenderFlamePage(const Profile& profile, std::string_view source,
                             const absl::TimeZone& zone) {
   std::string about = HtmlText(source);
-  if (profile.span) about += " · " + SpellSpan(*profile.span, zone);
+  if (profile.span) about += " · " + FormatSpan(*profile.span, zone);
   return FillAsset("flame.html", {{"{{title}}", HtmlText(profile.title)},
                                   {"{{about}}", about},
                                   {"{{notes}}", HtmlNotes(profile.notes)},

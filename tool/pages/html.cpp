@@ -21,7 +21,7 @@ std::string HtmlNotes(const Notes& notes) {
   return items.empty() ? "" : fmt::format(R"(<ul class="notes">{}</ul>)", items);
 }
 
-std::string SpellSpan(TimeSpan span, const absl::TimeZone& zone) {
+std::string FormatSpan(TimeSpan span, const absl::TimeZone& zone) {
   const auto [start, end] = span;
   return fmt::format("{} · {}",
                      absl::FormatTime("%Y-%m-%d %H:%M:%S %Z", absl::FromUnixNanos(start), zone),

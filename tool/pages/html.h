@@ -21,7 +21,7 @@ std::string HtmlText(std::string_view text);
 std::string HtmlNotes(const Notes& notes);
 
 // Its date, time, zone and length.
-std::string SpellSpan(TimeSpan span, const absl::TimeZone& zone);
+std::string FormatSpan(TimeSpan span, const absl::TimeZone& zone);
 
 // An asset with each slot, such as "{{title}}", replaced. What fills one is never taken for
 // another.

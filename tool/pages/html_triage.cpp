@@ -11,7 +11,7 @@ namespace jfrview {
 namespace {
 
 // With its date, unless the whole window is from that day.
-std::string SpellOnset(int64_t since, const Triage& triage, const absl::TimeZone& zone) {
+std::string FormatOnset(int64_t since, const Triage& triage, const absl::TimeZone& zone) {
   const auto day = [&](int64_t time) { return absl::ToCivilDay(absl::FromUnixNanos(time), zone); };
   const bool is_plain = triage.span && day(triage.span->first) == day(since) &&
                         day(triage.span->second) == day(since);
@@ -45,7 +45,7 @@ std::string HtmlUnchecked(const Notes& notes) {
 
 std::string RenderHtmlVitalSigns(const Triage& triage) {
   std::string html;
-  for (const VitalSign& sign : SpellVitalSigns(triage.vital_signs)) {
+  for (const VitalSign& sign : FormatVitalSigns(triage.vital_signs)) {
     html += fmt::format(R"(<div class="card"><dt>{}</dt><dd>{}</dd></div>)", HtmlText(sign.label),
                         HtmlText(sign.text));
   }
@@ -60,7 +60,7 @@ std::string RenderHtmlFindings(const Triage& triage, const absl::TimeZone& zone)
   size_t number = 0;
   for (const Finding& finding : triage.findings) {
     html += HtmlFinding(finding, ++number,
-                        finding.since ? SpellOnset(*finding.since, triage, zone) : "");
+                        finding.since ? FormatOnset(*finding.since, triage, zone) : "");
   }
   if (!triage.threads.empty()) {
     constexpr size_t kBusiest = 10;

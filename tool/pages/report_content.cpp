@@ -69,7 +69,7 @@ class ReportReader {
     RETURN_IF_ERROR(ReadTriage());
     for (const std::string_view type : kProfileTypes) RETURN_IF_ERROR(ReadProfile(type));
     if (request_.show_secrets)
-      content_.notes.push_back({"secrets", "Secrets are not masked in this report."});
+      content_.notes.push_back({NoteCode::kSecrets, "Secrets are not masked in this report."});
     return std::move(content_);
   }
 
@@ -103,7 +103,7 @@ class ReportReader {
   Status ReadTriage() {
     ASSIGN_OR_RETURN(content_.triage, MakeTriage(request_, catalog_, source_, budget_));
     for (Note& note : std::exchange(content_.triage.notes, {})) {
-      Notes& place = note.code == "unchecked" ? content_.triage.notes : content_.notes;
+      Notes& place = note.code == NoteCode::kUnchecked ? content_.triage.notes : content_.notes;
       AddNewNote(std::move(note), place);
     }
     return OkStatus();

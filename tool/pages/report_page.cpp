@@ -79,7 +79,7 @@ std::string RenderReportPage(const ReportContent& content, std::string_view sour
     add(section.title, HtmlSheets(section.sheets, zone));
   return FillAsset("report.html",
                    {{"{{source}}", HtmlText(source)},
-                    {"{{span}}", SpellSpan({content.window.start, content.window.end}, zone)},
+                    {"{{span}}", FormatSpan({content.window.start, content.window.end}, zone)},
                     {"{{notes}}", HtmlNotes(content.notes)},
                     {"{{vital signs}}", RenderHtmlVitalSigns(content.triage)},
                     {"{{links}}", links},

@@ -74,12 +74,12 @@ class TimeChart {
         values_, [](const Value& a, const Value& b) { return Compare(a, b) < 0; });
     const AmountAxis amounts(peak.real(), column.type);
     const std::string per =
-        is_sum() ? " <small>per " + SpellRoundStep() + "</small>" : std::string();
+        is_sum() ? " <small>per " + FormatRoundStep() + "</small>" : std::string();
     return fmt::format(
         R"(<figure class="card chart" id="chart-{0}"><figcaption><h3>{1}{2}</h3>)"
         R"(<output>peak {3}</output></figcaption><svg role="img" aria-label="{1} over time">)"
         "{4}{5}{6}{7}</svg></figure>\n",
-        HtmlText(column.name), HtmlText(column.label), per, Spell(peak), Axes(amounts),
+        HtmlText(column.name), HtmlText(column.label), per, LabelOf(peak), Axes(amounts),
         is_sum() ? Bars(amounts) : Line(amounts), overlay, Steps());
   }
 
@@ -95,13 +95,13 @@ class TimeChart {
     }
   }
 
-  std::string SpellRoundStep() const {
+  std::string FormatRoundStep() const {
     const int64_t seconds = absl::ToInt64Seconds(times_.step());
     if (seconds % 3600 == 0) return fmt::format("{} h", seconds / 3600);
     return seconds % 60 == 0 ? fmt::format("{} min", seconds / 60) : fmt::format("{} s", seconds);
   }
 
-  std::string Spell(const Value& value) const {
+  std::string LabelOf(const Value& value) const {
     return value.is_null() ? "no data" : HtmlText(sheet_.CellText(column_, value, zone_));
   }
 
@@ -158,8 +158,8 @@ class TimeChart {
     for (size_t step = 0; step < values_.size(); ++step) {
       svg += fmt::format(
           R"(<rect class="step" x="{:.2f}%" width="{:.2f}%" height="100%"><title>{}: {}</title></rect>)",
-          LeftOf(step), step_width(), times_.SpellStep(static_cast<int64_t>(step)),
-          Spell(values_[step]));
+          LeftOf(step), step_width(), times_.FormatStep(static_cast<int64_t>(step)),
+          LabelOf(values_[step]));
     }
     return svg;
   }

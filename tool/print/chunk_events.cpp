@@ -23,7 +23,7 @@ class SlicePrinter {
     constexpr size_t kSlicesWorthALane = 8;
     const size_t slices = (events_.size() + kSliceSize - 1) / kSliceSize;
     const size_t lanes = slices < kSlicesWorthALane ? 1 : lanes_.size();
-    const std::unique_ptr<Chunk> twin = lanes > 1 ? setup_.chunk.Twin() : nullptr;
+    const std::unique_ptr<Chunk> twin = lanes > 1 ? setup_.chunk.CloneForThread() : nullptr;
     for (size_t i = 0; i < lanes; ++i) {
       lanes_[i].chunk = i == 0 ? &setup_.chunk : twin.get();
       lanes_[i].printer = EventPrinter::For({*lanes_[i].chunk, setup_.style, setup_.clock});

@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t kNanosPerSecond = 1'000'000'000;
 
 template <typename Real>
-std::string SpellAsJava(Real value) {
+std::string FormatAsJava(Real value) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
   std::array<char, 64> buffer;
@@ -84,8 +84,8 @@ struct LocalMoment {
 
 }  // namespace
 
-std::string JavaNumber(double value) { return SpellAsJava(value); }
-std::string JavaNumber(float value) { return SpellAsJava(value); }
+std::string JavaNumber(double value) { return FormatAsJava(value); }
+std::string JavaNumber(float value) { return FormatAsJava(value); }
 
 void AppendIsoDuration(absl::int128 nanos, std::string& out) {
   const std::string_view sign = nanos < 0 ? "-" : "";

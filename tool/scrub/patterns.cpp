@@ -74,13 +74,14 @@ Notes Patterns::NotesOn(const Scan& scan) const {
     const auto declared = std::ranges::find_if(
         texts, [&](const auto& text) { return RE2::PartialMatch(text.first, *expression); });
     if (declared != texts.end()) {
-      notes.push_back(
-          {"in-metadata", fmt::format("The pattern '{}' matches in the declaration of {}, and "
-                                      "declarations are never changed.",
-                                      expression->pattern(), declared->second)});
+      notes.push_back({NoteCode::kInMetadata,
+                       fmt::format("The pattern '{}' matches in the declaration of {}, and "
+                                   "declarations are never changed.",
+                                   expression->pattern(), declared->second)});
     } else if (!pattern.has_matched) {
-      notes.push_back({"no-match", fmt::format("The pattern '{}' matches no text that was kept.",
-                                               expression->pattern())});
+      notes.push_back(
+          {NoteCode::kNoMatch,
+           fmt::format("The pattern '{}' matches no text that was kept.", expression->pattern())});
     }
   }
   return notes;

@@ -86,7 +86,7 @@ StatusOr<ScrubReport> Scrub(Scan& scan, const ScrubRules& rules, const std::stri
   const bool includes = !rules.selection.included_threads.empty();
   if ((includes || !rules.selection.excluded_threads.empty()) && !scrubber.samples.empty()) {
     report.notes.push_back(
-        {"no-thread",
+        {NoteCode::kNoThread,
          fmt::format("As in the JDK, the thread options go by eventThread, and so {} all of {}. "
                      "--where can choose those by sampledThread.",
                      includes ? "remove" : "keep", absl::StrJoin(scrubber.samples, " and "))});

@@ -35,7 +35,8 @@ Notes Selection::notes() const {
     for (const std::string& list : *lists) {
       for (const std::string_view pattern : PatternsIn(list)) {
         if (!matched_threads_.contains(pattern))
-          notes.push_back({"no-match", fmt::format("No event has a thread named '{}'.", pattern)});
+          notes.push_back(
+              {NoteCode::kNoMatch, fmt::format("No event has a thread named '{}'.", pattern)});
       }
     }
   }
@@ -67,7 +68,7 @@ Status Selection::PlanCondition(std::span<const Metadata* const> metadata) {
     RETURN_IF_ERROR(plan_for("*", false).status());
   }
   if (!misfits.empty()) {
-    notes_.push_back({"type-conflict",
+    notes_.push_back({NoteCode::kTypeConflict,
                       fmt::format("--where does not fit the fields of these, so none is kept: {}.",
                                   absl::StrJoin(misfits, ", "))});
   }

@@ -66,7 +66,7 @@ class Unpacker {
     }
     recording->notes.insert(
         recording->notes.begin(),
-        {"damaged",
+        {NoteCode::kDamaged,
          fmt::format("{} is not whole, and its values may be wrong: {}.", name, spooled->damage)});
     return recording;
   }

@@ -43,7 +43,7 @@ std::vector<RunningJvm> FindRunningJvms() {
       continue;
     RunningJvm& jvm = running.emplace_back(RunningJvm{
         process, facts->main_class.empty() ? process.name : facts->main_class, facts->version});
-    if (StatusOr<LiveJvm> live = LiveJvm::Look(process, std::nullopt); live.ok()) {
+    if (StatusOr<LiveJvm> live = LiveJvm::Inspect(process, std::nullopt); live.ok()) {
       jvm.live = *std::move(live);
       jvm.repository = jvm.live->Read(false);
     }
@@ -68,11 +68,11 @@ std::vector<std::string> PlacesToSearch(std::span<const RunningJvm> running,
   return bases;
 }
 
-std::vector<Remains> FindAllStoredFiles(std::span<const std::string> bases) {
+std::vector<DeadRecording> FindAllStoredFiles(std::span<const std::string> bases) {
   absl::flat_hash_set<FileId> seen;
-  std::vector<Remains> all;
+  std::vector<DeadRecording> all;
   for (const std::string& base : bases) {
-    for (Remains& file : FindStoredFiles(base)) {
+    for (DeadRecording& file : FindStoredFiles(base)) {
       if (seen.insert(IdOf(file.path)).second) all.push_back(std::move(file));
     }
   }

@@ -36,6 +36,6 @@ std::vector<std::string> PlacesToSearch(std::span<const RunningJvm> running,
 // Both give the oldest first.
 std::vector<LeftRepository> FindLeftRepositories(std::span<const RunningJvm> running,
                                                  std::span<const std::string> bases);
-std::vector<Remains> FindAllStoredFiles(std::span<const std::string> bases);
+std::vector<DeadRecording> FindAllStoredFiles(std::span<const std::string> bases);
 
 }  // namespace jfrview

@@ -35,7 +35,7 @@ std::string ReasonForAge(const LiveJvm& jvm, const Repository& repository) {
 
 }  // namespace
 
-StatusOr<LiveJvm> LiveJvm::Look(const Process& process, std::optional<Preparation> preparation) {
+StatusOr<LiveJvm> LiveJvm::Inspect(const Process& process, std::optional<Preparation> preparation) {
   if (process.own_pid == Process::kUnknownPid) return process.Unreadable();
   LiveJvm jvm{process, HasAgent(process)};
   if (jvm.has_agent && preparation && !process.stopped)

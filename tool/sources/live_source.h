@@ -17,7 +17,7 @@ namespace jfrview {
 struct LiveJvm {
   // Fails if the process is no JVM, or cannot be looked into. With `preparation`, an agent in it is
   // asked for fresh data first.
-  static StatusOr<LiveJvm> Look(const Process& process, std::optional<Preparation> preparation);
+  static StatusOr<LiveJvm> Inspect(const Process& process, std::optional<Preparation> preparation);
 
   // With `hold`, the files stay readable when the JVM deletes them.
   Repository Read(bool hold) const;

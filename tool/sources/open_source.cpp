@@ -60,12 +60,12 @@ class SourceOpener {
 
   Status AddProcess(pid_t pid) {
     ASSIGN_OR_RETURN(const Process process, FindJvmProcess(pid));
-    ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Look(process, preparation_));
+    ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Inspect(process, preparation_));
     Repository repository = jvm.Read(true);
     if (repository.recording.chunks.empty()) return jvm.NoData(repository);
     source.live_now = absl::Now();
     source.notes.push_back(jvm.AgeNote(repository, *source.live_now));
-    if (source.notes.back().code == "stale") source.stall = jvm.DescribeStall(repository);
+    if (source.notes.back().code == NoteCode::kStale) source.stall = jvm.DescribeStall(repository);
     if (jvm.report.ok()) AddAgentsPart(*jvm.report, source);
     Append(std::move(repository.recording), source.recording);
     return OkStatus();
@@ -89,13 +89,13 @@ class SourceOpener {
     std::vector<std::string> files;
     files.reserve(names.size());
     for (const std::string& name : names) files.push_back(fmt::format("{}/{}", path, name));
-    const std::vector<Remains> stored = FindStoredFiles(path);
-    for (const Remains& one : stored) {
+    const std::vector<DeadRecording> stored = FindStoredFiles(path);
+    for (const DeadRecording& one : stored) {
       if (DirectoryOf(one.path) != path) files.push_back(one.path);
     }
     if (stored.size() > 1) {
       source.notes.push_back(
-          {"several",
+          {NoteCode::kSeveral,
            fmt::format("{} holds the last minutes of {} JVMs, which 'jfrview list' shows. "
                        "Name one to read it alone. The newest is {}.",
                        path, stored.size(), stored.back().path)});
@@ -115,9 +115,10 @@ class SourceOpener {
     }
     if (repositories.size() > 1) {
       source.notes.push_back(
-          {"several", fmt::format("{} holds {} repositories, which are all read. Name one to read "
-                                  "it alone. The newest is {}.",
-                                  path, repositories.size(), repositories.back())});
+          {NoteCode::kSeveral,
+           fmt::format("{} holds {} repositories, which are all read. Name one to read "
+                       "it alone. The newest is {}.",
+                       path, repositories.size(), repositories.back())});
     }
     if (source.recording.chunks.size() > chunks_before) return OkStatus();
     return first_failure.ok()
@@ -152,7 +153,7 @@ class SourceOpener {
   void AddUnfinishedNote(std::string message) {
     if (++unfinished_ == kMaxUnfinishedNotes + 1) message = "More chunks are not finished.";
     if (unfinished_ <= kMaxUnfinishedNotes + 1)
-      source.notes.push_back({"unfinished", std::move(message)});
+      source.notes.push_back({NoteCode::kUnfinished, std::move(message)});
   }
 
   Preparation preparation_;
@@ -165,7 +166,7 @@ void NoteRepeatsWithinFiles(Source& source) {
   for (const ChunkLocation& chunk : source.recording.chunks) {
     if (seen.insert(chunk.header.identity()).second) continue;
     source.notes.push_back(
-        {"repeated",
+        {NoteCode::kRepeated,
          fmt::format(
              "{} has the same chunk more than once, and each copy is counted, as the JDK does. "
              "Dumps of one JVM are better named one by one than joined.",
@@ -183,7 +184,7 @@ StatusOr<Process> FindJvmProcess(pid_t pid) {
   for (const std::string& path : RepositoriesIn("/tmp")) {
     if (PidOfRepository(FileNameOf(path)) == pid) message += ". A JVM with that pid left " + path;
   }
-  for (const Remains& stored : FindStoredFiles("/tmp")) {
+  for (const DeadRecording& stored : FindStoredFiles("/tmp")) {
     if (stored.run.pid == pid) message += ". A JVM with that pid left " + stored.path;
   }
   if (access(std::to_string(pid).c_str(), F_OK) == 0)
@@ -207,10 +208,10 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   // Two dumps of one JVM share chunks.
   if (const size_t repeats = DropRepeatedChunks(source.recording.chunks); repeats != 0) {
     source.notes.push_back(
-        {"repeated",
+        {NoteCode::kRepeated,
          fmt::format("Chunks that are in more than one file are counted once: {}.", repeats)});
   }
-  Arrange(source.recording.chunks);
+  SortAndNumber(source.recording.chunks);
   NoteRepeatsWithinFiles(source);
   // The default window of a running JVM would hide the others.
   if (!std::all_of(words.begin(), words.end(),

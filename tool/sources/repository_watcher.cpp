@@ -90,7 +90,7 @@ Recording RepositoryWatcher::Poll() {
   });
   std::sort(done_chunks_.begin(), done_chunks_.end(), std::greater());
   done_chunks_.resize(std::min(done_chunks_.size(), kRememberedChunks));
-  Arrange(grown.chunks);
+  SortAndNumber(grown.chunks);
   return grown;
 }
 

@@ -139,17 +139,18 @@ Status Refresher::Compute(Snapshot& snapshot, Budget& budget) {
   const StatusOr<Readings> signs = ReadRequest(of_signs, catalog_, source, budget);
   if (absl::IsCancelled(signs.status())) return signs.status();
   if (signs.ok()) {
-    snapshot.vital_signs = SpellVitalSigns(signs->main.sheets.front());
+    snapshot.vital_signs = FormatVitalSigns(signs->main.sheets.front());
   } else {
-    snapshot.notes.push_back(
-        {"vital-signs", fmt::format("There are no vital signs: {}.", signs.status().message())});
+    snapshot.notes.push_back({NoteCode::kVitalSigns, fmt::format("There are no vital signs: {}.",
+                                                                 signs.status().message())});
   }
   ASSIGN_OR_RETURN(Answer answer, AnswerRequest(RequestFor(snapshot.question, options_), catalog_,
                                                 source, budget));
   snapshot.lines = LinesOfView(answer.text);
   for (Note& note : answer.notes) {
     // The top of the screen has the age, and keeps it current.
-    if (note.code != "age" && note.code != "stale") snapshot.notes.push_back(std::move(note));
+    if (note.code != NoteCode::kAge && note.code != NoteCode::kStale)
+      snapshot.notes.push_back(std::move(note));
   }
   return OkStatus();
 }

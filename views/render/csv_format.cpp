@@ -43,7 +43,7 @@ void AppendCsvLine(size_t cells, const CellAt& cell_at, std::string& out) {
 
 }  // namespace
 
-Status RenderCsv(const Report& report, const Budget& budget, std::string& out) {
+Status RenderCsv(const RenderInput& report, const Budget& budget, std::string& out) {
   // Every line of a CSV file has the same fields, so several tables become one with a line a cell.
   if (report.is_collection) out += "view,row,column,value\r\n";
   for (const Sheet& sheet : report.sheets) {

@@ -7,6 +7,6 @@
 
 namespace jfrview {
 
-Status RenderCsv(const Report& report, const Budget& budget, std::string& out);
+Status RenderCsv(const RenderInput& report, const Budget& budget, std::string& out);
 
 }  // namespace jfrview

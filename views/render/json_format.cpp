@@ -33,12 +33,6 @@ std::string JsonUnit(ValueType type) {
   return type.unit == Unit::kNone ? "null" : JsonString(kUnits[static_cast<size_t>(type.unit)]);
 }
 
-bool MeansPartial(const Note& note) {
-  constexpr std::string_view kCodes[] = {"damaged",    "gap",           "maxsize", "stale",
-                                         "unfinished", "type-conflict", "withheld"};
-  return IsIn(kCodes, note.code);
-}
-
 std::vector<std::string> JsonKeys(const Table& table) {
   std::vector<std::string> keys;
   keys.reserve(table.columns.size());
@@ -69,7 +63,7 @@ Status AppendJsonRows(const Table& table, const absl::TimeZone& zone, const Budg
   return OkStatus();
 }
 
-Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& budget,
+Status RenderJsonSheet(const Sheet& sheet, const RenderInput& report, const Budget& budget,
                        std::string& out) {
   const Table& table = sheet.table;
   const std::string window = !report.span ? "null"
@@ -98,11 +92,11 @@ Status RenderJsonSheet(const Sheet& sheet, const Report& report, const Budget& b
   Notes notes = report.notes;
   AddAll(notes, sheet.notes);
   const auto add_note = [](std::string* text, const Note& note) {
-    *text += fmt::format("\n    {{\"code\": {}, \"message\": {}}}", JsonString(note.code),
+    *text += fmt::format("\n    {{\"code\": {}, \"message\": {}}}", JsonString(NameOf(note.code)),
                          JsonString(note.message));
   };
   out += fmt::format(",\n  \"partial\": {},\n  \"notes\": [{}{}]\n}}",
-                     std::any_of(notes.begin(), notes.end(), MeansPartial),
+                     std::ranges::any_of(notes, MeansPartial, &Note::code),
                      absl::StrJoin(notes, ",", add_note), notes.empty() ? "" : "\n  ");
   return OkStatus();
 }
@@ -116,7 +110,7 @@ std::string JsonString(std::string_view text) {
   return "\"" + Printable(escaped) + "\"";
 }
 
-Status RenderJson(const Report& report, const Budget& budget, std::string& out) {
+Status RenderJson(const RenderInput& report, const Budget& budget, std::string& out) {
   if (report.is_collection) out += "{\"views\": [";
   for (const Sheet& sheet : report.sheets) {
     if (&sheet != report.sheets.data()) out += ", ";

@@ -5,7 +5,7 @@
 namespace jfrview {
 namespace {
 
-Status RenderMarkdownSheet(const Sheet& sheet, const Report& report, const Budget& budget,
+Status RenderMarkdownSheet(const Sheet& sheet, const RenderInput& report, const Budget& budget,
                            std::string& out) {
   const Table& table = sheet.table;
   const auto line = [&](size_t cells, const auto& cell_at) {
@@ -45,7 +45,7 @@ std::string MarkdownText(std::string_view text) {
   return escaped;
 }
 
-Status RenderMarkdown(const Report& report, const Budget& budget, std::string& out) {
+Status RenderMarkdown(const RenderInput& report, const Budget& budget, std::string& out) {
   for (const Sheet& sheet : report.sheets)
     RETURN_IF_ERROR(RenderMarkdownSheet(sheet, report, budget, out));
   return OkStatus();

@@ -7,7 +7,7 @@
 
 namespace jfrview {
 
-Status RenderMarkdown(const Report& report, const Budget& budget, std::string& out);
+Status RenderMarkdown(const RenderInput& report, const Budget& budget, std::string& out);
 
 // Printable, and not taken for markup.
 std::string MarkdownText(std::string_view text);

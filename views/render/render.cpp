@@ -17,7 +17,8 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
                          const Budget& budget, std::string& out) {
   if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
     out += RenderTypeList(sheet);
-  } else if (sheet.empty() && !sheet.notes.empty() && sheet.notes.front().code == "no-change") {
+  } else if (sheet.empty() && !sheet.notes.empty() &&
+             sheet.notes.front().code == NoteCode::kNoChange) {
     out += fmt::format("\nNo change in '{}'.\n", Printable(sheet.title));
   } else if (sheet.empty()) {
     out += fmt::format("\nNo events found for '{}'.\n",
@@ -44,7 +45,7 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
   return OkStatus();
 }
 
-Status RenderText(const Report& report, const Request& request, const Budget& budget,
+Status RenderText(const RenderInput& report, const Request& request, const Budget& budget,
                   std::string& out) {
   const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
                         request.verbose, report.zone};
@@ -57,7 +58,7 @@ Status RenderText(const Report& report, const Request& request, const Budget& bu
 
 }  // namespace
 
-Status Render(const Report& report, const Request& request, const Budget& budget,
+Status Render(const RenderInput& report, const Request& request, const Budget& budget,
               std::string& out) {
   switch (request.format) {
     case Format::kJson:

@@ -9,6 +9,7 @@
 
 namespace jfrview {
 
-Status Render(const Report& report, const Request& request, const Budget& budget, std::string& out);
+Status Render(const RenderInput& report, const Request& request, const Budget& budget,
+              std::string& out);
 
 }  // namespace jfrview

@@ -14,7 +14,7 @@
 
 namespace jfrview {
 
-struct Report {
+struct RenderInput {
   std::span<const Sheet> sheets;
   // Asked for as many, even if there is only one.
   bool is_collection = false;

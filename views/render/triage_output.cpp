@@ -55,7 +55,7 @@ void AppendThreads(std::span<const ThreadLoad> threads, size_t most, std::string
 
 void AppendVitalSigns(const Sheet& sheet, std::string& out) {
   std::string lines[2];
-  for (const VitalSign& sign : SpellVitalSigns(sheet)) {
+  for (const VitalSign& sign : FormatVitalSigns(sheet)) {
     const size_t width = std::max(sign.label.size(), sign.text.size()) + 3;
     lines[0] += fmt::format("{:{}}", sign.label, width);
     lines[1] += fmt::format("{:{}}", sign.text, width);

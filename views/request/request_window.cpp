@@ -7,33 +7,32 @@
 namespace jfrview {
 
 StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& recording,
-                                   const Present& present) {
+                                   const Clock& clock) {
   WindowLimits limits{absl::ToInt64Nanoseconds(request.max_age.value_or(absl::ZeroDuration())),
                       request.max_size.value_or(0)};
-  if (present.live_now && !request.from_end_of_data)
-    limits.now = absl::ToUnixNanos(*present.live_now);
+  if (clock.live_now && !request.from_end_of_data) limits.now = absl::ToUnixNanos(*clock.live_now);
   if (!request.from && !request.to) return limits;
   if (request.from && request.max_age)
     return UsageError("from and maxage both say where the window starts. Give one of them");
   const int64_t end = EndOfData(recording.chunks);
   const TimeOption::Surroundings around{absl::FromUnixNanos(limits.now.value_or(end)),
                                         absl::FromUnixNanos(recording.chunks.front().header.start),
-                                        absl::FromUnixNanos(end), present.zone};
+                                        absl::FromUnixNanos(end), clock.zone};
   if (request.from) limits.from = request.from->Resolve(around);
   if (request.to) limits.to = request.to->ResolveAfter(limits.from.value_or(INT64_MIN), around);
   if (!limits.from || !limits.to || *limits.from <= *limits.to) return limits;
   return UsageError(
-      "from ({}) is after to ({}). {}", NameOfTime(*limits.from, recording, present.zone),
-      NameOfTime(*limits.to, recording, present.zone), DescribeCoverage(recording, present.zone));
+      "from ({}) is after to ({}). {}", NameOfTime(*limits.from, recording, clock.zone),
+      NameOfTime(*limits.to, recording, clock.zone), DescribeCoverage(recording, clock.zone));
 }
 
 StatusOr<WindowLimits> LimitsOfView(const Request& request, const Recording& recording,
-                                    const Present& present) {
+                                    const Clock& clock) {
   constexpr int64_t kDefaultAge = int64_t{600} * 1'000'000'000;
   constexpr uint64_t kDefaultSize = 32 << 20;
-  if (!present.live_now || request.has_window()) return GivenLimits(request, recording, present);
+  if (!clock.live_now || request.has_window()) return GivenLimits(request, recording, clock);
   // A JVM that has been stuck for longer than the default still has something to show.
-  const int64_t now = absl::ToUnixNanos(*present.live_now);
+  const int64_t now = absl::ToUnixNanos(*clock.live_now);
   const bool has_recent_data = EndOfData(recording.chunks) >= now - kDefaultAge;
   return WindowLimits{kDefaultAge, kDefaultSize,
                       has_recent_data ? std::optional(now) : std::nullopt};

@@ -11,7 +11,7 @@
 
 namespace jfrview {
 
-struct Present {
+struct Clock {
   // Set if a JVM is still writing the recording.
   std::optional<absl::Time> live_now;
   absl::TimeZone zone;
@@ -19,11 +19,11 @@ struct Present {
 
 // With no defaults. `recording` has chunks if `from` or `to` is given.
 StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& recording,
-                                   const Present& present);
+                                   const Clock& clock);
 
 // The same, but of a live JVM a request without a window gets the last 10 minutes, up to 32 MB.
 StatusOr<WindowLimits> LimitsOfView(const Request& request, const Recording& recording,
-                                    const Present& present);
+                                    const Clock& clock);
 
 // The equally long stretch that ends where `window` starts.
 WindowLimits LimitsBefore(const Window& window);

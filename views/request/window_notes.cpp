@@ -33,24 +33,25 @@ Notes WindowNotes(const Recording& recording, const WindowLimits& limits, const 
     if (limits.from || (limits.to && limits.max_age != 0))
       when = " from " + NameOfTime(window.events.earliest, recording, zone);
     if (limits.to) when += " up to " + NameOfTime(*limits.to, recording, zone);
-    notes.push_back({"no-data", fmt::format("There is no data{}. {}", when,
-                                            DescribeCoverage(recording, zone))});
+    notes.push_back({NoteCode::kNoData, fmt::format("There is no data{}. {}", when,
+                                                    DescribeCoverage(recording, zone))});
   }
   if (window.cut_by_size) {
-    notes.push_back({"maxsize", fmt::format("maxsize ({}) leaves out the data before {}. A larger "
-                                            "maxsize, or 0, reads further back.",
-                                            FormatBytes(static_cast<int64_t>(limits.max_size)),
-                                            clock(window.start))});
+    notes.push_back(
+        {NoteCode::kMaxsize,
+         fmt::format("maxsize ({}) leaves out the data before {}. A larger "
+                     "maxsize, or 0, reads further back.",
+                     FormatBytes(static_cast<int64_t>(limits.max_size)), clock(window.start))});
   }
   for (size_t i = 0; i < std::min(window.gaps.size(), kMaxGapsListed); ++i) {
     const auto [from, to] = window.gaps[i];
-    notes.push_back(
-        {"gap", fmt::format("There is no data for {}, from {} to {}.",
-                            FormatDuration(SaturatingSubtract(to, from)), clock(from), clock(to))});
+    notes.push_back({NoteCode::kGap, fmt::format("There is no data for {}, from {} to {}.",
+                                                 FormatDuration(SaturatingSubtract(to, from)),
+                                                 clock(from), clock(to))});
   }
   if (window.gaps.size() > kMaxGapsListed) {
-    notes.push_back(
-        {"gap", fmt::format("There are {} more gaps.", window.gaps.size() - kMaxGapsListed)});
+    notes.push_back({NoteCode::kGap,
+                     fmt::format("There are {} more gaps.", window.gaps.size() - kMaxGapsListed)});
   }
   return notes;
 }
@@ -60,8 +61,8 @@ Note DescribeAge(absl::Duration age, bool held_back, std::string_view reason) {
   constexpr absl::Duration kNormalAge = absl::Seconds(2);
   const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
   if (!held_back && age <= kNormalAge)
-    return {"age", fmt::format("The newest data is {} old.", text)};
-  return {"stale", fmt::format("The newest data is {} old: {}.", text, reason)};
+    return {NoteCode::kAge, fmt::format("The newest data is {} old.", text)};
+  return {NoteCode::kStale, fmt::format("The newest data is {} old: {}.", text, reason)};
 }
 
 }  // namespace jfrview

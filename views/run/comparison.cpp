@@ -131,7 +131,7 @@ class Comparer {
     Sheet sheet = Sheet::Of(model_.name, model_.title, std::move(columns), std::move(rows));
     // A narrow table cuts that off its headings.
     if (std::ranges::count(columns_, Role::kAmount, &Column::role) != 0)
-      sheet.notes.push_back({"rates", "Counts and sums are per second."});
+      sheet.notes.push_back({NoteCode::kRates, "Counts and sums are per second."});
     return sheet;
   }
 
@@ -144,7 +144,7 @@ class Comparer {
         RETURN_IF_ERROR(budget_.CheckSometimes(row));
         const std::vector<Value>& values = table.rows[row];
         std::string name;
-        for (const size_t key : keys_) Spell(values[key], name);
+        for (const size_t key : keys_) AppendKey(values[key], name);
         Pair& pair = pairs[name];
         pair.keys.clear();
         for (const size_t key : keys_) pair.keys.push_back(values[key]);
@@ -175,7 +175,7 @@ class Comparer {
                                  [](const Column& one) { return IsResult(one, Role::kLevel); }) > 1;
   }
 
-  void Spell(const Value& value, std::string& out) {
+  void AppendKey(const Value& value, std::string& out) {
     if (!value.is_object()) {
       out += value.is_null() ? "null"
                              : fmt::format("{} {}", value.real(),
@@ -188,7 +188,7 @@ class Comparer {
       auto known = items_.find(item);
       if (known == items_.end()) {
         std::string name;
-        Spell(item, name);
+        AppendKey(item, name);
         known =
             items_.emplace(item, numbers_.try_emplace(name, numbers_.size()).first->second).first;
       }
@@ -232,10 +232,11 @@ class Comparer {
           a, b, [](const Value& x, const Value& y) { return Compare(x, y) < 0; });
     });
     Notes notes;
-    if (rows.empty() && !pairs.empty()) notes.push_back({"no-change", "Nothing differs."});
+    if (rows.empty() && !pairs.empty()) notes.push_back({NoteCode::kNoChange, "Nothing differs."});
     if (rows.size() > limit && !IsQuantity(measured))
-      notes.push_back({"limit", fmt::format("These are {} of {} differences. limit=0 shows all.",
-                                            limit, rows.size())});
+      notes.push_back(
+          {NoteCode::kLimit,
+           fmt::format("These are {} of {} differences. limit=0 shows all.", limit, rows.size())});
     if (rows.size() > limit) rows.resize(limit);
 
     std::vector<Column> columns;

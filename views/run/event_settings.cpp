@@ -46,7 +46,7 @@ Note EventSettings::SwitchedOffNote(const std::vector<std::string>& types) const
   } else if (types.front().ends_with("TLAB")) {
     how = "run: jcmd PID JFR.start settings=profile";
   }
-  return {"switched-off",
+  return {NoteCode::kSwitchedOff,
           fmt::format("{} {} switched off. To switch {} on, {}", absl::StrJoin(types, " and "),
                       types.size() == 1 ? "is" : "are", them, how)};
 }
@@ -71,9 +71,9 @@ Notes EventSettings::Throttled(const Select& query) const {
       limits.push_back(fmt::format("{} of {}", rate, type));
   }
   if (limits.empty()) return {};
-  return {
-      {"throttled", fmt::format("Counts and sums may be too low: the recording keeps at most {}.",
-                                absl::StrJoin(limits, ", "))}};
+  return {{NoteCode::kThrottled,
+           fmt::format("Counts and sums may be too low: the recording keeps at most {}.",
+                       absl::StrJoin(limits, ", "))}};
 }
 
 std::string EventSettings::WhyNotRecorded(std::span<const std::string> types,
@@ -99,24 +99,24 @@ Note EventSettings::ExplainEmpty(const View& view) const {
     const std::string subject = EventNamesIn(recipe.query).front();
     if (schema_.Matches(subject).empty()) continue;
     const std::vector<std::string> types = PresentTypes(recipe.query);
-    if (types.empty()) return {"no-events", "No event in this window fits."};
+    if (types.empty()) return {NoteCode::kNoEvents, "No event in this window fits."};
     const std::string& type = types.front();
     if (Setting(type, "enabled") == "false") return SwitchedOff(recipe.query).front();
     if (StateEventOf(type) == StateEvent::kAtChunkEnd) {
-      return {"no-events",
+      return {NoteCode::kNoEvents,
               fmt::format(
                   "There is no {} event that fits. They are written only when a chunk is closed.",
                   type)};
     }
     const std::string threshold = Setting(type, "threshold");
     const bool has_threshold = !threshold.empty() && !threshold.starts_with("0 ");
-    return {"no-events",
+    return {NoteCode::kNoEvents,
             fmt::format("Nothing happened: there is no {} event that fits in this window.{}", type,
                         has_threshold
                             ? fmt::format(" Only those of {} or more are recorded.", threshold)
                             : "")};
   }
-  return {"no-event-type",
+  return {NoteCode::kNoEventType,
           fmt::format("The recording has no event type {}: its JDK or writer does not provide it.",
                       EventNamesIn(view.recipes.front().query).front())};
 }

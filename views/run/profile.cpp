@@ -62,9 +62,10 @@ class ProfileBuilder {
       for (size_t side = 0; side < 2; ++side) others.seen[side].Add(stack.seen[side]);
     }
     profile_.notes.push_back(
-        {"limit", fmt::format("Only the {} heaviest of {} stacks are apart. The rest are summed as "
-                              "[other stacks]; limit=0 gives them all.",
-                              limit, stacks.size())});
+        {NoteCode::kLimit,
+         fmt::format("Only the {} heaviest of {} stacks are apart. The rest are summed as "
+                     "[other stacks]; limit=0 gives them all.",
+                     limit, stacks.size())});
     stacks.resize(limit);
     stacks.push_back(std::move(others));
   }
@@ -109,8 +110,8 @@ StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, co
   for (const auto& [option, glob] :
        {std::pair("thread", request.thread), std::pair("stack", request.stack)}) {
     if (!glob.empty())
-      profile.notes.push_back(
-          {"filtered", fmt::format("This is only what {}={} lets through.", option, glob)});
+      profile.notes.push_back({NoteCode::kFiltered,
+                               fmt::format("This is only what {}={} lets through.", option, glob)});
   }
   MakePrintable(profile.notes);
   ProfileBuilder builder(profile);

@@ -70,7 +70,7 @@ Status AnswerFromFacts(const Request& request, const Catalog& catalog, const Sou
                      MakeSheets(catalog, {one, schema, scan, source.zone}));
     sheet = std::move(told.front());
     sheet.notes.push_back(
-        {"live", "This is not recorded. The agent has just read it from the JVM."});
+        {NoteCode::kLive, "This is not recorded. The agent has just read it from the JVM."});
   }
   return OkStatus();
 }
@@ -85,9 +85,9 @@ StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, con
   for (const size_t index : window.chunks) in_window.insert(chunks[index].origin.jvm);
   if (const size_t jvms = in_window.size(); jvms > 1) {
     reading.notes.push_back(
-        {"joined", fmt::format("The data is from {} JVMs or profilers. Counts are "
-                               "their sums, and a latest value is that of the newest.",
-                               jvms)});
+        {NoteCode::kJoined, fmt::format("The data is from {} JVMs or profilers. Counts are "
+                                        "their sums, and a latest value is that of the newest.",
+                                        jvms)});
   }
   if (!window.chunks.empty()) reading.span = {window.start, window.end};
   if (ReadsState(request, catalog)) AddChunkForState(chunks, window);
@@ -121,7 +121,7 @@ Status CheckSameEvents(const Sheet& before, const Sheet& after) {
                      after.name);
   }
   for (const Note& note : (before.empty() ? before : after).notes) {
-    if (note.code == "switched-off" || note.code == "no-event-type")
+    if (note.code == NoteCode::kSwitchedOff || note.code == NoteCode::kNoEventType)
       return DataError("only one side can be compared. {}: {}", before.empty() ? "Before" : "After",
                        note.message);
   }
@@ -170,7 +170,7 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
                        FormatDuration(SaturatingCast(reading.seconds * 1e9)));
   };
   main.notes.push_back(
-      {"compared",
+      {NoteCode::kCompared,
        fmt::format("Before is {}, and after is {}.{}", spell(before, earlier), spell(main, source),
                    source.baseline != nullptr ? " Samples and thresholds compare only if both were "
                                                 "recorded with the same settings."

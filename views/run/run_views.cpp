@@ -20,7 +20,7 @@ namespace jfrview {
 namespace {
 
 // Two threads, or classes of two loaders, can have one name. Their rows must not look alike.
-void TellNamesakesApart(Table& table) {
+void QualifyDuplicateNames(Table& table) {
   for (size_t column = 0; table.grouped && column < table.columns.size(); ++column) {
     absl::flat_hash_map<std::string, std::pair<std::string, bool>> qualifiers;
     const auto shown = std::span(table.rows).first(table.shown);
@@ -136,7 +136,7 @@ class ViewRunner {
   Sheet SheetOfRule(const View& view, const EventSettings& settings) {
     Sheet sheet{.name = view.name, .title = view.title};
     const auto doubt = [&](std::string reason) {
-      if (!reason.empty()) sheet.notes.push_back({"unchecked", std::move(reason)});
+      if (!reason.empty()) sheet.notes.push_back({NoteCode::kUnchecked, std::move(reason)});
     };
     const Select& query = view.recipes.front().query;
     if (!place_of_.contains(&query)) {
@@ -157,7 +157,8 @@ class ViewRunner {
       if (context_.schema.Matches(name).empty()) doubt("the recording has no event type " + name);
     }
     for (const Note& note : plans_[place_of_[&query]].notes) {
-      if (note.code == "no-field") doubt(note.message.substr(0, note.message.find(". Did")));
+      if (note.code == NoteCode::kNoField)
+        doubt(note.message.substr(0, note.message.find(". Did")));
     }
     return sheet;
   }
@@ -187,13 +188,14 @@ class ViewRunner {
     if (!has_rows) {
       sheet.table.shown = 0;
       Note why = settings.ExplainEmpty(view);
-      sheet.notes.push_back(is_filtered() && why.code == "no-events" ? NoMatch() : std::move(why));
+      sheet.notes.push_back(is_filtered() && why.code == NoteCode::kNoEvents ? NoMatch()
+                                                                             : std::move(why));
       return sheet;
     }
     if (is_filtered() && !sheet.table.newest) sheet.notes.push_back(NoMatch());
     if (view.is_form) sheet.table.shown = std::min<size_t>(sheet.table.shown, 1);
     // A comparison goes by names alone.
-    if (context_.request.compare.empty()) TellNamesakesApart(sheet.table);
+    if (context_.request.compare.empty()) QualifyDuplicateNames(sheet.table);
     // The agent takes those when it is asked, whatever the settings say.
     const auto is_dump = [](const std::string& name) { return name.ends_with("ThreadDump"); };
     if (!sheet.table.newest || !std::ranges::all_of(EventNamesIn(recipe.query), is_dump))
@@ -201,15 +203,16 @@ class ViewRunner {
     for (Note& note : settings.Throttled(recipe.query)) sheet.notes.push_back(std::move(note));
     for (const View::Remark& remark : recipe.remarks) {
       if (!remark.condition || HasRows(view, *remark.condition))
-        sheet.notes.push_back({"remark", remark.text});
+        sheet.notes.push_back({NoteCode::kRemark, remark.text});
     }
     const TimeRange range = context_.scan.window().events;
     if (const std::optional<int64_t> newest = sheet.table.newest;
         newest && !range.Contains(*newest)) {
-      const std::string_view side = *newest < range.earliest ? "before" : "after";
-      sheet.notes.push_back({fmt::format("{}-window", side),
-                             fmt::format("This was recorded at {}, {} the window.",
-                                         FormatClockTime(*newest, context_.zone), side)});
+      const bool is_before = *newest < range.earliest;
+      sheet.notes.push_back(
+          {is_before ? NoteCode::kBeforeWindow : NoteCode::kAfterWindow,
+           fmt::format("This was recorded at {}, {} the window.",
+                       FormatClockTime(*newest, context_.zone), is_before ? "before" : "after")});
     }
     return sheet;
   }
@@ -225,17 +228,18 @@ class ViewRunner {
       wanted.push_back(fmt::format("a thread named '{}'", request.thread));
     if (!request.stack.empty())
       wanted.push_back(fmt::format("a method named '{}' on its stack", request.stack));
-    return {"no-match", fmt::format("No event for this in the window has {}. A name must match "
-                                    "whole, with * for any text, and "
-                                    "some events have no thread or stack. {}",
-                                    absl::StrJoin(wanted, " and "),
-                                    DescribeCoverage(context_.scan.recording(), context_.zone))};
+    return {NoteCode::kNoMatch,
+            fmt::format("No event for this in the window has {}. A name must match "
+                        "whole, with * for any text, and "
+                        "some events have no thread or stack. {}",
+                        absl::StrJoin(wanted, " and "),
+                        DescribeCoverage(context_.scan.recording(), context_.zone))};
   }
 
   // A built-in view names fields of many JDKs, so a missing one matters only if a column is empty.
   static void AddPlanNotes(const View& view, const Plan& plan, bool has_rows, Sheet& sheet) {
     for (const Note& note : plan.notes) {
-      if (note.code == "no-field" && view.group != kUserGroup) continue;
+      if (note.code == NoteCode::kNoField && view.group != kUserGroup) continue;
       AddIfNew(sheet.notes, note);
     }
     for (const Column& column : sheet.table.columns) {
@@ -243,7 +247,8 @@ class ViewRunner {
           column.type.kind != Kind::kNull)
         continue;
       sheet.notes.push_back(
-          {"no-field", fmt::format("This JDK or writer does not record '{}'.", column.label)});
+          {NoteCode::kNoField,
+           fmt::format("This JDK or writer does not record '{}'.", column.label)});
     }
   }
 

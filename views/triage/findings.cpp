@@ -18,13 +18,13 @@ constexpr size_t kLongestValue = 300;
 
 // Replaces each {name}.
 std::string Substitute(std::string_view text,
-                       absl::FunctionRef<std::string(std::string_view)> spell) {
+                       absl::FunctionRef<std::string(std::string_view)> format) {
   std::string out;
   for (;;) {
     const size_t open = text.find('{');
     const size_t close = text.find('}', open);
     if (close == std::string_view::npos) return out.append(text);
-    out.append(text.substr(0, open)).append(spell(text.substr(open + 1, close - open - 1)));
+    out.append(text.substr(0, open)).append(format(text.substr(open + 1, close - open - 1)));
     text.remove_prefix(close + 1);
   }
 }
@@ -52,7 +52,7 @@ class RowOfRule {
       bool has_null = false;
       const std::string part =
           Substitute(is_optional ? text.substr(1, close - 1) : text.substr(0, end),
-                     [&](std::string_view name) { return Spell(name, has_null); });
+                     [&](std::string_view name) { return FormatColumn(name, has_null); });
       if (!is_optional || !has_null) out += part;
       text.remove_prefix(end);
     }
@@ -65,13 +65,13 @@ class RowOfRule {
       const auto [key, value] =
           std::pair<std::string, std::string_view>(absl::StrSplit(word, absl::MaxSplits('=', 1)));
       bool has_null = false;
-      const auto spell = [&](std::string_view name) { return SpellForOption(name, has_null); };
+      const auto format = [&](std::string_view name) { return FormatForOption(name, has_null); };
       if (next.view.empty()) {
         next.view = Fill(word);
       } else if (key == "from" && value.starts_with('{') && value.ends_with('}')) {
         const Value time = Get(value.substr(1, value.size() - 2)).first;
         if (!time.is_null()) next.from = time.integer();
-      } else if (std::string filled = Substitute(value, spell); !has_null) {
+      } else if (std::string filled = Substitute(value, format); !has_null) {
         next.options.emplace_back(key, std::move(filled));
       }
     }
@@ -79,7 +79,7 @@ class RowOfRule {
   }
 
  private:
-  std::string SpellForOption(std::string_view name, bool& has_null) const {
+  std::string FormatForOption(std::string_view name, bool& has_null) const {
     const auto [value, type] = Get(name);
     has_null |= type.is_textual() ? value.text().empty() : value.is_null();
     if (!type.is_textual()) return std::to_string(value.integer());
@@ -87,13 +87,13 @@ class RowOfRule {
     return GlobFor(type.kind == Kind::kMethod ? brief.substr(0, brief.find('(')) : value.text());
   }
 
-  std::string Spell(std::string_view name, bool& has_null) const {
+  std::string FormatColumn(std::string_view name, bool& has_null) const {
     const bool as_share = absl::ConsumeSuffix(&name, "%");
     const auto [value, type] = Get(name);
     has_null |= value.is_null();
     if (!value.is_null() && as_share) return fmt::format("{:.0f}%", value.real() * 100);
     if (!value.is_null() && !value.is_integer() && type == ValueType{Kind::kNumber})
-      return SpellRoughly(value.real());
+      return FormatRoughly(value.real());
     std::string text = FormatValue(value, type, zone_);
     if (type.kind == Kind::kDuration && text.ends_with(" m 0 s"))
       return text.substr(0, text.size() - 6) + " min";
@@ -156,7 +156,7 @@ StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Table& rows,
       if (next.view != "timeline" && *finding.since > start_of_data)
         next.from = std::max(next.from, finding.since);
     }
-    if (!next.view.empty()) finding.next = SpellCommand(std::move(next), source);
+    if (!next.view.empty()) finding.next = FormatCommand(std::move(next), source);
   }
   return findings;
 }

@@ -10,7 +10,7 @@ namespace jfrview {
 namespace {
 
 // To the second, which is cut off.
-std::string SpellTimeOption(int64_t time, const Source& source) {
+std::string FormatTimeOption(int64_t time, const Source& source) {
   const absl::Duration back =
       absl::Nanoseconds(SaturatingSubtract(EndOfData(source.recording.chunks), time));
   // A clock time means the latest such time.
@@ -20,11 +20,11 @@ std::string SpellTimeOption(int64_t time, const Source& source) {
 
 }  // namespace
 
-std::string SpellCommand(NextView next, const Source& source) {
+std::string FormatCommand(NextView next, const Source& source) {
   constexpr int64_t kAlmostASecond = 999'999'999;
-  if (next.from) next.options.emplace_back("from", SpellTimeOption(*next.from, source));
+  if (next.from) next.options.emplace_back("from", FormatTimeOption(*next.from, source));
   if (next.to && SaturatingAdd(*next.to, kAlmostASecond) < EndOfData(source.recording.chunks))
-    next.options.emplace_back("to", SpellTimeOption(*next.to + kAlmostASecond, source));
+    next.options.emplace_back("to", FormatTimeOption(*next.to + kAlmostASecond, source));
   std::string options;
   for (const auto& [key, value] : next.options) {
     if (source.frontend == Frontend::kTool) {

@@ -20,7 +20,7 @@ struct NextView {
 };
 
 // For jcmd or the tool, as the source says.
-std::string SpellCommand(NextView next, const Source& source);
+std::string FormatCommand(NextView next, const Source& source);
 
 // A glob that matches `name`, and has nothing that jcmd or a terminal would take for more than
 // text.

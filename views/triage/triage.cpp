@@ -47,7 +47,7 @@ StatusOr<Source> OfOneJvm(Source source, const Request& request) {
   const int jvm = LastJvmOf(chunks, window);
   const auto is_other = [jvm](const ChunkLocation& chunk) { return chunk.origin.jvm != jvm; };
   if (std::ranges::any_of(window.chunks, [&](size_t index) { return is_other(chunks[index]); })) {
-    source.notes.push_back({"joined",
+    source.notes.push_back({NoteCode::kJoined,
                             "The window has data of several JVMs or profilers, and this is about "
                             "the last JVM. A window that ends earlier, with to, chooses another."});
   }
@@ -58,11 +58,11 @@ StatusOr<Source> OfOneJvm(Source source, const Request& request) {
 std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source& source) {
   constexpr int64_t kLastMoments = 10'000'000'000;
   if (stall.cause == Stall::Cause::kJvmIsSick) {
-    return SpellCommand(
+    return FormatCommand(
         {.view = "hot-methods-by-thread", .from = SaturatingSubtract(end_of_data, kLastMoments)},
         source);
   }
-  return source.frontend == Frontend::kJcmd ? SpellCommand({.view = "status"}, source)
+  return source.frontend == Frontend::kJcmd ? FormatCommand({.view = "status"}, source)
                                             : "jfrview attach " + source.name;
 }
 
@@ -83,8 +83,8 @@ Status AddStall(const Stall& stall, const Source& source, const Budget& budget, 
   StatusOr<std::vector<ThreadLoad>> threads = MeasureThreads(stall.process, budget);
   RETURN_IF_ERROR(budget.Check());
   if (!threads.ok()) {
-    triage.notes.push_back(
-        {"unchecked", fmt::format("Its threads cannot be seen: {}.", threads.status().message())});
+    triage.notes.push_back({NoteCode::kUnchecked, fmt::format("Its threads cannot be seen: {}.",
+                                                              threads.status().message())});
   }
   triage.threads = std::move(threads).value_or(std::vector<ThreadLoad>());
   if (!triage.threads.empty() && triage.threads.front().cpu >= 0.25) {
@@ -99,8 +99,9 @@ Status AddStall(const Stall& stall, const Source& source, const Budget& budget, 
 // The notes say which bytes and times.
 std::optional<Finding> MissingData(const Notes& notes, const NextView& window,
                                    const Source& source) {
-  const auto damaged = std::ranges::find(notes, "damaged", &Note::code);
-  const auto note = damaged != notes.end() ? damaged : std::ranges::find(notes, "gap", &Note::code);
+  const auto damaged = std::ranges::find(notes, NoteCode::kDamaged, &Note::code);
+  const auto note =
+      damaged != notes.end() ? damaged : std::ranges::find(notes, NoteCode::kGap, &Note::code);
   if (note == notes.end()) return std::nullopt;
   NextView next = window;
   next.view = "timeline";
@@ -108,7 +109,7 @@ std::optional<Finding> MissingData(const Notes& notes, const NextView& window,
                  .rule = "missing-data",
                  .title = "Part of the recording is missing",
                  .evidence = Printable(note->message),
-                 .next = SpellCommand(std::move(next), source)};
+                 .next = FormatCommand(std::move(next), source)};
 }
 
 // One note for each reason.
@@ -121,8 +122,8 @@ void NoteUnchecked(std::span<const Sheet> unchecked, Notes& notes) {
     entry->second.push_back(sheet.name);
   }
   for (const auto& [reason, names] : by_reason) {
-    notes.push_back({"unchecked", fmt::format("Not checked, since {}: {}.", reason,
-                                              absl::StrJoin(names, ", "))});
+    notes.push_back({NoteCode::kUnchecked, fmt::format("Not checked, since {}: {}.", reason,
+                                                       absl::StrJoin(names, ", "))});
   }
 }
 
@@ -192,14 +193,14 @@ StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, cons
   return triage;
 }
 
-std::vector<VitalSign> SpellVitalSigns(const Sheet& vital_signs) {
+std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs) {
   const std::vector<Column>& columns = vital_signs.table.columns;
   const auto spell = [&](std::string_view name) -> std::string {
     const auto column = std::ranges::find(columns, name, &Column::name);
     if (vital_signs.empty() || column == columns.end()) return "";
     const Value& value = vital_signs.table.rows.front()[column - columns.begin()];
     if (value.is_null()) return "";
-    return name.starts_with("cpu") ? SpellRoughly(value.real())
+    return name.starts_with("cpu") ? FormatRoughly(value.real())
                                    : FormatValue(value, column->type, absl::UTCTimeZone());
   };
   const auto sign = [&](std::string label, std::string_view name, std::string_view unit = "") {

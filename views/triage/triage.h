@@ -53,6 +53,6 @@ struct VitalSign {
   std::string label;
   std::string text;
 };
-std::vector<VitalSign> SpellVitalSigns(const Sheet& vital_signs);
+std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs);
 
 }  // namespace jfrview
