@@ -17,16 +17,15 @@ Condition::~Condition() { pthread_cond_destroy(&condition_); }
 
 void Condition::NotifyAll() { pthread_cond_broadcast(&condition_); }
 
-bool Condition::Await(std::unique_lock<std::mutex>& lock, absl::FunctionRef<bool()> is_met,
-                      absl::Duration patience) {
+bool Condition::Await(Mutex& mutex, absl::FunctionRef<bool()> is_met, absl::Duration patience) {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   const timespec deadline =
       absl::ToTimespec(absl::DurationFromTimespec(now) + std::max(patience, absl::ZeroDuration()));
   while (!is_met()) {
     if (patience == absl::InfiniteDuration()) {
-      pthread_cond_wait(&condition_, lock.mutex()->native_handle());
-    } else if (pthread_cond_timedwait(&condition_, lock.mutex()->native_handle(), &deadline) != 0) {
+      pthread_cond_wait(&condition_, &mutex.mutex_);
+    } else if (pthread_cond_timedwait(&condition_, &mutex.mutex_, &deadline) != 0) {
       return is_met();
     }
   }

@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 
-#include <mutex>
-
 #include <absl/functional/function_ref.h>
 #include <absl/time/time.h>
+
+#include "base/mutex.h"
 
 namespace jfrview {
 
@@ -20,9 +20,10 @@ class Condition {
 
   void NotifyAll();
 
-  // Gives whether `is_met` holds in the end.
-  bool Await(std::unique_lock<std::mutex>& lock, absl::FunctionRef<bool()> is_met,
-             absl::Duration patience = absl::InfiniteDuration());
+  // Gives whether `is_met` holds in the end. It calls that with the mutex held.
+  bool Await(Mutex& mutex, absl::FunctionRef<bool()> is_met,
+             absl::Duration patience = absl::InfiniteDuration())
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
  private:
   pthread_cond_t condition_{};

@@ -9,7 +9,7 @@
 
 namespace jfrview {
 
-// docs/output.md says what each one means.
+// docs/output.md lists those that scripts can meet.
 enum class NoteCode : uint8_t {
   kDamaged,
   kGap,

@@ -107,8 +107,7 @@ Status OutputFile::Write(std::string_view bytes) {
 
 Status OutputFile::Commit() {
   if (fdatasync(fd_.get()) != 0) return Failure(LastSystemError());
-  const std::string source =
-      scratch_path_.empty() ? fmt::format("/proc/self/fd/{}", fd_.get()) : scratch_path_;
+  const std::string source = scratch_path_.empty() ? PathOfDescriptor(fd_.get()) : scratch_path_;
   if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0)
     return OkStatus();
   // Some file systems have no hard links.

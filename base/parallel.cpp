@@ -22,6 +22,7 @@ Status InOrder::Run(int threads, absl::FunctionRef<void()> worker) {
     }
     RunWorker(worker);
   }
+  const MutexLock lock(mutex_);
   if (thrown_) std::rethrow_exception(thrown_);
   return status_;
 }
@@ -30,32 +31,36 @@ void InOrder::RunWorker(absl::FunctionRef<void()> worker) {
   try {
     worker();
   } catch (...) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     thrown_ = std::current_exception();
     status_.Update(absl::CancelledError());
-    turn_changed_.notify_all();
+    turn_changed_.NotifyAll();
   }
 }
 
 std::optional<size_t> InOrder::Next() {
-  std::unique_lock lock(mutex_);
-  const auto is_over = [this] { return next_ == tasks_ || !status_.ok(); };
-  turn_changed_.wait(lock, [&] { return is_over() || next_ - turn_ < max_unfinished_; });
+  const MutexLock lock(mutex_);
+  const auto is_over = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return next_ == tasks_ || !status_.ok();
+  };
+  turn_changed_.Await(mutex_, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return is_over() || next_ - turn_ < max_unfinished_;
+  });
   return is_over() ? std::nullopt : std::optional(next_++);
 }
 
 // Whoever finds the step whose turn it is runs it, and any that were waiting for it.
 void InOrder::Finish(size_t task, absl::AnyInvocable<Status()> last_step) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   ready_.emplace(task, std::move(last_step));
   while (status_.ok() && ready_.contains(turn_)) {
     auto step = std::move(ready_.extract(turn_).mapped());
-    lock.unlock();
+    lock.Unlock();
     const Status status = std::exchange(step, nullptr)();
-    lock.lock();
+    lock.Lock();
     status_.Update(status);
     ++turn_;
-    turn_changed_.notify_all();
+    turn_changed_.NotifyAll();
   }
 }
 

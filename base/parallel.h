@@ -1,15 +1,14 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstddef>
 #include <exception>
 #include <map>
-#include <mutex>
 #include <optional>
 
 #include <absl/functional/any_invocable.h>
 #include <absl/functional/function_ref.h>
 
+#include "base/condition.h"
 #include "base/status.h"
 
 namespace jfrview {
@@ -35,14 +34,14 @@ class InOrder {
   void RunWorker(absl::FunctionRef<void()> worker);
 
   const size_t tasks_;
-  std::mutex mutex_;
-  std::condition_variable turn_changed_;
-  size_t next_ = 0;
-  size_t turn_ = 0;
+  Mutex mutex_;
+  Condition turn_changed_;
+  size_t next_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t turn_ ABSL_GUARDED_BY(mutex_) = 0;
   size_t max_unfinished_ = 0;
-  std::map<size_t, absl::AnyInvocable<Status()>> ready_;
-  Status status_;
-  std::exception_ptr thrown_;
+  std::map<size_t, absl::AnyInvocable<Status()>> ready_ ABSL_GUARDED_BY(mutex_);
+  Status status_ ABSL_GUARDED_BY(mutex_);
+  std::exception_ptr thrown_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace jfrview

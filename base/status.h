@@ -1,6 +1,7 @@
 // Errors as values: Abseil's Status, with fmt-style constructors and early returns.
 #pragma once
 
+#include <string>
 #include <utility>
 
 #include <absl/status/status.h>
@@ -24,6 +25,9 @@ template <typename... Args>
 Status DataError(fmt::format_string<Args...> format, Args&&... args) {
   return absl::DataLossError(fmt::format(format, std::forward<Args>(args)...));
 }
+
+// The message of a failure, made safe to print. It may have several lines.
+std::string PrintableMessage(const Status& status);
 
 inline bool IsUsageError(const Status& status) { return absl::IsInvalidArgument(status); }
 inline bool IsDataError(const Status& status) { return absl::IsDataLoss(status); }

@@ -23,7 +23,8 @@ enum class ThreadKind : uint8_t {
 // It is joined when it is destroyed, unless it was detached.
 class Thread {
  public:
-  // `name` has at most 15 characters. `body` lets no exception out.
+  // `name` has at most 15 characters. `body` lets no exception out. The thread allocates from the
+  // memory account of its starter.
   static StatusOr<Thread> Start(const char* name, ThreadKind kind, std::function<void()> body);
 
   Thread(Thread&& other) noexcept : id_(std::exchange(other.id_, std::nullopt)) {}

@@ -6,10 +6,10 @@
 #include <optional>
 
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
 #include <absl/time/clock.h>
 
 #include "base/file.h"
+#include "base/proc_stat.h"
 #include "base/text.h"
 
 namespace jfrview {
@@ -33,26 +33,12 @@ struct ThreadSnapshot {
 
 // Empty if the thread has ended.
 std::optional<ThreadSnapshot> ReadThread(const std::string& process, std::string_view id) {
-  constexpr size_t kUserTicks = 11;
-  constexpr size_t kSystemTicks = 12;
-  const std::string stat = ReadSystemFile(fmt::format("{}/task/{}/stat", process, id)).value_or("");
-  // The name can hold any character.
-  const size_t open = stat.find('(');
-  const size_t close = stat.rfind(") ");
-  if (close == std::string::npos || open > close) return std::nullopt;
-  const std::vector<std::string_view> fields =
-      absl::StrSplit(std::string_view(stat).substr(close + 2), ' ');
-  ThreadSnapshot look{{.name = Printable(RepairUtf8(stat.substr(open + 1, close - open - 1))),
-                       .state = NameOfState(stat[close + 2])},
-                      Uptime()};
-  double user = 0;
-  double system = 0;
-  if (fields.size() <= kSystemTicks || !absl::SimpleAtoi(id, &look.load.id) ||
-      !absl::SimpleAtod(fields[kUserTicks], &user) ||
-      !absl::SimpleAtod(fields[kSystemTicks], &system))
-    return std::nullopt;
-  look.load.cpu = (user + system) / static_cast<double>(sysconf(_SC_CLK_TCK));
-  return look;
+  const std::optional<ProcStat> stat = ProcStat::Read(fmt::format("{}/task/{}", process, id));
+  if (!stat) return std::nullopt;
+  ThreadSnapshot snapshot{
+      {.name = Printable(RepairUtf8(stat->name)), .state = NameOfState(stat->state)}, Uptime()};
+  snapshot.load.cpu = absl::ToDoubleSeconds(stat->cpu_time);
+  return absl::SimpleAtoi(id, &snapshot.load.id) ? std::optional(snapshot) : std::nullopt;
 }
 
 }  // namespace

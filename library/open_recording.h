@@ -7,7 +7,8 @@
 #include "jfrview/reader.h"
 #include "library/bridge.h"
 #include "parser/recording/scan.h"
-#include "views/answer.h"
+#include "parser/recording/source.h"
+#include "views/request/request.h"
 
 namespace jfrview::jfr::internal {
 

@@ -1,8 +1,6 @@
 // Recording::View and Query.
 #include "library/open_recording.h"
-#include "views/render/triage_output.h"
-#include "views/run/make_sheets.h"
-#include "views/run/reading.h"
+#include "views/answer_question.h"
 
 namespace jfrview::jfr {
 namespace internal {
@@ -28,17 +26,16 @@ StatusOr<Table> Ask(const OpenRecording& recording, Request request, const Optio
   // As for JSON, stack traces are whole.
   request.format = Format::kJson;
   ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
-  if (IsCollection(request)) return UsageError("{} is more than one table", request.view);
+  ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, catalog));
+  if (question.is_collection()) return UsageError("{} is more than one table", request.view);
   Budget budget;
-  if (IsTriage(request, catalog)) {
-    RETURN_IF_ERROR(CheckTriageOptions(request));
-    ASSIGN_OR_RETURN(const Triage triage, MakeTriage(request, catalog, recording.source, budget));
-    return TableOf(SheetOfFindings(triage.findings), triage.notes);
-  }
-  const StatusOr<Readings> readings = ReadRequest(request, catalog, recording.source, budget);
-  if (absl::IsNotFound(readings.status())) return UsageError("{}", readings.status().message());
-  RETURN_IF_ERROR(readings.status());
-  return TableOf(readings->main.sheets.front(), readings->main.notes);
+  const StatusOr<Answer> answer = AnswerQuestion(question, recording.source, {budget});
+  if (absl::IsNotFound(answer.status())) return UsageError("{}", answer.status().message());
+  RETURN_IF_ERROR(answer.status());
+  if (const auto* triage = std::get_if<Triage>(&answer->content))
+    return TableOf(SheetOfFindings(triage->findings), triage->notes);
+  const auto& tables = std::get<Tables>(answer->content);
+  return TableOf(tables.sheets.front(), tables.notes);
 }
 
 }  // namespace

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "parser/recording/preparation.h"
+#include "parser/recording/source.h"
 #include "protocol/facts.h"
-#include "views/answer.h"
 
 namespace jfrview {
 

@@ -59,6 +59,8 @@ class Execution {
         ASSIGN_OR_RETURN(Table table, Finish(inner));
         Append(std::move(table), parts[i]);
       }
+      if (const TableSource* source = plan.parts[i].table_source)
+        RETURN_IF_ERROR(source->convert(parts[i], scan_.budget()));
     }
     return RunOverParts(plan, parts, scan_.budget());
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/file.h"
 #include "base/status.h"
 #include "base/unique_fd.h"
 
@@ -29,7 +30,7 @@ class OwnDirectory {
   int fd() const { return fd_.get(); }
 
   // Both hold only in this process, and only while this lives.
-  std::string path() const { return fmt::format("/proc/self/fd/{}", fd()); }
+  std::string path() const { return PathOfDescriptor(fd()); }
   std::string PathOf(std::string_view name) const { return fmt::format("{}/{}", path(), name); }
 
  private:

@@ -30,8 +30,6 @@ constexpr uint64_t kMostStoredFiles = 100;
 constexpr size_t kAbandonedServicesKept = 3;
 constexpr std::string_view kUnfinished = ".tmp";
 
-std::string PathOfFd(const UniqueFd& fd) { return fmt::format("/proc/self/fd/{}", fd.get()); }
-
 // Anybody can take a name in a temporary directory, so the usual one can have a random ending.
 StatusOr<OwnDirectory> OpenDefaultRoot(const std::string& temporary, bool create) {
   const std::string usual = fmt::format("{}{}", kStorePrefix, geteuid());
@@ -59,12 +57,6 @@ std::span<const ChunkLocation> LastMinutesOf(std::span<const ChunkLocation> chun
     if (earlier.end < from || taken > size) break;
   }
   return chunks.subspan(first);
-}
-
-uint64_t SizeOfChunks(std::span<const ChunkLocation> chunks) {
-  uint64_t size = 0;
-  for (const ChunkLocation& chunk : chunks) size += chunk.header.size;
-  return size;
 }
 
 Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> chunks) {
@@ -168,8 +160,9 @@ Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks)
   ASSIGN_OR_RETURN(const UniqueFd root, OpenRoot(true));
   close(openat(root.get(), std::string(kStoreMarker).c_str(),
                O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  ASSIGN_OR_RETURN(const OwnDirectory folder,
-                   OwnDirectory::Make(fmt::format("{}/{}", PathOfFd(root), run.service)));
+  ASSIGN_OR_RETURN(
+      const OwnDirectory folder,
+      OwnDirectory::Make(fmt::format("{}/{}", PathOfDescriptor(root.get()), run.service)));
   DeadRecording file{run, folder.PathOf(StoredName(run))};
   if (OwnFile(file.path)) return OkStatus();
   // With less room, fewer minutes are better than none.
@@ -180,8 +173,9 @@ Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks)
     failure = file.size > BudgetOfService()
                   ? DataError("its last chunk alone is larger than the store")
                   : CheckDiskRoom(folder.fd(), file.size + options_.spare_room);
-    if (failure.ok() && std::ranges::count(Excess(PathOfFd(root), run.service, {&file, 1}),
-                                           file.path, &DeadRecording::path) == 0) {
+    if (failure.ok() &&
+        std::ranges::count(Excess(PathOfDescriptor(root.get()), run.service, {&file, 1}), file.path,
+                           &DeadRecording::path) == 0) {
       RETURN_IF_ERROR(WriteStoredFile(file.path, chunks));
       Prune(run.service);
       break;
@@ -193,7 +187,7 @@ Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks)
 void ServiceStore::Prune(const std::string& service) const {
   const StatusOr<UniqueFd> opened = OpenRoot(false);
   if (!opened.ok()) return;
-  const std::string root = PathOfFd(*opened);
+  const std::string root = PathOfDescriptor(opened->get());
   if (const auto folder = OwnDirectory::Open(fmt::format("{}/{}", root, service)); folder.ok())
     futimens(folder->fd(), nullptr);
   for (const DeadRecording& gone :

@@ -54,7 +54,7 @@ Status WriteSeparator(const Metadata& metadata, ChunkFrame next, OutputFile& out
 Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill) {
   const TimeRange window = scan.window().events;
   MetadataIds ids;
-  std::optional<int> last_jvm;
+  std::optional<int> last_stream;
   RETURN_IF_ERROR(scan.ForEachWhole("Writing", [&](Chunk& chunk) -> Status {
     // Rates go by the time that a file covers, so it must claim none outside the window.
     const ChunkHeader& header = chunk.header();
@@ -64,11 +64,12 @@ Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill)
     RETURN_IF_ERROR(fill(chunk, writer, span));
     ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));
     frame.metadata_id = ids.Next(frame.metadata_id, chunk.metadata());
-    if (const int jvm = chunk.origin().jvm; std::exchange(last_jvm, jvm).value_or(jvm) != jvm)
+    if (const int stream = chunk.origin().stream;
+        std::exchange(last_stream, stream).value_or(stream) != stream)
       RETURN_IF_ERROR(WriteSeparator(chunk.metadata(), frame, output));
     return writer.WriteTo(output, frame);
   }));
-  return last_jvm ? output.Commit() : DataError("there is no data to write");
+  return last_stream ? output.Commit() : DataError("there is no data to write");
 }
 
 }  // namespace jfrview

@@ -1,6 +1,5 @@
 #include "agent/attach/commands.h"
 
-#include <algorithm>
 #include <vector>
 
 #include <absl/strings/ascii.h>
@@ -8,22 +7,13 @@
 
 #include "agent/attach/command_line.h"
 #include "agent/attach/jcmd_help.h"
-#include "agent/engine/live_facts.h"
-#include "agent/engine/live_view.h"
-#include "agent/engine/status_view.h"
-#include "agent/runtime/private_heap.h"
-#include "agent/runtime/spare_memory.h"
-#include "views/answer.h"
 #include "views/render/json_format.h"
-#include "views/run/make_sheets.h"
+#include "views/render/render_answer.h"
 
 namespace jfrview {
 namespace {
 
 constexpr int kFirstJdkWithViews = 21;
-// With the library itself, these keep the agent under 16 MB between requests.
-constexpr size_t kLargestCache = 9 << 20;
-constexpr size_t kLargestIdleHeap = 11 << 20;
 
 std::string FailureReply(const Status& status, bool as_json) {
   if (!as_json) return ErrorReply(PrintableMessage(status));
@@ -42,9 +32,9 @@ Response Commands::Respond(const AttachRequest& request) {
   if (request.operation == "getversion") return ProtocolVersion(request);
   if (request.operation == kReportOperation) {
     if (request.arguments.size() > 1 && request.arguments[1] == kStartRecording)
-      recorder_.RequestRecording();
+      engine_.RequestRecording();
     return Work{[this, preparation = DecodePreparation(request.first_argument())](const auto&) {
-                  return TextReply(ReportOf(Prepare(preparation)).Encode());
+                  return TextReply(engine_.GetReport(preparation).Encode());
                 },
                 true};
   }
@@ -69,7 +59,7 @@ Response Commands::Help(const AttachRequest& request) const {
   const std::vector<std::string_view> words =
       absl::StrSplit(request.first_argument(), absl::ByAsciiWhitespace(), absl::SkipEmpty());
   if (words.size() == 2 && (words[1] == kViewCommand || words[1] == kQueryCommand))
-    return TextReply(JcmdHelp(words[1], catalog_));
+    return TextReply(JcmdHelp(words[1], engine_.catalog()));
   return Relay{request, words.size() == 1 ? WithOurCommandsListed : nullptr};
 }
 
@@ -89,60 +79,33 @@ Response Commands::View(const AttachRequest& request) {
     relay.request.arguments.front() = command->line_for_jdk;
     return relay;
   }
-  if (command->help) return TextReply(JcmdHelp(name, catalog_));
-  const bool is_status = IsStatusView(command->request, catalog_);
+  if (command->help) return TextReply(JcmdHelp(name, engine_.catalog()));
+  const bool is_status = AsksForStatus(command->request, engine_.catalog());
   return Work{
       [this, is_status, view = std::move(command->request)](const std::atomic<bool>& abandoned) {
-        StatusOr<std::string> text =
-            is_status ? AnswerStatus(view, recorder_.Refresh(std::nullopt), cache_, Limits())
-                      : RunView(view, abandoned);
+        StatusOr<std::string> text = is_status ? TextOfStatus(view) : TextOfView(view, abandoned);
         return text.ok() ? TextReply(*std::move(text))
                          : FailureReply(text.status(), view.format == Format::kJson);
       },
       is_status};
 }
 
-LiveState Commands::Prepare(std::optional<Preparation> preparation) {
-  LiveState state = recorder_.Refresh(preparation);
-  if (preparation) GatherFacts(*preparation, state);
-  return state;
+StatusOr<std::string> Commands::TextOfStatus(Request request) {
+  // Wide enough not to break a path in two.
+  if (request.width == 0) request.width = 1000;
+  ASSIGN_OR_RETURN(const Answer answer, engine_.GetStatus());
+  return RenderAnswer(answer, request, Budget());
 }
 
-Budget::Limits Commands::Limits() const {
-  Budget::Limits limits;
-  if (options_.timeout != absl::ZeroDuration()) limits.time = options_.timeout;
-  LimitMemory(options_.memory, limits);
-  return limits;
-}
-
-StatusOr<std::string> Commands::RunView(const Request& request,
-                                        const std::atomic<bool>& abandoned) {
-  agent_heap.ReserveForThisThread();
-  Budget::Limits limits = Limits();
-  // A small share, since what is kept counts against the request that keeps it.
-  if (request.uses_cache) cache_.Expect(std::min<uint64_t>(kLargestCache, limits.memory / 8));
-  if (request.clears_cache) Rest();
-  limits.heap_in_use = [before = agent_heap.footprint()] {
-    return static_cast<int64_t>(agent_heap.footprint() - before);
+StatusOr<std::string> Commands::TextOfView(const Request& request,
+                                           const std::atomic<bool>& abandoned) {
+  StatusOr<std::string> text;
+  const auto render = [&](const Answer& answer, const Budget& budget) {
+    text = RenderAnswerForJcmd(answer, request, budget);
+    return text.status();
   };
-  limits.abandoned = [&abandoned] { return abandoned.load(); };
-  Budget budget(std::move(limits));
-  const LiveState state = Prepare(PreparationFor(request, catalog_));
-  return AnswerLive(request, catalog_, state, cache_, budget);
-}
-
-void Commands::Tidy() {
-  cache_.Trim(Uptime() - kMemoryOfRequests);
-  // What is kept can pin pages that are otherwise empty.
-  while (agent_heap.footprint() > kLargestIdleHeap && cache_.DropSome()) {
-  }
-  // Pages that stay spare the next request its page faults.
-  agent_heap.GiveBack(kLargestIdleHeap - std::min(kLargestIdleHeap, agent_heap.footprint()));
-}
-
-void Commands::Rest() {
-  cache_.Trim(absl::InfiniteDuration());
-  agent_heap.GiveBack(0);
+  RETURN_IF_ERROR(engine_.Ask(request, [&] { return abandoned.load(); }, render));
+  return text;
 }
 
 }  // namespace jfrview

@@ -17,8 +17,8 @@ namespace jfrview {
 // What all connections share. It outlives them.
 struct ConnectionServices {
   Responder& responder;
+  Worker& worker;
   HotSpotQueue hotspot;
-  Worker worker;
   Worker light_worker;
   // Edge-triggered, since a request that is only peeked at stays readable.
   UniqueFd epoll;

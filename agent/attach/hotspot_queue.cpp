@@ -16,37 +16,39 @@ bool PeerHasLeft(int socket) {
 }
 
 void HotSpotQueue::Open(ino_t socket) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   socket_ = socket;
 }
 
 void HotSpotQueue::Close(ino_t socket) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (socket_ != socket) return;
   socket_ = 0;
   connections_.clear();
-  changed_.notify_all();
+  changed_.NotifyAll();
 }
 
 bool HotSpotQueue::IsOpen(ino_t socket) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return socket_ == socket;
 }
 
 bool HotSpotQueue::Offer(UniqueFd connection) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (connections_.size() >= kMaxWaiting) {
     std::erase_if(connections_, [](const UniqueFd& waiting) { return PeerHasLeft(waiting.get()); });
   }
   if (socket_ == 0 || connections_.size() >= kMaxWaiting) return false;
   connections_.push_back(std::move(connection));
-  changed_.notify_all();
+  changed_.NotifyAll();
   return true;
 }
 
 UniqueFd HotSpotQueue::Take(ino_t socket) {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return socket_ != socket || !connections_.empty(); });
+  const MutexLock lock(mutex_);
+  changed_.Await(mutex_, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return socket_ != socket || !connections_.empty();
+  });
   if (socket_ != socket) return {};
   UniqueFd connection = std::move(connections_.front());
   connections_.pop_front();

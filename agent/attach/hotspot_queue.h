@@ -2,10 +2,9 @@
 
 #include <sys/types.h>
 
-#include <condition_variable>
 #include <deque>
-#include <mutex>
 
+#include "base/condition.h"
 #include "base/unique_fd.h"
 
 namespace jfrview {
@@ -26,10 +25,10 @@ class HotSpotQueue {
   UniqueFd Take(ino_t socket);
 
  private:
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  ino_t socket_ = 0;
-  std::deque<UniqueFd> connections_;
+  Mutex mutex_;
+  Condition changed_;
+  ino_t socket_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::deque<UniqueFd> connections_ ABSL_GUARDED_BY(mutex_);
 };
 
 // Whether the other side has closed a socket, rather than only finished writing.

@@ -7,8 +7,6 @@
 #include <string_view>
 #include <variant>
 
-#include <absl/time/time.h>
-
 #include "protocol/attach_protocol.h"
 
 namespace jfrview {
@@ -30,20 +28,12 @@ struct Work {
 // A string is the reply itself.
 using Response = std::variant<std::string, Relay, Work>;
 
-// How long what a request has computed is kept for the next.
-inline constexpr absl::Duration kMemoryOfRequests = absl::Minutes(2);
-
 class Responder {
  public:
   // These two are called on the router's thread, so neither may wait.
   // `command` is empty for an operation without arguments.
   virtual bool Handles(std::string_view operation, std::string_view command) const = 0;
   virtual Response Respond(const AttachRequest& request) = 0;
-
-  // These two are called on the thread of heavy work: after each piece, and when there has been
-  // none for kMemoryOfRequests.
-  virtual void Tidy() {}
-  virtual void Rest() {}
 
  protected:
   ~Responder() = default;

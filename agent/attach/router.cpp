@@ -51,11 +51,6 @@ Status Router::Start() {
   if (!services_.Watch(services_.wakeup.get(), EPOLLIN | EPOLLET)) {
     return absl::UnavailableError("cannot set up epoll: " + LastSystemError());
   }
-  RETURN_IF_ERROR(services_.worker.Start("jfrview-worker",
-                                         {.low_priority = true,
-                                          .after_task = [this] { services_.responder.Tidy(); },
-                                          .when_idle = [this] { services_.responder.Rest(); },
-                                          .idle_after = kMemoryOfRequests}));
   RETURN_IF_ERROR(services_.light_worker.Start("jfrview-light", {}));
   return StartThread(kRouterThreadName, ThreadKind::kNative, [this] { Run(); });
 }
@@ -63,11 +58,11 @@ Status Router::Start() {
 int Router::Accept(int fd, sockaddr* address, socklen_t* address_size) {
   const ino_t inode = InodeOfAttachSocket(fd);
   if (inode == 0) return accept(fd, address, address_size);
-  std::unique_lock lock(listener_mutex_);
+  MutexLock lock(listener_mutex_);
   if (!services_.hotspot.IsOpen(inode)) {
     UniqueFd copy(fcntl(fd, F_DUPFD_CLOEXEC, 0));
     if (InodeOfAttachSocket(copy.get()) != inode || !services_.Watch(copy.get(), EPOLLIN)) {
-      lock.unlock();
+      lock.Unlock();
       return accept(fd, address, address_size);
     }
     if (listener_) epoll_ctl(services_.epoll.get(), EPOLL_CTL_DEL, listener_.get(), nullptr);
@@ -77,7 +72,7 @@ int Router::Accept(int fd, sockaddr* address, socklen_t* address_size) {
     services_.hotspot.Open(inode);
     has_listener_ = true;
   }
-  lock.unlock();
+  lock.Unlock();
   UniqueFd client = services_.hotspot.Take(inode);
   if (!client) {
     errno = EINVAL;
@@ -146,7 +141,7 @@ absl::Duration Router::DropUnreadReplies() {
 }
 
 void Router::AcceptClient() {
-  std::unique_lock lock(listener_mutex_);
+  MutexLock lock(listener_mutex_);
   pollfd state{listener_.get(), POLLIN, 0};
   if (poll(&state, 1, 0) <= 0) return;
   // HotSpot shuts the socket down at exit, and before it makes a new one.
@@ -159,7 +154,7 @@ void Router::AcceptClient() {
   if (DescriptorsAreShort()) spares_ = {};
   // It cannot block, as nobody else accepts here. The client stays blocking, as HotSpot expects.
   UniqueFd client(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
-  lock.unlock();
+  lock.Unlock();
   if (!client) {
     absl::SleepFor(kPauseAfterFailure);
   } else if (IsPermitted(client.get())) {

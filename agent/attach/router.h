@@ -5,10 +5,10 @@
 #include <array>
 #include <atomic>
 #include <list>
-#include <mutex>
 
 #include "agent/attach/connection.h"
 #include "agent/attach/response.h"
+#include "base/mutex.h"
 #include "base/status.h"
 
 namespace jfrview {
@@ -17,9 +17,10 @@ namespace jfrview {
 // answered even while HotSpot's listener is busy or stuck. Never destroy a started router.
 class Router {
  public:
+  // Work that is not light goes to `worker`, which its owner starts.
   // HotSpot's rule: a client has the JVM's own user and group, or from JDK 11 on is root.
-  Router(Responder& responder, bool root_may_attach)
-      : services_{responder}, root_may_attach_(root_may_attach) {}
+  Router(Responder& responder, Worker& worker, bool root_may_attach)
+      : services_{responder, worker}, root_may_attach_(root_may_attach) {}
 
   Status Start();
 
@@ -41,10 +42,10 @@ class Router {
   const bool root_may_attach_;
   std::atomic<bool> has_listener_ = false;
 
-  std::mutex listener_mutex_;
+  Mutex listener_mutex_;
   // A duplicate: HotSpot closes its own descriptor, whose number may then be the application's.
-  UniqueFd listener_;
-  ino_t listener_inode_ = 0;
+  UniqueFd listener_ ABSL_GUARDED_BY(listener_mutex_);
+  ino_t listener_inode_ ABSL_GUARDED_BY(listener_mutex_) = 0;
 
   // Given up for a client when the application has taken all the others.
   std::array<UniqueFd, 4> spares_;

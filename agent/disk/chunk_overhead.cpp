@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/units.h"
 #include "parser/recording/chunk_loader.h"
 #include "query/decode/state_events.h"
-#include "query/values/value_format.h"
 
 namespace jfrview {
 

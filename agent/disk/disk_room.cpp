@@ -68,7 +68,7 @@ Status CheckQuota(const std::string& directory, uint64_t size) {
 }
 
 bool ChunkReserve::IsOurChunk(const std::string& descriptor) const {
-  return chunk_ && IsSameFile(descriptor, fmt::format("/proc/self/fd/{}", chunk_.get()));
+  return chunk_ && IsSameFile(descriptor, PathOfDescriptor(chunk_.get()));
 }
 
 void ChunkReserve::FindChunk() {

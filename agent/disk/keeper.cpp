@@ -1,7 +1,5 @@
 #include "agent/disk/keeper.h"
 
-#include <set>
-
 #include <absl/time/clock.h>
 
 #include "agent/disk/disk_room.h"
@@ -13,19 +11,13 @@
 namespace jfrview {
 namespace {
 
-// In a read-only container, the repository's is the one place that is known to be writable.
-std::string WritableOf(const std::string& temporary, const std::string& repository) {
-  return repository.empty() || DiskRoomAt(temporary).ok() ? temporary : repository;
-}
-
-std::vector<ChunkLocation> ChunksOfRepositories(std::span<const std::string> directories) {
-  return OpenRepository(directories, Budget()).value_or(Recording()).chunks;
-}
-
-std::vector<ChunkLocation> ChunksOfFile(const std::string& path) {
-  const StatusOr<File> file = File::Open(path);
-  if (!file.ok()) return {};
-  return FindChunks(*file, path).value_or(Recording()).chunks;
+std::optional<ServiceStore> StoreOf(const AgentOptions& options, const std::string& temporary) {
+  if (!options.has_store) return std::nullopt;
+  // In a read-only container, the repository's is the one place that is known to be writable.
+  const bool is_writable = options.repository.empty() || DiskRoomAt(temporary).ok();
+  return ServiceStore({options.store, is_writable ? temporary : options.repository,
+                       options.store_size != 0 ? options.store_size : UINT64_MAX,
+                       kDiskRoomToStart});
 }
 
 // A kept file can be from an earlier dump, or cut short by a full disk.
@@ -40,14 +32,11 @@ bool Covers(std::span<const ChunkLocation> kept, std::span<const ChunkLocation> 
 Keeper::Keeper(const AgentOptions& options, std::string service, const std::string& temporary,
                absl::Duration age)
     : options_(options),
-      temporary_(temporary),
+      service_(std::move(service)),
       started_(Uptime() - age),
-      owner_{std::move(service), absl::Now() - age, ReadLink("/proc/self/cwd")} {
-  if (!options.has_store) return;
-  store_.emplace(ServiceStore::Options{options.store, WritableOf(temporary, options.repository),
-                                       options.store_size != 0 ? options.store_size : UINT64_MAX,
-                                       kDiskRoomToStart});
-}
+      store_(StoreOf(options, temporary)),
+      pruner_(options, service_, temporary, store_ ? &*store_ : nullptr),
+      owner_{service_, absl::Now() - age, ReadLink("/proc/self/cwd")} {}
 
 void Keeper::Claim(const std::string& directory) {
   AddIfNew(disposable_, directory);
@@ -55,16 +44,15 @@ void Keeper::Claim(const std::string& directory) {
 }
 
 StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (has_exited_) return absl::CancelledError("the JVM is in its shutdown");
+  // Its name is easy to guess, and JFR would write into whatever has it.
+  const Status found = OwnDirectory::Open(path).status();
+  if (!found.ok() && !absl::IsNotFound(found)) return found;
   // The heap may be full before the first look at the recorder.
   has_repository_ = own_runs_ = true;
   AddIfNew(directories_, path);
-  if (const Status found = OwnDirectory::Open(path).status(); !absl::IsNotFound(found)) {
-    // Its name is easy to guess, and JFR would write into whatever has it.
-    RETURN_IF_ERROR(found);
-    return false;
-  }
+  if (found.ok()) return false;
   RETURN_IF_ERROR(MakePrivateDirectories(DirectoryOf(path)));
   RETURN_IF_ERROR(OwnDirectory::Make(path).status());
   own_base_ = DirectoryOf(path);
@@ -73,10 +61,10 @@ StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
 }
 
 std::string Keeper::KeptPath() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (options_.keep.empty() || has_exited_) return "";
   if (kept_.lock && !kept_.has_data() && OwnFile(kept_.path)) return kept_.path;
-  StatusOr<KeptFile> kept = ClaimKeptFile(options_.keep, owner_.service);
+  StatusOr<KeptFile> kept = ClaimKeptFile(options_.keep, service_);
   if (!kept.ok()) {
     ReportProblem(Concern::kKeep,
                   fmt::format("the option keep is ignored: {}", kept.status().message()));
@@ -86,12 +74,12 @@ std::string Keeper::KeptPath() {
 }
 
 bool Keeper::KeptFileHasData() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return kept_.has_data();
 }
 
-void Keeper::Notice(const RecorderState& recorder) {
-  const std::lock_guard lock(mutex_);
+void Keeper::Update(const RecorderState& recorder) {
+  const MutexLock lock(mutex_);
   if (has_exited_) return;
   own_runs_ = recorder.own_runs;
   for (const std::string& directory : recorder.directories) AddIfNew(directories_, directory);
@@ -112,87 +100,35 @@ void Keeper::Notice(const RecorderState& recorder) {
 }
 
 void Keeper::Protect(const std::string& directory) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!own_base_.empty()) MakeRepositoryPrivate(directory);
 }
 
-// Its last minutes may still be worth a place in the store. Another service has a store and a
-// budget that only its own JVMs know.
-void Keeper::Retire(const DeadRecording& remains, bool is_repository) const {
-  const UniqueFd lock =
-      is_repository ? TakeDeadRepository(remains.path) : TakeAbandoned(remains.path);
-  if (!lock) return;
-  if (store_ && remains.run.is_worth_storing() && remains.run.service == owner_.service) {
-    const std::vector<ChunkLocation> chunks =
-        is_repository ? ChunksOfRepositories({&remains.path, 1}) : ChunksOfFile(remains.path);
-    store_->Save(remains.run, chunks).IgnoreError();
-  }
-  if (is_repository) {
-    RemoveRepository(remains.path);
-  } else {
-    unlink(remains.path.c_str());
-  }
-}
-
-// Of the other services, only what is old goes: its service may be gone, or have another name now.
-void Keeper::RetireExcess(const std::vector<DeadRecording>& all, size_t old_spared,
-                          bool are_repositories) const {
-  std::vector<DeadRecording> own;
-  std::vector<DeadRecording> others;
-  for (const DeadRecording& one : all)
-    (one.run.service == owner_.service ? own : others).push_back(one);
-  std::vector<DeadRecording> excess = BeyondCount(std::move(own), options_.retained, absl::Now());
-  AddAll(excess, Expired(std::move(others), old_spared, absl::Now()));
-  for (const DeadRecording& one : excess) Retire(one, are_repositories);
-}
-
-void Keeper::PruneKeptFiles() const {
-  if (!options_.keep.empty())
-    RetireExcess(FindKeptFiles(options_.keep, owner_.service), options_.retained, false);
-}
-
-void Keeper::PruneRepositories(const std::string& base) const {
-  const bool is_temporary = IsSameFile(base, temporary_);
-  RetireExcess(FindDeadRepositories(base), is_temporary ? 0 : options_.retained, true);
-  if (!is_temporary) return;
-  // All services share a budget there, but each keeps its best.
-  std::vector<DeadRecording> all = FindDeadRepositories(base);
-  SortByWorth(all, absl::Now());
-  std::set<std::string> services;
-  std::vector<DeadRecording> lesser;
-  for (DeadRecording& one : all) {
-    if (!services.insert(one.run.service).second) lesser.push_back(std::move(one));
-  }
-  for (const DeadRecording& one :
-       BeyondSize(std::move(lesser), SharedBudgetOf(base), absl::Now())) {
-    if (one.run.service == owner_.service) Retire(one, true);
-  }
-}
-
 void Keeper::Prune() {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   const std::string base = own_base_;
   // The rest changes nothing of this object, and the exit need not wait for it.
-  lock.unlock();
-  Status usable = store_ ? store_->Check(owner_.service) : OkStatus();
+  lock.Unlock();
+  Status usable = store_ ? store_->Check(service_) : OkStatus();
   if (usable.ok() && !options_.store.empty()) usable = DiskRoomAt(options_.store).status();
   if (usable.ok()) {
     ClearProblem(Concern::kStore);
   } else {
     ReportProblem(Concern::kStore, fmt::format("the store is unavailable: {}", usable.message()));
   }
-  PruneKeptFiles();
-  if (!base.empty()) PruneRepositories(base);
-  if (store_) store_->Prune(owner_.service);
+  pruner_.PruneKeptFiles();
+  if (!base.empty()) pruner_.PruneRepositories(base);
+  if (store_) store_->Prune(service_);
 }
 
 void Keeper::FinishAtExit(int exit_status, bool hooks_ran) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   has_exited_ = true;
-  const Run run{owner_.service, getpid(), absl::Now(), Uptime() - started_, EndingOf(exit_status)};
-  const std::vector<ChunkLocation> chunks = ChunksOfRepositories(directories_);
+  const Run run{service_, getpid(), absl::Now(), Uptime() - started_, EndingOf(exit_status)};
+  const std::vector<ChunkLocation> chunks =
+      OpenRepository(directories_, Budget()).value_or(Recording()).chunks;
   if (own_runs_ && kept_.has_data()) MarkEnding(kept_, run.ending);
-  const bool is_kept = Covers(ChunksOfFile(kept_.path), chunks);
+  const bool is_kept = Covers(FindChunks(kept_.path).value_or(Recording()).chunks, chunks);
   // After a halt that is no success, the whole repository stays, as after a crash.
   bool stays = !hooks_ran && !claims_.empty() && (run.ending == Ending::kFailed || kept_.lock);
   if (own_runs_ && !is_kept && !stays && store_ && run.is_worth_storing()) {
@@ -208,7 +144,7 @@ void Keeper::FinishAtExit(int exit_status, bool hooks_ran) {
       RemoveRepository(directory);
     }
   }
-  if (std::exchange(kept_, {}).lock) PruneKeptFiles();
+  if (std::exchange(kept_, {}).lock) pruner_.PruneKeptFiles();
 }
 
 }  // namespace jfrview

@@ -4,11 +4,12 @@
 
 #include <atomic>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "agent/disk/pruner.h"
+#include "base/mutex.h"
 #include "protocol/agent_options.h"
 #include "store/dead_repositories.h"
 #include "store/kept_files.h"
@@ -16,14 +17,14 @@
 
 namespace jfrview {
 
-// The agent's Java thread and the exit share it.
+// The recorder thread, the disk guard and the exit share it.
 class Keeper {
  public:
   // Borrows `options`. `temporary` is the JVM's temporary directory, and `age` how long it has run.
   Keeper(const AgentOptions& options, std::string service, const std::string& temporary,
          absl::Duration age);
 
-  const std::string& service() const { return owner_.service; }
+  const std::string& service() const { return service_; }
 
   // Makes the repository, private and marked, unless it is there. Gives whether it has.
   StatusOr<bool> MakeRepository(const std::string& path);
@@ -40,7 +41,7 @@ class Keeper {
     // Those that JFR has left to the agent to delete. Unset if the user wants all preserved.
     std::optional<std::vector<std::string>> disposable;
   };
-  void Notice(const RecorderState& recorder);
+  void Update(const RecorderState& recorder);
 
   // Closes the chunks that JFR has made since the last call to other users.
   void Protect(const std::string& directory);
@@ -55,33 +56,29 @@ class Keeper {
   void FinishAtExit(int exit_status, bool hooks_ran);
 
  private:
-  void Claim(const std::string& directory);
-  void Retire(const DeadRecording& remains, bool is_repository) const;
-  void RetireExcess(const std::vector<DeadRecording>& all, size_t old_spared,
-                    bool are_repositories) const;
-  void PruneKeptFiles() const;
-  void PruneRepositories(const std::string& base) const;
+  void Claim(const std::string& directory) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const AgentOptions& options_;
-  const std::string temporary_;
+  const std::string service_;
   // By Uptime().
   const absl::Duration started_;
-  std::optional<ServiceStore> store_;
+  const std::optional<ServiceStore> store_;
+  const Pruner pruner_;
 
   std::atomic<bool> has_repository_ = false;
 
-  std::mutex mutex_;
-  RepositoryOwner owner_;
-  bool has_exited_ = false;
-  bool own_runs_ = false;
-  bool others_ran_ = false;
-  bool preserves_ = false;
+  Mutex mutex_;
+  RepositoryOwner owner_ ABSL_GUARDED_BY(mutex_);
+  bool has_exited_ ABSL_GUARDED_BY(mutex_) = false;
+  bool own_runs_ ABSL_GUARDED_BY(mutex_) = false;
+  bool others_ran_ ABSL_GUARDED_BY(mutex_) = false;
+  bool preserves_ ABSL_GUARDED_BY(mutex_) = false;
   // The agent made the first repository, so no other recording was there before.
-  std::string own_base_;
-  std::map<std::string, UniqueFd> claims_;
-  std::vector<std::string> directories_;
-  std::vector<std::string> disposable_;
-  KeptFile kept_;
+  std::string own_base_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, UniqueFd> claims_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::string> directories_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::string> disposable_ ABSL_GUARDED_BY(mutex_);
+  KeptFile kept_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace jfrview

@@ -4,35 +4,32 @@
 
 #include "agent/disk/chunk_overhead.h"
 #include "agent/disk/disk_room.h"
-#include "agent/engine/live_view.h"
+#include "agent/engine/own_source.h"
 #include "agent/runtime/health.h"
 #include "agent/runtime/private_heap.h"
+#include "base/units.h"
 #include "parser/recording/window.h"
-#include "query/values/value_format.h"
-#include "views/render/render.h"
 
 namespace jfrview {
 namespace {
 
-using Freshness = LiveState::Freshness;
-
 std::string DescribeRecording(const LiveState& state) {
-  if (state.freshness == Freshness::kStarting) return "starting";
-  if (state.freshness == Freshness::kNoAnswer) return "unknown";
+  if (state.delay == Delay::kStarting) return "starting";
+  if (state.delay == Delay::kNoAnswer) return "unknown";
   if (state.own_recording_runs) return "running";
-  return state.freshness == Freshness::kNotWriting ? "none" : "only those of others";
+  return state.delay == Delay::kNotWriting ? "none" : "only those of others";
 }
 
 std::vector<std::string> AllProblems(const LiveState& state, const Recording& recording,
                                      const Budget::Limits& limits) {
   std::vector<std::string> problems = CurrentProblems();
-  if (state.freshness == Freshness::kNoAnswer || state.freshness == Freshness::kRotationForbidden)
+  if (state.delay == Delay::kNoAnswer || state.delay == Delay::kRotationForbidden)
     problems.push_back(ReportOf(state).stale_because);
-  if (state.heap_is_full && state.freshness != Freshness::kNoAnswer)
+  if (state.heap_is_full && state.delay != Delay::kNoAnswer)
     problems.emplace_back("the heap is full");
-  if (state.freshness == Freshness::kNoRoomForChunk) problems.emplace_back(state.failure.message());
+  if (state.delay == Delay::kNoRoomForChunk) problems.emplace_back(state.failure.message());
   if (state.own_recording_is_wanted && !state.own_recording_runs && state.start_failure.ok() &&
-      state.freshness != Freshness::kStarting) {
+      state.delay != Delay::kStarting) {
     problems.emplace_back("somebody has stopped the agent's recording");
   }
   if (state.own_recording_runs && state.max_size < state.wanted_max_size) {
@@ -49,8 +46,8 @@ std::vector<std::string> AllProblems(const LiveState& state, const Recording& re
 
 }  // namespace
 
-StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
-                                   const ResultCache& cache, const Budget::Limits& limits) {
+StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
+                              const ResultCache& cache, const Budget::Limits& limits) {
   constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
   const Budget budget({.time = limits.time});
   ASSIGN_OR_RETURN(const Recording recording, OpenRepository(state.directories, budget));
@@ -62,8 +59,6 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
     columns.push_back({name, label, type});
     row.push_back(known ? value() : Value());
   };
-  uint64_t size = 0;
-  for (const ChunkLocation& chunk : chunks) size += chunk.header.size;
   const StatusOr<uint64_t> room = DiskRoomAt(state.repository);
   std::vector<Value> problems;
   for (std::string& problem : AllProblems(state, recording, limits))
@@ -72,7 +67,7 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
   add("recording", "Recording", {Kind::kText}, true,
       [&] { return Value::Text(DescribeRecording(state)); });
-  add("service", "Service", {Kind::kText}, true, [&] { return Value::Text(state.service); });
+  add("service", "Service", {Kind::kText}, true, [&] { return Value::Text(service); });
   add("repository", "Repository", {Kind::kText}, !state.repository.empty(),
       [&] { return Value::Text(state.repository); });
   add("start", "Data From", {Kind::kTimestamp}, !chunks.empty(),
@@ -81,7 +76,7 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
       [&] { return Value::Integer(EndOfData(chunks)); });
   add("age", "Age of Newest Data", {Kind::kDuration}, !chunks.empty(),
       [&] { return Value::Integer(absl::ToUnixNanos(absl::Now()) - EndOfData(chunks)); });
-  add("size", "Data Size", kBytes, true, [&] { return Value::Unsigned(size); });
+  add("size", "Data Size", kBytes, true, [&] { return Value::Unsigned(SizeOfChunks(chunks)); });
   add("diskFree", "Free on Disk", kBytes, !state.repository.empty() && room.ok(),
       [&] { return Value::Unsigned(*room); });
   add("rotationPeriod", "Rotation Period", {Kind::kDuration},
@@ -116,15 +111,9 @@ StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& stat
   Sheet sheet = Sheet::Of("status", "jfrview Agent", std::move(columns), {std::move(row)});
   sheet.is_form = true;
   sheet.styles.back().missing = "nothing";
-  // Wide enough not to break a path in two.
-  Request wide = request;
-  if (wide.width == 0) wide.width = 1000;
-  std::optional<TimeSpan> span;
-  if (!chunks.empty()) span = {chunks.front().header.start, EndOfData(chunks)};
-  std::string text;
-  RETURN_IF_ERROR(Render({{&sheet, 1}, false, {}, span, state.zone.value_or(absl::LocalTimeZone())},
-                         wide, budget, text));
-  return text;
+  Tables tables{{std::move(sheet)}};
+  if (!chunks.empty()) tables.span = {chunks.front().header.start, EndOfData(chunks)};
+  return Answer{std::move(tables), state.zone.value_or(absl::LocalTimeZone())};
 }
 
 }  // namespace jfrview

@@ -6,12 +6,12 @@
 #include "agent/recorder/live_state.h"
 #include "base/budget.h"
 #include "query/cache/result_cache.h"
-#include "views/request/request.h"
+#include "views/result/answer.h"
 
 namespace jfrview {
 
 // `limits` are those that a request would have now.
-StatusOr<std::string> AnswerStatus(const Request& request, const LiveState& state,
-                                   const ResultCache& cache, const Budget::Limits& limits);
+StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
+                              const ResultCache& cache, const Budget::Limits& limits);
 
 }  // namespace jfrview

@@ -7,7 +7,7 @@
 #include <absl/time/clock.h>
 
 #include "base/budget.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 
 namespace jfrview {
 namespace {
@@ -75,7 +75,7 @@ bool JavaHeap::IsFull() {
   return std::min(usage.free, std::max(free_after_collection_, FreeInOldGeneration())) < headroom;
 }
 
-void JavaHeap::Notice(const Status& failure) {
+void JavaHeap::CheckForOutOfMemory(const Status& failure) {
   if (absl::StrContains(failure.message(), "OutOfMemoryError"))
     full_until_ = Uptime() + absl::Seconds(10);
 }

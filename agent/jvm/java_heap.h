@@ -22,7 +22,7 @@ class JavaHeap {
   bool IsFull();
 
   // Counts as full for a while if `failure` is an OutOfMemoryError.
-  void Notice(const Status& failure);
+  void CheckForOutOfMemory(const Status& failure);
 
   // Fails, with the figures, unless there is room to start a recording now.
   Status CheckRoomToStart() const { return CheckRoom(RoomToStart()); }

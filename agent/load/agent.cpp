@@ -3,10 +3,7 @@
 #include <pthread.h>
 
 #include <atomic>
-#include <mutex>
 
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
 #include <jvmti.h>
 
 #include "agent/attach/commands.h"
@@ -17,11 +14,13 @@
 #include "agent/jvm/jvm_properties.h"
 #include "agent/load/exit.h"
 #include "agent/load/other_copies.h"
+#include "agent/recorder/java_recorder.h"
 #include "agent/runtime/health.h"
 #include "agent/runtime/log.h"
+#include "base/mutex.h"
+#include "base/proc_stat.h"
 #include "base/text.h"
 #include "store/service_name.h"
-#include "views/answer.h"
 
 namespace jfrview {
 namespace {
@@ -47,16 +46,10 @@ std::string TemporaryDirectoryOf(jvmtiEnv* jvmti) {
 
 // Zero if the kernel does not tell.
 absl::Duration AgeOfProcess() {
-  // Counted from the end of the name, which can hold spaces.
-  constexpr size_t kStartTime = 20;
-  const std::string stat = ReadSystemFile("/proc/self/stat").value_or("");
-  const std::vector<std::string> fields = absl::StrSplit(stat.substr(stat.rfind(')') + 1), ' ');
-  int64_t ticks = 0;
+  const std::optional<ProcStat> stat = ProcStat::Read("/proc/self");
   timespec now{};
-  if (fields.size() <= kStartTime || !absl::SimpleAtoi(fields[kStartTime], &ticks) ||
-      clock_gettime(CLOCK_BOOTTIME, &now) != 0)
-    return absl::ZeroDuration();
-  return absl::DurationFromTimespec(now) - absl::Seconds(ticks) / sysconf(_SC_CLK_TCK);
+  if (!stat || clock_gettime(CLOCK_BOOTTIME, &now) != 0) return absl::ZeroDuration();
+  return absl::DurationFromTimespec(now) - stat->started;
 }
 
 struct Agent {
@@ -66,15 +59,26 @@ struct Agent {
         catalog(std::move(views)),
         keeper(options, ServiceOf(jvmti, options), TemporaryDirectoryOf(jvmti),
                late ? AgeOfProcess() : absl::ZeroDuration()),
-        recorder(vm, jvmti, JavaVersion(jvmti), options, keeper),
-        commands(JavaVersion(jvmti), options, catalog, recorder),
-        router(commands, JavaVersion(jvmti) > 8) {}
+        disk(keeper),
+        engine(options, catalog, recorder, keeper.service()),
+        commands(JavaVersion(jvmti), engine),
+        router(commands, engine.worker(), JavaVersion(jvmti) > 8) {}
+
+  void StartRecorder(jvmtiEnv* jvmti) {
+    recorder.Start(
+        [this, jvmti] {
+          return AttachJavaRecorder(vm, jvmti, JavaVersion(jvmti), options, keeper, disk);
+        },
+        options.record);
+  }
 
   JavaVM* vm;
   const AgentOptions options;
   const Catalog catalog;
   Keeper keeper;
+  DiskGuard disk;
   RecorderThread recorder;
+  Engine engine;
   Commands commands;
   Router router;
   bool routing = false;
@@ -84,7 +88,7 @@ struct Agent {
 
 // Never destroyed: its threads, and HotSpot's listener, use it while the process exits.
 std::atomic<Agent*> the_agent = nullptr;
-std::mutex load_mutex;
+Mutex load_mutex;
 
 int HookedAccept(int fd, sockaddr* address, socklen_t* address_size) noexcept {
   int client = -1;
@@ -110,7 +114,7 @@ void JNICALL OnThreadStart(jvmtiEnv* jvmti, JNIEnv* /*jni*/, jthread /*thread*/)
   Agent& agent = *the_agent;
   if (pthread_equal(pthread_self(), agent.first_thread) == 0) return;
   Switch(jvmti, JVMTI_EVENT_THREAD_START, JVMTI_DISABLE);
-  Guarded([&] { agent.recorder.Start(); });
+  Guarded([&] { agent.StartRecorder(jvmti); });
 }
 
 void JNICALL OnVmDeath(jvmtiEnv* jvmti, JNIEnv* jni) {
@@ -149,6 +153,7 @@ void ListenToJvm(jvmtiEnv* jvmti, bool precise) {
 }
 
 Status TakeOverAttachSocket(Agent& agent) {
+  RETURN_IF_ERROR(agent.engine.Start());
   RETURN_IF_ERROR(agent.router.Start());
   const Status redirected =
       RedirectImport(AddressInJvm(agent.vm), "accept", reinterpret_cast<void*>(HookedAccept));
@@ -161,7 +166,7 @@ Status TakeOverAttachSocket(Agent& agent) {
 bool IsAgentLoaded() { return the_agent != nullptr; }
 
 bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
-  const std::lock_guard lock(load_mutex);
+  const MutexLock lock(load_mutex);
   if (IsAgentLoaded() || IsAnotherCopyLoaded()) {
     if (!options.empty())
       Log(fmt::format("already loaded, so '{}' is ignored", Printable(options)));
@@ -196,7 +201,7 @@ bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
     ReportProblem(Concern::kJcmd, fmt::format("JFR.view is unavailable: {}", routed.message()));
   ListenToJvm(jvmti, agent->options.precise);
   if (late) {
-    agent->recorder.Start();
+    agent->StartRecorder(jvmti);
     if (routed.ok()) RecallAttachListener(agent->router);
   }
   return true;

@@ -40,7 +40,7 @@ Status DeadlockWatch::Check(bool on_request) {
   }
   const Status recorded = found.ok() ? Record(*found) : found.status();
   if (!recorded.ok()) searched_for_.clear();
-  jvm_.heap.Notice(recorded);
+  jvm_.heap.CheckForOutOfMemory(recorded);
   return OkStatus();
 }
 

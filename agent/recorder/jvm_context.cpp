@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/budget.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 
 namespace jfrview {
 

@@ -9,27 +9,14 @@
 
 #include "agent/recorder/governor.h"
 #include "base/status.h"
+#include "parser/recording/freshness.h"
 #include "protocol/facts.h"
 
 namespace jfrview {
 
 // What is known of the JVM's recordings at the time of a request.
 struct LiveState {
-  enum class Freshness : uint8_t {
-    kFresh,
-    // The agent's recording is not running yet.
-    kStarting,
-    // No recording is being written to disk.
-    kNotWriting,
-    kRotatedRecently,
-    kRotationForbidden,
-    kOverBudget,
-    kHeapFull,
-    kNoRoomForChunk,
-    kNoAnswer,
-  };
-
-  Freshness freshness = Freshness::kStarting;
+  Delay delay = Delay::kStarting;
   // For kNoAnswer: what the JVM threw, if anything. For kNoRoomForChunk and kOverBudget: the cause.
   Status failure;
   // Why the agent has no recording of its own, if it was to have one.
@@ -41,11 +28,10 @@ struct LiveState {
   // Sentences on what the request wanted and did not get.
   std::vector<std::string> withheld;
   std::vector<Fact> facts;
-  // Null until the agent's Java thread runs.
+  // Null until the recorder thread runs.
   std::shared_ptr<const std::vector<Fact>> properties;
 
   // Only for `status`.
-  std::string service;
   Spending spending;
   bool own_recording_runs = false;
   bool own_recording_is_wanted = false;

@@ -1,7 +1,5 @@
 #include "agent/recorder/own_recording.h"
 
-#include <sys/stat.h>
-
 #include <absl/strings/match.h>
 
 #include "agent/disk/chunk_overhead.h"
@@ -10,7 +8,7 @@
 #include "agent/runtime/health.h"
 #include "base/budget.h"
 #include "base/file.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 
 namespace jfrview {
 namespace {
@@ -30,17 +28,19 @@ Operation Starting() { return {Operation::Kind::kStart, CountThreads()}; }
 }  // namespace
 
 OwnRecording::OwnRecording(JvmContext& jvm, const AgentOptions& options, Keeper& keeper,
-                           const std::string& java_home)
+                           DiskGuard& disk, const std::string& java_home)
     : jvm_(jvm),
       options_(options),
       keeper_(keeper),
+      disk_(disk),
       settings_(RecordingSettings::For(options.settings, java_home, jvm.env.version, jvm.hotspot)) {
 }
 
 void OwnRecording::Start() {
   if (runs()) return;
   failure_ = TryStart();
-  jvm_.heap.Notice(failure_);
+  if (!needs_maintenance()) disk_.Stop();
+  jvm_.heap.CheckForOutOfMemory(failure_);
   if (failure_.ok()) {
     ClearProblem(Concern::kRecording);
   } else if (!absl::StrContainsIgnoreCase(failure_.message(), "shutdown") &&
@@ -61,7 +61,8 @@ Status OwnRecording::CheckDiskRoomToStart() {
   max_size_ = FittingSize(room);
   if (room >= kDiskRoomToStart) {
     RETURN_IF_ERROR(CheckQuota(base, kLeastDiskRoom));
-    return CheckRoomForChunk(reserve_.directory().starts_with(base) ? reserve_.directory() : base);
+    const std::string repository = disk_.Check().directory;
+    return CheckRoomForChunk(repository.starts_with(base) ? repository : base);
   }
   return DataError("the disk of {} is nearly full, with {} free of the {} needed", base,
                    FormatBytes(static_cast<int64_t>(room)), FormatBytes(kDiskRoomToStart));
@@ -86,8 +87,8 @@ Status OwnRecording::TryStart() {
   RETURN_IF_ERROR(launched);
   phase_ = Phase::kRunning;
   next_pruning_ = absl::ZeroDuration();
-  reserve_.ExpectChunk();
-  reserve_.Refresh();
+  disk_.Start();
+  disk_.Check();
   return OkStatus();
 }
 
@@ -114,6 +115,7 @@ Status OwnRecording::Launch() {
 }
 
 Status OwnRecording::AwaitRoom(const Status& cause) {
+  if (!needs_maintenance()) disk_.Start();
   phase_ = Phase::kAwaitingRoom;
   looks_with_room_ = 0;
   next_attempt_ = Uptime() + kShortestPause;
@@ -133,42 +135,32 @@ bool OwnRecording::StartIfRoom() {
   return true;
 }
 
-bool OwnRecording::Guard() {
-  const std::optional<uint64_t> room = reserve_.Refresh();
+bool OwnRecording::Maintain() {
+  const DiskGuard::Reading disk = disk_.Check();
   if (phase_ == Phase::kAwaitingRoom) return Uptime() >= next_attempt_ && StartIfRoom();
-  const bool has_changed = NoticeNewChunks();
-  if (has_changed) PreventRotationLoop();
+  const bool has_changed = std::exchange(last_change_, disk.changed) != disk.changed;
+  if (has_changed) PreventRotationLoop(disk.directory);
   const bool heap_is_full = jvm_.heap.IsFull();
   // A JFR.dump with no file name has gone there, and JFR would write to the file again.
   if (!heap_is_full && keeper_.KeptFileHasData() && !IsShuttingDown(jvm_.env) &&
       jvm_.recorder.GetRecordingStatus().value_or(FlightRecorder::RecordingStatus()).own_runs)
     jvm_.recorder.SetKeptPath(keeper_.KeptPath()).IgnoreError();
-  if (!room || Uptime() < next_attempt_) return has_changed;
-  const uint64_t fits = FittingSize(*room);
+  if (!disk.room || Uptime() < next_attempt_) return has_changed;
+  const uint64_t fits = FittingSize(*disk.room);
   if (fits > max_size_ && (fits > 2 * max_size_ || fits == options_.max_size) && !heap_is_full) {
     max_size_ = fits;
     jvm_.recorder.SetMaxSize(fits).IgnoreError();
   }
-  return StopIfInDanger(*room) || has_changed;
-}
-
-// Each start and stop of a recording makes or deletes one.
-bool OwnRecording::NoticeNewChunks() {
-  struct stat info{};
-  if (stat(reserve_.directory().c_str(), &info) != 0) return false;
-  const absl::Time changed = absl::TimeFromTimespec(info.st_mtim);
-  if (std::exchange(last_change_, changed) == changed) return false;
-  keeper_.Protect(reserve_.directory());
-  return true;
+  return StopIfInDanger(disk) || has_changed;
 }
 
 // A chunk that begins with more than maxchunksize is closed at once, and so is the next.
-void OwnRecording::PreventRotationLoop() {
+void OwnRecording::PreventRotationLoop(const std::string& repository) {
   constexpr uint64_t kUsualChunk = 12 << 20;
   FlightRecorder& recorder = jvm_.recorder;
   if (!recorder.DumpsThreadsWithChunks()) return;
   std::vector<ChunkLocation> chunks =
-      OpenRepository({&reserve_.directory(), 1}, Budget()).value_or(Recording()).chunks;
+      OpenRepository({&repository, 1}, Budget()).value_or(Recording()).chunks;
   std::erase_if(chunks, [](const ChunkLocation& chunk) { return !chunk.header.finished; });
   const uint64_t limit = recorder.MaxChunkSize();
   if (chunks.empty() || limit == 0 || chunks.back().header.size < limit / 2) return;
@@ -185,13 +177,13 @@ void OwnRecording::PreventRotationLoop() {
                   FormatBytes(static_cast<int64_t>(raised))));
 }
 
-bool OwnRecording::StopIfInDanger(uint64_t room) {
+bool OwnRecording::StopIfInDanger(const DiskGuard::Reading& disk) {
+  const uint64_t room = *disk.room;
   // A full disk is a danger at once, and anything else when JFR is about to start a chunk.
   const bool is_full = room < kLeastDiskRoom;
-  Status danger = is_full || reserve_.chunk_size() > kNearlyFullChunk
-                      ? CheckRoomForChunk(reserve_.directory())
-                      : OkStatus();
-  if (is_full && danger.ok()) danger = CheckQuota(reserve_.directory(), kLeastDiskRoom);
+  Status danger = is_full || disk.chunk_size > kNearlyFullChunk ? CheckRoomForChunk(disk.directory)
+                                                                : OkStatus();
+  if (is_full && danger.ok()) danger = CheckQuota(disk.directory, kLeastDiskRoom);
   if (danger.ok()) return false;
   next_attempt_ = Uptime() + absl::Seconds(1);
   const StatusOr<FlightRecorder::RecordingStatus> recordings = jvm_.recorder.GetRecordingStatus();
@@ -204,27 +196,27 @@ bool OwnRecording::StopIfInDanger(uint64_t room) {
   jvm_.governor.Charge(
       Starting(), {jvm_.PauseOf([&] { ended = jvm_.recorder.EndRecording(!is_full); })}, Uptime());
   if (!ended.ok()) return false;
-  reserve_.Refresh();
+  disk_.Check();
   failure_ = AwaitRoom(danger);
   ReportProblem(Concern::kRecording,
                 fmt::format("the recording is stopped: {}", failure_.message()));
   return true;
 }
 
-void OwnRecording::Notice(const FlightRecorder::RepositoryStatus& status) {
+void OwnRecording::Update(const FlightRecorder::RepositoryStatus& status) {
   // The look may have followed a rotation.
-  if (needs_guard()) reserve_.Refresh();
+  disk_.Check();
   // JFR's hook stops all recordings, and what they hold is then to be saved.
   if (!configured_ || IsShuttingDown(jvm_.env)) return;
   if (runs() && !status.recordings.own_runs) {
     phase_ = Phase::kNone;
-    reserve_ = ChunkReserve();
+    disk_.Stop();
   }
   jvm_.recorder.YieldTo(status.recordings).IgnoreError();
   if (auto disposable = jvm_.recorder.TakeOverCleanUp(); disposable.ok()) {
     // While it waits for room, it may have kept its chunks.
-    keeper_.Notice(
-        {needs_guard(), status.recordings.others_run, status.directories, *std::move(disposable)});
+    keeper_.Update({needs_maintenance(), status.recordings.others_run, status.directories,
+                    *std::move(disposable)});
   }
   if (!runs() || Uptime() < next_pruning_) return;
   next_pruning_ = Uptime() + absl::Hours(1);

@@ -4,30 +4,31 @@
 
 #include <string>
 
-#include "agent/disk/disk_room.h"
+#include "agent/disk/disk_guard.h"
 #include "agent/disk/keeper.h"
 #include "agent/recorder/jvm_context.h"
 #include "protocol/agent_options.h"
 
 namespace jfrview {
 
-// Only the agent's Java thread uses it.
+// Only the recorder thread uses it.
 class OwnRecording {
  public:
-  // Borrows the first three.
-  OwnRecording(JvmContext& jvm, const AgentOptions& options, Keeper& keeper,
+  // Borrows the first four.
+  OwnRecording(JvmContext& jvm, const AgentOptions& options, Keeper& keeper, DiskGuard& disk,
                const std::string& java_home);
+  ~OwnRecording() { disk_.Stop(); }
 
-  // Does nothing if it runs. If the heap or the disk has too little room, Guard starts it later.
+  // Does nothing if it runs. If the heap or the disk has too little room, Maintain starts it later.
   void Start();
 
   // To be called several times a second. True if recordings may have started or stopped.
-  bool Guard();
+  bool Maintain();
 
   // After each look at the recorder.
-  void Notice(const FlightRecorder::RepositoryStatus& status);
+  void Update(const FlightRecorder::RepositoryStatus& status);
 
-  bool needs_guard() const { return phase_ != Phase::kNone; }
+  bool needs_maintenance() const { return phase_ != Phase::kNone; }
   bool runs() const { return phase_ == Phase::kRunning; }
 
   // Why it does not run, although it was asked for.
@@ -44,20 +45,19 @@ class OwnRecording {
   Status AwaitRoom(const Status& cause);
   bool StartIfRoom();
   Status CheckDiskRoomToStart();
-  bool StopIfInDanger(uint64_t room);
-  bool NoticeNewChunks();
-  void PreventRotationLoop();
+  bool StopIfInDanger(const DiskGuard::Reading& disk);
+  void PreventRotationLoop(const std::string& repository);
   uint64_t FittingSize(uint64_t room) const;
 
   JvmContext& jvm_;
   const AgentOptions& options_;
   Keeper& keeper_;
+  DiskGuard& disk_;
   const RecordingSettings settings_;
   Phase phase_ = Phase::kNone;
   Status failure_;
   bool configured_ = false;
   uint64_t max_size_ = 0;
-  ChunkReserve reserve_;
   // Of the repository's directory.
   absl::Time last_change_;
   // In a row.

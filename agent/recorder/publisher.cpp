@@ -13,8 +13,6 @@
 namespace jfrview {
 namespace {
 
-using Freshness = LiveState::Freshness;
-
 Operation Rotation(bool is_urgent = false) {
   return {Operation::Kind::kRotation, CountThreads(), is_urgent};
 }
@@ -25,8 +23,7 @@ uint64_t SizeOfFile(const std::string& path) {
 }
 
 StatusOr<ChunkOverhead> OverheadOfFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path));
-  ASSIGN_OR_RETURN(const Recording recording, FindChunks(file, path));
+  ASSIGN_OR_RETURN(const Recording recording, FindChunks(path));
   return MeasureOverhead(recording.chunks.front());
 }
 
@@ -73,9 +70,9 @@ void Publisher::Govern(const Operation& operation, std::string_view what, Public
 }
 
 Publication Publisher::CheckRotation(const std::string& repository) const {
-  if (!options_.may_rotate) return {Freshness::kRotationForbidden};
+  if (!options_.may_rotate) return {Delay::kRotationForbidden};
   const Status room = repository.empty() ? OkStatus() : CheckRoomForChunk(repository);
-  return {room.ok() ? Freshness::kFresh : Freshness::kNoRoomForChunk, room};
+  return {room.ok() ? Delay::kNone : Delay::kNoRoomForChunk, room};
 }
 
 bool Publisher::MayRotate(bool is_urgent, const std::string& repository,
@@ -83,9 +80,9 @@ bool Publisher::MayRotate(bool is_urgent, const std::string& repository,
   const Publication checked = CheckRotation(repository);
   result.obstacle = checked.obstacle;
   result.cause = checked.cause;
-  if (result.obstacle != Freshness::kFresh) return false;
+  if (result.obstacle != Delay::kNone) return false;
   result.cause = jvm_.CheckBudget(Rotation(is_urgent));
-  if (!result.cause.ok()) result.obstacle = Freshness::kOverBudget;
+  if (!result.cause.ok()) result.obstacle = Delay::kOverBudget;
   return result.cause.ok();
 }
 
@@ -145,7 +142,7 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
   bool may_rotate = MayRotate(is_urgent, repository, result);
   if (may_rotate && !is_urgent && !wanted.dump_threads && !needs_sites &&
       !schedule_.AllowsRequest(Uptime())) {
-    result.obstacle = Freshness::kRotatedRecently;
+    result.obstacle = Delay::kRotatedRecently;
     may_rotate = false;
   }
   // Nothing more could be read.
@@ -164,7 +161,7 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
       Rotate(true, result);
       return result;
     }
-    if (result.obstacle == Freshness::kOverBudget && recorder.can_flush())
+    if (result.obstacle == Delay::kOverBudget && recorder.can_flush())
       Withhold("close the chunk, which is when some events are written", result.cause, result);
   }
   result.failure.Update(recorder.Flush());

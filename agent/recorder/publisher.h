@@ -15,7 +15,7 @@ namespace jfrview {
 
 struct Publication {
   // What keeps a chunk from being closed, on a JDK that needs that.
-  LiveState::Freshness obstacle = LiveState::Freshness::kFresh;
+  Delay obstacle = Delay::kNone;
   // For kNoRoomForChunk and kOverBudget.
   Status cause;
   // What the JVM threw.

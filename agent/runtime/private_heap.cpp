@@ -72,15 +72,15 @@ void AddTo(std::atomic<size_t>& sum, size_t amount) {
 }  // namespace
 
 void* PrivateHeap::Allocate(size_t size) {
-  Shard& shard = shards_[pthread_equal(pthread_self(), reserved_for_) != 0 ? 0 : 1];
+  const auto [account, is_inherited] = this_thread_account;
+  Shard& shard = shards_[static_cast<size_t>(account)][is_inherited ? 1 : 0];
   if (size > kLargestSmallBlock) return AllocateLarge(size, shard);
   const auto [size_class, block_size] = SizeClassOf(size);
-  const std::lock_guard lock(shard.mutex);
+  const MutexLock lock(shard.mutex);
   Span*& open = shard.open[size_class];
   if (open == nullptr) {
-    Span* added = TakeSpan(1);
+    Span* added = TakeSpan(1, shard);
     if (added == nullptr) return nullptr;
-    added->shard = &shard;
     added->block_size = block_size;
     added->size_class = size_class;
     added->Link(open);
@@ -99,11 +99,11 @@ void* PrivateHeap::Allocate(size_t size) {
 }
 
 void* PrivateHeap::AllocateLarge(size_t size, Shard& shard) {
-  Span* span = size < SIZE_MAX / 2 ? TakeSpan((sizeof(Span) + size - 1) / kSlabSize + 1) : nullptr;
+  Span* span =
+      size < SIZE_MAX / 2 ? TakeSpan((sizeof(Span) + size - 1) / kSlabSize + 1, shard) : nullptr;
   if (span == nullptr) return nullptr;
-  span->shard = &shard;
   span->large_size = size;
-  const std::lock_guard lock(shard.mutex);
+  const MutexLock lock(shard.mutex);
   AddTo(shard.in_use, size);
   return span + 1;
 }
@@ -114,7 +114,7 @@ void PrivateHeap::Free(void* block) {
                                        reinterpret_cast<uintptr_t>(block) % kSlabSize);
   Shard& shard = *span->shard;
   {
-    const std::lock_guard lock(shard.mutex);
+    const MutexLock lock(shard.mutex);
     AddTo(shard.in_use, -(span->large_size + span->block_size));
     if (span->block_size != 0) {
       Span*& open = shard.open[span->size_class];
@@ -127,9 +127,20 @@ void PrivateHeap::Free(void* block) {
   PutSpan(span);
 }
 
-PrivateHeap::Span* PrivateHeap::TakeSpan(size_t slabs) {
+size_t PrivateHeap::in_use() const {
+  size_t sum = 0;
+  for (const auto& [own, inherited] : shards_) sum += own.in_use + inherited.in_use;
+  return sum;
+}
+
+size_t PrivateHeap::footprint(MemoryAccount account) const {
+  const auto& [own, inherited] = shards_[static_cast<size_t>(account)];
+  return own.footprint + inherited.footprint;
+}
+
+PrivateHeap::Span* PrivateHeap::TakeSpan(size_t slabs, Shard& shard) {
   constexpr size_t kSlabsAtOnce = 32;
-  const std::lock_guard lock(spare_mutex_);
+  const MutexLock lock(spare_mutex_);
   char* start = nullptr;
   if (slabs > kLongestSpare) {
     start = MapAligned(slabs * kSlabSize, kSlabSize);
@@ -147,23 +158,23 @@ PrivateHeap::Span* PrivateHeap::TakeSpan(size_t slabs) {
     fresh_slabs_ -= slabs;
   }
   if (start == nullptr) return nullptr;
-  footprint_ += slabs * kSlabSize;
-  return new (start) Span{.slabs = slabs};
+  shard.footprint += slabs * kSlabSize;
+  return new (start) Span{.slabs = slabs, .shard = &shard};
 }
 
 void PrivateHeap::PutSpan(Span* span) {
-  footprint_ -= span->slabs * kSlabSize;
+  span->shard->footprint -= span->slabs * kSlabSize;
   if (span->slabs > kLongestSpare) {
     munmap(span, span->slabs * kSlabSize);
     return;
   }
   // Spares serve only their own length, and no request's budget counts them.
   constexpr size_t kMostSpare = 8 << 20;
-  std::unique_lock lock(spare_mutex_);
+  MutexLock lock(spare_mutex_);
   span->next = std::exchange(spares_[span->slabs], span);
   spare_size_ += span->slabs * kSlabSize;
   if (spare_size_ <= kMostSpare) return;
-  lock.unlock();
+  lock.Unlock();
   GiveBack(kMostSpare / 2);
 }
 
@@ -173,7 +184,7 @@ void PrivateHeap::GiveBack(size_t kept) {
     std::array<Span*, 512> storage;
     size_t count = 0;
     {
-      const std::lock_guard lock(spare_mutex_);
+      const MutexLock lock(spare_mutex_);
       for (size_t slabs = kLongestSpare; slabs > 0; --slabs) {
         for (Span*& spare = spares_[slabs];
              spare != nullptr && spare_size_ > kept && count < storage.size();) {

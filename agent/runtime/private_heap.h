@@ -1,12 +1,12 @@
 #pragma once
 
-#include <pthread.h>
-
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
+
+#include "base/memory_account.h"
+#include "base/mutex.h"
 
 namespace jfrview {
 
@@ -15,20 +15,18 @@ namespace jfrview {
 // also have a thread of low priority hold locks that the application's own malloc needs.
 class PrivateHeap {
  public:
-  // Aligned to 16 bytes. Null if the system has no memory.
+  // Aligned to 16 bytes. Null if the system has no memory. It is charged to the calling thread's
+  // account until any thread frees it.
   void* Allocate(size_t size);
   void Free(void* block);
-
-  // The calling thread gets a lock and pages to itself.
-  void ReserveForThisThread() { reserved_for_ = pthread_self(); }
 
   // Returns unused pages to the system, all but `kept` bytes.
   void GiveBack(size_t kept);
 
-  // In blocks.
-  size_t in_use() const { return shards_[0].in_use + shards_[1].in_use; }
-  // In pages that hold blocks.
-  size_t footprint() const { return footprint_; }
+  // In blocks, of all accounts.
+  size_t in_use() const;
+  // In pages that hold its blocks. No two accounts share a page.
+  size_t footprint(MemoryAccount account) const;
 
  private:
   // A multiple of the size of a page, which on ARM can be 64 kB.
@@ -43,26 +41,26 @@ class PrivateHeap {
   // The start of one slab with small blocks of one size, or of several with one large block.
   struct Span;
   struct alignas(64) Shard {
-    std::mutex mutex;
+    Mutex mutex;
     // By size class: the spans that have room.
-    std::array<Span*, kSizeClasses> open{};
+    std::array<Span*, kSizeClasses> open ABSL_GUARDED_BY(mutex){};
     std::atomic<size_t> in_use = 0;
+    std::atomic<size_t> footprint = 0;
   };
 
   void* AllocateLarge(size_t size, Shard& shard);
-  Span* TakeSpan(size_t slabs);
+  Span* TakeSpan(size_t slabs, Shard& shard);
   void PutSpan(Span* span);
 
-  std::array<Shard, 2> shards_;
-  std::atomic<pthread_t> reserved_for_{};
-  std::atomic<size_t> footprint_ = 0;
-  std::mutex spare_mutex_;
+  // Each account has two, so that a thread and its helpers do not wait for each other's lock.
+  std::array<std::array<Shard, 2>, kMemoryAccounts> shards_;
+  Mutex spare_mutex_;
   // By length in slabs.
-  std::array<Span*, kLongestSpare + 1> spares_{};
-  size_t spare_size_ = 0;
+  std::array<Span*, kLongestSpare + 1> spares_ ABSL_GUARDED_BY(spare_mutex_){};
+  size_t spare_size_ ABSL_GUARDED_BY(spare_mutex_) = 0;
   // Slabs that were mapped ahead, and have not been touched.
-  char* fresh_ = nullptr;
-  size_t fresh_slabs_ = 0;
+  char* fresh_ ABSL_GUARDED_BY(spare_mutex_) = nullptr;
+  size_t fresh_slabs_ ABSL_GUARDED_BY(spare_mutex_) = 0;
 };
 
 // The operator new in main.cpp uses it, which serves only this library.

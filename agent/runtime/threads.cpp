@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "agent/runtime/log.h"
+#include "base/mutex.h"
 
 namespace jfrview {
 namespace {
@@ -31,19 +32,23 @@ Status StartThread(const char* name, ThreadKind kind, std::function<void()> body
 
 bool RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body) {
   struct Progress {
-    std::mutex mutex;
+    Mutex mutex;
     Condition changed;
-    bool done = false;
+    bool done ABSL_GUARDED_BY(mutex) = false;
   };
   const auto progress = std::make_shared<Progress>();
   const Status started = StartThread(name, ThreadKind::kNative, [progress, body = std::move(body)] {
     Guarded(body);
-    const std::lock_guard lock(progress->mutex);
+    const MutexLock lock(progress->mutex);
     progress->done = true;
     progress->changed.NotifyAll();
   });
-  std::unique_lock lock(progress->mutex);
-  return started.ok() && progress->changed.Await(lock, [&] { return progress->done; }, patience);
+  const MutexLock lock(progress->mutex);
+  return started.ok() &&
+         progress->changed.Await(
+             progress->mutex,
+             [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(progress->mutex) { return progress->done; },
+             patience);
 }
 
 void LogCurrentException() noexcept {
@@ -59,6 +64,7 @@ void LogCurrentException() noexcept {
 
 Status Worker::Start(const char* name, WorkerOptions options) {
   return StartThread(name, ThreadKind::kNative, [this, options = std::move(options)] {
+    this_thread_account = {options.account};
     if (options.low_priority) LowerOwnPriority();
     for (;;) {
       Guarded(TakeTask(options));
@@ -68,18 +74,18 @@ Status Worker::Start(const char* name, WorkerOptions options) {
 }
 
 void Worker::Post(std::function<void()> task) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   tasks_.push_back(std::move(task));
   posted_.NotifyAll();
 }
 
 std::function<void()> Worker::TakeTask(const WorkerOptions& options) {
-  std::unique_lock lock(mutex_);
-  const auto has_task = [this] { return !tasks_.empty(); };
+  const MutexLock lock(mutex_);
+  const auto has_task = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return !tasks_.empty(); };
   if (options.when_idle && !std::exchange(is_idle_, true) &&
-      !posted_.Await(lock, has_task, options.idle_after))
+      !posted_.Await(mutex_, has_task, options.idle_after))
     return options.when_idle;
-  posted_.Await(lock, has_task);
+  posted_.Await(mutex_, has_task);
   is_idle_ = false;
   std::function<void()> task = std::move(tasks_.front());
   tasks_.pop_front();

@@ -4,11 +4,11 @@
 
 #include <deque>
 #include <functional>
-#include <mutex>
 
 #include <absl/time/time.h>
 
 #include "base/condition.h"
+#include "base/memory_account.h"
 #include "base/status.h"
 #include "base/thread.h"
 
@@ -34,28 +34,29 @@ bool Guarded(const Body& body) noexcept {
   }
 }
 
+struct WorkerOptions {
+  // Its threads give way to the application's.
+  bool low_priority = false;
+  MemoryAccount account = MemoryAccount::kAgent;
+  std::function<void()> after_task;
+  // Runs once, when no task has followed another for `idle_after`.
+  std::function<void()> when_idle;
+  absl::Duration idle_after;
+};
+
 // One thread that runs tasks in order.
 class Worker {
  public:
-  struct WorkerOptions {
-    // Its threads give way to the application's.
-    bool low_priority = false;
-    std::function<void()> after_task;
-    // Runs once, when no task has followed another for `idle_after`.
-    std::function<void()> when_idle;
-    absl::Duration idle_after;
-  };
-
   Status Start(const char* name, WorkerOptions options);
   void Post(std::function<void()> task);
 
  private:
   std::function<void()> TakeTask(const WorkerOptions& options);
 
-  std::mutex mutex_;
+  Mutex mutex_;
   Condition posted_;
-  std::deque<std::function<void()>> tasks_;
-  bool is_idle_ = true;
+  std::deque<std::function<void()>> tasks_ ABSL_GUARDED_BY(mutex_);
+  bool is_idle_ ABSL_GUARDED_BY(mutex_) = true;
 };
 
 }  // namespace jfrview

@@ -12,11 +12,11 @@
 #include "base/budget.h"
 #include "parser/format/chunk_bytes.h"
 #include "parser/format/chunk_header.h"
+#include "parser/format/chunk_location.h"
 #include "parser/format/constant_pools.h"
 #include "parser/format/damage.h"
 #include "parser/format/metadata.h"
 #include "parser/format/record.h"
-#include "parser/recording/recording.h"
 
 namespace jfrview {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "parser/format/event_reader.h"
-#include "parser/recording/window.h"
+#include "parser/format/time_range.h"
 
 namespace jfrview {
 

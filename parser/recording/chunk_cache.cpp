@@ -5,7 +5,7 @@
 namespace jfrview {
 
 std::shared_ptr<const Metadata> ChunkCache::FindMetadata(const std::string& bytes) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = metadata_.find(bytes);
   if (found == metadata_.end()) return nullptr;
   found->second.used = true;
@@ -13,13 +13,13 @@ std::shared_ptr<const Metadata> ChunkCache::FindMetadata(const std::string& byte
 }
 
 void ChunkCache::KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   metadata_.emplace(bytes, KeptMetadata{std::move(metadata)});
 }
 
 std::unique_ptr<ConstantIndex> ChunkCache::TakeIndex(const ChunkLocation& chunk,
                                                      const Metadata& metadata) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const bool fits = index_ != nullptr && chunk.path == indexed_chunk_.path &&
                     chunk.header.identity() == indexed_chunk_.header.identity() &&
                     chunk.header.size >= indexed_chunk_.header.size &&
@@ -30,7 +30,7 @@ std::unique_ptr<ConstantIndex> ChunkCache::TakeIndex(const ChunkLocation& chunk,
 void ChunkCache::KeepIndex(const ChunkLocation& chunk, const Metadata& metadata,
                            std::unique_ptr<ConstantIndex> index) {
   index->Shrink();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   index_ = std::move(index);
   indexed_chunk_ = {.path = chunk.path, .header = chunk.header};
   indexed_metadata_ = metadata.fingerprint();
@@ -38,14 +38,14 @@ void ChunkCache::KeepIndex(const ChunkLocation& chunk, const Metadata& metadata,
 
 size_t ChunkCache::DropUnused() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     absl::erase_if(metadata_, [](auto& entry) { return !std::exchange(entry.second.used, false); });
   }
   return Shrink(SIZE_MAX);
 }
 
 size_t ChunkCache::Shrink(size_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   size_t held = 0;
   const auto fits = [&](size_t size) {
     if (size > bytes - held) return false;

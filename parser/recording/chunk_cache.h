@@ -1,11 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include <absl/container/flat_hash_map.h>
 
+#include "base/mutex.h"
 #include "parser/format/constant_index.h"
 #include "parser/format/metadata.h"
 #include "parser/recording/recording.h"
@@ -36,11 +36,11 @@ class ChunkCache {
     bool used = true;
   };
 
-  std::mutex mutex_;
-  absl::flat_hash_map<std::string, KeptMetadata> metadata_;
-  std::unique_ptr<ConstantIndex> index_;
-  ChunkLocation indexed_chunk_;
-  uint64_t indexed_metadata_ = 0;
+  Mutex mutex_;
+  absl::flat_hash_map<std::string, KeptMetadata> metadata_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<ConstantIndex> index_ ABSL_GUARDED_BY(mutex_);
+  ChunkLocation indexed_chunk_ ABSL_GUARDED_BY(mutex_);
+  uint64_t indexed_metadata_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace jfrview

@@ -14,7 +14,8 @@ namespace jfrview {
 namespace {
 
 ChunkLocation AtSpare(const ChunkLocation& chunk, const ChunkLocation::Spare& spare) {
-  return {spare.path, spare.offset, chunk.header, spare.held, chunk.sequence, chunk.origin};
+  return {spare.path,     spare.offset,  chunk.header, spare.held,
+          chunk.sequence, chunk.process, chunk.origin};
 }
 
 StatusOr<bool> HaveSameBytes(const ChunkLocation& a, const ChunkLocation& b, const Budget& budget) {

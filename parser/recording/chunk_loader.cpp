@@ -53,7 +53,7 @@ StatusOr<std::shared_ptr<const Metadata>> ParseMetadata(const std::string& bytes
 }
 
 StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
-  const std::lock_guard lock(metadata_mutex_);
+  const MutexLock lock(metadata_mutex_);
   if (metadata_of_[index] != nullptr) return metadata_of_[index];
   RETURN_IF_ERROR(budget_.Check());
   ASSIGN_OR_RETURN(const std::string bytes, ReadMetadataBytes(chunks_[index]));
@@ -104,10 +104,10 @@ Chunk::StringFallback ChunkLoader::FallbackFor(size_t index) {
 // with no pooled string between them, it uses keys that only an earlier chunk defines. Within one
 // JVM, no key is ever used for two strings.
 std::optional<std::string> ChunkLoader::FindEarlierString(size_t index, uint64_t key) {
-  const std::lock_guard lock(strings_mutex_);
-  const int jvm = chunks_[index].origin.jvm;
+  const MutexLock lock(strings_mutex_);
+  const int stream = chunks_[index].origin.stream;
   for (; index > 0; --index) {
-    if (chunks_[index - 1].origin.jvm != jvm) continue;
+    if (chunks_[index - 1].origin.stream != stream) continue;
     std::optional<Strings>& strings = strings_of_[index - 1];
     if (!strings) strings = LoadStrings(index - 1);
     if (const auto found = strings->find(key); found != strings->end()) return found->second;

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +10,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "base/budget.h"
+#include "base/mutex.h"
 #include "base/page_buffer.h"
 #include "parser/format/chunk.h"
 #include "parser/recording/chunk_cache.h"
@@ -68,11 +68,11 @@ class ChunkLoader {
   ChunkCache& cache_;
   bool keeps_index_;
 
-  std::mutex metadata_mutex_;
-  std::vector<const Metadata*> metadata_of_;
+  Mutex metadata_mutex_;
+  std::vector<const Metadata*> metadata_of_ ABSL_GUARDED_BY(metadata_mutex_);
 
-  std::mutex strings_mutex_;
-  std::vector<std::optional<Strings>> strings_of_;
+  Mutex strings_mutex_;
+  std::vector<std::optional<Strings>> strings_of_ ABSL_GUARDED_BY(strings_mutex_);
 };
 
 }  // namespace jfrview

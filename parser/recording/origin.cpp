@@ -1,6 +1,10 @@
 #include "parser/recording/origin.h"
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "base/saturating.h"
 
@@ -33,20 +37,58 @@ double Mismatch(const ChunkHeader& earlier, const ChunkHeader& later) {
   return fits ? mismatch : HUGE_VAL;
 }
 
-}  // namespace
+struct Stream {
+  const ChunkHeader* newest = nullptr;
+  int pid = 0;
+  // An earlier stream of its process, or its own index if it is the first.
+  size_t parent = 0;
+  int jvm = 0;
+};
 
-int JvmNumbering::Next(const ChunkHeader& header) {
-  size_t best = newest_.size();
+// The size of `streams` if it continues none.
+size_t StreamOf(const ChunkLocation& chunk, std::span<const Stream> streams) {
+  size_t best = streams.size();
   double least = HUGE_VAL;
-  for (size_t i = newest_.size() - std::min(newest_.size(), kMaxCandidates); i < newest_.size();
-       ++i) {
-    if (const double mismatch = Mismatch(newest_[i], header); mismatch < least) {
+  const int pid = chunk.process.pid;
+  for (size_t i = best - std::min(best, kMaxCandidates); i < streams.size(); ++i) {
+    if (pid != 0 && streams[i].pid != 0 && pid != streams[i].pid) continue;
+    if (const double mismatch = Mismatch(*streams[i].newest, chunk.header); mismatch < least) {
       least = mismatch;
       best = i;
     }
   }
-  (best == newest_.size() ? newest_.emplace_back() : newest_[best]) = header;
-  return static_cast<int>(best) + 1;
+  return best;
+}
+
+void JoinStreams(std::span<Stream> streams, size_t a, size_t b) {
+  while (streams[a].parent != a) a = streams[a].parent;
+  while (streams[b].parent != b) b = streams[b].parent;
+  streams[std::max(a, b)].parent = std::min(a, b);
+}
+
+}  // namespace
+
+void AssignOrigins(std::span<ChunkLocation> chunks) {
+  std::vector<Stream> streams;
+  absl::flat_hash_map<std::string_view, size_t> first_stream_of;
+  for (ChunkLocation& chunk : chunks) {
+    const size_t index = StreamOf(chunk, streams);
+    if (index == streams.size()) streams.push_back({.parent = index});
+    streams[index].newest = &chunk.header;
+    chunk.origin.stream = static_cast<int>(index) + 1;
+    const auto& [name, pid] = chunk.process;
+    if (pid != 0) streams[index].pid = pid;
+    if (!name.empty())
+      JoinStreams(streams, index, first_stream_of.try_emplace(name, index).first->second);
+  }
+  int jvms = 0;
+  // A stream that is its own parent has no number yet, and any other parent has one.
+  for (Stream& stream : streams)
+    stream.jvm = streams[stream.parent].jvm != 0 ? streams[stream.parent].jvm : ++jvms;
+  for (ChunkLocation& chunk : chunks) {
+    chunk.origin.jvm = streams[chunk.origin.stream - 1].jvm;
+    chunk.origin.jvms = jvms;
+  }
 }
 
 }  // namespace jfrview

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "parser/format/chunk_search.h"
 #include "parser/recording/chunk_copies.h"
+#include "parser/recording/origin.h"
 #include "parser/recording/repository_search.h"
 
 namespace jfrview {
@@ -57,16 +58,6 @@ StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset) {
   return header;
 }
 
-StatusOr<std::shared_ptr<const File>> ChunkLocation::Open() const {
-  if (held != nullptr) return held;
-  ASSIGN_OR_RETURN(File file, File::Open(path));
-  return std::make_shared<const File>(std::move(file));
-}
-
-std::string ChunkLocation::Describe() const {
-  return offset == 0 ? path : fmt::format("{}, chunk at byte {}", path, offset);
-}
-
 size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget) {
   const auto worth = [](const ChunkLocation& chunk) {
     return std::tuple(!chunk.suspect, chunk.header.size, !chunk.cut);
@@ -103,9 +94,7 @@ void SortAndNumber(std::vector<ChunkLocation>& chunks) {
   std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
     return std::tie(a.header.start, a.sequence) < std::tie(b.header.start, b.sequence);
   });
-  JvmNumbering numbering;
-  for (ChunkLocation& chunk : chunks) chunk.origin.jvm = numbering.Next(chunk.header);
-  for (ChunkLocation& chunk : chunks) chunk.origin.jvms = numbering.count();
+  AssignOrigins(chunks);
 }
 
 StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
@@ -149,6 +138,11 @@ StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
   return recording;
 }
 
+StatusOr<Recording> FindChunks(const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path));
+  return FindChunks(file, path);
+}
+
 StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path) {
   Recording recording;
   // JDK 8 and 11 keep an empty placeholder for the open chunk.
@@ -186,10 +180,17 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
       if (one.ok()) Append(*std::move(one), recording);
     }
   }
+  for (ChunkLocation& chunk : recording.chunks) chunk.process.name = directories.front();
   // A directory can be known under two names, and somebody may have copied a chunk.
   DropRepeatedChunks(recording.chunks, budget);
   SortAndNumber(recording.chunks);
   return recording;
+}
+
+uint64_t SizeOfChunks(std::span<const ChunkLocation> chunks) {
+  uint64_t size = 0;
+  for (const ChunkLocation& chunk : chunks) size += chunk.header.size;
+  return size;
 }
 
 void Append(Recording&& more, Recording& all) {

@@ -12,40 +12,9 @@
 #include "base/status.h"
 #include "parser/format/chunk_bytes.h"
 #include "parser/format/chunk_header.h"
-#include "parser/recording/origin.h"
+#include "parser/format/chunk_location.h"
 
 namespace jfrview {
-
-// Where a chunk is.
-struct ChunkLocation {
-  struct Spare {
-    std::string path;
-    uint64_t offset = 0;
-    std::shared_ptr<const File> held;
-  };
-
-  std::string path;
-  uint64_t offset = 0;
-  // As it was when the chunk was found. An open chunk is read only this far.
-  ChunkHeader header;
-  // Set if the file is held open, and `path` is then only its name. The agent holds none: a
-  // repository can have hundreds of files, and the JVM's descriptors are not ours to use up.
-  std::shared_ptr<const File> held;
-  // Its place among the chunks in the order in which they were found.
-  size_t sequence = 0;
-  Origin origin;
-  // Its end is lost, and `header` is that of its last whole flush.
-  bool cut = false;
-  // It was unpacked from damaged data, so any byte may be wrong.
-  bool suspect = false;
-  // Its copies in other files, for when it turns out to be damaged.
-  std::vector<Spare> spares;
-
-  StatusOr<std::shared_ptr<const File>> Open() const;
-
-  // For messages.
-  std::string Describe() const;
-};
 
 struct Recording {
   // Oldest first. Each has data and a valid header.
@@ -62,13 +31,14 @@ StatusOr<ChunkHeader> ReadChunkHeader(const File& file, uint64_t offset);
 // The chunks of a file, in stored order. One that is cut short is given up to its last whole flush,
 // with a note. A DataError if none is readable.
 StatusOr<Recording> FindChunks(const File& file, const std::string& path);
+StatusOr<Recording> FindChunks(const std::string& path);
 
 // Keeps a chunk that is in several files only where it is best: not suspect, and longest. Copies
 // as good become its spares. What one file repeats whole stays, as the JDK counts it. Gives the
 // number dropped.
 size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget = Budget());
 
-// Numbers the chunks as they stand, sorts them oldest first, and tells their JVMs apart.
+// Numbers the chunks as they stand, sorts them oldest first, and sets their origins.
 void SortAndNumber(std::vector<ChunkLocation>& chunks);
 
 // The chunk in one file of a repository, with a note if it is cut short. None if there is nothing
@@ -76,9 +46,12 @@ void SortAndNumber(std::vector<ChunkLocation>& chunks);
 // failure gives only the cause.
 StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path);
 
-// The chunks in all of `directories`, since a repository that has moved leaves its older chunks
-// behind. Directories and files may vanish meanwhile. Fails only if the budget runs out.
+// The chunks of one process. It has several `directories` if its repository has moved and left the
+// older chunks behind. Directories and files may vanish meanwhile. Fails only if the budget runs
+// out.
 StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget);
+
+uint64_t SizeOfChunks(std::span<const ChunkLocation> chunks);
 
 // Moves the chunks and notes of `more` to the end of `all`.
 void Append(Recording&& more, Recording& all);

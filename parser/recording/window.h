@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "parser/format/time_range.h"
 #include "parser/recording/recording.h"
 
 namespace jfrview {
@@ -21,18 +22,6 @@ struct WindowLimits {
   // With `to`, max_age counts back from that.
   std::optional<int64_t> from;
   std::optional<int64_t> to;
-};
-
-// A start and an end, in nanoseconds since 1970.
-using TimeSpan = std::pair<int64_t, int64_t>;
-
-// An event is inside if it ended inside.
-struct TimeRange {
-  bool Contains(int64_t time) const { return time >= earliest && time <= latest; }
-  bool is_everything() const { return earliest == INT64_MIN && latest == INT64_MAX; }
-
-  int64_t earliest = INT64_MIN;
-  int64_t latest = INT64_MAX;
 };
 
 struct Window {

@@ -25,7 +25,7 @@ std::string ResultCache::NameOf(const Leaves& leaves) {
 }
 
 void ResultCache::Expect(size_t capacity) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   capacity_ = capacity;
   last_used_ = Uptime();
 }
@@ -48,16 +48,16 @@ ResultCache::Key ResultCache::KeyOf(const std::string& leaves, const ChunkLocati
 std::unique_ptr<ChunkResult> ResultCache::Take(const std::string& leaves, Chunk& chunk,
                                                const Window& window) {
   std::unique_ptr<ChunkResult> result;
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (auto node = entries_.extract(KeyOf(leaves, chunk.location()))) {
     entries_size_ -= node.mapped().size;
     result = std::move(node.mapped().result);
   }
-  lock.unlock();
+  lock.Unlock();
   const bool fits = result != nullptr && result->IsStartOf(chunk, window);
-  lock.lock();
+  lock.Lock();
   ++(fits ? (result->IsAllOf(chunk) ? counts_.reused : counts_.continued) : counts_.read);
-  lock.unlock();
+  lock.Unlock();
   return fits ? std::move(result) : std::make_unique<ChunkResult>();
 }
 
@@ -65,10 +65,13 @@ std::unique_ptr<ChunkResult> ResultCache::Take(const std::string& leaves, Chunk&
 // out each result just before it is needed.
 void ResultCache::Keep(const std::string& leaves, const ChunkLocation& chunk,
                        std::unique_ptr<ChunkResult> result) {
-  if (!result->can_be_kept() || result->MemoryUsed(capacity_) > capacity_) return;
+  MutexLock lock(mutex_);
+  const size_t capacity = capacity_;
+  lock.Unlock();
+  if (!result->can_be_kept() || result->MemoryUsed(capacity) > capacity) return;
   result->Shrink();
-  const size_t size = result->MemoryUsed(capacity_) + kEntryOverhead;
-  const std::lock_guard lock(mutex_);
+  const size_t size = result->MemoryUsed(capacity) + kEntryOverhead;
+  lock.Lock();
   Key key = KeyOf(leaves, chunk);
   while (entries_size_ + size > capacity_ || entries_.size() == kMostEntries) {
     if (!DropOldest(trimmed_)) return;
@@ -88,15 +91,17 @@ bool ResultCache::DropOldest(absl::Duration before) {
 }
 
 void ResultCache::Trim(absl::Duration since) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   while (DropOldest(entries_size_ > capacity_ ? absl::InfiniteDuration() : since)) {
   }
-  std::erase_if(names_, [&](const auto& name) {
+  std::erase_if(names_, [&](const auto& name) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (name.use_count() == 1) entries_size_ -= name->size();
     return name.use_count() == 1;
   });
   // The index of the open chunk serves any query, so results of earlier requests make way for it.
-  const auto room = [&] { return capacity_ - std::min(capacity_, entries_size_); };
+  const auto room = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return capacity_ - std::min(capacity_, entries_size_);
+  };
   if (last_used_ >= trimmed_) {
     chunks_size_ = chunks_.DropUnused();
     while (chunks_size_ > room() && DropOldest(trimmed_)) {
@@ -108,18 +113,18 @@ void ResultCache::Trim(absl::Duration since) {
 }
 
 bool ResultCache::DropSome() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (DropOldest(absl::InfiniteDuration())) return true;
   return std::exchange(chunks_size_, chunks_.Shrink(0)) != 0;
 }
 
 size_t ResultCache::MemoryUsed() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return entries_size_ + chunks_size_;
 }
 
 ResultCache::Counts ResultCache::counts() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return counts_;
 }
 

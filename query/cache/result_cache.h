@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <tuple>
 
 #include <absl/time/time.h>
 
+#include "base/mutex.h"
 #include "parser/recording/chunk_cache.h"
 #include "query/exec/chunk_result.h"
 
@@ -58,20 +58,21 @@ class ResultCache {
     absl::Duration used;
   };
 
-  Key KeyOf(const std::string& leaves, const ChunkLocation& chunk);
-  bool DropOldest(absl::Duration before);
+  Key KeyOf(const std::string& leaves, const ChunkLocation& chunk)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool DropOldest(absl::Duration before) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  mutable std::mutex mutex_;
-  size_t capacity_ = 0;
+  mutable Mutex mutex_;
+  size_t capacity_ ABSL_GUARDED_BY(mutex_) = 0;
   ChunkCache chunks_;
-  size_t chunks_size_ = 0;
+  size_t chunks_size_ ABSL_GUARDED_BY(mutex_) = 0;
   // Each once, as they can be long.
-  std::vector<std::shared_ptr<const std::string>> names_;
-  std::map<Key, Entry> entries_;
-  size_t entries_size_ = 0;
-  absl::Duration trimmed_;
-  absl::Duration last_used_;
-  Counts counts_;
+  std::vector<std::shared_ptr<const std::string>> names_ ABSL_GUARDED_BY(mutex_);
+  std::map<Key, Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  size_t entries_size_ ABSL_GUARDED_BY(mutex_) = 0;
+  absl::Duration trimmed_ ABSL_GUARDED_BY(mutex_);
+  absl::Duration last_used_ ABSL_GUARDED_BY(mutex_);
+  Counts counts_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace jfrview

@@ -41,7 +41,9 @@ class JoinScope final : public Scope {
     PlanOptions options = context_.options;
     options.frames_shown = kAllFrames;
     for (const Relation& relation : from_) {
-      Plan::Part part{.join = relation.join};
+      Plan::Part part{.join = relation.join, .table_source = relation.table_source};
+      // Its input is written for any recording, as a view is.
+      options.is_view = context_.options.is_view || part.table_source != nullptr;
       std::vector<Select> queries = relation.queries;
       if (queries.empty()) {
         ASSIGN_OR_RETURN(queries.emplace_back(), Projection(relation));
@@ -49,7 +51,9 @@ class JoinScope final : public Scope {
       for (const Select& query : queries) {
         ASSIGN_OR_RETURN(Plan inner, MakePlan(query, context_.schema, options));
         AddAll(plan_.notes, inner.notes);
-        RETURN_IF_ERROR(AddColumns(relation, inner.columns, part.plans.empty()));
+        RETURN_IF_ERROR(AddColumns(
+            relation, part.table_source != nullptr ? part.table_source->columns() : inner.columns,
+            part.plans.empty()));
         part.plans.push_back(std::move(inner));
       }
       plan_.parts.push_back(std::move(part));

@@ -34,6 +34,8 @@ struct Plan {
   struct Part {
     std::vector<Plan> plans;
     JoinKind join = JoinKind::kInner;
+    // If set, it converts those rows.
+    const TableSource* table_source = nullptr;
     // Over the earlier parts, and over this one.
     std::vector<Expression> left_keys;
     std::vector<Expression> right_keys;

@@ -68,6 +68,23 @@ StatusOr<Relation::EventName> ParseEventName(Tokens& tokens) {
   return Relation::EventName{absl::StrJoin(parts, "."), begin};
 }
 
+Status ParseTableSource(Tokens& tokens, Relation& relation) {
+  std::vector<std::string_view> names;
+  for (const TableSource& source : TableSources()) {
+    names.push_back(source.name);
+    if (!tokens.Take(source.name)) continue;
+    RETURN_IF_ERROR(tokens.Expect("("));
+    RETURN_IF_ERROR(tokens.Expect(")"));
+    ASSIGN_OR_RETURN(Statement input, ParseStatement(std::string(source.input)));
+    relation.queries.push_back(std::move(input.select));
+    relation.table_source = &source;
+    return OkStatus();
+  }
+  return tokens.source()->ErrorAt(relation.begin,
+                                  fmt::format("there is no table {}(). The tables are: {}()",
+                                              tokens.Peek().text, absl::StrJoin(names, "(), ")));
+}
+
 class SelectParser {
  public:
   SelectParser(Tokens& tokens, const NamedQueries& named) : tokens_(tokens), named_(named) {}
@@ -155,8 +172,12 @@ class SelectParser {
   StatusOr<Relation> Source(int depth) {
     Relation relation{.begin = tokens_.Peek().begin};
     RETURN_IF_ERROR(Count(relation.begin, 1, depth));
-    const NamedQuery* named = TakeNamed();
-    if (named != nullptr) {
+    const bool is_call = tokens_.Peek().kind == Token::Kind::kWord && tokens_.At("(", 1);
+    const NamedQuery* named = is_call ? nullptr : TakeNamed();
+    if (is_call) {
+      RETURN_IF_ERROR(Count(relation.begin, 1, depth + 1));
+      RETURN_IF_ERROR(ParseTableSource(tokens_, relation));
+    } else if (named != nullptr) {
       RETURN_IF_ERROR(Count(relation.begin, named->relations, depth + named->depth));
       relation.queries.push_back(named->query);
     } else if (tokens_.Take("(")) {

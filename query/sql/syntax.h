@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "query/sql/source_text.h"
+#include "query/tables/table_source.h"
 #include "query/values/value.h"
 
 namespace jfrview {
@@ -57,6 +58,8 @@ struct Relation {
   // The events of all these types, or else the rows of all these queries.
   std::vector<EventName> event_types;
   std::vector<Select> queries;
+  // If set, it converts the rows of the one query, which is its input.
+  const TableSource* table_source = nullptr;
   std::string alias;
   size_t begin = 0;
 

@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/units.h"
+
 namespace jfrview {
 
 enum class Kind : uint8_t {
@@ -67,9 +69,6 @@ std::string_view Describe(ValueType type);
 
 // The type that holds the values of both, if there is one.
 std::optional<ValueType> CommonType(ValueType a, ValueType b);
-
-// The duration of something that has no end.
-inline constexpr int64_t kIndefinite = INT64_MAX;
 
 // Cheap to copy. What it means is given by the ValueType of its column or expression.
 class Value {

@@ -29,4 +29,5 @@ def test_only_the_work_of_requests_has_a_low_priority(puppet):
         "jfrview-router": 0,
         "jfrview-light": 0,
         "jfrview-java": 0,
+        "jfrview-disk": 0,
     }

@@ -16,8 +16,8 @@
 #include "tool/print/print_events.h"
 #include "tool/print/summary.h"
 #include "tool/scrub/scrub.h"
-#include "views/answer.h"
 #include "views/catalog/view_file.h"
+#include "views/render/render_answer.h"
 
 namespace jfrview {
 namespace {
@@ -51,9 +51,9 @@ Budget ShortBudget() { return Budget({.time = absl::Seconds(2), .memory = 128 <<
 
 bool Answers(const Request& request, const Source& source) {
   Budget budget = ShortBudget();
-  const StatusOr<Answer> answer = AnswerRequest(request, BuiltinCatalog(), source, budget);
-  RequireText(answer.ok() ? answer->text : PrintableMessage(answer.status()));
-  return answer.ok();
+  const StatusOr<std::string> text = TextOfAnswer(request, source, {budget});
+  RequireText(text.ok() ? *text : PrintableMessage(text.status()));
+  return text.ok();
 }
 
 void PrintAsTheJdk(const Recording& recording, size_t choice) {
@@ -101,6 +101,13 @@ StatusOr<Recording> RecordingOf(std::string_view bytes) {
   for (ChunkLocation& chunk : recording.chunks) chunk.held = file;
   SortAndNumber(recording.chunks);
   return recording;
+}
+
+StatusOr<std::string> TextOfAnswer(const Request& request, const Source& source,
+                                   Resources resources) {
+  ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, BuiltinCatalog()));
+  ASSIGN_OR_RETURN(const Answer answer, AnswerQuestion(question, source, resources));
+  return RenderAnswerForJcmd(answer, request, resources.budget);
 }
 
 bool FuzzChunk(std::string_view bytes) {

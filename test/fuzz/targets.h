@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "parser/recording/recording.h"
+#include "views/answer_question.h"
 
 namespace jfrview {
 
@@ -17,6 +18,10 @@ bool FuzzSql(std::string_view text);
 
 // A request on the attach socket, and the words of its command.
 bool FuzzAttach(std::string_view bytes);
+
+// All steps of a request with the built-in views, to the text that jcmd would get.
+StatusOr<std::string> TextOfAnswer(const Request& request, const Source& source,
+                                   Resources resources);
 
 // The bytes as a file that has no name.
 StatusOr<Recording> RecordingOf(std::string_view bytes);

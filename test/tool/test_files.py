@@ -64,6 +64,18 @@ def test_frames_in_a_row_and_a_cut_in_the_last(packer, tmp_path):
     assert "data is cut short" in cut["notes"][0]["message"]
 
 
+def test_a_repository_is_of_one_jvm_whatever_its_clocks_say(tmp_path):
+    (repository := tmp_path / "2023_11_15_12_00_00_4711").mkdir()
+    chunks = [Chunk(), Chunk(NOON + 5 * SECOND)]
+    for number, chunk in enumerate(chunks):
+        chunk.event_type("shop.Order", "Order", START)
+        chunk.add("shop.Order", startTime=0)
+        (repository / f"{number}.jfr").write_bytes(bytes(chunk))
+    sql = "SELECT jvm, COUNT(*) FROM shop.Order GROUP BY 1 ORDER BY 1"
+    assert values("query", sql, repository) == [(1, 2)]
+    assert values("query", sql, saved(tmp_path, *chunks)) == [(1, 1), (2, 1)]
+
+
 def test_a_zip_archive_of_several(tmp_path):
     path = saved(tmp_path, zipped(*map(bytes, recordings.shop_chunks()), b"a readme"))
     result = jfrview("query", COUNT, path)

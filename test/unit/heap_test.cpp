@@ -10,6 +10,7 @@
 #include <catch_amalgamated.hpp>
 
 #include "agent/runtime/private_heap.h"
+#include "base/thread.h"
 
 namespace jfrview {
 namespace {
@@ -47,12 +48,14 @@ bool Churn(PrivateHeap& heap, std::vector<Block>& blocks, uint64_t seed) {
 
 TEST_CASE("the private heap keeps blocks apart, and gives all back", "[threads]") {
   PrivateHeap heap;
-  heap.ReserveForThisThread();
   std::vector<Block> mine;
   std::vector<Block> theirs;
   for (uint64_t round = 0; round < 2; ++round) {
     bool sound_elsewhere = false;
-    std::thread other([&] { sound_elsewhere = Churn(heap, theirs, round + 10); });
+    std::thread other([&] {
+      this_thread_account.account = MemoryAccount::kEngine;
+      sound_elsewhere = Churn(heap, theirs, round + 10);
+    });
     CHECK(Churn(heap, mine, round));
     other.join();
     CHECK(sound_elsewhere);
@@ -65,13 +68,32 @@ TEST_CASE("the private heap keeps blocks apart, and gives all back", "[threads]"
   CHECK(heap.in_use() < asked * 5 / 4);
   for (const Block& block : mine) heap.Free(block.bytes);
   CHECK(heap.in_use() == 0);
-  CHECK(heap.footprint() == 0);
+  CHECK(heap.footprint(MemoryAccount::kAgent) == 0);
+  CHECK(heap.footprint(MemoryAccount::kEngine) == 0);
   heap.GiveBack(0);
   CHECK(std::none_of(mine.begin(), mine.end(), [](const Block& block) {
     return msync(block.bytes - reinterpret_cast<uintptr_t>(block.bytes) % sysconf(_SC_PAGESIZE), 1,
                  MS_ASYNC) == 0;
   }));
   CHECK(heap.Allocate(SIZE_MAX - 10) == nullptr);
+}
+
+TEST_CASE("an account is charged for its own threads and their helpers alone", "[threads]") {
+  constexpr size_t kMegabyte = 1 << 20;
+  PrivateHeap heap;
+  void* resident = heap.Allocate(20 * kMegabyte);
+  void* of_helper = nullptr;
+  std::thread([&] {
+    this_thread_account.account = MemoryAccount::kEngine;
+    std::ignore = Thread::Start("helper", ThreadKind::kNative,
+                                [&] { of_helper = heap.Allocate(3 * kMegabyte); });
+  }).join();
+  CHECK(heap.footprint(MemoryAccount::kAgent) / kMegabyte == 20);
+  CHECK(heap.footprint(MemoryAccount::kEngine) / kMegabyte == 3);
+  heap.Free(of_helper);
+  CHECK(heap.footprint(MemoryAccount::kAgent) / kMegabyte == 20);
+  CHECK(heap.footprint(MemoryAccount::kEngine) == 0);
+  heap.Free(resident);
 }
 
 }  // namespace jfrview

@@ -11,7 +11,7 @@
 #include "query/sql/sql_parser.h"
 #include "test/fuzz/targets.h"
 #include "tool/print/print_events.h"
-#include "views/answer.h"
+#include "views/answer_question.h"
 #include "views/catalog/builtin_files.h"
 
 namespace jfrview {
@@ -19,38 +19,35 @@ namespace {
 
 std::string Sample() { return ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value(); }
 
-StatusOr<Answer> Ask(const std::string& view, std::string_view bytes, int threads = 1) {
-  static const Catalog catalog = Catalog::Builtin();
+StatusOr<std::string> Ask(const std::string& view, std::string_view bytes, int threads = 1) {
   Source source{.threads = threads};
   ASSIGN_OR_RETURN(source.recording, RecordingOf(bytes));
   Budget budget;
-  return AnswerRequest({.view = view, .cell_height = 3}, catalog, source, budget);
+  return TextOfAnswer({.view = view, .cell_height = 3}, source, {budget});
 }
 
 }  // namespace
 
 TEST_CASE("the answer does not depend on the number of threads", "[threads]") {
   for (const char* view : {"hot-methods", "contention-by-site", "types", "ExecutionSample"}) {
-    const std::string alone = Ask(view, Sample()).value().text;
+    const std::string alone = Ask(view, Sample()).value();
     CHECK(std::count(alone.begin(), alone.end(), '\n') >= 4);
-    CHECK(Ask(view, Sample(), 3).value().text == alone);
+    CHECK(Ask(view, Sample(), 3).value() == alone);
   }
 }
 
 TEST_CASE("threads share a cache", "[threads]") {
   Source source{.threads = 3};
   source.recording = RecordingOf(Sample()).value();
-  const Catalog catalog = Catalog::Builtin();
   Budget budget;
-  const auto ask = [&] {
-    return AnswerRequest({.view = "all-views"}, catalog, source, budget).value().text;
+  const auto ask = [&](ResultCache* cache) {
+    return TextOfAnswer({.view = "all-views"}, source, {budget, cache}).value();
   };
-  const std::string cold = ask();
+  const std::string cold = ask(nullptr);
   ResultCache cache;
   cache.Expect(4 << 20);
-  source.cache = &cache;
   for (uint64_t round = 0; round < 2; ++round) {
-    CHECK(ask() == cold);
+    CHECK(ask(&cache) == cold);
     cache.Trim(-absl::InfiniteDuration());
     CHECK(cache.counts().reused == 3 * round);
   }
@@ -83,11 +80,16 @@ TEST_CASE("a file cut inside a chunk never looks complete") {
   const Recording recording = RecordingOf(Sample()).value();
   REQUIRE(recording.chunks.size() == 3);
   const size_t second = recording.chunks[1].offset;
+  const Catalog catalog = Catalog::Builtin();
+  const Question types = Question::Resolve({.view = "types"}, catalog).value();
   for (size_t size = 0; size < recording.chunks[2].offset; size += size % second < 100 ? 1 : 97) {
     CAPTURE(size);
-    const StatusOr<Answer> answer = Ask("types", whole.substr(0, size));
-    REQUIRE(answer.ok() == (size >= second));
-    if (size > second) REQUIRE(answer.value().notes.at(0).code == NoteCode::kDamaged);
+    StatusOr<Recording> cut = RecordingOf(whole.substr(0, size));
+    REQUIRE(cut.ok() == (size >= second));
+    if (!cut.ok()) continue;
+    Budget budget;
+    const Answer answer = AnswerQuestion(types, {*std::move(cut)}, {budget}).value();
+    if (size > second) REQUIRE(answer.AllNotes().at(0).code == NoteCode::kDamaged);
   }
 }
 
@@ -101,9 +103,9 @@ TEST_CASE("random damage gives an answer or an error, and only printable text") 
       bytes[random() % bytes.size()] = static_cast<char>(random());
     const char* view =
         std::array{"hot-methods", "JavaMonitorEnter", "allocation-by-class"}[round % 3];
-    const StatusOr<Answer> answer = Ask(view, bytes);
+    const StatusOr<std::string> answer = Ask(view, bytes);
     answers += static_cast<int>(answer.ok());
-    const std::string text = answer.ok() ? answer->text : PrintableMessage(answer.status());
+    const std::string text = answer.ok() ? *answer : PrintableMessage(answer.status());
     CAPTURE(round);
     REQUIRE_FALSE(text.empty());
     REQUIRE(std::none_of(text.begin(), text.end(), [](uint8_t c) { return c < ' ' && c != '\n'; }));

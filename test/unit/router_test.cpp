@@ -58,7 +58,9 @@ UniqueFd SendLine(const sockaddr_un& address, const std::string& line) {
 TEST_CASE("each of many clients gets its own reply", "[threads]") {
   // As in the JVM, they are never destroyed.
   static auto* responder = new EchoResponder;
-  static auto* router = new Router(*responder, true);
+  static auto* worker = new Worker;
+  static auto* router = new Router(*responder, *worker, true);
+  REQUIRE(worker->Start("worker", {}).ok());
   REQUIRE(router->Start().ok());
   char folder[] = "/tmp/router-XXXXXX";
   REQUIRE(mkdtemp(folder) != nullptr);

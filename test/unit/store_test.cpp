@@ -10,6 +10,7 @@
 
 #include "store/service_name.h"
 #include "store/store_layout.h"
+#include "test/unit/temporary_folder.h"
 
 namespace jfrview {
 namespace {
@@ -29,18 +30,7 @@ Paths PathsOf(const std::vector<DeadRecording>& all) {
   return paths;
 }
 
-struct TemporaryFolder {
-  TemporaryFolder() { REQUIRE(mkdtemp(path.data()) != nullptr); }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-  std::string path = "/tmp/store-test-XXXXXX";
-};
-
-std::vector<ChunkLocation> SampleChunks() {
-  return FindChunks(File::Open(SAMPLE_RECORDING).value(), SAMPLE_RECORDING).value().chunks;
-}
+std::vector<ChunkLocation> SampleChunks() { return FindChunks(SAMPLE_RECORDING).value().chunks; }
 
 }  // namespace
 

@@ -15,6 +15,7 @@ import jdk.jfr.*;
  * late: commits an event of a class that was not loaded before.
  * rotate: closes the current chunk.
  * hold: closes it too, and keeps all chunks so far from being deleted.
+ * seize: a thread takes the recorder's lock, and keeps it. Needs jdk.jfr/jdk.jfr to be open.
  * leak: keeps 20 MB more, and collects, since only survivors count as leaks.
  * load PATH: loads an agent through JMX, not through the attach listener.
  * threads N [DEPTH]: starts N threads that sleep, under so many frames.
@@ -76,6 +77,7 @@ public class Puppet {
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
             case "hold": FlightRecorder.getFlightRecorder().takeSnapshot(); break;
+            case "seize": seizeRecorder(); break;
             case "leak": leak(); break;
             case "load": load(words[1]); break;
             case "threads": for (int i = Integer.parseInt(words[1]); i > 0; i--) sleeper(words.length > 2 ? Integer.parseInt(words[2]) : 0); break;
@@ -91,6 +93,20 @@ public class Puppet {
             case "exit": System.exit(Integer.parseInt(words[1])); break;
             default: task = words[0];
         }
+    }
+
+    static void seizeRecorder() throws Exception {
+        java.lang.reflect.Field field = FlightRecorder.class.getDeclaredField("internal");
+        field.setAccessible(true);
+        Object recorder = field.get(FlightRecorder.getFlightRecorder());
+        java.util.concurrent.CountDownLatch seized = new java.util.concurrent.CountDownLatch(1);
+        daemon(() -> {
+            synchronized (recorder) {
+                seized.countDown();
+                while (true) java.util.concurrent.locks.LockSupport.park();
+            }
+        });
+        seized.await();
     }
 
     static void tick(String text) {

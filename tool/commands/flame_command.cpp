@@ -5,7 +5,8 @@
 #include "tool/console/console.h"
 #include "tool/pages/flame_page.h"
 #include "tool/pages/pprof.h"
-#include "views/run/profile.h"
+#include "views/render/collapsed_format.h"
+#include "views/run/make_profile.h"
 
 namespace jfrview {
 namespace {
@@ -22,12 +23,11 @@ FlameFormat FormatOf(const Arguments& arguments) {
 }  // namespace
 
 Status RunFlame(Arguments& arguments, Budget& budget) {
-  Request& request = arguments.request;
-  request.view = kFlameView;
+  const Request& request = arguments.request;
   ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
-  ASSIGN_OR_RETURN(const Source source,
-                   OpenForRequest(arguments.positional, request, catalog, budget));
-  ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog, source, budget));
+  const Question question = Question::ForProfile(request, catalog);
+  ASSIGN_OR_RETURN(const Source source, OpenForQuestion(arguments.positional, question, budget));
+  ASSIGN_OR_RETURN(Profile profile, MakeProfile(question, source, {budget}));
   const Notes with_paths = profile.notes;
   const std::string stem = "flame-" + profile.type;
   const std::string& file = arguments.output_file;

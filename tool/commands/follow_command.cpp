@@ -5,9 +5,9 @@
 
 #include <absl/time/clock.h>
 
+#include "base/units.h"
 #include "parser/recording/repository_search.h"
 #include "protocol/agent_options.h"
-#include "query/values/value_format.h"
 #include "tool/commands/commands.h"
 #include "tool/commands/follower.h"
 #include "tool/console/console.h"
@@ -48,8 +48,7 @@ class LiveFeed {
     Window window = request.has_window() ? ChooseWindow(grown.chunks, limits)
                                          : Window{.events = {now - kHeadStart}};
     PrintNotes({{NoteCode::kFollowing, StartMessage(request, window.events.earliest)}});
-    if (jvm_ && !grown.chunks.empty())
-      PrintNotes({jvm_->AgeNote({.recording = grown}, absl::Now())});
+    if (jvm_ && !grown.chunks.empty()) PrintNotes({jvm_->FreshnessOf(grown, absl::Now()).note});
     const auto write = [this](std::string_view text) { return Write(text); };
     Follower follower(arguments, budget, write);
     for (bool alive = true;; grown = watcher_.Poll()) {

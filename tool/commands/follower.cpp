@@ -1,7 +1,7 @@
 #include "tool/commands/follower.h"
 
+#include "base/units.h"
 #include "parser/recording/scan.h"
-#include "query/values/value_format.h"
 #include "tool/console/console.h"
 
 namespace jfrview {
@@ -35,7 +35,7 @@ Status Follower::PrintNewEvents(const ChunkLocation& location, TimeRange range) 
   std::erase_if(recent_.chunks,
                 [&](const ChunkLocation& old) { return old.header.identity() == identity; });
   if (recent_.chunks.size() == kChunksKept) recent_.chunks.erase(recent_.chunks.begin());
-  // Each poll numbers its JVMs anew, but a repository has only one.
+  // Each poll numbers its streams anew, but a repository has only one.
   recent_.chunks.emplace_back(location).origin = {};
 
   const size_t index = recent_.chunks.size() - 1;

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "views/answer.h"
+#include "parser/recording/source.h"
 
 namespace jfrview {
 

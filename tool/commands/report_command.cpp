@@ -9,11 +9,11 @@ namespace jfrview {
 
 Status RunReport(Arguments& arguments, Budget& budget) {
   const std::vector<std::string>& words = arguments.positional;
-  Request& request = arguments.request;
-  // A live JVM is prepared as for triage, which asks the most of it.
-  request.view = kTriageView;
+  const Request& request = arguments.request;
   ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
-  ASSIGN_OR_RETURN(Source source, OpenForRequest(words, request, catalog, budget));
+  // A live JVM is prepared as for triage, which asks the most of it.
+  ASSIGN_OR_RETURN(const Question triage, TriageOfReport(request, catalog));
+  ASSIGN_OR_RETURN(Source source, OpenForQuestion(words, triage, budget));
   source.name = SourcesForShell(words);
   ASSIGN_OR_RETURN(ReportContent content, MakeReportContent(request, catalog, source, budget));
   const Notes with_paths = content.notes;

@@ -18,9 +18,10 @@ StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation pre
 
 }  // namespace
 
-StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
-                                const Catalog& catalog, const Budget& budget) {
-  const Preparation preparation = PreparationFor(request, catalog);
+StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Question& question,
+                                 const Budget& budget) {
+  const Request& request = question.request;
+  const Preparation preparation = question.NeededPreparation();
   ASSIGN_OR_RETURN(Source source, OpenForTool(words, preparation, budget));
   if (request.compare.empty() || request.compare == kPreviousWindow) return source;
   ASSIGN_OR_RETURN(Source baseline, OpenForTool({&request.compare, 1}, preparation, budget));

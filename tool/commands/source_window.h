@@ -5,13 +5,14 @@
 #include <string>
 
 #include "parser/recording/scan.h"
-#include "views/answer.h"
+#include "parser/recording/source.h"
+#include "views/request/question.h"
 
 namespace jfrview {
 
-// With any source that the request is to be compared with.
-StatusOr<Source> OpenForRequest(std::span<const std::string> words, const Request& request,
-                                const Catalog& catalog, const Budget& budget);
+// With any source that it is to be compared with.
+StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Question& question,
+                                 const Budget& budget);
 
 // Opens a source, and has `read` go through a prepared scan of the request's window, which by
 // default is everything. Then prints the notes.

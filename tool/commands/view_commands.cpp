@@ -5,7 +5,8 @@
 #include "tool/console/console.h"
 #include "tool/sources/attach_client.h"
 #include "tool/sources/process.h"
-#include "views/run/make_sheets.h"
+#include "views/answer_question.h"
+#include "views/render/render_answer.h"
 
 namespace jfrview {
 namespace {
@@ -32,18 +33,22 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
   request.unicode = true;
   request.terminal_width = TerminalWidth().value_or(0);
   ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
-  if (IsStatusView(request, catalog)) return PrintAgentStatus(arguments);
-  ASSIGN_OR_RETURN(const Source source,
-                   OpenForRequest(std::span(arguments.positional).subspan(first_source), request,
-                                  catalog, budget));
-  ASSIGN_OR_RETURN(const Answer answer, AnswerRequest(request, catalog, source, budget));
-  Status printed = PrintOut(answer.text);
-  if (printed.ok()) PrintNotes(answer.notes);
+  if (AsksForStatus(request, catalog)) return PrintAgentStatus(arguments);
+  ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, catalog));
+  ASSIGN_OR_RETURN(
+      const Source source,
+      OpenForQuestion(std::span(arguments.positional).subspan(first_source), question, budget));
+  ASSIGN_OR_RETURN(const Answer answer, AnswerQuestion(question, source, {budget}));
+  ASSIGN_OR_RETURN(const std::string text, RenderAnswer(answer, request, budget));
+  Status printed = PrintOut(text);
+  if (printed.ok()) PrintNotes(answer.AllNotes());
   if (!arguments.fail_on || IsDataError(printed)) return printed;
-  if (answer.worst >= arguments.fail_on) return absl::AbortedError("");
+  const auto* triage = std::get_if<Triage>(&answer.content);
+  if (triage != nullptr && triage->WorstSeverity() >= arguments.fail_on)
+    return absl::AbortedError("");
   // A health check must not pass because it saw nothing.
-  if (!answer.span) return DataError("nothing was checked, since the window has no data");
-  if (answer.rules_checked == 0)
+  if (!answer.span()) return DataError("nothing was checked, since the window has no data");
+  if (triage == nullptr || triage->rules_checked == 0)
     return DataError("nothing was checked, since no rule has its events");
   return printed;
 }

@@ -5,6 +5,7 @@
 #include "tool/console/console.h"
 #include "tool/watch/watch_layout.h"
 #include "tool/watch/watch_tty.h"
+#include "views/answer_question.h"
 
 namespace jfrview {
 namespace {
@@ -16,10 +17,11 @@ StatusOr<std::string> CheckedViewName(const Request& options, const Catalog& cat
   if (const View* view = catalog.Find(name)) return view->name;
   Request request = RequestFor({name, absl::Nanoseconds(1)}, options);
   request.limit = 1;
+  ASSIGN_OR_RETURN(Question question, Question::Resolve(std::move(request), catalog));
   // The newest chunk nearly always has the type, and is quickly read.
-  if (AnswerRequest(request, catalog, source, budget).ok()) return name;
-  request.max_age = absl::ZeroDuration();
-  RETURN_IF_ERROR(AnswerRequest(request, catalog, source, budget).status());
+  if (AnswerQuestion(question, source, {budget}).ok()) return name;
+  question.request.max_age = absl::ZeroDuration();
+  RETURN_IF_ERROR(AnswerQuestion(question, source, {budget}).status());
   return name;
 }
 
@@ -55,7 +57,7 @@ Status RunWatch(Arguments& arguments, Budget& budget) {
   const absl::Duration window =
       options.max_age.value_or(source.is_file() ? absl::ZeroDuration() : absl::Minutes(1));
   WatchControls controls(catalog, view, window);
-  const Snapshot blank{.question = {view, window}, .state = source.state()};
+  const Snapshot blank{.target = {view, window}, .state = source.state()};
   Refresher refresher(std::move(source), options, catalog);
   RETURN_IF_ERROR(refresher.Start());
   // Made last, so that the terminal is back before anything waits for the refresher.

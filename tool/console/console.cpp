@@ -8,8 +8,7 @@
 #include "base/environment.h"
 #include "base/output_file.h"
 #include "base/text.h"
-#include "query/values/value_format.h"
-#include "views/answer.h"
+#include "base/units.h"
 
 namespace jfrview {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <absl/time/time.h>
 
-#include "views/run/profile.h"
+#include "views/result/profile.h"
 
 namespace jfrview {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "views/run/profile.h"
+#include "views/result/profile.h"
 
 namespace jfrview {
 

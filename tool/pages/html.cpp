@@ -5,7 +5,7 @@
 
 #include "base/saturating.h"
 #include "base/text.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 #include "tool/pages/assets.h"
 
 namespace jfrview {

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "query/values/value_format.h"
+#include "base/units.h"
 #include "tool/pages/html.h"
 #include "tool/pages/html_table.h"
-#include "views/render/triage_output.h"
 
 namespace jfrview {
 namespace {

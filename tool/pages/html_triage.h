@@ -5,7 +5,7 @@
 
 #include <absl/time/time.h>
 
-#include "views/triage/triage.h"
+#include "views/result/triage.h"
 
 namespace jfrview {
 

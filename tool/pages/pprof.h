@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "views/run/profile.h"
+#include "views/result/profile.h"
 
 namespace jfrview {
 

@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
-#include "views/run/reading.h"
+#include "views/run/make_profile.h"
+#include "views/run/make_tables.h"
+#include "views/triage/make_triage.h"
 
 namespace jfrview {
 namespace {
@@ -87,9 +89,10 @@ class ReportReader {
     Request request = request_;
     request.view = view;
     request.limit = limit;
-    ASSIGN_OR_RETURN(Readings readings, ReadRequest(request, catalog_, source_, budget_));
-    for (Note& note : readings.main.notes) AddNewNote(std::move(note), content_.notes);
-    return std::move(readings.main.sheets.front());
+    ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
+    ASSIGN_OR_RETURN(Tables tables, MakeTables(question, source_, {budget_}));
+    for (Note& note : tables.notes) AddNewNote(std::move(note), content_.notes);
+    return std::move(tables.sheets.front());
   }
 
   Status ReadTimeline() {
@@ -101,7 +104,8 @@ class ReportReader {
   }
 
   Status ReadTriage() {
-    ASSIGN_OR_RETURN(content_.triage, MakeTriage(request_, catalog_, source_, budget_));
+    ASSIGN_OR_RETURN(const Question question, TriageOfReport(request_, catalog_));
+    ASSIGN_OR_RETURN(content_.triage, MakeTriage(question, source_, {budget_}));
     for (Note& note : std::exchange(content_.triage.notes, {})) {
       Notes& place = note.code == NoteCode::kUnchecked ? content_.triage.notes : content_.notes;
       AddNewNote(std::move(note), place);
@@ -111,9 +115,9 @@ class ReportReader {
 
   Status ReadProfile(std::string_view type) {
     Request request = request_;
-    request.view = kFlameView;
     request.flame_type = type;
-    ASSIGN_OR_RETURN(Profile profile, MakeProfile(request, catalog_, source_, budget_));
+    ASSIGN_OR_RETURN(Profile profile,
+                     MakeProfile(Question::ForProfile(request, catalog_), source_, {budget_}));
     std::erase_if(profile.notes, [&](const Note& note) { return IsIn(content_.notes, note); });
     content_.profiles.push_back(std::move(profile));
     return OkStatus();
@@ -127,6 +131,14 @@ class ReportReader {
 };
 
 }  // namespace
+
+StatusOr<Question> TriageOfReport(Request request, const Catalog& catalog) {
+  if (catalog.Find(kTriageView) != nullptr)
+    return UsageError("a view of your own is named triage, which hides the rules");
+  request.view = kTriageView;
+  request.thread = request.stack = "";
+  return Question::Resolve(std::move(request), catalog);
+}
 
 std::vector<Notes*> ReportContent::AllNotes() {
   std::vector<Notes*> all = {&notes, &triage.notes, &timeline.notes};

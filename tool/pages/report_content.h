@@ -4,11 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "parser/recording/source.h"
 #include "parser/recording/window.h"
-#include "views/answer.h"
+#include "views/request/question.h"
+#include "views/result/profile.h"
 #include "views/result/sheet.h"
-#include "views/run/profile.h"
-#include "views/triage/triage.h"
+#include "views/result/triage.h"
 
 namespace jfrview {
 
@@ -34,5 +35,8 @@ struct ReportContent {
 // Fails, with the span that does exist, if the window has no data.
 StatusOr<ReportContent> MakeReportContent(const Request& request, const Catalog& catalog,
                                           const Source& source, Budget& budget);
+
+// The report's triage is of the whole JVM, whatever filters its views have.
+StatusOr<Question> TriageOfReport(Request request, const Catalog& catalog);
 
 }  // namespace jfrview

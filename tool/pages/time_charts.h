@@ -7,7 +7,7 @@
 
 #include "parser/recording/window.h"
 #include "views/result/sheet.h"
-#include "views/triage/triage.h"
+#include "views/result/triage.h"
 
 namespace jfrview {
 

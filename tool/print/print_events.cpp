@@ -22,7 +22,7 @@ constexpr Wrapping kXmlWrapping = {
     "  <events>\n",
     "", "  </events>\n</recording>\n"};
 
-// JDK 25 times all chunks by the first one's clock. Doing the same for each JVM gives the same
+// JDK 25 times all chunks by the first one's clock. Doing the same for each stream gives the same
 // digits. But once the wall clock has been set, or has drifted, the chunk's own is the right one.
 std::vector<ChunkToPrint> ChunksWithClocks(const Scan& scan) {
   constexpr int64_t kMaxDisagreement = 1'000'000'000;
@@ -30,7 +30,8 @@ std::vector<ChunkToPrint> ChunksWithClocks(const Scan& scan) {
   std::vector<const ChunkHeader*> clocks;
   std::map<int, const ChunkHeader*> newest;
   for (const ChunkLocation& chunk : all) {
-    const ChunkHeader*& clock = newest.try_emplace(chunk.origin.jvm, &chunk.header).first->second;
+    const ChunkHeader*& clock =
+        newest.try_emplace(chunk.origin.stream, &chunk.header).first->second;
     const int64_t error =
         SaturatingSubtract(clock->TicksToTime(chunk.header.start_ticks), chunk.header.start);
     if (error > kMaxDisagreement || error < -kMaxDisagreement) clock = &chunk.header;
@@ -42,13 +43,13 @@ std::vector<ChunkToPrint> ChunksWithClocks(const Scan& scan) {
   return chunks;
 }
 
-// One JVM after the other: to mingle them, a chunk of each would have to be in memory.
+// One stream after the other: to mingle them, a chunk of each would have to be in memory.
 Status PrintAsText(Scan& scan, const EventFilter& filter, const PrintStyle& style, TextSink sink) {
-  std::map<int, std::vector<ChunkToPrint>> by_jvm;
+  std::map<int, std::vector<ChunkToPrint>> by_stream;
   for (const ChunkToPrint& chunk : ChunksWithClocks(scan))
-    by_jvm[scan.recording().chunks[chunk.index].origin.jvm].push_back(chunk);
+    by_stream[scan.recording().chunks[chunk.index].origin.stream].push_back(chunk);
   EventOutput output(sink, "");
-  for (const auto& [jvm, chunks] : by_jvm)
+  for (const auto& [stream, chunks] : by_stream)
     RETURN_IF_ERROR(PrintTimeline(scan, chunks, filter, style, output));
   return OkStatus();
 }

@@ -50,7 +50,7 @@ StatusOr<UniqueFd> ConnectToJvm(const Process& process) {
     return DataError("its /tmp/{} is another user's, or no socket", name);
   }
   sockaddr_un address{.sun_family = AF_UNIX};
-  fmt::format("/proc/self/fd/{}", file.get()).copy(address.sun_path, sizeof address.sun_path - 1);
+  PathOfDescriptor(file.get()).copy(address.sun_path, sizeof address.sun_path - 1);
   UniqueFd client(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
   // JDK 8 admits only its own user, not root.
   if (const AsOwnerOf owner(process);

@@ -6,7 +6,6 @@
 #include "parser/recording/window.h"
 #include "tool/sources/attach_client.h"
 #include "tool/sources/jvm_facts.h"
-#include "views/request/window_notes.h"
 
 namespace jfrview {
 namespace {
@@ -14,23 +13,15 @@ namespace {
 // The agent itself waits 0.75 s for a JVM that is stuck.
 constexpr absl::Duration kAgentPatience = absl::Milliseconds(1500);
 
-std::string ReasonForAge(const LiveJvm& jvm, const Repository& repository) {
-  const pid_t pid = jvm.process.pid;
-  if (jvm.process.stopped) return "the JVM is stopped";
-  if (jvm.report.ok() && !jvm.report->stale_because.empty()) return jvm.report->stale_because;
-  if (jvm.open_chunks.empty()) return "no recording is running";
-  if (!jvm.shows_only_closed_chunks) {
-    return repository.recording.chunks.empty()
-               ? "the JVM has not flushed its first chunk yet"
-               : "the JVM has not flushed since, so it may be stuck";
-  }
-  if (jvm.has_agent)
-    return fmt::format("this JDK must close a chunk to show it, and the agent was no help: {}",
-                       jvm.report.status().message());
-  return fmt::format(
-      "this JDK must close a chunk to show it. The agent has it do so: jfrview attach {} "
-      "record=false",
-      pid);
+std::string ReasonForAge(const LiveJvm& jvm, const Recording& recording) {
+  if (jvm.process.stopped) return DescribeDelay(Delay::kStopped);
+  if (jvm.report.ok() && !jvm.report->stale_because.empty())
+    return DescribeDelay(Delay::kReported, jvm.report->stale_because);
+  if (jvm.open_chunks.empty()) return DescribeDelay(Delay::kNotWriting);
+  if (!jvm.shows_only_closed_chunks)
+    return DescribeDelay(recording.chunks.empty() ? Delay::kNeverFlushed : Delay::kNotFlushed);
+  return jvm.has_agent ? DescribeDelay(Delay::kAgentFailed, jvm.report.status().message())
+                       : DescribeDelay(Delay::kNoAgent, std::to_string(jvm.process.pid));
 }
 
 }  // namespace
@@ -74,6 +65,8 @@ Repository LiveJvm::Read(bool hold) const {
     if (chunk.deleted) repository.AddFile(chunk.descriptor, chunk.path, true);
   }
   DropRepeatedChunks(repository.recording.chunks);
+  for (ChunkLocation& chunk : repository.recording.chunks)
+    chunk.process = {process.ProcPath(), process.own_pid};
   return repository;
 }
 
@@ -83,7 +76,8 @@ Status LiveJvm::NoData(const Repository& repository) const {
     return DataError("JVM {} has no data that can be read. {}", pid,
                      repository.recording.notes.front().message);
   if (!open_chunks.empty() || (report.ok() && report->starting)) {
-    return DataError("JVM {} has no data to read yet: {}", pid, ReasonForAge(*this, repository));
+    return DataError("JVM {} has no data to read yet: {}", pid,
+                     ReasonForAge(*this, repository.recording));
   }
   if (!has_agent) {
     return DataError(
@@ -96,22 +90,18 @@ Status LiveJvm::NoData(const Repository& repository) const {
                    pid, failed ? "\nThe agent's own does not run: " + report->start_failure : "");
 }
 
-Note LiveJvm::AgeNote(const Repository& repository, absl::Time now) const {
-  const absl::Duration age = now - absl::FromUnixNanos(EndOfData(repository.recording.chunks));
+Freshness LiveJvm::FreshnessOf(const Recording& recording, absl::Time now) const {
+  const absl::Duration age = now - absl::FromUnixNanos(EndOfData(recording.chunks));
   const bool held_back =
       process.stopped || (report.ok() ? !report->stale_because.empty() : shows_only_closed_chunks);
-  return DescribeAge(age, held_back, ReasonForAge(*this, repository));
-}
-
-Stall LiveJvm::DescribeStall(const Repository& repository) const {
-  Stall stall{Stall::Cause::kHeldBack, ReasonForAge(*this, repository), process.ProcPath()};
+  Stall stall{Stall::Cause::kHeldBack, ReasonForAge(*this, recording), process.ProcPath()};
   const bool should_flush = !open_chunks.empty() && !shows_only_closed_chunks;
   if (process.stopped || (report.ok() ? report->sick : should_flush)) {
     stall.cause = Stall::Cause::kJvmIsSick;
   } else if (open_chunks.empty()) {
     stall.cause = Stall::Cause::kNotRecording;
   }
-  return stall;
+  return Freshness::Of(age, held_back, std::move(stall));
 }
 
 }  // namespace jfrview

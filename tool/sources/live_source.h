@@ -7,10 +7,10 @@
 
 #include "parser/recording/preparation.h"
 #include "parser/recording/repository_search.h"
+#include "parser/recording/source.h"
 #include "protocol/agent_report.h"
 #include "tool/sources/process.h"
 #include "tool/sources/repository_source.h"
-#include "views/answer.h"
 
 namespace jfrview {
 
@@ -25,11 +25,8 @@ struct LiveJvm {
   // Why there is nothing to read, and what to do about it.
   Status NoData(const Repository& repository) const;
 
-  // Says how old the newest data is, and if that is more than a flush apart, why.
-  Note AgeNote(const Repository& repository, absl::Time now) const;
-
-  // For when that note says that the data is stale.
-  Stall DescribeStall(const Repository& repository) const;
+  // `recording` is this JVM's, and has chunks.
+  Freshness FreshnessOf(const Recording& recording, absl::Time now) const;
 
   Process process;
   bool has_agent = false;

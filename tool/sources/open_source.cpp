@@ -64,8 +64,9 @@ class SourceOpener {
     Repository repository = jvm.Read(true);
     if (repository.recording.chunks.empty()) return jvm.NoData(repository);
     source.live_now = absl::Now();
-    source.notes.push_back(jvm.AgeNote(repository, *source.live_now));
-    if (source.notes.back().code == NoteCode::kStale) source.stall = jvm.DescribeStall(repository);
+    Freshness freshness = jvm.FreshnessOf(repository.recording, *source.live_now);
+    source.notes.push_back(std::move(freshness.note));
+    source.stall = std::move(freshness.stall);
     if (jvm.report.ok()) AddAgentsPart(*jvm.report, source);
     Append(std::move(repository.recording), source.recording);
     return OkStatus();
@@ -84,6 +85,8 @@ class SourceOpener {
       const Status listed = repository.AddDirectory(directory, false);
       if (!listed.ok()) source.recording.notes.push_back(LeftOut(listed));
       first_failure.Update(listed);
+      for (ChunkLocation& chunk : repository.recording.chunks)
+        chunk.process = {directory, PidOfRepository(FileNameOf(directory)).value_or(0)};
       AddRepository(std::move(repository), first_failure);
     }
     std::vector<std::string> files;

@@ -8,8 +8,8 @@
 #include "base/budget.h"
 #include "parser/recording/preparation.h"
 #include "parser/recording/recording.h"
+#include "parser/recording/source.h"
 #include "tool/sources/process.h"
-#include "views/answer.h"
 
 namespace jfrview {
 

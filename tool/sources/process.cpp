@@ -17,6 +17,7 @@
 #include <absl/time/clock.h>
 
 #include "base/file.h"
+#include "base/proc_stat.h"
 #include "base/text.h"
 
 namespace jfrview {
@@ -57,35 +58,25 @@ pid_t OwnPid(pid_t pid, std::string_view status) {
 
 StatusOr<Process> ReadProcess(pid_t pid) {
   const StatusOr<std::string> status = ReadSystemFile(fmt::format("/proc/{}/status", pid));
-  const StatusOr<std::string> stat = ReadSystemFile(fmt::format("/proc/{}/stat", pid));
-  if (!status.ok() || !stat.ok())
-    return absl::NotFoundError(fmt::format("there is no process {}", pid));
+  const std::optional<ProcStat> stat = ProcStat::Read(fmt::format("/proc/{}", pid));
+  if (!status.ok() || !stat) return absl::NotFoundError(fmt::format("there is no process {}", pid));
   const auto leader = static_cast<pid_t>(NumberAt(StatusWords(*status, "Tgid:"), 0, pid));
   if (leader != pid) return ReadProcess(leader);
 
-  // The name, in brackets, can hold any character.
-  const size_t name_start = stat->find('(') + 1;
-  const size_t name_end = std::min(stat->rfind(')'), stat->size() - 1);
-  const Words facts =
-      absl::StrSplit(std::string_view(*stat).substr(name_end + 1), ' ', absl::SkipEmpty());
-  constexpr size_t kThreads = 17;
-  constexpr size_t kStartTime = 19;
-  if (facts.empty() ||
-      ((facts[0] == "Z" || facts[0] == "X") && NumberAt(facts, kThreads, 1) <= 1)) {
+  if ((stat->state == 'Z' || stat->state == 'X') && stat->threads <= 1)
     return absl::NotFoundError(fmt::format("process {} has ended", pid));
-  }
   const Words caught = StatusWords(*status, "SigCgt:");
   uint64_t signals = 0;
   return Process{.pid = pid,
                  .own_pid = OwnPid(pid, *status),
                  .uid = static_cast<uid_t>(NumberAt(StatusWords(*status, "Uid:"), 1, 0)),
                  .gid = static_cast<gid_t>(NumberAt(StatusWords(*status, "Gid:"), 1, 0)),
-                 .name = Printable(stat->substr(name_start, name_end - name_start)),
-                 .stopped = facts[0] == "T" || facts[0] == "t",
-                 .exiting = facts[0] == "Z",
+                 .name = Printable(stat->name),
+                 .stopped = stat->state == 'T' || stat->state == 't',
+                 .exiting = stat->state == 'Z',
                  .catches_quit = !caught.empty() && absl::SimpleHexAtoi(caught[0], &signals) &&
                                  (signals >> (SIGQUIT - 1) & 1) != 0,
-                 .started = absl::Seconds(NumberAt(facts, kStartTime, 0)) / sysconf(_SC_CLK_TCK)};
+                 .started = stat->started};
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <minizip/unzip.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "tool/sources/codecs.h"
 
@@ -155,7 +156,7 @@ Status ForEachUnlistedEntry(const File& archive, Expansion& expansion, const Bud
 
 Status ForEachZipEntry(const File& archive, Expansion& expansion, const Budget& budget,
                        ZipVisitor visit) {
-  unzFile zip = unzOpen64(fmt::format("/proc/self/fd/{}", archive.fd()).c_str());
+  unzFile zip = unzOpen64(PathOfDescriptor(archive.fd()).c_str());
   if (zip == nullptr) return ForEachUnlistedEntry(archive, expansion, budget, visit);
   const absl::Cleanup close = [zip] { unzClose(zip); };
   int entries = 0;

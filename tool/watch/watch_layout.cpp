@@ -67,8 +67,8 @@ ScreenLines StatusLines(std::string_view source_name, const Snapshot& snapshot, 
     end += fmt::format(" ({} ago)", absl::FormatDuration(absl::Trunc(age, absl::Seconds(1))));
   }
   ScreenLines lines = {
-      {fmt::format("{}  {} up to {}  {}  {}", label, NameOfWindow(snapshot.question.window), end,
-                   snapshot.question.view, source_name),
+      {fmt::format("{}  {} up to {}  {}  {}", label, NameOfWindow(snapshot.target.window), end,
+                   snapshot.target.view, source_name),
        is_alarm ? LineStyle::kAlarmBar : LineStyle::kBar}};
   if (is_stale) {
     WrapInto(state.trouble.empty() ? "No newer data has been read." : state.trouble,
@@ -95,8 +95,8 @@ ScreenLines SomeNoteLines(const Notes& notes, int columns, int room) {
 }
 
 bool IsAnswered(const Snapshot& snapshot, const WatchControls& controls) {
-  return snapshot.question.columns != 0 && snapshot.question.view == controls.view() &&
-         snapshot.question.window == controls.window();
+  return snapshot.target.columns != 0 && snapshot.target.view == controls.view() &&
+         snapshot.target.window == controls.window();
 }
 
 // What stands in the place of the view's text.
@@ -142,7 +142,7 @@ std::vector<ScreenLine> LayOutWatch(std::string_view source_name, const Snapshot
   signs.reserve(snapshot.vital_signs.size());
   for (const VitalSign& sign : snapshot.vital_signs) signs.push_back(sign.label + " " + sign.text);
   // Triage starts with its own.
-  if (snapshot.question.view != kTriageView || !snapshot.lines.ok())
+  if (snapshot.target.view != kTriageView || !snapshot.lines.ok())
     FlowInto(signs, "   ", LineStyle::kBold, size.columns, lines);
   lines.emplace_back();
   lines.resize(std::min(CountOf(lines), (size.rows + 1) / 2));

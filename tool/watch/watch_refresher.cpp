@@ -11,7 +11,9 @@
 
 #include "base/file.h"
 #include "tool/console/signals.h"
-#include "views/run/reading.h"
+#include "views/answer_question.h"
+#include "views/render/render_answer.h"
+#include "views/run/make_tables.h"
 
 namespace jfrview {
 namespace {
@@ -30,14 +32,14 @@ std::vector<std::string> LinesOfView(std::string_view text) {
 
 }  // namespace
 
-Request RequestFor(const WatchQuestion& question, Request options) {
-  options.view = question.view;
+Request RequestFor(const WatchTarget& target, Request options) {
+  options.view = target.view;
   // It is about the whole JVM, and refuses them.
   if (options.view == kTriageView) options.thread = options.stack = "";
-  options.max_age = question.window;
+  options.max_age = target.window;
   // Counted from now, the window of a JVM that hangs would run empty.
   options.from_end_of_data = true;
-  options.terminal_width = question.columns;
+  options.terminal_width = target.columns;
   options.unicode = true;
   return options;
 }
@@ -47,7 +49,7 @@ Refresher::Refresher(WatchedSource source, Request options, const Catalog& catal
 
 Refresher::~Refresher() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = interrupted_ = true;
   }
   changed_.NotifyAll();
@@ -67,10 +69,10 @@ Status Refresher::Start() {
   return OkStatus();
 }
 
-void Refresher::Ask(const WatchQuestion& question) {
-  const std::lock_guard lock(mutex_);
-  if (question_ == question) return;
-  question_ = question;
+void Refresher::Ask(const WatchTarget& target) {
+  const MutexLock lock(mutex_);
+  if (target_ == target) return;
+  target_ = target;
   interrupted_ = true;
   changed_.NotifyAll();
 }
@@ -78,7 +80,7 @@ void Refresher::Ask(const WatchQuestion& question) {
 std::shared_ptr<const Snapshot> Refresher::Latest() {
   eventfd_t count = 0;
   eventfd_read(news_.get(), &count);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return latest_;
 }
 
@@ -86,36 +88,39 @@ void Refresher::Run() {
   const SignalStack signal_stack;
   // The source has just been opened.
   absl::Duration due = Uptime() + kRefreshPeriod;
-  std::unique_lock lock(mutex_);
-  changed_.Await(lock, [this] { return interrupted_.load(); });
+  MutexLock lock(mutex_);
+  changed_.Await(mutex_, [this] { return interrupted_.load(); });
   while (!stopping_) {
     interrupted_ = false;
-    const WatchQuestion question = *question_;
-    lock.unlock();
+    const WatchTarget target = *target_;
+    lock.Unlock();
     // A key gets its answer from the data at hand, so that holding one down costs the JVM nothing.
     const absl::Duration started = Uptime();
     const bool is_due = started >= due;
-    Refresh(question, is_due);
+    Refresh(target, is_due);
     if (is_due) due = started + kRefreshPeriod;
-    lock.lock();
+    lock.Lock();
     // A slow view gets half of the time.
     if (!interrupted_) due = std::max(due, Uptime() + (Uptime() - started));
-    changed_.Await(lock, [this] { return interrupted_.load(); }, due - Uptime());
+    changed_.Await(mutex_, [this] { return interrupted_.load(); }, due - Uptime());
   }
 }
 
-void Refresher::Refresh(const WatchQuestion& question, bool is_due) {
-  auto snapshot = std::make_shared<Snapshot>(Snapshot{question});
+void Refresher::Refresh(const WatchTarget& target, bool is_due) {
+  auto snapshot = std::make_shared<Snapshot>(Snapshot{target});
   Status status;
   try {
-    const Preparation wanted = PreparationFor(RequestFor(question, options_), catalog_);
+    const StatusOr<Question> question = Question::Resolve(RequestFor(target, options_), catalog_);
+    const Preparation wanted = question.ok() ? question->NeededPreparation() : Preparation();
     const Budget until_the_end({.abandoned = [this] { return stopping_.load(); }});
     if (is_due && source_.Update(wanted, until_the_end)) answered_.reset();
-    if (answered_ == question) return;
+    if (answered_ == target) return;
     snapshot->notes = source_.NotesOn(wanted);
     Budget budget({.abandoned = [this] { return interrupted_.load(); }});
     cache_.Expect(kWatchCacheSize);
-    status = Compute(*snapshot, budget);
+    status = ComputeVitalSigns(*snapshot, budget);
+    if (status.ok())
+      status = question.ok() ? ComputeView(*question, *snapshot, budget) : question.status();
     cache_.Trim(Uptime() - kWatchCacheAge);
   } catch (const std::bad_alloc&) {
     cache_.Trim(absl::InfiniteDuration());
@@ -124,30 +129,34 @@ void Refresher::Refresh(const WatchQuestion& question, bool is_due) {
   if (absl::IsCancelled(status)) return;
   if (!status.ok()) snapshot->lines = status;
   snapshot->state = source_.state();
-  answered_ = question;
-  const std::lock_guard lock(mutex_);
+  answered_ = target;
+  const MutexLock lock(mutex_);
   latest_ = std::move(snapshot);
   eventfd_write(news_.get(), 1);
 }
 
-Status Refresher::Compute(Snapshot& snapshot, Budget& budget) {
-  Source source = source_.source();
-  source.cache = &cache_;
+Status Refresher::ComputeVitalSigns(Snapshot& snapshot, Budget& budget) {
   // Filters are for the view. The vital signs are those of the whole JVM.
-  const Request of_signs = RequestFor({std::string(kVitalSignsView), snapshot.question.window},
-                                      {.max_size = options_.max_size});
-  const StatusOr<Readings> signs = ReadRequest(of_signs, catalog_, source, budget);
+  const Request request = RequestFor({std::string(kVitalSignsView), snapshot.target.window},
+                                     {.max_size = options_.max_size});
+  ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, catalog_));
+  const StatusOr<Tables> signs = MakeTables(question, source_.source(), {budget, &cache_});
   if (absl::IsCancelled(signs.status())) return signs.status();
   if (signs.ok()) {
-    snapshot.vital_signs = FormatVitalSigns(signs->main.sheets.front());
+    snapshot.vital_signs = FormatVitalSigns(signs->sheets.front());
   } else {
     snapshot.notes.push_back({NoteCode::kVitalSigns, fmt::format("There are no vital signs: {}.",
                                                                  signs.status().message())});
   }
-  ASSIGN_OR_RETURN(Answer answer, AnswerRequest(RequestFor(snapshot.question, options_), catalog_,
-                                                source, budget));
-  snapshot.lines = LinesOfView(answer.text);
-  for (Note& note : answer.notes) {
+  return OkStatus();
+}
+
+Status Refresher::ComputeView(const Question& question, Snapshot& snapshot, Budget& budget) {
+  ASSIGN_OR_RETURN(const Answer answer,
+                   AnswerQuestion(question, source_.source(), {budget, &cache_}));
+  ASSIGN_OR_RETURN(const std::string text, RenderAnswer(answer, question.request, budget));
+  snapshot.lines = LinesOfView(text);
+  for (Note& note : answer.AllNotes()) {
     // The top of the screen has the age, and keeps it current.
     if (note.code != NoteCode::kAge && note.code != NoteCode::kStale)
       snapshot.notes.push_back(std::move(note));

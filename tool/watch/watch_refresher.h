@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -11,23 +10,25 @@
 
 #include "base/condition.h"
 #include "base/unique_fd.h"
+#include "query/cache/result_cache.h"
 #include "tool/watch/watch_source.h"
-#include "views/triage/triage.h"
+#include "views/request/question.h"
+#include "views/result/triage.h"
 
 namespace jfrview {
 
-struct WatchQuestion {
+struct WatchTarget {
   std::string view;
   // Zero is all data.
   absl::Duration window;
   int columns = 0;
 
-  friend bool operator==(const WatchQuestion&, const WatchQuestion&) = default;
+  friend bool operator==(const WatchTarget&, const WatchTarget&) = default;
 };
 
 // All that one refresh has found.
 struct Snapshot {
-  WatchQuestion question;
+  WatchTarget target;
   SourceState state;
   std::vector<VitalSign> vital_signs;
   // The view's text, or why there is none.
@@ -35,8 +36,8 @@ struct Snapshot {
   Notes notes;
 };
 
-// `options` with the question's view and window.
-Request RequestFor(const WatchQuestion& question, Request options);
+// `options` with the target's view and window.
+Request RequestFor(const WatchTarget& target, Request options);
 
 class Refresher {
  public:
@@ -48,8 +49,8 @@ class Refresher {
 
   Status Start();
 
-  // Another question than the last cuts short the work on that.
-  void Ask(const WatchQuestion& question);
+  // Another target than the last cuts short the work on that.
+  void Ask(const WatchTarget& target);
 
   // Can be read when there is a snapshot that Latest() has not given.
   int fd() const { return news_.get(); }
@@ -58,8 +59,9 @@ class Refresher {
 
  private:
   void Run();
-  void Refresh(const WatchQuestion& question, bool is_due);
-  Status Compute(Snapshot& snapshot, Budget& budget);
+  void Refresh(const WatchTarget& target, bool is_due);
+  Status ComputeVitalSigns(Snapshot& snapshot, Budget& budget);
+  Status ComputeView(const Question& question, Snapshot& snapshot, Budget& budget);
 
   // Only the thread uses these.
   WatchedSource source_;
@@ -67,15 +69,15 @@ class Refresher {
   const Catalog& catalog_;
   ResultCache cache_;
   // What the latest snapshot answers, unless there is newer data.
-  std::optional<WatchQuestion> answered_;
+  std::optional<WatchTarget> answered_;
 
   UniqueFd news_;
-  std::mutex mutex_;
+  Mutex mutex_;
   Condition changed_;
-  std::optional<WatchQuestion> question_;
+  std::optional<WatchTarget> target_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> stopping_ = false;
-  std::shared_ptr<const Snapshot> latest_;
+  std::shared_ptr<const Snapshot> latest_ ABSL_GUARDED_BY(mutex_);
   std::thread thread_;
 };
 

@@ -7,8 +7,9 @@
 
 #include <absl/time/time.h>
 
+#include "parser/recording/preparation.h"
+#include "parser/recording/source.h"
 #include "tool/sources/process.h"
-#include "views/answer.h"
 
 namespace jfrview {
 

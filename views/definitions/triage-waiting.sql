@@ -10,18 +10,10 @@ ELSE 'the last minute has no thread dump, and no check by the agent'
 EVIDENCE 'At {dumped}, {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began some time before it was first seen.'
 RESPONSIBLE '[{site}]'
 NEXT 'ThreadDump from={dumped}'
-WITH dumps AS (SELECT endTime AS time, TEXT_AFTER(result, 'Found one Java-level deadlock:') AS found
-               FROM jdk.ThreadDump | jfrview.DeadlockCheck)
-SELECT 'critical' AS severity, since, dumped, GREATEST(0s, WINDOW_END() - dumped) AS age,
-       TEXT_BEFORE(TEXT_AFTER(found, '"'), '":') AS waiter,
-       TEXT_BEFORE(COALESCE(TEXT_AFTER(wanted, ', a '), TEXT_AFTER(wanted, '(a ')), ')') AS lock,
-       TEXT_BEFORE(TEXT_AFTER(found, 'which is held by "'), '"') AS holder,
-       TEXT_BEFORE(TEXT_AFTER(COALESCE(TEXT_AFTER(stack, 'Lock.lock('), TEXT_AFTER(stack, 'Lock.lockInterruptibly('),
-                                       stack), 'at '), ')') || ')' AS site
-FROM (SELECT MIN(time) FILTER (WHERE found IS NOT NULL) AS since, MAX(time) AS dumped, LAST(found) AS found,
-             TEXT_BEFORE(TEXT_AFTER(LAST(found), '":'), 'which is held by') AS wanted,
-             TEXT_BEFORE(TEXT_AFTER(TEXT_AFTER(LAST(found), 'Java stack information'), '":'), '":') AS stack
-      FROM dumps HAVING MAX(time) FILTER (WHERE found IS NOT NULL) = MAX(time));
+SELECT 'critical' AS severity, MIN(time) FILTER (WHERE deadlocked) AS since, MAX(time) AS dumped,
+       GREATEST(0s, WINDOW_END() - MAX(time)) AS age,
+       LAST(waiter) AS waiter, LAST(lock) AS lock, LAST(holder) AS holder, LAST(site) AS site
+FROM DEADLOCKS() HAVING MAX(time) FILTER (WHERE deadlocked) = MAX(time);
 
 RULE slow-safepoints
 TITLE 'Threads are slow to stop for a safepoint' RANK 30

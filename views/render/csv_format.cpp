@@ -43,21 +43,21 @@ void AppendCsvLine(size_t cells, const CellAt& cell_at, std::string& out) {
 
 }  // namespace
 
-Status RenderCsv(const RenderInput& report, const Budget& budget, std::string& out) {
+Status RenderCsv(const RenderInput& input, const Budget& budget, std::string& out) {
   // Every line of a CSV file has the same fields, so several tables become one with a line a cell.
-  if (report.is_collection) out += "view,row,column,value\r\n";
-  for (const Sheet& sheet : report.sheets) {
+  if (input.is_collection) out += "view,row,column,value\r\n";
+  for (const Sheet& sheet : input.sheets) {
     const Table& table = sheet.table;
     const size_t columns = table.columns.size();
     const auto name = [&](size_t i) { return CsvText(table.columns[i].name); };
-    if (!report.is_collection) AppendCsvLine(columns, name, out);
+    if (!input.is_collection) AppendCsvLine(columns, name, out);
     for (size_t row = 0; row < table.shown; ++row) {
       RETURN_IF_ERROR(budget.CheckGrowing(row, out));
       const auto cell = [&](size_t i) {
-        return CsvValue(table.rows[row][i], table.columns[i].type, report.zone);
+        return CsvValue(table.rows[row][i], table.columns[i].type, input.zone);
       };
-      if (!report.is_collection) AppendCsvLine(columns, cell, out);
-      for (size_t i = 0; report.is_collection && i < columns; ++i) {
+      if (!input.is_collection) AppendCsvLine(columns, cell, out);
+      for (size_t i = 0; input.is_collection && i < columns; ++i) {
         out += fmt::format("{},{},{},{}\r\n", CsvText(sheet.name), row + 1, name(i), cell(i));
       }
     }

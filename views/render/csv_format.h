@@ -3,10 +3,10 @@
 
 #include <string>
 
-#include "views/render/report.h"
+#include "views/render/render_input.h"
 
 namespace jfrview {
 
-Status RenderCsv(const RenderInput& report, const Budget& budget, std::string& out);
+Status RenderCsv(const RenderInput& input, const Budget& budget, std::string& out);
 
 }  // namespace jfrview

@@ -63,13 +63,13 @@ Status AppendJsonRows(const Table& table, const absl::TimeZone& zone, const Budg
   return OkStatus();
 }
 
-Status RenderJsonSheet(const Sheet& sheet, const RenderInput& report, const Budget& budget,
+Status RenderJsonSheet(const Sheet& sheet, const RenderInput& input, const Budget& budget,
                        std::string& out) {
   const Table& table = sheet.table;
-  const std::string window = !report.span ? "null"
-                                          : fmt::format(R"({{"start": "{}", "end": "{}"}})",
-                                                        IsoTime(report.span->first, report.zone),
-                                                        IsoTime(report.span->second, report.zone));
+  const std::string window = !input.span ? "null"
+                                         : fmt::format(R"({{"start": "{}", "end": "{}"}})",
+                                                       IsoTime(input.span->first, input.zone),
+                                                       IsoTime(input.span->second, input.zone));
   out += fmt::format("{{\n  \"view\": {},\n  \"title\": {},\n  \"window\": {},\n  \"columns\": [",
                      JsonString(sheet.name), JsonString(sheet.title), window);
   for (const Column& column : table.columns) {
@@ -78,18 +78,18 @@ Status RenderJsonSheet(const Sheet& sheet, const RenderInput& report, const Budg
                        JsonString(column.label), JsonUnit(column.type));
   }
   out += "\n  ],\n  \"rows\": ";
-  RETURN_IF_ERROR(AppendJsonRows(table, report.zone, budget, out));
-  for (const auto& [key, extra] : report.extras) {
+  RETURN_IF_ERROR(AppendJsonRows(table, input.zone, budget, out));
+  for (const auto& [key, extra] : input.extras) {
     out += fmt::format(",\n  {}: ", JsonString(key));
     if (!extra->is_form) {
-      RETURN_IF_ERROR(AppendJsonRows(extra->table, report.zone, budget, out));
+      RETURN_IF_ERROR(AppendJsonRows(extra->table, input.zone, budget, out));
     } else if (extra->empty()) {
       out += "null";
     } else {
-      AppendJsonRow(extra->table, JsonKeys(extra->table), 0, report.zone, out);
+      AppendJsonRow(extra->table, JsonKeys(extra->table), 0, input.zone, out);
     }
   }
-  Notes notes = report.notes;
+  Notes notes = input.notes;
   AddAll(notes, sheet.notes);
   const auto add_note = [](std::string* text, const Note& note) {
     *text += fmt::format("\n    {{\"code\": {}, \"message\": {}}}", JsonString(NameOf(note.code)),
@@ -110,13 +110,13 @@ std::string JsonString(std::string_view text) {
   return "\"" + Printable(escaped) + "\"";
 }
 
-Status RenderJson(const RenderInput& report, const Budget& budget, std::string& out) {
-  if (report.is_collection) out += "{\"views\": [";
-  for (const Sheet& sheet : report.sheets) {
-    if (&sheet != report.sheets.data()) out += ", ";
-    RETURN_IF_ERROR(RenderJsonSheet(sheet, report, budget, out));
+Status RenderJson(const RenderInput& input, const Budget& budget, std::string& out) {
+  if (input.is_collection) out += "{\"views\": [";
+  for (const Sheet& sheet : input.sheets) {
+    if (&sheet != input.sheets.data()) out += ", ";
+    RETURN_IF_ERROR(RenderJsonSheet(sheet, input, budget, out));
   }
-  out += report.is_collection ? "]}\n" : "\n";
+  out += input.is_collection ? "]}\n" : "\n";
   return OkStatus();
 }
 

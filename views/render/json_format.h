@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "views/render/report.h"
+#include "views/render/render_input.h"
 
 namespace jfrview {
 
-Status RenderJson(const RenderInput& report, const Budget& budget, std::string& out);
+Status RenderJson(const RenderInput& input, const Budget& budget, std::string& out);
 
 // In double quotes, valid UTF-8, and with no control character unescaped.
 std::string JsonString(std::string_view text);

@@ -5,7 +5,7 @@
 namespace jfrview {
 namespace {
 
-Status RenderMarkdownSheet(const Sheet& sheet, const RenderInput& report, const Budget& budget,
+Status RenderMarkdownSheet(const Sheet& sheet, const RenderInput& input, const Budget& budget,
                            std::string& out) {
   const Table& table = sheet.table;
   const auto line = [&](size_t cells, const auto& cell_at) {
@@ -13,7 +13,7 @@ Status RenderMarkdownSheet(const Sheet& sheet, const RenderInput& report, const 
     out += "|\n";
   };
   const auto cell = [&](size_t row, size_t i) {
-    return MarkdownText(sheet.CellText(i, table.rows[row][i], report.zone));
+    return MarkdownText(sheet.CellText(i, table.rows[row][i], input.zone));
   };
   out += fmt::format("\n## {}\n\n",
                      MarkdownText(sheet.title.empty() ? sheet.name : sheet.FullTitle()));
@@ -45,9 +45,9 @@ std::string MarkdownText(std::string_view text) {
   return escaped;
 }
 
-Status RenderMarkdown(const RenderInput& report, const Budget& budget, std::string& out) {
-  for (const Sheet& sheet : report.sheets)
-    RETURN_IF_ERROR(RenderMarkdownSheet(sheet, report, budget, out));
+Status RenderMarkdown(const RenderInput& input, const Budget& budget, std::string& out) {
+  for (const Sheet& sheet : input.sheets)
+    RETURN_IF_ERROR(RenderMarkdownSheet(sheet, input, budget, out));
   return OkStatus();
 }
 

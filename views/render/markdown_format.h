@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "views/render/report.h"
+#include "views/render/render_input.h"
 
 namespace jfrview {
 
-Status RenderMarkdown(const RenderInput& report, const Budget& budget, std::string& out);
+Status RenderMarkdown(const RenderInput& input, const Budget& budget, std::string& out);
 
 // Printable, and not taken for markup.
 std::string MarkdownText(std::string_view text);

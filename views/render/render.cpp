@@ -8,14 +8,14 @@
 #include "views/render/markdown_format.h"
 #include "views/render/sparklines.h"
 #include "views/render/text_form.h"
-#include "views/run/schema_sheets.h"
+#include "views/render/type_list.h"
 
 namespace jfrview {
 namespace {
 
 Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextStyle& style,
                          const Budget& budget, std::string& out) {
-  if (sheet.name == "types" && !request.query && sheet.query_text.empty()) {
+  if (sheet.is_type_list) {
     out += RenderTypeList(sheet);
   } else if (sheet.empty() && !sheet.notes.empty() &&
              sheet.notes.front().code == NoteCode::kNoChange) {
@@ -45,11 +45,11 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
   return OkStatus();
 }
 
-Status RenderText(const RenderInput& report, const Request& request, const Budget& budget,
+Status RenderText(const RenderInput& input, const Request& request, const Budget& budget,
                   std::string& out) {
   const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
-                        request.verbose, report.zone};
-  for (const Sheet& sheet : report.sheets) {
+                        request.verbose, input.zone};
+  for (const Sheet& sheet : input.sheets) {
     RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
     if (absl::EqualsIgnoreCase(request.view, "all-events")) out += '\n';
   }
@@ -58,20 +58,20 @@ Status RenderText(const RenderInput& report, const Request& request, const Budge
 
 }  // namespace
 
-Status Render(const RenderInput& report, const Request& request, const Budget& budget,
+Status Render(const RenderInput& input, const Request& request, const Budget& budget,
               std::string& out) {
   switch (request.format) {
     case Format::kJson:
-      return RenderJson(report, budget, out);
+      return RenderJson(input, budget, out);
     case Format::kCsv:
-      return RenderCsv(report, budget, out);
+      return RenderCsv(input, budget, out);
     case Format::kMarkdown:
-      return RenderMarkdown(report, budget, out);
+      return RenderMarkdown(input, budget, out);
     case Format::kText:
     case Format::kCollapsed:
       break;
   }
-  return RenderText(report, request, budget, out);
+  return RenderText(input, request, budget, out);
 }
 
 }  // namespace jfrview

@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "views/render/report.h"
+#include "views/render/render_input.h"
 #include "views/render/text_table.h"
 #include "views/request/request.h"
 
 namespace jfrview {
 
-Status Render(const RenderInput& report, const Request& request, const Budget& budget,
+Status Render(const RenderInput& input, const Request& request, const Budget& budget,
               std::string& out);
 
 }  // namespace jfrview

@@ -8,7 +8,7 @@
 #include <absl/strings/str_split.h>
 
 #include "base/text.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 #include "views/render/render.h"
 
 namespace jfrview {
@@ -101,41 +101,6 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
 }
 
 }  // namespace
-
-Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
-  std::vector<std::vector<Value>> rows;
-  for (const ThreadLoad& one : threads) {
-    rows.push_back({Value::Integer(one.id), Value::Text(one.name), Value::Text(one.state),
-                    Value::Real(one.cpu)});
-  }
-  return Sheet::Of("threads", "Threads Now",
-                   {{"id", "Id", {Kind::kNumber, Unit::kIdentifier}},
-                    {"name", "Name", {Kind::kText}},
-                    {"state", "State", {Kind::kText}},
-                    {"cpu", "Share of a Core", {Kind::kNumber, Unit::kFraction}}},
-                   std::move(rows));
-}
-
-Sheet SheetOfFindings(std::span<const Finding> findings) {
-  const auto text = [](std::string_view words) {
-    return words.empty() ? Value() : Value::Text(words);
-  };
-  std::vector<std::vector<Value>> rows;
-  for (const Finding& one : findings) {
-    rows.push_back({text(NameOf(one.severity)), text(one.rule), text(one.title), text(one.evidence),
-                    text(one.responsible), one.since ? Value::Integer(*one.since) : Value(),
-                    text(one.next)});
-  }
-  return Sheet::Of(std::string(kTriageView), "Triage",
-                   {{"severity", "Severity", {Kind::kText}},
-                    {"rule", "Rule", {Kind::kText}},
-                    {"finding", "Finding", {Kind::kText}},
-                    {"evidence", "Evidence", {Kind::kText}},
-                    {"responsible", "Responsible", {Kind::kText}},
-                    {"since", "Since", {Kind::kTimestamp}},
-                    {"next", "Next", {Kind::kText}}},
-                   std::move(rows));
-}
 
 Status RenderTriage(const Triage& triage, const Request& request, const absl::TimeZone& zone,
                     const Budget& budget, std::string& out) {

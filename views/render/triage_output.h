@@ -2,12 +2,10 @@
 
 #include <string>
 
-#include "views/triage/triage.h"
+#include "views/request/request.h"
+#include "views/result/triage.h"
 
 namespace jfrview {
-
-Sheet SheetOfThreads(std::span<const ThreadLoad> threads);
-Sheet SheetOfFindings(std::span<const Finding> findings);
 
 // In the request's format. Only JSON holds the notes.
 Status RenderTriage(const Triage& triage, const Request& request, const absl::TimeZone& zone,

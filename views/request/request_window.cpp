@@ -1,7 +1,7 @@
 #include "views/request/request_window.h"
 
 #include "base/saturating.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 #include "views/request/window_notes.h"
 
 namespace jfrview {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/saturating.h"
-#include "query/values/value_format.h"
+#include "base/units.h"
 
 namespace jfrview {
 
@@ -54,15 +54,6 @@ Notes WindowNotes(const Recording& recording, const WindowLimits& limits, const 
                      fmt::format("There are {} more gaps.", window.gaps.size() - kMaxGapsListed)});
   }
   return notes;
-}
-
-Note DescribeAge(absl::Duration age, bool held_back, std::string_view reason) {
-  // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
-  constexpr absl::Duration kNormalAge = absl::Seconds(2);
-  const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
-  if (!held_back && age <= kNormalAge)
-    return {NoteCode::kAge, fmt::format("The newest data is {} old.", text)};
-  return {NoteCode::kStale, fmt::format("The newest data is {} old: {}.", text, reason)};
 }
 
 }  // namespace jfrview

@@ -17,6 +17,8 @@ struct Sheet {
   std::string title;
   bool is_form = false;
   bool has_sparklines = false;
+  // Text shows it as the JDK's `types` does.
+  bool is_type_list = false;
   Table table;
   // One for each column.
   std::vector<ColumnStyle> styles;

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 
 #include "base/suggest.h"
@@ -12,15 +11,6 @@
 
 namespace jfrview {
 namespace {
-
-bool Names(const Request& request, std::string_view name) {
-  return !request.query && absl::EqualsIgnoreCase(request.view, name);
-}
-
-// A view of the user's own hides such a name.
-bool NamesBuiltin(const Request& request, std::string_view name, const Catalog& catalog) {
-  return Names(request, name) && catalog.Find(name) == nullptr;
-}
 
 // A row for each event of the types that `name` matches, of which `first` is one.
 StatusOr<View> EventView(const std::string& name, const Type& first) {
@@ -36,10 +26,10 @@ StatusOr<View> EventView(const std::string& name, const Type& first) {
   return view;
 }
 
-StatusOr<std::vector<View>> EventViews(const Request& request, const Catalog& catalog,
-                                       const Schema& schema) {
+StatusOr<std::vector<View>> EventViews(const Question& question, const Schema& schema) {
+  const Request& request = question.request;
   std::vector<View> views;
-  if (Names(request, "all-events")) {
+  if (question.kind == Question::Kind::kAllEvents) {
     for (const Type* event : schema.events()) {
       ASSIGN_OR_RETURN(views.emplace_back(), EventView(event->name, *event));
     }
@@ -49,7 +39,7 @@ StatusOr<std::vector<View>> EventViews(const Request& request, const Catalog& ca
   if (matches.empty()) {
     std::vector<std::string_view> names = {"types", kTriageView, kFlameView, "all-views",
                                            "all-events"};
-    for (const View* view : catalog.Views()) names.push_back(view->name);
+    for (const View* view : question.catalog->Views()) names.push_back(view->name);
     for (const std::string_view event : schema.Names()) names.push_back(event);
     return absl::NotFoundError(fmt::format("there is no view or event type named '{}'{}",
                                            Printable(request.view),
@@ -67,62 +57,30 @@ StatusOr<std::vector<Sheet>> Only(StatusOr<Sheet> sheet, const Request& request)
   return sheets;
 }
 
-StatusOr<std::vector<Sheet>> RunStatement(const std::string& text, const RunContext& context) {
-  ASSIGN_OR_RETURN(Statement statement, ParseStatement(text));
+StatusOr<std::vector<Sheet>> RunStatement(const Statement& statement, const RunContext& context) {
   if (statement.form == Statement::Form::kShowEvents)
     return Only(ListEventTypes(context), context.request);
   if (statement.form == Statement::Form::kShowFields)
     return Only(ListFields(statement.select, context.schema), context.request);
-  const View view{
-      .name = "query", .is_portable = false, .recipes = {{std::move(statement.select), text}}};
+  const View view{.name = "query",
+                  .is_portable = false,
+                  .recipes = {{statement.select, *context.request.query}}};
   return RunViews(std::array{&view}, context);
 }
 
 }  // namespace
 
-bool IsCollection(const Request& request) {
-  return Names(request, "all-views") || Names(request, "all-events");
-}
-
-bool IsStatusView(const Request& request, const Catalog& catalog) {
-  return NamesBuiltin(request, "status", catalog);
-}
-
-bool IsFlame(const Request& request, const Catalog& catalog) {
-  return NamesBuiltin(request, kFlameView, catalog);
-}
-
-bool IsTriage(const Request& request, const Catalog& catalog) {
-  return NamesBuiltin(request, kTriageView, catalog);
-}
-
-bool GivesCollapsedStacks(const Request& request, const Catalog& catalog) {
-  return IsFlame(request, catalog) &&
-         (request.format == Format::kText || request.format == Format::kCollapsed);
-}
-
-std::vector<const View*> ViewsNamed(const Request& request, const Catalog& catalog) {
-  if (Names(request, "all-views")) return catalog.InReportOrder();
-  if (IsTriage(request, catalog)) {
-    std::vector<const View*> views = catalog.Rules();
-    views.push_back(catalog.Find(kVitalSignsView));
-    return views;
+StatusOr<std::vector<Sheet>> MakeSheets(const Question& question, const RunContext& context) {
+  if (question.statement) return RunStatement(*question.statement, context);
+  if (!question.views.empty()) return RunViews(question.views, context);
+  if (question.kind == Question::Kind::kTypes) {
+    ASSIGN_OR_RETURN(Sheet types, ListEventTypes(context));
+    types.is_type_list = true;
+    return Only(std::move(types), question.request);
   }
-  const View* view =
-      request.query
-          ? nullptr
-          : catalog.Find(IsFlame(request, catalog) ? "flame-" + request.flame_type.value_or("cpu")
-                                                   : request.view);
-  return view != nullptr ? std::vector{view} : std::vector<const View*>();
-}
-
-StatusOr<std::vector<Sheet>> MakeSheets(const Catalog& catalog, const RunContext& context) {
-  const Request& request = context.request;
-  if (request.query) return RunStatement(*request.query, context);
-  std::vector<const View*> views = ViewsNamed(request, catalog);
-  if (!views.empty()) return RunViews(views, context);
-  if (request.view == "types") return Only(ListEventTypes(context), request);
-  ASSIGN_OR_RETURN(const std::vector<View> of_events, EventViews(request, catalog, context.schema));
+  ASSIGN_OR_RETURN(const std::vector<View> of_events, EventViews(question, context.schema));
+  std::vector<const View*> views;
+  views.reserve(of_events.size());
   for (const View& view : of_events) views.push_back(&view);
   return RunViews(views, context);
 }

@@ -4,9 +4,8 @@
 #include <set>
 
 #include "base/lists.h"
+#include "base/units.h"
 #include "query/decode/state_events.h"
-#include "query/sql/sql_parser.h"
-#include "query/values/value_format.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
 #include "views/run/make_sheets.h"
@@ -14,9 +13,9 @@
 namespace jfrview {
 namespace {
 
-bool ReadsState(const Request& request, const Catalog& catalog) {
-  return !ViewsNamed(request, catalog).empty() &&
-         std::ranges::any_of(EventTypesOfRequest(request, catalog), [](const std::string& name) {
+bool ReadsState(const Question& question) {
+  return !question.views.empty() &&
+         std::ranges::any_of(question.EventTypes(), [](const std::string& name) {
            return StateEventOf(name) != StateEvent::kNo;
          });
 }
@@ -50,33 +49,34 @@ Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
 
 // A sheet that is only about what the agent has told, and that the recording has nothing for, is
 // made from that. The two are never mixed, so no count of the recording's events changes.
-Status AnswerFromFacts(const Request& request, const Catalog& catalog, const Source& source,
-                       Budget& budget, std::vector<Sheet>& sheets) {
+Status AnswerFromFacts(const Question& question, const Source& source, Budget& budget,
+                       std::span<Sheet> sheets) {
   const Recording& facts = source.facts;
-  if (facts.chunks.empty() || IsTriage(request, catalog)) return OkStatus();
-  for (Sheet& sheet : sheets) {
-    if (sheet.table.newest) continue;
-    Request one = request;
-    if (IsCollection(request)) one.view = sheet.name;
-    Scan scan(facts, ChooseWindow(facts.chunks, {}), budget, 1);
-    RETURN_IF_ERROR(scan.Prepare());
-    const Schema schema(scan.metadata());
-    const std::vector<std::string> names = EventTypesOfRequest(one, catalog);
+  if (facts.chunks.empty() || question.kind == Question::Kind::kTriage) return OkStatus();
+  Scan scan(facts, ChooseWindow(facts.chunks, {}), budget, 1);
+  RETURN_IF_ERROR(scan.Prepare());
+  const Schema schema(scan.metadata());
+  for (size_t i = 0; i < sheets.size(); ++i) {
+    if (sheets[i].table.newest) continue;
+    Question one = question;
+    if (one.kind == Question::Kind::kAllViews) one.views = {question.views[i]};
+    const std::vector<std::string> names = one.EventTypes();
     if (names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
           return IsPattern(name) || schema.Matches(name).empty();
         }))
       continue;
-    ASSIGN_OR_RETURN(std::vector<Sheet> told,
-                     MakeSheets(catalog, {one, schema, scan, source.zone}));
-    sheet = std::move(told.front());
-    sheet.notes.push_back(
+    ASSIGN_OR_RETURN(std::vector<Sheet> live,
+                     MakeSheets(one, {one.request, schema, scan, source.zone}));
+    sheets[i] = std::move(live.front());
+    sheets[i].notes.push_back(
         {NoteCode::kLive, "This is not recorded. The agent has just read it from the JVM."});
   }
   return OkStatus();
 }
 
-StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, const Source& source,
-                             const WindowLimits& limits, Budget& budget) {
+StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
+                             const WindowLimits& limits, Resources resources) {
+  const auto& [budget, cache] = resources;
   const std::vector<ChunkLocation>& chunks = source.recording.chunks;
   Window window = ChooseWindow(chunks, limits);
   Reading reading{.seconds = window.SecondsCovered(),
@@ -90,17 +90,18 @@ StatusOr<Reading> ReadWindow(const Request& request, const Catalog& catalog, con
                                         jvms)});
   }
   if (!window.chunks.empty()) reading.span = {window.start, window.end};
-  if (ReadsState(request, catalog)) AddChunkForState(chunks, window);
+  if (ReadsState(question)) AddChunkForState(chunks, window);
 
   Scan scan(source.recording, std::move(window), budget, source.threads,
-            source.cache != nullptr ? &source.cache->chunks() : nullptr);
+            cache != nullptr ? &cache->chunks() : nullptr);
   RETURN_IF_ERROR(scan.Prepare());
   const Schema schema(scan.metadata());
   const bool takes_inline_settings =
       chunks.back().header.major == 2 && chunks.back().header.minor > 0;
-  ASSIGN_OR_RETURN(reading.sheets, MakeSheets(catalog, {request, schema, scan, source.zone,
-                                                        takes_inline_settings, source.cache}));
-  RETURN_IF_ERROR(AnswerFromFacts(request, catalog, source, budget, reading.sheets));
+  ASSIGN_OR_RETURN(reading.sheets,
+                   MakeSheets(question, {question.request, schema, scan, source.zone,
+                                         takes_inline_settings, cache}));
+  RETURN_IF_ERROR(AnswerFromFacts(question, source, budget, reading.sheets));
   for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));
   return reading;
@@ -128,20 +129,20 @@ Status CheckSameEvents(const Sheet& before, const Sheet& after) {
   return OkStatus();
 }
 
-StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
-                                 const Source& source, const WindowLimits& limits, Budget& budget) {
-  if (IsCollection(request)) return UsageError("compare takes one view at a time");
+StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
+                                 const WindowLimits& limits, Resources resources) {
+  if (question.is_collection()) return UsageError("compare takes one view at a time");
   const Window window = ChooseWindow(source.recording.chunks, limits);
   RETURN_IF_ERROR(CheckComparable(window, "in the window", source));
-  Request whole = request;
-  whole.limit = 0;
+  Question whole = question;
+  whole.request.limit = 0;
   const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
   WindowLimits earlier_limits = LimitsBefore(window);
   if (source.baseline != nullptr) {
     // Its times are others.
-    whole.from = whole.to = std::nullopt;
-    ASSIGN_OR_RETURN(earlier_limits,
-                     LimitsOfView(whole, earlier.recording, {earlier.live_now, earlier.zone}));
+    whole.request.from = whole.request.to = std::nullopt;
+    ASSIGN_OR_RETURN(earlier_limits, LimitsOfView(whole.request, earlier.recording,
+                                                  {earlier.live_now, earlier.zone}));
   }
   const Window earlier_window = ChooseWindow(earlier.recording.chunks, earlier_limits);
   RETURN_IF_ERROR(CheckComparable(
@@ -150,20 +151,20 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
           ? "to compare with in the window of the other source"
           : "before the window to compare with, so give a shorter one with maxage or from",
       earlier));
-  if (source.baseline == nullptr && ReadsState(request, catalog) &&
+  if (source.baseline == nullptr && ReadsState(question) &&
       earlier_window.chunks.back() >= window.chunks.front()) {
     return DataError(
         "{} is recorded only where a chunk begins or ends, so it cannot tell these two windows "
         "apart. "
         "The jfrview tool can compare it with another recording",
-        request.view);
+        question.request.view);
   }
-  ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, catalog, source, limits, budget));
-  ASSIGN_OR_RETURN(Reading before, ReadWindow(whole, catalog, earlier, earlier_limits, budget));
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, source, limits, resources));
+  ASSIGN_OR_RETURN(Reading before, ReadWindow(whole, earlier, earlier_limits, resources));
 
   RETURN_IF_ERROR(CheckSameEvents(before.sheets.front(), main.sheets.front()));
 
-  const auto spell = [&](const Reading& reading, const Source& of) {
+  const auto describe = [&](const Reading& reading, const Source& of) {
     const auto [start, end] = reading.span.value_or(TimeSpan());
     return fmt::format("{} - {} ({})", NameOfTime(start, of.recording, of.zone),
                        NameOfTime(end, of.recording, of.zone),
@@ -171,7 +172,8 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
   };
   main.notes.push_back(
       {NoteCode::kCompared,
-       fmt::format("Before is {}, and after is {}.{}", spell(before, earlier), spell(main, source),
+       fmt::format("Before is {}, and after is {}.{}", describe(before, earlier),
+                   describe(main, source),
                    source.baseline != nullptr ? " Samples and thresholds compare only if both were "
                                                 "recorded with the same settings."
                                               : "")});
@@ -187,31 +189,12 @@ StatusOr<Readings> ReadBothSides(const Request& request, const Catalog& catalog,
 
 }  // namespace
 
-std::vector<std::string> EventTypesOf(const View& view) {
-  std::vector<std::string> names;
-  for (const View::Recipe& recipe : view.recipes) AddAll(names, EventNamesIn(recipe.query));
-  return names;
-}
-
-std::vector<std::string> EventTypesOfRequest(const Request& request, const Catalog& catalog) {
-  if (request.query) {
-    const StatusOr<Statement> statement = ParseStatement(*request.query);
-    const bool selects = statement.ok() && statement->form == Statement::Form::kSelect;
-    return selects ? EventNamesIn(statement->select) : std::vector<std::string>();
-  }
-  const std::vector<const View*> views = ViewsNamed(request, catalog);
-  if (views.empty()) return {request.view};
-  std::vector<std::string> names;
-  for (const View* view : views) AddAll(names, EventTypesOf(*view));
-  return names;
-}
-
-StatusOr<Readings> ReadRequest(const Request& request, const Catalog& catalog, const Source& source,
-                               Budget& budget) {
+StatusOr<Readings> ReadSheets(const Question& question, const Source& source, Resources resources) {
+  const Request& request = question.request;
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    LimitsOfView(request, source.recording, {source.live_now, source.zone}));
-  if (!request.compare.empty()) return ReadBothSides(request, catalog, source, limits, budget);
-  ASSIGN_OR_RETURN(Reading main, ReadWindow(request, catalog, source, limits, budget));
+  if (!request.compare.empty()) return ReadBothSides(question, source, limits, resources);
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(question, source, limits, resources));
   return Readings{std::move(main)};
 }
 

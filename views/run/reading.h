@@ -1,15 +1,23 @@
-// One pass of a request over one window of a source.
+// One pass of a question over one window of a source, or over two windows to compare them.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "base/budget.h"
-#include "parser/recording/window.h"
-#include "views/answer.h"
+#include "parser/recording/source.h"
+#include "query/cache/result_cache.h"
+#include "views/request/question.h"
 #include "views/result/sheet.h"
 
 namespace jfrview {
+
+// What answering may use.
+struct Resources {
+  Budget& budget;
+  // Set by a caller that asks again and again.
+  ResultCache* cache = nullptr;
+};
 
 struct Reading {
   // Empty if the window has no data.
@@ -26,11 +34,6 @@ struct Readings {
   std::optional<Reading> before;
 };
 
-StatusOr<Readings> ReadRequest(const Request& request, const Catalog& catalog, const Source& source,
-                               Budget& budget);
-
-// As they are written there. A request names views, an event type, or has a query.
-std::vector<std::string> EventTypesOf(const View& view);
-std::vector<std::string> EventTypesOfRequest(const Request& request, const Catalog& catalog);
+StatusOr<Readings> ReadSheets(const Question& question, const Source& source, Resources resources);
 
 }  // namespace jfrview

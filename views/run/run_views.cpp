@@ -7,10 +7,10 @@
 #include <absl/strings/str_join.h>
 
 #include "base/lists.h"
+#include "base/units.h"
 #include "query/execute.h"
 #include "query/plan/planner.h"
 #include "query/sql/sql_parser.h"
-#include "query/values/value_format.h"
 #include "views/catalog/catalog.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"

@@ -1,8 +1,6 @@
 // The answers about the event types themselves: `types`, SHOW EVENTS and SHOW FIELDS.
 #pragma once
 
-#include <string>
-
 #include "query/sql/syntax.h"
 #include "views/result/sheet.h"
 #include "views/run/run_views.h"
@@ -11,9 +9,6 @@ namespace jfrview {
 
 // Each event type with its label and the number of its events in the window.
 StatusOr<Sheet> ListEventTypes(const RunContext& context);
-
-// That sheet as the JDK's `types` shows it: short names in two columns, without experimental types.
-std::string RenderTypeList(const Sheet& types);
 
 // The fields of the type that a SHOW FIELDS names.
 StatusOr<Sheet> ListFields(const Select& show, const Schema& schema);

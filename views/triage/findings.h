@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "views/result/triage.h"
 #include "views/triage/next_command.h"
-#include "views/triage/triage.h"
 
 namespace jfrview {
 

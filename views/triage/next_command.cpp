@@ -5,6 +5,7 @@
 
 #include "base/saturating.h"
 #include "base/text.h"
+#include "parser/recording/window.h"
 
 namespace jfrview {
 namespace {
@@ -27,7 +28,7 @@ std::string FormatCommand(NextView next, const Source& source) {
     next.options.emplace_back("to", FormatTimeOption(*next.to + kAlmostASecond, source));
   std::string options;
   for (const auto& [key, value] : next.options) {
-    if (source.frontend == Frontend::kTool) {
+    if (!source.is_own_jvm) {
       options += fmt::format(" --{} {}", ShellWord(key), ShellWord(value));
     } else {
       const std::string_view quote = absl::StrContains(value, ' ') ? "\"" : "";
@@ -36,13 +37,13 @@ std::string FormatCommand(NextView next, const Source& source) {
   }
   // A table would run the lines of a dump together.
   if (next.view == "ThreadDump") {
-    return Printable(source.frontend == Frontend::kTool
+    return Printable(!source.is_own_jvm
                          ? fmt::format("jfrview print --events 'ThreadDump,*.DeadlockCheck'{} {}",
                                        options, source.name)
                          : fmt::format("jcmd {} Thread.print", source.name));
   }
   const std::string view = ShellWord(next.view);
-  return Printable(source.frontend == Frontend::kTool
+  return Printable(!source.is_own_jvm
                        ? fmt::format("jfrview view {}{} {}", view, options, source.name)
                        : fmt::format("jcmd {} JFR.view {}{}", source.name, view, options));
 }

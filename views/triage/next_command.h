@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "views/answer.h"
+#include "parser/recording/source.h"
 
 namespace jfrview {
 

@@ -1,16 +1,13 @@
-#include "views/run/profile.h"
+#include "views/run/make_profile.h"
 
 #include <algorithm>
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/strip.h>
 
 #include "base/lists.h"
 #include "base/text.h"
 #include "query/values/java_names.h"
-#include "query/values/value_format.h"
-#include "views/run/reading.h"
 
 namespace jfrview {
 namespace {
@@ -94,11 +91,12 @@ class ProfileBuilder {
 
 }  // namespace
 
-StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, const Source& source,
-                              Budget& budget) {
-  Request whole = request;
-  whole.limit = 0;
-  ASSIGN_OR_RETURN(const Readings readings, ReadRequest(whole, catalog, source, budget));
+StatusOr<Profile> MakeProfile(const Question& question, const Source& source, Resources resources) {
+  const Request& request = question.request;
+  const Budget& budget = resources.budget;
+  Question whole = question;
+  whole.request.limit = 0;
+  ASSIGN_OR_RETURN(const Readings readings, ReadSheets(whole, source, resources));
   const Sheet& sheet = readings.main.sheets.front();
   Profile profile{.type = request.flame_type.value_or("cpu"),
                   .title = Printable(sheet.title),
@@ -122,27 +120,6 @@ StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, co
   }
   builder.Finish(request.limit.value_or(0) != 0 ? *request.limit : SIZE_MAX);
   return profile;
-}
-
-Status RenderCollapsed(const Profile& profile, const Budget& budget, std::string& out) {
-  constexpr size_t kDecimals = 4;
-  std::vector<std::string> names;
-  names.reserve(profile.names.size());
-  for (const std::string& name : profile.names)
-    names.push_back(absl::StrReplaceAll(name, {{";", ":"}}));
-  size_t count = 0;
-  for (const Profile::Stack& stack : profile.stacks) {
-    RETURN_IF_ERROR(budget.CheckGrowing(count++, out));
-    for (const uint32_t frame : stack.frames) out.append(names[frame]).push_back(';');
-    out.back() = ' ';
-    const auto rate = [&](size_t side) {
-      return RoundAsJava(stack.seen[side].amount / profile.seconds[side], kDecimals);
-    };
-    out += profile.is_comparison
-               ? fmt::format("{} {}\n", rate(Profile::kBefore), rate(Profile::kAfter))
-               : fmt::format("{:.0f}\n", stack.seen[Profile::kAfter].amount);
-  }
-  return OkStatus();
 }
 
 }  // namespace jfrview

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "base/budget.h"
-#include "parser/recording/window.h"
-#include "views/answer.h"
-#include "views/run/comparison.h"
+#include "base/note.h"
+#include "parser/format/time_range.h"
+#include "query/values/value.h"
+#include "views/result/observation.h"
 
 namespace jfrview {
 
@@ -46,13 +46,5 @@ struct Profile {
   // Printable.
   Notes notes;
 };
-
-// For a request whose view is `flame`. Past the request's limit, the lightest stacks become one.
-StatusOr<Profile> MakeProfile(const Request& request, const Catalog& catalog, const Source& source,
-                              Budget& budget);
-
-// A line for each stack: its frames joined by semicolons, and its weight. A comparison has two
-// weights, before and after, each for one second.
-Status RenderCollapsed(const Profile& profile, const Budget& budget, std::string& out);
 
 }  // namespace jfrview

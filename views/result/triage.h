@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/thread_loads.h"
-#include "views/answer.h"
+#include "parser/format/time_range.h"
 #include "views/result/severity.h"
 #include "views/result/sheet.h"
 
@@ -28,6 +29,9 @@ struct Finding {
 };
 
 struct Triage {
+  // Empty if there is no finding.
+  std::optional<Severity> WorstSeverity() const;
+
   Sheet vital_signs;
   // Worst first.
   std::vector<Finding> findings;
@@ -37,16 +41,9 @@ struct Triage {
   size_t rules_checked = 0;
   // Empty if the window has no data.
   std::optional<TimeSpan> span;
-  // Printable. Those with the code "unchecked" say what could not be checked, and why.
+  // Printable. Those with the code kUnchecked say what could not be checked, and why.
   Notes notes;
 };
-
-// Refuses thread, stack and compare.
-Status CheckTriageOptions(const Request& request);
-
-// Of the request, only the window and `show_secrets` count.
-StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, const Source& source,
-                            Budget& budget);
 
 // For people, as in "CPU" and "1.9 of 2 cores".
 struct VitalSign {
@@ -54,5 +51,8 @@ struct VitalSign {
   std::string text;
 };
 std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs);
+
+Sheet SheetOfThreads(std::span<const ThreadLoad> threads);
+Sheet SheetOfFindings(std::span<const Finding> findings);
 
 }  // namespace jfrview

@@ -1,4 +1,4 @@
-// All that answers one request, for any format to render. docs/output.md describes the formats.
+// What a format for tables renders, all of it borrowed. docs/output.md describes the formats.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 #include <absl/time/time.h>
 
 #include "base/budget.h"
-#include "parser/recording/window.h"
+#include "parser/format/time_range.h"
 #include "views/result/sheet.h"
 
 namespace jfrview {

@@ -1,4 +1,4 @@
-#include "views/triage/triage.h"
+#include "views/triage/make_triage.h"
 
 #include <algorithm>
 #include <map>
@@ -9,11 +9,10 @@
 
 #include "base/saturating.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "parser/recording/chunk_loader.h"
-#include "query/values/value_format.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
-#include "views/run/reading.h"
 #include "views/triage/findings.h"
 
 namespace jfrview {
@@ -62,8 +61,8 @@ std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source
         {.view = "hot-methods-by-thread", .from = SaturatingSubtract(end_of_data, kLastMoments)},
         source);
   }
-  return source.frontend == Frontend::kJcmd ? FormatCommand({.view = "status"}, source)
-                                            : "jfrview attach " + source.name;
+  return source.is_own_jvm ? FormatCommand({.view = "status"}, source)
+                           : "jfrview attach " + source.name;
 }
 
 Status AddStall(const Stall& stall, const Source& source, const Budget& budget, Triage& triage) {
@@ -155,25 +154,14 @@ Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
 
 }  // namespace
 
-Status CheckTriageOptions(const Request& request) {
-  if (request.thread.empty() && request.stack.empty() && request.compare.empty()) return OkStatus();
-  return UsageError(
-      "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
-}
-
-StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, const Source& source,
-                            Budget& budget) {
-  if (catalog.Find(kTriageView) != nullptr)
-    return UsageError("a view of your own is named triage, which hides the rules");
-  Request plain = request;
-  plain.view = kTriageView;
-  plain.query.reset();
-  plain.limit.reset();
-  plain.thread = plain.stack = plain.compare = "";
-  ASSIGN_OR_RETURN(const Source one, OfOneJvm(source, plain));
-  ASSIGN_OR_RETURN(Readings readings, ReadRequest(plain, catalog, one, budget));
+StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Resources resources) {
+  const Request& request = question.request;
+  Question whole = question;
+  whole.request.limit.reset();
+  ASSIGN_OR_RETURN(const Source one, OfOneJvm(source, request));
+  ASSIGN_OR_RETURN(Readings readings, ReadSheets(whole, one, resources));
   Reading& reading = readings.main;
-  const std::vector<const View*> rules = catalog.Rules();
+  const std::span rules = std::span(question.views).first(question.views.size() - 1);
   Triage triage{.vital_signs = std::move(reading.sheets.back()),
                 .rules = rules.size(),
                 .span = reading.span,
@@ -188,31 +176,10 @@ StatusOr<Triage> MakeTriage(const Request& request, const Catalog& catalog, cons
   } else {
     triage.vital_signs.table.shown = 0;
   }
-  if (source.stall && !request.to) RETURN_IF_ERROR(AddStall(*source.stall, source, budget, triage));
+  if (source.stall && !request.to)
+    RETURN_IF_ERROR(AddStall(*source.stall, source, resources.budget, triage));
   MakePrintable(triage.notes);
   return triage;
-}
-
-std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs) {
-  const std::vector<Column>& columns = vital_signs.table.columns;
-  const auto spell = [&](std::string_view name) -> std::string {
-    const auto column = std::ranges::find(columns, name, &Column::name);
-    if (vital_signs.empty() || column == columns.end()) return "";
-    const Value& value = vital_signs.table.rows.front()[column - columns.begin()];
-    if (value.is_null()) return "";
-    return name.starts_with("cpu") ? FormatRoughly(value.real())
-                                   : FormatValue(value, column->type, absl::UTCTimeZone());
-  };
-  const auto sign = [&](std::string label, std::string_view name, std::string_view unit = "") {
-    std::string text = spell(name);
-    if (text.empty()) return VitalSign{std::move(label), "N/A"};
-    if (const std::string limit = spell(fmt::format("{}Limit", name)); !limit.empty())
-      text += " of " + limit;
-    return VitalSign{std::move(label), text.append(unit)};
-  };
-  return {sign("CPU", "cpu", " cores"), sign("Heap after GC", "heap"),
-          sign("GC pauses", "pauseShare"), sign("Allocation", "allocationRate"),
-          sign("Threads", "threads")};
 }
 
 }  // namespace jfrview

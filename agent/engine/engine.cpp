@@ -1,0 +1,85 @@
+#include "agent/engine/engine.h"
+
+#include <algorithm>
+
+#include "agent/engine/live_facts.h"
+#include "agent/engine/own_source.h"
+#include "agent/engine/status_view.h"
+#include "agent/runtime/private_heap.h"
+#include "agent/runtime/spare_memory.h"
+
+namespace jfrview {
+namespace {
+
+// How long what a request has computed is kept for the next.
+constexpr absl::Duration kCacheLifetime = absl::Minutes(2);
+// With the library itself, these keep the agent under 16 MB between requests.
+constexpr size_t kLargestCache = 9 << 20;
+constexpr size_t kLargestIdleHeap = 11 << 20;
+
+size_t EngineFootprint() { return agent_heap.footprint(MemoryAccount::kEngine); }
+
+}  // namespace
+
+Status Engine::Start() {
+  return worker_.Start("jfrview-worker", {.low_priority = true,
+                                          .account = MemoryAccount::kEngine,
+                                          .after_task = [this] { TrimCache(); },
+                                          .when_idle = [this] { ClearCache(); },
+                                          .idle_after = kCacheLifetime});
+}
+
+Status Engine::Ask(Request request, std::function<bool()> is_abandoned, Consumer consume) {
+  Budget::Limits limits = Limits();
+  // A small share, since what is kept counts against the request that keeps it.
+  if (request.uses_cache) cache_.Expect(std::min<uint64_t>(kLargestCache, limits.memory / 8));
+  if (request.clears_cache) ClearCache();
+  limits.heap_in_use = [before = EngineFootprint()] {
+    return static_cast<int64_t>(EngineFootprint() - before);
+  };
+  limits.abandoned = std::move(is_abandoned);
+  Budget budget(std::move(limits));
+  ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
+  ASSIGN_OR_RETURN(const Source source,
+                   OpenOwnSource(Prepare(question.NeededPreparation()), budget));
+  ResultCache* cache = question.request.uses_cache ? &cache_ : nullptr;
+  ASSIGN_OR_RETURN(const Answer answer, AnswerQuestion(question, source, {budget, cache}));
+  return consume(answer, budget);
+}
+
+StatusOr<Answer> Engine::GetStatus() {
+  return AnswerStatus(service_, Prepare(std::nullopt), cache_, Limits());
+}
+
+AgentReport Engine::GetReport(std::optional<Preparation> preparation) {
+  return ReportOf(Prepare(preparation));
+}
+
+LiveState Engine::Prepare(std::optional<Preparation> preparation) {
+  LiveState state = recorder_.Refresh(preparation);
+  if (preparation) GatherFacts(*preparation, state);
+  return state;
+}
+
+Budget::Limits Engine::Limits() const {
+  Budget::Limits limits;
+  if (options_.timeout != absl::ZeroDuration()) limits.time = options_.timeout;
+  LimitMemory(options_.memory, limits);
+  return limits;
+}
+
+void Engine::TrimCache() {
+  cache_.Trim(Uptime() - kCacheLifetime);
+  // What is kept can pin pages that are otherwise empty.
+  while (EngineFootprint() > kLargestIdleHeap && cache_.DropSome()) {
+  }
+  // Pages that stay spare the next request its page faults.
+  agent_heap.GiveBack(kLargestIdleHeap - std::min(kLargestIdleHeap, EngineFootprint()));
+}
+
+void Engine::ClearCache() {
+  cache_.Trim(absl::InfiniteDuration());
+  agent_heap.GiveBack(0);
+}
+
+}  // namespace jfrview

@@ -1,0 +1,90 @@
+#include "agent/engine/own_source.h"
+
+#include <unistd.h>
+
+#include <absl/time/clock.h>
+
+#include "agent/runtime/health.h"
+#include "base/cgroups.h"
+#include "base/text.h"
+#include "parser/recording/window.h"
+#include "protocol/agent_options.h"
+
+namespace jfrview {
+namespace {
+
+// The processors are the application's.
+constexpr int kMaxThreads = 2;
+constexpr uint64_t kMemoryForThreads = 64 << 20;
+
+// Why the newest events are not on disk.
+std::string ReasonForAge(const LiveState& state) {
+  if (state.heap_is_full && (state.delay == Delay::kNone || state.delay == Delay::kNoAnswer))
+    return DescribeDelay(Delay::kHeapFull);
+  if (state.delay == Delay::kRotatedRecently)
+    return DescribeDelay(state.delay, absl::FormatDuration(kShortestRotationPeriod));
+  const Status& cause = state.delay == Delay::kNotWriting ? state.start_failure : state.failure;
+  return DescribeDelay(state.delay, cause.message());
+}
+
+bool IsSick(const LiveState& state) {
+  return state.heap_is_full || state.delay == Delay::kNoAnswer;
+}
+
+Stall::Cause CauseOfStall(const LiveState& state) {
+  if (IsSick(state)) return Stall::Cause::kJvmIsSick;
+  return state.delay == Delay::kNotWriting ? Stall::Cause::kNotRecording : Stall::Cause::kHeldBack;
+}
+
+Status NoData(const LiveState& state, const Notes& notes) {
+  std::string message;
+  if (state.delay == Delay::kNotWriting) {
+    message = fmt::format(
+        "no recording is being written to disk. Start one with: jcmd {} JFR.start", getpid());
+    if (!state.start_failure.ok()) {
+      message += "\nThe agent's own does not run: " + Printable(state.start_failure.message());
+    }
+  } else {
+    message = "there is no data to read: " + ReasonForAge(state);
+  }
+  if (!notes.empty()) message += "\n" + notes.front().message;
+  return DataError("{}", message);
+}
+
+}  // namespace
+
+StatusOr<Source> OpenOwnSource(const LiveState& state, const Budget& budget) {
+  const absl::Time now = absl::Now();
+  Source source{.live_now = now,
+                .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
+                .threads = budget.memory() < kMemoryForThreads
+                               ? 1
+                               : std::min(UsableProcessors(), kMaxThreads),
+                .is_own_jvm = true,
+                .name = std::to_string(getpid())};
+  ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
+  if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
+
+  const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));
+  Freshness freshness = Freshness::Of(age, state.delay != Delay::kNone,
+                                      {CauseOfStall(state), ReasonForAge(state), "/proc/self"});
+  // Of a JVM that is well, the span in the footer says enough.
+  if (freshness.stall || state.heap_is_full) source.notes.push_back(std::move(freshness.note));
+  source.stall = std::move(freshness.stall);
+  AddAgentsPart(ReportOf(state), source);
+  return source;
+}
+
+AgentReport ReportOf(const LiveState& state) {
+  return {.starting = state.delay == Delay::kStarting,
+          .writing = state.delay != Delay::kStarting && state.delay != Delay::kNotWriting,
+          .sick = IsSick(state),
+          .stale_because = state.delay == Delay::kNone ? "" : ReasonForAge(state),
+          .start_failure = std::string(state.start_failure.message()),
+          .directories = state.directories,
+          .problems = CurrentProblems(),
+          .withheld = state.withheld,
+          .facts = state.facts};
+}
+
+}  // namespace jfrview

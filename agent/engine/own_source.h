@@ -1,0 +1,17 @@
+// The JVM that the agent is in, as a source of data.
+#pragma once
+
+#include "agent/recorder/live_state.h"
+#include "base/budget.h"
+#include "parser/recording/source.h"
+#include "protocol/agent_report.h"
+
+namespace jfrview {
+
+// `state` has just been refreshed. A failure says why there is no data.
+StatusOr<Source> OpenOwnSource(const LiveState& state, const Budget& budget);
+
+// The same state, for the tool.
+AgentReport ReportOf(const LiveState& state);
+
+}  // namespace jfrview

@@ -1,0 +1,27 @@
+// Whom the memory that a thread allocates is charged to. The agent's heap counts each account
+// apart, so that one owner's growth never uses up the limit of another.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace jfrview {
+
+enum class MemoryAccount : uint8_t {
+  // All that has no account of its own.
+  kAgent,
+  // The request that runs, and the cache that requests leave.
+  kEngine,
+};
+
+inline constexpr size_t kMemoryAccounts = 2;
+
+struct ThreadAccount {
+  MemoryAccount account = MemoryAccount::kAgent;
+  // The thread has it from the one that started it.
+  bool is_inherited = false;
+};
+
+inline constinit thread_local ThreadAccount this_thread_account;
+
+}  // namespace jfrview

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "base/status.h"
+#include "parser/format/chunk_header.h"
+
+namespace jfrview {
+
+// What a source knows of the process that wrote a chunk. Of a file it knows nothing.
+struct ProcessId {
+  // Chunks with one name are of one process. Empty if unknown.
+  std::string name;
+  // As the process sees it; 0 if unknown. Chunks with different pids are of different processes.
+  int pid = 0;
+};
+
+// A chunk's place among the writers of its recording. Numbers go from 1, by the start of the data.
+struct Origin {
+  // Its process, and how many the recording has.
+  int jvm = 1;
+  int jvms = 1;
+  // The chunks of a stream follow one another on one clock. A process can have several streams.
+  int stream = 1;
+};
+
+// Where a chunk is.
+struct ChunkLocation {
+  struct Spare {
+    std::string path;
+    uint64_t offset = 0;
+    std::shared_ptr<const File> held;
+  };
+
+  std::string path;
+  uint64_t offset = 0;
+  // As it was when the chunk was found. An open chunk is read only this far.
+  ChunkHeader header;
+  // Set if the file is held open, and `path` is then only its name. The agent holds none: a
+  // repository can have hundreds of files, and the JVM's descriptors are not ours to use up.
+  std::shared_ptr<const File> held;
+  // Its place among the chunks in the order in which they were found.
+  size_t sequence = 0;
+  ProcessId process;
+  Origin origin;
+  // Its end is lost, and `header` is that of its last whole flush.
+  bool cut = false;
+  // It was unpacked from damaged data, so any byte may be wrong.
+  bool suspect = false;
+  // Its copies in other files, for when it turns out to be damaged.
+  std::vector<Spare> spares;
+
+  StatusOr<std::shared_ptr<const File>> Open() const;
+
+  // For messages.
+  std::string Describe() const;
+};
+
+}  // namespace jfrview

@@ -1,0 +1,63 @@
+#include "parser/recording/freshness.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/units.h"
+
+namespace jfrview {
+
+std::string DescribeDelay(Delay delay, std::string_view detail) {
+  const std::string more = Printable(detail);
+  const std::string rotation = "this JDK must close a chunk to show it";
+  switch (delay) {
+    case Delay::kNone:
+      return "the newest chunk is missing from the repository";
+    case Delay::kStarting:
+      return "the agent's recording is still starting";
+    case Delay::kNotWriting:
+      return more.empty() ? "no recording is running" : more;
+    case Delay::kHeapFull:
+      return "the heap is full";
+    case Delay::kNoAnswer:
+      return more.empty() ? "the JVM does not answer a request for fresh data"
+                          : fmt::format("the JVM failed to give fresh data ({})", more);
+    case Delay::kRotatedRecently:
+      return rotation + ", which jfrview asks for at most every " + more;
+    case Delay::kRotationForbidden:
+      return rotation + ", which the agent option rotate=false forbids";
+    case Delay::kOverBudget:
+      return rotation + ", and " + more;
+    case Delay::kNoHeapToRotate:
+      return rotation + ", which is unsafe while the heap is full";
+    case Delay::kNoRoomForChunk:
+      return rotation + ", which is unsafe: " + more;
+    case Delay::kNoAgent:
+      return fmt::format("{}. The agent has it do so: jfrview attach {} record=false", rotation,
+                         more);
+    case Delay::kAgentFailed:
+      return rotation + ", and the agent was no help: " + more;
+    case Delay::kStopped:
+      return "the JVM is stopped";
+    case Delay::kNeverFlushed:
+      return "the JVM has not flushed its first chunk yet";
+    case Delay::kNotFlushed:
+      return "the JVM has not flushed since, so it may be stuck";
+    case Delay::kReported:
+      break;
+  }
+  return Printable(detail);
+}
+
+Freshness Freshness::Of(absl::Duration age, bool held_back, Stall why) {
+  // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
+  constexpr absl::Duration kNormalAge = absl::Seconds(2);
+  const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
+  if (!held_back && age <= kNormalAge)
+    return {{NoteCode::kAge, fmt::format("The newest data is {} old.", text)}};
+  return {{NoteCode::kStale, fmt::format("The newest data is {} old: {}.", text, why.reason)},
+          std::move(why)};
+}
+
+}  // namespace jfrview

@@ -1,0 +1,130 @@
+#include "views/request/question.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/strip.h>
+
+#include "base/lists.h"
+#include "query/decode/state_events.h"
+
+namespace jfrview {
+namespace {
+
+bool Names(const Request& request, std::string_view name) {
+  return !request.query && absl::EqualsIgnoreCase(request.view, name);
+}
+
+bool NamesBuiltin(const Request& request, std::string_view name, const Catalog& catalog) {
+  return Names(request, name) && catalog.Find(name) == nullptr;
+}
+
+StatusOr<Question> ResolveFlame(Request request, const Catalog& catalog) {
+  // A stack takes some kB, and a reply is held in memory whole.
+  constexpr int kDefaultStacks = 5000;
+  const bool is_table = request.format != Format::kText && request.format != Format::kCollapsed;
+  if (!is_table && !request.limit) request.limit = kDefaultStacks;
+  Question question = Question::ForProfile(std::move(request), catalog);
+  if (is_table) question.kind = Question::Kind::kView;
+  return question;
+}
+
+StatusOr<Question> ResolveTriage(Request request, const Catalog& catalog) {
+  if (!request.thread.empty() || !request.stack.empty() || !request.compare.empty()) {
+    return UsageError(
+        "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
+  }
+  Question question{Question::Kind::kTriage, std::move(request), &catalog, catalog.Rules()};
+  question.views.push_back(catalog.Find(kVitalSignsView));
+  return question;
+}
+
+void PrepareFor(const Select& select, Preparation& preparation) {
+  for (const Relation& relation : select.from) {
+    // DEADLOCKS() is content with the agent's check, which is far cheaper than a thread dump.
+    if (relation.table_source != nullptr) {
+      preparation.inspect = true;
+      continue;
+    }
+    for (const Relation::EventName& event : relation.event_types)
+      preparation.Add(PreparationForEvent(event.name));
+    for (const Select& inner : relation.queries) PrepareFor(inner, preparation);
+  }
+}
+
+}  // namespace
+
+StatusOr<Question> Question::Resolve(Request request, const Catalog& catalog) {
+  if (NamesBuiltin(request, kFlameView, catalog)) return ResolveFlame(std::move(request), catalog);
+  if (request.format == Format::kCollapsed || request.flame_type) {
+    return UsageError("{} is for the view flame",
+                      request.flame_type ? "the option type" : "the format collapsed");
+  }
+  if (NamesBuiltin(request, kTriageView, catalog))
+    return ResolveTriage(std::move(request), catalog);
+  Question question{.catalog = &catalog};
+  if (request.query) {
+    question.kind = Kind::kStatement;
+    ASSIGN_OR_RETURN(question.statement, ParseStatement(*request.query));
+  } else if (Names(request, "all-views")) {
+    question.kind = Kind::kAllViews;
+    question.views = catalog.InReportOrder();
+  } else if (const View* view = catalog.Find(request.view)) {
+    question.views = {view};
+  } else if (Names(request, "all-events")) {
+    question.kind = Kind::kAllEvents;
+  } else {
+    question.kind = request.view == "types" ? Kind::kTypes : Kind::kEvents;
+  }
+  question.request = std::move(request);
+  return question;
+}
+
+Question Question::ForProfile(Request request, const Catalog& catalog) {
+  request.view = kFlameView;
+  const View* view = catalog.Find(kFlameView);
+  if (view == nullptr) view = catalog.Find("flame-" + request.flame_type.value_or("cpu"));
+  return {Kind::kProfile, std::move(request), &catalog, {view}};
+}
+
+std::vector<std::string> Question::EventTypes() const {
+  if (kind == Kind::kEvents) return {request.view};
+  if (statement && statement->form == Statement::Form::kSelect)
+    return EventNamesIn(statement->select);
+  std::vector<std::string> names;
+  for (const View* view : views) {
+    for (const View::Recipe& recipe : view->recipes) AddAll(names, EventNamesIn(recipe.query));
+  }
+  return names;
+}
+
+Preparation Question::NeededPreparation() const {
+  Preparation preparation{.inspect = kind == Kind::kTriage};
+  for (const View* view : views) {
+    // The built-in rules are content with an inspection.
+    if (kind == Kind::kTriage && view->group != kUserGroup) continue;
+    for (const View::Recipe& recipe : view->recipes) PrepareFor(recipe.query, preparation);
+  }
+  if (!views.empty()) return preparation;
+  if (kind == Kind::kEvents) preparation = PreparationForEvent(request.view);
+  if (statement && statement->form == Statement::Form::kSelect)
+    PrepareFor(statement->select, preparation);
+  // Those are in the recording anyway, and SQL about them must not add to them.
+  preparation.close_chunk = preparation.emit_old_objects = false;
+  return preparation;
+}
+
+bool AsksForStatus(const Request& request, const Catalog& catalog) {
+  return NamesBuiltin(request, "status", catalog);
+}
+
+Preparation PreparationForEvent(std::string_view name) {
+  const auto is = [&](std::string_view type) {
+    return absl::EqualsIgnoreCase(absl::StripPrefix(name, "jdk."), type);
+  };
+  return {.close_chunk = StateEventOf(name) == StateEvent::kAtChunkEnd && !is("SystemProcess"),
+          .emit_old_objects = is("OldObjectSample"),
+          .dump_threads = is("ThreadDump"),
+          .read_environment = is("InitialEnvironmentVariable") || is("InitialSystemProperty"),
+          .list_processes = is("SystemProcess")};
+}
+
+}  // namespace jfrview

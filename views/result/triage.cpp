@@ -1,0 +1,72 @@
+#include "views/result/triage.h"
+
+#include <algorithm>
+
+#include "query/values/value_format.h"
+#include "views/request/request.h"
+
+namespace jfrview {
+
+std::optional<Severity> Triage::WorstSeverity() const {
+  if (findings.empty()) return std::nullopt;
+  return std::ranges::max(findings, {}, &Finding::severity).severity;
+}
+
+std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs) {
+  const std::vector<Column>& columns = vital_signs.table.columns;
+  const auto text_of = [&](std::string_view name) -> std::string {
+    const auto column = std::ranges::find(columns, name, &Column::name);
+    if (vital_signs.empty() || column == columns.end()) return "";
+    const Value& value = vital_signs.table.rows.front()[column - columns.begin()];
+    if (value.is_null()) return "";
+    return name.starts_with("cpu") ? FormatRoughly(value.real())
+                                   : FormatValue(value, column->type, absl::UTCTimeZone());
+  };
+  const auto sign = [&](std::string label, std::string_view name, std::string_view unit = "") {
+    std::string text = text_of(name);
+    if (text.empty()) return VitalSign{std::move(label), "N/A"};
+    if (const std::string limit = text_of(fmt::format("{}Limit", name)); !limit.empty())
+      text += " of " + limit;
+    return VitalSign{std::move(label), text.append(unit)};
+  };
+  return {sign("CPU", "cpu", " cores"), sign("Heap after GC", "heap"),
+          sign("GC pauses", "pauseShare"), sign("Allocation", "allocationRate"),
+          sign("Threads", "threads")};
+}
+
+Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
+  std::vector<std::vector<Value>> rows;
+  for (const ThreadLoad& one : threads) {
+    rows.push_back({Value::Integer(one.id), Value::Text(one.name), Value::Text(one.state),
+                    Value::Real(one.cpu)});
+  }
+  return Sheet::Of("threads", "Threads Now",
+                   {{"id", "Id", {Kind::kNumber, Unit::kIdentifier}},
+                    {"name", "Name", {Kind::kText}},
+                    {"state", "State", {Kind::kText}},
+                    {"cpu", "Share of a Core", {Kind::kNumber, Unit::kFraction}}},
+                   std::move(rows));
+}
+
+Sheet SheetOfFindings(std::span<const Finding> findings) {
+  const auto text = [](std::string_view words) {
+    return words.empty() ? Value() : Value::Text(words);
+  };
+  std::vector<std::vector<Value>> rows;
+  for (const Finding& one : findings) {
+    rows.push_back({text(NameOf(one.severity)), text(one.rule), text(one.title), text(one.evidence),
+                    text(one.responsible), one.since ? Value::Integer(*one.since) : Value(),
+                    text(one.next)});
+  }
+  return Sheet::Of(std::string(kTriageView), "Triage",
+                   {{"severity", "Severity", {Kind::kText}},
+                    {"rule", "Rule", {Kind::kText}},
+                    {"finding", "Finding", {Kind::kText}},
+                    {"evidence", "Evidence", {Kind::kText}},
+                    {"responsible", "Responsible", {Kind::kText}},
+                    {"since", "Since", {Kind::kTimestamp}},
+                    {"next", "Next", {Kind::kText}}},
+                   std::move(rows));
+}
+
+}  // namespace jfrview
