@@ -74,7 +74,7 @@ WAVES = [
                 "file",
                 "SlowFile",
                 "slow-files",
-                "prices.dat, used from SlowFile.load",
+                "prices.dat, accessed from SlowFile.load",
                 first_jdk=17,
             ),
             Exhibit("threads", "Spawning", "thread-growth", "Spawning.handle", 17),

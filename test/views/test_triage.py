@@ -155,12 +155,16 @@ def test_a_container_at_its_quota_on_a_large_machine(triage):
     reply = triage(throttled())
     assert found(reply) == [("warning", "cpu-saturation"), ("warning", "container-throttling")]
     cpu, throttling = reply["rows"]
-    assert cpu["evidence"] == "It used 2 of 2 cores for 2 min. The machine was 30% busy."
-    assert cpu["responsible"].startswith("com.shop.Cart.total(), in 100% of the samples")
-    assert cpu["since"].startswith("2023-11-15T12:04:00.0")
-    assert (
-        "quota of 2 cores ran out in 80% of the periods within 1 m 30 s" in throttling["evidence"]
+    assert cpu["evidence"] == (
+        "For 2 min, the JVM's CPU usage in cores was 2 out of 2. "
+        "The machine as a whole was 30% busy."
     )
+    assert cpu["responsible"].startswith("com.shop.Cart.total(), in 100% of the CPU samples")
+    assert cpu["since"].startswith("2023-11-15T12:04:00.0")
+    assert throttling["evidence"].startswith(
+        "Within 1 m 30 s, the container used up its CPU quota in 80% of the scheduling periods."
+    )
+    assert throttling["evidence"].endswith("Its quota in cores is 2.")
     assert (reply["vitalSigns"]["cpu"], reply["vitalSigns"]["cpuLimit"]) == (0.5, 2)
     assert found(triage(throttled(), options=["--to=12:03:59"])) == []
 
@@ -173,9 +177,11 @@ Triage of 12:00:00 - 12:10:00
 CPU               Heap after GC        GC pauses   Allocation   Threads
 0.50 of 2 cores   100.0 MB of 1.0 GB   0.01%       5.0 MB/s     N/A
 
-WARNING   The JVM uses all the CPU that it can get
-          It used 2 of 2 cores for 2 min. The machine was 30% busy.
-  Who     com.shop.Cart.total(), in 100% of the samples around that time
+WARNING   The JVM is using all the CPU available to it
+          For 2 min, the JVM's CPU usage in cores was 2 out of 2. The
+          machine as a whole was 30% busy.
+  Who     com.shop.Cart.total(), in 100% of the CPU samples around that
+          time
   Since   12:04:00
   Next    jfrview view hot-application-methods --from 12:04:00 {path}
 
@@ -270,7 +276,7 @@ def test_when_it_began_and_how_old_the_evidence_is(triage):
         assert triage(CASES[case][0]())["rows"][0]["since"][11:19] == since
     (deadlock,) = triage(dumps((1, False), (90, True), (120, True)))["rows"]
     assert deadlock["since"][11:19] == "12:01:30"
-    assert "At 12:02:00, 8 min before the end of the window" in deadlock["evidence"]
+    assert "seen at 12:02:00, 8 min before the end of the window" in deadlock["evidence"]
 
 
 @pytest.mark.parametrize("name", ["plain", 'it\'s "$(touch x)" \x1b[2J é', "--help", "a" * 400])

@@ -1,11 +1,11 @@
 VIEW hot-methods
 TITLE 'Java Methods that Execute the Most'
-DESCRIPTION 'Methods by how often they were on top of a running thread''s stack'
+DESCRIPTION 'Methods by how often they were on top of the stack in CPU samples'
 COLUMNS method 'Method', samples 'Samples', percent 'Percent'
 SELECT TOP_FRAME(stackTrace) AS method, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
 FROM jdk.ExecutionSample
 GROUP BY method ORDER BY samples DESC LIMIT 25
-NOTE 'These are wall-clock samples: they count threads that wait as well as those that run.'
+NOTE 'These are wall-clock samples, so they count waiting threads as well as running threads.'
 IF SELECT COUNT(*) FROM jdk.ExecutionSample WHERE state = 'STATE_SLEEPING'
 OTHERWISE
 SELECT TOP_FRAME(stackTrace) AS method, SUM(COALESCE(weight, 1)) AS samples, SHARE(SUM(COALESCE(weight, 1))) AS percent
@@ -16,11 +16,11 @@ SELECT TOP_FRAME(stackTrace) AS method, SUM(COALESCE(samples, weight, 1)) AS sam
        SHARE(SUM(COALESCE(samples, weight, 1))) AS percent
 FROM profiler.WallClockSample | datadog.MethodSample
 GROUP BY method ORDER BY samples DESC LIMIT 25
-NOTE 'These are wall-clock samples: they count threads that wait as well as those that run.';
+NOTE 'These are wall-clock samples, so they count waiting threads as well as running threads.';
 
 VIEW cpu-time-hot-methods
 TITLE 'Java Methods that Execute the Most from CPU Time Sampler'
-DESCRIPTION 'Methods by their share of the CPU time samples, on JDK 25 and later'
+DESCRIPTION 'Methods by their share of the CPU time samples (JDK 25 and later)'
 COLUMNS method 'Method', samples 'Samples', percent 'Percent'
 SELECT TOP_FRAME(stackTrace) AS method, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
 FROM jdk.CPUTimeSample
@@ -28,7 +28,7 @@ GROUP BY method ORDER BY samples DESC LIMIT 25;
 
 VIEW cpu-time-statistics
 FORM TITLE 'CPU Time Sample Statistics'
-DESCRIPTION 'How many CPU time samples succeeded, failed and were lost'
+DESCRIPTION 'How many CPU time samples succeeded, failed or were lost'
 COLUMNS successful 'Successful Samples', failed 'Failed Samples', biased 'Biased Samples',
         total 'Total Samples', lost 'Lost Samples'
 SELECT COUNT(*) FILTER (WHERE NOT failed) AS successful, COUNT(*) FILTER (WHERE failed) AS failed,
@@ -37,14 +37,14 @@ FROM jdk.CPUTimeSample | jdk.CPUTimeSamplesLost;
 
 VIEW native-methods
 TITLE 'Waiting or Executing Native Methods'
-DESCRIPTION 'Native methods by how often a thread was in them, running or waiting'
+DESCRIPTION 'Native methods by how often a thread was sampled in them, running or waiting'
 COLUMNS method 'Method', samples 'Samples'
 SELECT TOP_FRAME(stackTrace) AS method, COUNT(*) AS samples
 FROM jdk.NativeMethodSample GROUP BY method ORDER BY samples DESC;
 
 VIEW method-timing
 TITLE 'Method Timing'
-DESCRIPTION 'Calls and times of the methods that the recording was told to time'
+DESCRIPTION 'Call counts and durations of the methods that the recording was set to time'
 COLUMNS method 'Timed Method', invocations 'Invocations', minimum 'Minimum Time' DECIMALS 6,
         average 'Average Time' DECIMALS 6, maximum 'Maximum Time' DECIMALS 6
 SELECT method, LAST(invocations) AS invocations, LAST(minimum) AS minimum,
@@ -53,14 +53,14 @@ FROM jdk.MethodTiming GROUP BY method HAVING IN_LAST_BATCH() ORDER BY average DE
 
 VIEW method-calls
 TITLE 'Method Calls'
-DESCRIPTION 'Who called the methods that the recording was told to trace'
+DESCRIPTION 'The callers of the methods that the recording was set to trace'
 COLUMNS method 'Traced Method', caller 'Caller', invocations 'Invocations'
 SELECT method, TOP_FRAME(stackTrace) AS caller, COUNT(*) AS invocations
 FROM jdk.MethodTrace GROUP BY method, caller ORDER BY invocations DESC;
 
 VIEW deprecated-methods-for-removal
 TITLE 'Deprecated Methods for Removal'
-DESCRIPTION 'JDK methods that are to be removed, and the classes that call them'
+DESCRIPTION 'JDK methods that are marked for removal, and the classes that call them'
 COLUMNS method 'Deprecated Method' TRUNCATE BEGINNING,
         callers 'Called from Class' HEIGHT 10000 TRUNCATE BEGINNING
 SELECT method, LIST(DISTINCT stackTrace.topFrame.method.type) AS callers
@@ -69,7 +69,7 @@ FROM jdk.DeprecatedInvocation WHERE forRemoval GROUP BY method;
 -- JDK 8 and 11 call hidden classes anonymous.
 VIEW class-loaders
 TITLE 'Class Loaders'
-DESCRIPTION 'Each class loader, and how many classes it has'
+DESCRIPTION 'Each class loader, and how many classes it has loaded'
 COLUMNS loader 'Class Loader' MISSING 'null-bootstrap', hidden 'Hidden Classes', classes 'Classes'
 SELECT classLoader AS loader, LAST(COALESCE(hiddenClassCount, anonymousClassCount)) AS hidden,
        LAST(classCount) AS classes

@@ -3,7 +3,7 @@
 
 VIEW exception-by-type
 TITLE 'Exceptions by Type'
-DESCRIPTION 'Exceptions and errors by class'
+DESCRIPTION 'The number of recorded exceptions and errors of each class'
 COLUMNS class 'Class', count 'Count'
 SELECT class, GREATEST(errors, throws - GREATEST(errors, repeats)) AS count
 FROM (SELECT thrownClass AS class,
@@ -16,7 +16,7 @@ ORDER BY count DESC;
 
 VIEW exception-by-message
 TITLE 'Exceptions by Message'
-DESCRIPTION 'Exceptions and errors by message'
+DESCRIPTION 'The number of recorded exceptions and errors with each message'
 COLUMNS message 'Message', count 'Count'
 SELECT message, GREATEST(errors, throws - GREATEST(errors, repeats)) AS count
 FROM (SELECT message AS message,
@@ -29,7 +29,7 @@ ORDER BY count DESC;
 
 VIEW exception-by-site
 TITLE 'Exceptions by Site'
-DESCRIPTION 'Exceptions and errors by the method that made them'
+DESCRIPTION 'The number of recorded exceptions and errors that each method created'
 COLUMNS method 'Method', count 'Count'
 SELECT method, GREATEST(errors, throws - GREATEST(errors, repeats)) AS count
 FROM (SELECT stackTrace.topNotInitFrame AS method,
@@ -42,9 +42,9 @@ ORDER BY count DESC;
 
 VIEW exception-count
 FORM TITLE 'Exception Statistics'
-DESCRIPTION 'How many exceptions were made between the first and the last count'
+DESCRIPTION 'How many exceptions the JVM created in the window, according to its own counter'
 COLUMNS exceptions 'Exceptions Thrown'
 SELECT SUM(growth) AS exceptions
 FROM (SELECT DIFF(throwables) AS growth FROM jdk.ExceptionStatistics GROUP BY jvm)
-NOTE 'The JVM counted its exceptions only once in this window, so their number is unknown.'
+NOTE 'The JVM recorded its exception counter only once in this window, so the number of new exceptions is unknown.'
 IF SELECT COUNT(*) FROM jdk.ExceptionStatistics HAVING COUNT(*) = 1;

@@ -4,7 +4,7 @@
 
 VIEW allocation-by-class
 TITLE 'Allocation by Class'
-DESCRIPTION 'Classes by their share of the bytes allocated'
+DESCRIPTION 'Classes by their share of the allocated bytes'
 COLUMNS class 'Object Type', pressure 'Allocation Pressure'
 SELECT class, SHARE(SUM(bytes)) AS pressure
 FROM (SELECT objectClass AS class, SUM(weight) AS bytes
@@ -23,7 +23,7 @@ GROUP BY class ORDER BY pressure DESC LIMIT 25;
 
 VIEW allocation-by-site
 TITLE 'Allocation by Site'
-DESCRIPTION 'Methods by their share of the bytes allocated'
+DESCRIPTION 'Methods by their share of the allocated bytes'
 COLUMNS method 'Method', pressure 'Allocation Pressure'
 SELECT method, SHARE(SUM(bytes)) AS pressure
 FROM (SELECT stackTrace.topVisibleFrame AS method, SUM(weight) AS bytes
@@ -42,7 +42,7 @@ GROUP BY method ORDER BY pressure DESC LIMIT 25;
 
 VIEW allocation-by-thread
 TITLE 'Allocation by Thread'
-DESCRIPTION 'Threads by their share of the bytes allocated'
+DESCRIPTION 'Threads by their share of the allocated bytes'
 COLUMNS thread 'Thread', pressure 'Allocation Pressure'
 SELECT thread, SHARE(SUM(bytes)) AS pressure
 FROM (SELECT eventThread AS thread, SUM(weight) AS bytes
@@ -61,14 +61,14 @@ GROUP BY thread ORDER BY pressure DESC LIMIT 25;
 
 VIEW thread-allocation
 TITLE 'Thread Allocation Statistics'
-DESCRIPTION 'What each thread has allocated since it started'
+DESCRIPTION 'How much memory each thread has allocated since it started'
 COLUMNS thread 'Thread', allocated 'Allocated', percentage 'Percentage'
 SELECT thread, LAST(allocated) AS allocated, SHARE(LAST(allocated)) AS percentage
 FROM jdk.ThreadAllocationStatistics GROUP BY thread ORDER BY allocated DESC;
 
 VIEW memory-leaks-by-class
 TITLE 'Memory Leak Candidates by Class'
-DESCRIPTION 'Sampled objects that are still alive, by class, oldest first'
+DESCRIPTION 'Possible leaks: sampled objects that are still alive, by class, oldest first'
 COLUMNS allocationTime 'Alloc. Time', class 'Object Class', age 'Object Age', heapUsage 'Heap Usage'
 SELECT LAST(allocationTime) AS allocationTime, object.type AS class,
        LAST(COALESCE(objectAge, startTime - allocationTime)) AS age,
@@ -77,7 +77,7 @@ FROM jdk.OldObjectSample GROUP BY class HAVING IN_LAST_BATCH() ORDER BY allocati
 
 VIEW memory-leaks-by-site
 TITLE 'Memory Leak Candidates by Site'
-DESCRIPTION 'Sampled objects that are still alive, by the application method that made them'
+DESCRIPTION 'Possible leaks: sampled live objects, by the application method that allocated them'
 COLUMNS allocationTime 'Alloc. Time', method 'Application Method', age 'Object Age',
         heapUsage 'Heap Usage'
 SELECT LAST(allocationTime) AS allocationTime, APPLICATION_FRAME(stackTrace) AS method,
@@ -87,7 +87,7 @@ FROM jdk.OldObjectSample GROUP BY method HAVING IN_LAST_BATCH() ORDER BY allocat
 
 VIEW object-statistics
 TITLE 'Objects Occupying More than 1%'
-DESCRIPTION 'The classes that fill the heap, and how they have grown'
+DESCRIPTION 'The classes whose objects take the most heap, and how much each has grown'
 COLUMNS class 'Class', count 'Count', size 'Heap Space', increase 'Increase'
 SELECT objectClass AS class, LAST(count) AS count, LAST(totalSize) AS size,
        DIFF(totalSize) AS increase
@@ -96,7 +96,7 @@ GROUP BY jvm, class HAVING IN_LAST_BATCH() ORDER BY size DESC;
 
 VIEW finalizers
 TITLE 'Finalizers'
-DESCRIPTION 'Classes that override finalize(), and their objects'
+DESCRIPTION 'Classes that override finalize(), with counts of their objects and finalizer runs'
 COLUMNS class 'Class Overriding Finalize', objects 'Finalizable Objects on Heap',
         finalized 'Finalizers Run'
 SELECT finalizableClass AS class, LAST(objects) AS objects, LAST(totalFinalizersRun) AS finalized

@@ -1,6 +1,6 @@
 VIEW thread-count
 TITLE 'Java Thread Statistics'
-DESCRIPTION 'The number of threads over time'
+DESCRIPTION 'The number of platform threads over time'
 COLUMNS time 'Time', active 'Active Threads', daemon 'Daemon Threads',
         accumulated 'Accumulated Threads', peak 'Peak Threads'
 SELECT startTime AS time, activeCount AS active, daemonCount AS daemon,
@@ -9,7 +9,7 @@ FROM jdk.JavaThreadStatistics ORDER BY time;
 
 VIEW thread-cpu-load
 TITLE 'Thread CPU Load'
-DESCRIPTION 'Each thread''s latest share of all processors'
+DESCRIPTION 'Each thread''s latest CPU load, as a share of all processors'
 COLUMNS thread 'Thread', system 'System', user 'User'
 SELECT eventThread AS thread, LAST(system) AS system, LAST(user) AS user
 FROM jdk.ThreadCPULoad GROUP BY thread ORDER BY user DESC;
@@ -17,7 +17,7 @@ FROM jdk.ThreadCPULoad GROUP BY thread ORDER BY user DESC;
 -- A thread that has not ended runs indefinitely. Of one that began earlier, the time is unknown.
 VIEW thread-start
 TITLE 'Platform Thread Start by Method'
-DESCRIPTION 'Who started each thread, and how long it ran'
+DESCRIPTION 'The code that started each platform thread, and how long the thread ran'
 COLUMNS start 'Start Time', stackTrace 'Stack Trace', thread 'Thread', duration 'Duration' LEFT
 SELECT start, stackTrace, thread,
        CASE WHEN finish IS NULL THEN INDEFINITE ELSE finish - start END AS duration

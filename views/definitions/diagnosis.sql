@@ -2,7 +2,7 @@
 
 VIEW timeline
 TITLE 'Timeline'
-DESCRIPTION 'CPU, GC pauses, heap, allocation, blocking, I/O and exceptions over time'
+DESCRIPTION 'CPU, GC pauses, heap, allocation, lock waits, I/O and exceptions over time'
 SPARKLINES
 COLUMNS time 'Time', cpu 'CPU' MISSING '-', gcPauses 'GC Pauses' MISSING '-',
         heap 'Heap after GC' MISSING '-', allocated 'Allocated' MISSING '-',
@@ -40,22 +40,22 @@ FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS
       JOIN (SELECT jvm, BUCKET(endTime, WINDOW_STEP()) + WINDOW_STEP() AS time, LAST(throwables) AS total
             FROM jdk.ExceptionStatistics GROUP BY 1, 2) AS earlier USING (jvm, time))
 GROUP BY time ORDER BY time
-NOTE 'A step has what ended from its time to the next, so the first and the last cover less than the others. CPU is the share of all processors. Blocked and I/O sum the waits of all threads, but only those long enough to be recorded.'
-NOTE 'The first sample of some threads is left out of the bytes allocated, since it may carry what they allocated long before.'
+NOTE 'Each row covers the events that ended between its time and the next row''s, so the first and last rows cover less time than the others. CPU is a share of all processors. Blocked and I/O sum the waits of all threads, but only the waits that were long enough to be recorded.'
+NOTE 'The first sample of some threads is left out of the allocated bytes, because it may include memory that the thread allocated long before.'
 IF SELECT COUNT(*) FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
    HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
       AND FIRST(IS_SELECTED());
 
 VIEW hot-application-methods
 TITLE 'Application Methods that Execute the Most'
-DESCRIPTION 'Samples by the first method on the stack that is not the JDK''s own'
+DESCRIPTION 'CPU samples by the innermost method that is application code rather than JDK code'
 COLUMNS method 'Method' MISSING '(no application code on the stack)', samples 'Samples', percent 'Percent'
 SELECT APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
 FROM jdk.ExecutionSample GROUP BY method ORDER BY samples DESC LIMIT 25;
 
 VIEW hot-lines
 TITLE 'Lines that Execute the Most'
-DESCRIPTION 'Samples by the method and line on top of the stack'
+DESCRIPTION 'CPU samples by the method and line on top of the stack'
 COLUMNS method 'Method', line 'Line', samples 'Samples', percent 'Percent'
 SELECT TOP_FRAME(stackTrace) AS method, NULLIF(stackTrace.topFrame.lineNumber, -1) AS line,
        COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
@@ -63,7 +63,7 @@ FROM jdk.ExecutionSample GROUP BY method, line ORDER BY samples DESC LIMIT 25;
 
 VIEW hot-methods-by-thread
 TITLE 'Java Methods that Execute the Most, by Thread'
-DESCRIPTION 'Samples by thread and by the method on top of its stack'
+DESCRIPTION 'CPU samples by thread and by the method on top of the stack'
 COLUMNS thread 'Thread', method 'Method', samples 'Samples', percent 'Percent'
 SELECT sampledThread AS thread, TOP_FRAME(stackTrace) AS method, COUNT(*) AS samples,
        SHARE(COUNT(*)) AS percent
@@ -71,7 +71,7 @@ FROM jdk.ExecutionSample GROUP BY thread, method ORDER BY samples DESC LIMIT 25;
 
 VIEW hot-methods-total
 TITLE 'Java Methods by Total Time'
-DESCRIPTION 'Methods by how often they were anywhere on a running thread''s stack'
+DESCRIPTION 'Methods by how often they were anywhere on the stack in CPU samples'
 COLUMNS method 'Method', total 'Total Samples', percent 'Percent', self 'On Top'
 SELECT method, total, SHARE(total, everything) AS percent, COALESCE(self, 0) AS self
 FROM (SELECT EACH(stackTrace) AS method, COUNT(*) AS total, 1 AS one
@@ -81,12 +81,12 @@ LEFT JOIN (SELECT TOP_FRAME(stackTrace) AS method, COUNT(*) AS self
            FROM jdk.ExecutionSample GROUP BY method) USING (method)
 WHERE method NOT LIKE '%$$Lambda%' AND method NOT LIKE 'java.lang.invoke.%'
 ORDER BY total DESC LIMIT 25
-NOTE 'Some stacks are cut at the recording''s depth, so the methods near their bottom count too little. The agent option stackdepth raises it.'
+NOTE 'Some stack traces are truncated, so the outermost methods are undercounted. Raise the agent option stackdepth to record more frames.'
 IF SELECT COUNT(*) FROM jdk.ExecutionSample WHERE stackTrace.truncated;
 
 VIEW callers
 TITLE 'Callers'
-DESCRIPTION 'Who calls the method that the option stack names, by samples'
+DESCRIPTION 'The callers of the method that you name with the stack option, by CPU samples'
 COLUMNS method 'Method', caller 'Called by' MISSING '(bottom of the recorded stack)',
         samples 'Samples', percent 'Percent'
 SELECT stackTrace.matchingFrame AS method, stackTrace.callerFrame AS caller, COUNT(*) AS samples,
@@ -95,7 +95,7 @@ FROM jdk.ExecutionSample GROUP BY method, caller ORDER BY samples DESC LIMIT 25;
 
 VIEW callees
 TITLE 'Callees'
-DESCRIPTION 'What the method that the option stack names spends its samples in'
+DESCRIPTION 'The methods called by the method that you name with the stack option, by CPU samples'
 COLUMNS method 'Method', callee 'Calls' MISSING '(its own code)', samples 'Samples', percent 'Percent'
 SELECT stackTrace.matchingFrame AS method, stackTrace.calleeFrame AS callee, COUNT(*) AS samples,
        SHARE(COUNT(*)) AS percent
@@ -114,7 +114,7 @@ GROUP BY site, class ORDER BY total DESC LIMIT 25;
 
 VIEW slow-io
 TITLE 'Time in Sockets and Files, by Site'
-DESCRIPTION 'Recorded socket and file calls, by host or path and by application method'
+DESCRIPTION 'Time in recorded socket and file calls, by host or path and by application method'
 COLUMNS target 'Host or Path', site 'Application Method', calls 'Calls', longest 'Longest', total 'Total'
 SELECT COALESCE(path, NULLIF(host, ''), address) AS target, APPLICATION_FRAME(stackTrace) AS site,
        COUNT(*) AS calls, MAX(duration) AS longest, SUM(duration) AS total

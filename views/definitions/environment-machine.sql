@@ -1,6 +1,6 @@
 VIEW container-configuration
 FORM TITLE 'Container Configuration'
-DESCRIPTION 'The container''s limits on processors and memory'
+DESCRIPTION 'The container''s CPU and memory limits'
 COLUMNS containerType 'Container Type', cpuSlicePeriod 'CPU Slice Period', cpuQuota 'CPU Quota',
         cpuShares 'CPU Shares', effectiveCpuCount 'Effective CPU Count',
         memorySoftLimit 'Memory Soft Limit', memoryLimit 'Memory Limit',
@@ -14,7 +14,7 @@ FROM jdk.ContainerConfiguration;
 
 VIEW container-cpu-usage
 FORM TITLE 'Container CPU Usage'
-DESCRIPTION 'The processor time that the container has used so far'
+DESCRIPTION 'The CPU time that the container has used so far'
 COLUMNS cpuTime 'CPU Time', cpuUserTime 'CPU User Time', cpuSystemTime 'CPU System Time'
 SELECT LAST(cpuTime) AS cpuTime, LAST(cpuUserTime) AS cpuUserTime,
        LAST(cpuSystemTime) AS cpuSystemTime
@@ -22,7 +22,7 @@ FROM jdk.ContainerCPUUsage;
 
 VIEW container-cpu-throttling
 FORM TITLE 'Container CPU Throttling'
-DESCRIPTION 'How often the container has been held back by its quota'
+DESCRIPTION 'How often and how long the container was throttled for using up its CPU quota'
 COLUMNS cpuElapsedSlices 'CPU Elapsed Slices', cpuThrottledSlices 'CPU Throttled Slices',
         cpuThrottledTime 'CPU Throttled Time'
 SELECT LAST(cpuElapsedSlices) AS cpuElapsedSlices, LAST(cpuThrottledSlices) AS cpuThrottledSlices,
@@ -31,14 +31,14 @@ FROM jdk.ContainerCPUThrottling;
 
 VIEW container-io-usage
 FORM TITLE 'Container I/O Usage'
-DESCRIPTION 'The container''s block I/O so far'
+DESCRIPTION 'The block I/O requests that the container has made so far, and the bytes transferred'
 COLUMNS serviceRequests 'Block IO Request Count', dataTransferred 'Block IO Transfer'
 SELECT LAST(serviceRequests) AS serviceRequests, LAST(dataTransferred) AS dataTransferred
 FROM jdk.ContainerIOUsage;
 
 VIEW container-memory-usage
 FORM TITLE 'Container Memory Usage'
-DESCRIPTION 'The container''s memory and swap'
+DESCRIPTION 'How much memory and swap the container uses'
 COLUMNS memoryFailCount 'Memory Fail Count', memoryUsage 'Memory Usage',
         swapMemoryUsage
 SELECT LAST(memoryFailCount) AS memoryFailCount, LAST(memoryUsage) AS memoryUsage,
@@ -47,7 +47,7 @@ FROM jdk.ContainerMemoryUsage;
 
 VIEW cpu-information
 FORM TITLE 'CPU Information'
-DESCRIPTION 'The machine''s processors'
+DESCRIPTION 'The type and number of the machine''s processors'
 COLUMNS cpu 'Type', sockets 'Sockets', cores 'Cores', hwThreads 'Hardware Threads',
         description 'Description'
 SELECT LAST(cpu) AS cpu, LAST(sockets) AS sockets, LAST(cores) AS cores,
@@ -56,7 +56,7 @@ FROM jdk.CPUInformation;
 
 VIEW cpu-load
 FORM TITLE 'CPU Load Statistics'
-DESCRIPTION 'The lowest, average and highest load of the JVM and the machine'
+DESCRIPTION 'The lowest, average and highest CPU load of the JVM and of the machine'
 COLUMNS jvmUserMinimum 'JVM User (Minimum)', jvmUserAverage 'JVM User (Average)',
         jvmUserMaximum 'JVM User (Maximum)', jvmSystemMinimum 'JVM System (Minimum)',
         jvmSystemAverage 'JVM System (Average)', jvmSystemMaximum 'JVM System (Maximum)',
@@ -71,7 +71,7 @@ FROM jdk.CPULoad;
 
 VIEW cpu-tsc
 FORM TITLE 'CPU Time Stamp Counter'
-DESCRIPTION 'The clock behind the recording''s times'
+DESCRIPTION 'The clock that the recording''s timestamps come from, and its frequency'
 COLUMNS fastTimeAutoEnabled 'Trusted Platform', fastTimeEnabled 'Fast Time',
         fastTimeFrequency, osFrequency
 SELECT LAST(fastTimeAutoEnabled) AS fastTimeAutoEnabled, LAST(fastTimeEnabled) AS fastTimeEnabled,
@@ -92,13 +92,13 @@ FROM jdk.CPUInformation | jdk.OSInformation | jdk.PhysicalMemory | jdk.Virtualiz
 
 VIEW cpu-load-samples
 TITLE 'CPU Load'
-DESCRIPTION 'The load of the JVM and the machine over time'
+DESCRIPTION 'The CPU load of the JVM and of the machine over time'
 COLUMNS time 'Time', jvmUser 'JVM User', jvmSystem 'JVM System', machineTotal 'Machine Total'
 SELECT startTime AS time, jvmUser, jvmSystem, machineTotal FROM jdk.CPULoad ORDER BY time;
 
 VIEW network-utilization
 TITLE 'Network Utilization'
-DESCRIPTION 'The traffic on each of the machine''s interfaces'
+DESCRIPTION 'The read and write rates of each of the machine''s network interfaces'
 COLUMNS interface 'Network Interface', averageRead 'Avg. Read Rate', highestRead 'Max. Read Rate',
         averageWrite 'Avg. Write Rate', highestWrite 'Max. Write Rate'
 SELECT networkInterface AS interface, AVG(readRate) AS averageRead, MAX(readRate) AS highestRead,
@@ -107,7 +107,7 @@ FROM jdk.NetworkUtilization GROUP BY interface ORDER BY highestWrite;
 
 VIEW system-processes
 TITLE 'System Processes'
-DESCRIPTION 'The processes on the machine'
+DESCRIPTION 'The processes that were running on the machine'
 COLUMNS first 'First Observed', last 'Last Observed', pid 'PID',
         commandLine 'Command Line' TRUNCATE BEGINNING
 SELECT FIRST(startTime) AS first, LAST(startTime) AS last, pid, LAST(commandLine) AS commandLine

@@ -1,6 +1,6 @@
 VIEW active-recordings
 TITLE 'Active Recordings'
-DESCRIPTION 'The recordings that were running, and their limits'
+DESCRIPTION 'The recordings that were running, and their age and size limits'
 COLUMNS start 'Start', duration 'Duration', name 'Name', destination 'Destination' HEIGHT 5,
         maxAge 'Max Age', maxSize 'Max Size'
 SELECT LAST(recordingStart) AS start, LAST(recordingDuration) AS duration, LAST(name) AS name,
@@ -24,19 +24,19 @@ FROM jdk.ActiveSetting GROUP BY type, id.name;
 
 VIEW events-by-count
 TITLE 'Event Types by Count'
-DESCRIPTION 'The number of events of each type, most first'
+DESCRIPTION 'The number of events of each type, most frequent first'
 COLUMNS type 'Event Type', count 'Count'
 SELECT eventType.label AS type, COUNT(*) AS count FROM * GROUP BY type ORDER BY count DESC;
 
 VIEW events-by-name
 TITLE 'Event Types by Name'
-DESCRIPTION 'The number of events of each type, by name'
+DESCRIPTION 'The number of events of each type, sorted by name'
 COLUMNS type 'Event Type', count 'Count'
 SELECT eventType.label AS type, COUNT(*) AS count FROM * GROUP BY type;
 
 VIEW recording
 FORM TITLE 'Recording Information'
-DESCRIPTION 'How many events there are, over what time, and why the recording ended'
+DESCRIPTION 'The number of events, the period that they cover, and why the recording ended'
 COLUMNS events 'Event Count', first 'First Recorded Event', last 'Last Recorded Event',
         length 'Length of Recorded Events', reason 'Dump Reason'
 SELECT COUNT(*) AS events, FIRST(startTime) AS first, LAST(startTime) AS last,
@@ -46,7 +46,7 @@ FROM *;
 
 VIEW environment-variables
 TITLE 'Environment Variables'
-DESCRIPTION 'The environment in which the JVM started'
+DESCRIPTION 'The environment variables with which the JVM started'
 COLUMNS key 'Key', value 'Value' HEIGHT 20
 SELECT key, LAST(value) AS value FROM jdk.InitialEnvironmentVariable GROUP BY key;
 
@@ -69,7 +69,7 @@ GROUP BY name;
 
 VIEW native-libraries
 TITLE 'Native Libraries'
-DESCRIPTION 'The shared libraries in the process'
+DESCRIPTION 'The shared libraries that are loaded in the JVM''s process'
 COLUMNS name 'Name' HEIGHT 2, baseAddress 'Base Address', topAddress 'Top Address'
 SELECT name, LAST(baseAddress) AS baseAddress, LAST(topAddress) AS topAddress
 FROM jdk.NativeLibrary GROUP BY name;

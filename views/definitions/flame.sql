@@ -2,10 +2,10 @@
 
 VIEW flame-cpu
 TITLE 'CPU Samples'
-DESCRIPTION 'Stacks by how often a running thread had them'
+DESCRIPTION 'Stack traces by their number of CPU samples'
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
 FROM jdk.ExecutionSample GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'These are wall-clock samples: they count threads that wait as well as those that run.'
+NOTE 'These are wall-clock samples, so they count waiting threads as well as running threads.'
 IF SELECT COUNT(*) FROM jdk.ExecutionSample WHERE state = 'STATE_SLEEPING'
 OTHERWISE
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(COALESCE(weight, 1)) AS weight
@@ -13,7 +13,7 @@ FROM jdk.CPUTimeSample | datadog.ExecutionSample GROUP BY 1, 2 ORDER BY weight D
 
 VIEW flame-allocation
 TITLE 'Bytes Allocated'
-DESCRIPTION 'Stacks by the bytes that they allocated'
+DESCRIPTION 'Stack traces by the number of bytes that they allocated'
 -- A thread's first sample carries all that it allocated before the recording.
 SELECT stack, truncated, SUM(bytes) AS weight
 FROM (SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight) AS bytes
@@ -25,7 +25,7 @@ FROM (SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight)
          AND FIRST(IS_SELECTED())
          AND (NOT COALESCE(eventThread.virtual, FALSE) OR FIRST(endTime) < WINDOW_START() + 1s))
 GROUP BY 1, 2 HAVING SUM(bytes) > 0 ORDER BY weight DESC
-NOTE 'The first sample of some threads is left out of the bytes allocated, since it may carry what they allocated long before.'
+NOTE 'The first sample of some threads is left out of the allocated bytes, because it may include memory that the thread allocated long before.'
 IF SELECT COUNT(*) FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY eventThread
    HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB
       AND FIRST(IS_SELECTED())
@@ -36,25 +36,25 @@ FROM jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB GROUP BY 1,
 
 VIEW flame-locks
 TITLE 'Time Blocked on Locks'
-DESCRIPTION 'Stacks by the time that they waited for a monitor or a java.util.concurrent lock'
+DESCRIPTION 'Stack traces by the time spent waiting for a monitor or a java.util.concurrent lock'
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(duration) AS weight
 FROM jdk.JavaMonitorEnter | jdk.ThreadPark
 WHERE eventType LIKE '%Enter' OR parkedClass LIKE 'java.util.concurrent.locks.%Sync'
    OR parkedClass = 'java.util.concurrent.locks.StampedLock'
 GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'Only waits that are long enough to be recorded count.';
+NOTE 'Only waits that were long enough to be recorded are counted.';
 
 VIEW flame-io
 TITLE 'Time in Sockets and Files'
-DESCRIPTION 'Stacks by the time that they read and wrote'
+DESCRIPTION 'Stack traces by the time spent in socket and file calls'
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(duration) AS weight
 FROM jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
 GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'Only calls that were recorded count, which a threshold can make few.';
+NOTE 'Only recorded calls are counted. Calls shorter than the recording''s threshold are missing.';
 
 VIEW flame-exceptions
 TITLE 'Exceptions and Errors'
-DESCRIPTION 'Stacks by the exceptions that they made'
+DESCRIPTION 'Stack traces by the number of exceptions that they created'
 -- The constructor of Error records a second event.
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
 FROM jdk.JavaExceptionThrow WHERE COALESCE(stackTrace.topFrame.method.type != 'java.lang.Error', TRUE)
@@ -62,4 +62,4 @@ GROUP BY 1, 2 ORDER BY weight DESC
 OTHERWISE
 SELECT stackTrace AS stack, stackTrace.truncated AS truncated, COUNT(*) AS weight
 FROM jdk.JavaErrorThrow GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'The recording has events for errors only, and none for other exceptions.';
+NOTE 'The recording has events only for errors (java.lang.Error), so other exceptions are missing.';

@@ -1,6 +1,6 @@
 VIEW compiler-configuration
 FORM TITLE 'Compiler Configuration'
-DESCRIPTION 'The compiler''s threads and tiers'
+DESCRIPTION 'The number of JIT compiler threads, and whether tiered compilation is on'
 COLUMNS threadCount 'Thread Count', dynamicThreads 'Uses Dynamic Number of Compiler Threads',
         tieredCompilation 'Tiered Compilation'
 SELECT LAST(threadCount) AS threadCount,
@@ -12,7 +12,7 @@ FROM jdk.CompilerConfiguration | jdk.BooleanFlag;
 -- JDK 8 misspells the last two fields.
 VIEW compiler-statistics
 FORM TITLE 'Compiler Statistics'
-DESCRIPTION 'What the compiler has done since the JVM started'
+DESCRIPTION 'How much the JIT compilers have compiled since the JVM started, and how long it took'
 COLUMNS compileCount 'Compiled Methods', peakTimeSpent 'Peak Time', totalTimeSpent,
         bailoutCount 'Bailouts', osrCompileCount 'OSR Compilations',
         standardCompileCount 'Standard Compilations', osrBytesCompiled 'OSR Bytes Compiled',
@@ -29,7 +29,7 @@ FROM jdk.CompilerStatistics;
 
 VIEW compiler-phases
 TITLE 'Concurrent Compiler Phases'
-DESCRIPTION 'What compilations were spent on'
+DESCRIPTION 'The time that the JIT compilers spent in each phase of compilation'
 COLUMNS level 'Level', phase 'Phase', average 'Average', p95 'P95', longest 'Longest',
         count 'Count', total 'Total'
 SELECT LAST(phaseLevel) AS level, phase, AVG(duration) AS average, P95(duration) AS p95,
@@ -46,13 +46,13 @@ FROM jdk.Compilation ORDER BY duration DESC LIMIT 25;
 
 VIEW deoptimizations-by-reason
 TITLE 'Deoptimization by Reason'
-DESCRIPTION 'Why compiled code was given up'
+DESCRIPTION 'How often the JVM discarded compiled code, by reason'
 COLUMNS reason 'Reason', count 'Count' FLEXIBLE
 SELECT reason, COUNT(*) AS count FROM jdk.Deoptimization GROUP BY reason ORDER BY count DESC;
 
 VIEW deoptimizations-by-site
 TITLE 'Deoptimization by Site'
-DESCRIPTION 'Where compiled code was given up'
+DESCRIPTION 'How often the JVM discarded compiled code, by method and line'
 COLUMNS method 'Method', lineNumber 'Line Number', bci 'Bytecode Index', count 'Count' FLEXIBLE
 SELECT method, lineNumber, bci, COUNT(*) AS count
 FROM jdk.Deoptimization GROUP BY method, lineNumber, bci ORDER BY count DESC;

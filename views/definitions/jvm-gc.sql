@@ -1,6 +1,6 @@
 VIEW gc
 TITLE 'Garbage Collections'
-DESCRIPTION 'Each collection, with the heap before and after it'
+DESCRIPTION 'Each garbage collection, with the heap usage before and after it'
 COLUMNS start 'Start', gcId 'GC ID', type 'Type', heapBefore 'Heap Before GC',
         heapAfter 'Heap After GC', longestPause 'Longest Pause'
 SELECT FIRST(startTime) FILTER (WHERE name IS NOT NULL) AS start, gcId,
@@ -15,7 +15,7 @@ GROUP BY jvm, gcId ORDER BY start;
 
 VIEW blocked-by-system-gc
 TITLE 'Blocked by System.gc()'
-DESCRIPTION 'The longest calls of System.gc(), and who made them'
+DESCRIPTION 'The longest calls to System.gc(), and the code that made them'
 COLUMNS start 'Start Time', duration 'Duration', stackTrace 'Stack Trace' HEIGHT 10
 SELECT startTime AS start, duration, stackTrace
 FROM jdk.SystemGC WHERE NOT invokedConcurrent ORDER BY duration DESC LIMIT 25
@@ -25,14 +25,14 @@ FROM jdk.GarbageCollection WHERE cause = 'System.gc()' ORDER BY duration DESC LI
 
 VIEW gc-allocation-trigger
 TITLE 'GC Allocation Trigger'
-DESCRIPTION 'The application methods whose allocations set off a collection'
+DESCRIPTION 'The application methods whose allocations triggered a garbage collection'
 COLUMNS method 'Trigger Method (Non-JDK)', count 'Count', total 'Total Requested'
 SELECT APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS count, SUM(size) AS total
 FROM jdk.AllocationRequiringGC GROUP BY method ORDER BY total DESC;
 
 VIEW gc-concurrent-phases
 TITLE 'Concurrent GC Phases'
-DESCRIPTION 'The work that the collector does beside the application'
+DESCRIPTION 'The time spent in each GC phase that runs concurrently with the application'
 COLUMNS name 'Name', average 'Average', p95 'P95', longest 'Longest', count 'Count', total 'Total'
 SELECT name, AVG(duration) AS average, P95(duration) AS p95, MAX(duration) AS longest,
        COUNT(*) AS count, SUM(duration) AS total
@@ -40,7 +40,7 @@ FROM jdk.GCPhaseConcurrent | jdk.GCPhaseConcurrentLevel1 GROUP BY name ORDER BY 
 
 VIEW gc-parallel-phases
 TITLE 'Parallel GC Phases'
-DESCRIPTION 'The work of the collector''s threads within pauses'
+DESCRIPTION 'The time that GC worker threads spent in each parallel phase of a pause'
 COLUMNS name 'Name', average 'Average', p95 'P95', longest 'Longest', count 'Count', total 'Total'
 SELECT name, AVG(duration) AS average, P95(duration) AS p95, MAX(duration) AS longest,
        COUNT(*) AS count, SUM(duration) AS total
@@ -48,7 +48,7 @@ FROM jdk.GCPhaseParallel GROUP BY name ORDER BY total DESC;
 
 VIEW gc-pause-phases
 TITLE 'GC Pause Phases'
-DESCRIPTION 'What the pauses were spent on'
+DESCRIPTION 'The time spent in each phase of the GC pauses'
 COLUMNS type 'Type', name 'Name', average 'Average', p95 'P95', longest 'Longest', count 'Count',
         total 'Total'
 SELECT LAST(eventType.label) AS type, name, AVG(duration) AS average, P95(duration) AS p95,
@@ -59,7 +59,7 @@ GROUP BY name ORDER BY type, total DESC;
 
 VIEW gc-references
 TITLE 'GC References'
-DESCRIPTION 'The references that each collection processed'
+DESCRIPTION 'How many soft, weak, phantom and final references each collection processed'
 COLUMNS time 'Time', gcId 'GC ID', soft 'Soft Ref.', weak 'Weak Ref.', phantom 'Phantom Ref.',
         final 'Final Ref.', total 'Total Count'
 SELECT LAST(startTime) AS time, gcId,
@@ -71,7 +71,7 @@ FROM jdk.GCReferenceStatistics GROUP BY jvm, gcId;
 
 VIEW gc-pauses
 FORM TITLE 'GC Pauses'
-DESCRIPTION 'How long the collector stopped the application'
+DESCRIPTION 'How often and how long garbage collection paused the application'
 COLUMNS total 'Total Pause Time', count 'Number of Pauses', shortest 'Minimum Pause Time',
         median 'Median Pause Time', average 'Average Pause Time', p90 'P90 Pause Time',
         p95 'P95 Pause Time', p99 'P99 Pause Time', p999 'P99.9% Pause Time',
@@ -83,7 +83,7 @@ FROM jdk.GCPhasePause;
 
 VIEW gc-cpu-time
 FORM TITLE 'GC CPU Time'
-DESCRIPTION 'The processor time that collections took'
+DESCRIPTION 'The CPU time that garbage collection used'
 COLUMNS user 'GC User Time', system 'GC System Time', wallClock 'GC Wall Clock Time',
         span 'Total Time', count 'GC Count'
 SELECT SUM(userTime) AS user, SUM(systemTime) AS system, SUM(realTime) AS wallClock,
@@ -92,7 +92,7 @@ FROM jdk.GCCPUTime;
 
 VIEW gc-configuration
 FORM TITLE 'GC Configuration'
-DESCRIPTION 'The collectors in use, and their settings'
+DESCRIPTION 'The garbage collectors in use, and their settings'
 COLUMNS youngCollector 'Young GC', oldCollector 'Old GC', parallelGCThreads 'Parallel GC Threads',
         concurrentGCThreads 'Concurrent GC Threads', usesDynamicGCThreads 'Dynamic GC Threads',
         isExplicitGCConcurrent 'Concurrent Explicit GC', isExplicitGCDisabled 'Disable Explicit GC',
@@ -108,7 +108,7 @@ FROM jdk.GCConfiguration;
 
 VIEW heap-configuration
 FORM TITLE 'Heap Configuration'
-DESCRIPTION 'The heap''s limits and its pointer mode'
+DESCRIPTION 'The heap''s size limits, and whether it uses compressed object pointers'
 COLUMNS initialSize 'Initial Heap Size', minSize 'Minimum Heap Size', maxSize 'Maximum Heap Size',
         usesCompressedOops 'If Compressed Oops Are Used', compressedOopsMode 'Compressed Oops Mode'
 SELECT LAST(initialSize) AS initialSize, LAST(minSize) AS minSize, LAST(maxSize) AS maxSize,
@@ -118,7 +118,7 @@ FROM jdk.GCHeapConfiguration;
 
 VIEW tlabs
 FORM TITLE 'Thread Local Allocation Buffers'
-DESCRIPTION 'Allocation inside and outside the threads'' own buffers'
+DESCRIPTION 'Allocations inside and outside thread-local allocation buffers (TLABs)'
 COLUMNS insideCount 'Inside TLAB Count', insideMinimum 'Inside TLAB Minimum Size',
         insideAverage 'Inside TLAB Average Size', insideMaximum 'Inside TLAB Maximum Size',
         insideTotal 'Inside TLAB Total Allocation', outsideCount 'Outside TLAB Count',

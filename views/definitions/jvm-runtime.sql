@@ -1,6 +1,6 @@
 VIEW native-memory-committed
 TITLE 'Native Memory Committed'
-DESCRIPTION 'The memory that the JVM uses, by purpose; needs -XX:NativeMemoryTracking'
+DESCRIPTION 'The memory that the JVM has committed, by category (needs -XX:NativeMemoryTracking)'
 COLUMNS type 'Memory Type', first 'First Observed', average 'Average', last 'Last Observed',
         maximum 'Maximum'
 SELECT type, FIRST(committed) AS first, AVG(committed) AS average, LAST(committed) AS last,
@@ -9,7 +9,7 @@ FROM jdk.NativeMemoryUsage GROUP BY type ORDER BY maximum DESC;
 
 VIEW native-memory-reserved
 TITLE 'Native Memory Reserved'
-DESCRIPTION 'The address space that the JVM holds, by purpose; needs -XX:NativeMemoryTracking'
+DESCRIPTION 'The address space that the JVM has reserved, by category (needs -XX:NativeMemoryTracking)'
 COLUMNS type 'Memory Type', first 'First Observed', average 'Average', last 'Last Observed',
         maximum 'Maximum'
 SELECT type, FIRST(reserved) AS first, AVG(reserved) AS average, LAST(reserved) AS last,
@@ -40,7 +40,7 @@ SELECT LAST(jvmStartTime) AS time, NULL AS initialization, 'JVM arguments' AS na
 FROM jdk.JVMInformation
 WHERE jvmArguments LIKE '%-javaagent:%' OR jvmArguments LIKE '%-agentlib:%'
    OR jvmArguments LIKE '%-agentpath:%'
-NOTE 'The agents themselves are not recorded, so these are the arguments that loaded some.';
+NOTE 'The recording has no events for agents, so this shows the JVM arguments, which load at least one agent.';
 
 VIEW class-modifications
 TITLE 'Class Modifications'
@@ -55,7 +55,7 @@ FROM jdk.ExecuteVMOperation WHERE operation = 'RedefineClasses' ORDER BY duratio
 
 VIEW safepoints
 TITLE 'Safepoints'
-DESCRIPTION 'Each time that all threads were stopped'
+DESCRIPTION 'Each safepoint, and how long it paused the Java threads'
 COLUMNS start 'Start Time', duration 'Duration' LEFT, synchronization 'State Syncronization',
         jniCriticalThreads 'JNI Critical Threads', threads 'Total Threads'
 SELECT b.startTime AS start, e.startTime - b.startTime AS duration, s.duration AS synchronization,
@@ -67,7 +67,7 @@ ORDER BY start;
 
 VIEW vm-operations
 TITLE 'VM Operations'
-DESCRIPTION 'What the VM thread did, most of it at safepoints'
+DESCRIPTION 'The time spent in each kind of VM operation, most of which run at a safepoint'
 COLUMNS operation 'VM Operation', average 'Average Duration', longest 'Longest Duration',
         count 'Count', total 'Total Duration'
 SELECT operation, AVG(duration) AS average, MAX(duration) AS longest, COUNT(*) AS count,

@@ -1,11 +1,11 @@
 -- The CPU load of a JVM is a share of all the machine's processors, whatever its container allows.
 
 RULE cpu-saturation
-TITLE 'The JVM uses all the CPU that it can get' RANK 60
-DESCRIPTION 'For a sustained time it uses 90% of its cores, or 60% of a machine that is 95% busy. Critical after 5 minutes'
+TITLE 'The JVM is using all the CPU available to it' RANK 60
+DESCRIPTION 'For a sustained time, the JVM uses 90% of its cores, or 60% of a machine that is 95% busy. The finding is critical if that lasts for 5 minutes.'
 NEEDS jdk.CPULoad NEEDS jdk.CPUInformation
-EVIDENCE 'It used {used} of {cores} cores for {length}. The machine was {machine%} busy.'
-RESPONSIBLE '[{method}, in {share%} of the samples around that time]'
+EVIDENCE 'For {length}, the JVM''s CPU usage in cores was {used} out of {cores}. The machine as a whole was {machine%} busy.'
+RESPONSIBLE '[{method}, in {share%} of the CPU samples around that time]'
 NEXT 'hot-application-methods'
 WITH load AS (SELECT time, jvm * processors AS used, machineTotal, cores, processors
               FROM (SELECT endTime AS time, jvmUser + jvmSystem AS jvm, machineTotal FROM jdk.CPULoad)
@@ -25,12 +25,12 @@ LEFT JOIN (SELECT method, SHARE(SUM(samples)) AS share
            GROUP BY method ORDER BY share DESC LIMIT 1) ON TRUE;
 
 RULE container-throttling
-TITLE 'The container is throttled' RANK 62
-DESCRIPTION 'Its CPU quota ran out in 25% of the periods of the worst two minutes. Info from 5%'
+TITLE 'The container''s CPU is being throttled' RANK 62
+DESCRIPTION 'In the worst two minutes, the container uses up its CPU quota in 25% of at least 20 scheduling periods. The finding is info from 5%.'
 NEEDS jdk.ContainerCPUThrottling
 NEEDS (SELECT COUNT(*) FROM jdk.ContainerCPUThrottling HAVING COUNT(*) > 1)
-ELSE 'the window has under two measurements of a container'
-EVIDENCE 'The CPU quota[ of {quota} cores] ran out in {share%} of the periods within {length}, and stopped its threads for {stopped}, summed over all processors.'
+ELSE 'the window has fewer than two measurements of container CPU throttling'
+EVIDENCE 'Within {length}, the container used up its CPU quota in {share%} of the scheduling periods. Its threads were throttled for {stopped}, summed over all processors.[ Its quota in cores is {quota}.]'
 NEXT 'hot-methods-by-thread'
 SELECT CASE WHEN share >= 0.25 THEN 'warning' WHEN share >= 0.05 THEN 'info' END AS severity,
        COALESCE(rising, first) AS since, quota, share, length, stopped
@@ -45,13 +45,13 @@ JOIN limits ON TRUE;
 -- A thread's load is a share of the processors that the JVM believes it has, and is measured every
 -- 10 s and when the thread ends. The samples rule out short threads, and the JVM's compilers.
 RULE busy-thread
-TITLE 'A thread holds a whole core' RANK 64
-DESCRIPTION 'A thread with at least 200 samples uses 85% of a core for a sustained time'
+TITLE 'A thread is keeping a whole core busy' RANK 64
+DESCRIPTION 'A platform thread with at least 200 samples uses between 85% and 110% of a core for a sustained time.'
 NEEDS jdk.ThreadCPULoad NEEDS jdk.ExecutionSample
 NEEDS (SELECT COUNT(*) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 10s)
-ELSE 'the window has none of the 10 s over which threads are measured'
-EVIDENCE 'The thread {thread} used {used%} of a core, up to {until}.[ Other threads that did the like: {others}.]'
-RESPONSIBLE '[{method}, in {share%} of its samples]'
+ELSE 'the window is shorter than 10 s or has no measurement of CPU load by thread'
+EVIDENCE 'The thread {thread} used {used%} of a core. It was last seen this busy at {until}.[ The number of other threads that also kept a core busy is {others}.]'
+RESPONSIBLE '[{method}, in {share%} of the thread''s samples]'
 NEXT 'hot-lines thread={alone}'
 WITH sampled AS (SELECT sampledThread AS thread, APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples
                  FROM jdk.ExecutionSample | jdk.NativeMethodSample
@@ -72,10 +72,10 @@ JOIN (SELECT COUNT(*) AS threads FROM busy) ON TRUE
 ORDER BY samples DESC LIMIT 1;
 
 RULE other-processes
-TITLE 'Other processes fill the machine' RANK 90
-DESCRIPTION 'Info: for a sustained time the machine is 90% busy, and others take 40% of it'
+TITLE 'Other processes are keeping the machine busy' RANK 90
+DESCRIPTION 'For a sustained time, the machine is more than 90% busy and other processes use 40% of its CPU. The finding is always info.'
 NEEDS jdk.CPULoad
-EVIDENCE 'For {length}, other processes took 40% or more of the machine, and left under 10% idle.'
+EVIDENCE 'For {length}, other processes used 40% or more of the machine''s CPU, and the machine was less than 10% idle.'
 NEXT 'system-processes'
 SELECT CASE WHEN until - since >= sustained THEN 'info' END AS severity, since, until - since AS length
 FROM (SELECT RUN_START(endTime, 1500ms) - 1s AS since, RUN_END(endTime, 1500ms) AS until FROM jdk.CPULoad
@@ -83,10 +83,10 @@ FROM (SELECT RUN_START(endTime, 1500ms) - 1s AS since, RUN_END(endTime, 1500ms) 
 JOIN limits ON TRUE;
 
 RULE code-cache
-TITLE 'The code cache is short of room' RANK 40
-DESCRIPTION 'It has been full, which stops the compilers. Info from 80% used'
+TITLE 'The code cache is running out of space' RANK 40
+DESCRIPTION 'The code cache has been full at least once since the JVM started. The finding is info if the code cache is only 80% used.'
 NEEDS jdk.CodeCacheFull | jdk.CodeCacheStatistics
-EVIDENCE '[It ran full, and code that is not compiled runs slowly. Times since the JVM started: {times}. ][{free} of {reserved} are free. ]-XX:ReservedCodeCacheSize gives it more.'
+EVIDENCE '[The code cache filled up, which stops JIT compilation, and uncompiled code runs slowly. The number of times this has happened since the JVM started is {times}. ][The code cache has {free} free out of {reserved}. ]Raise -XX:ReservedCodeCacheSize to make the code cache larger.'
 NEXT 'CodeCacheStatistics'
 SELECT CASE WHEN times > 0 THEN 'warning' WHEN free <= 0.2 * reserved THEN 'info' END AS severity,
        since, times, free, reserved
@@ -98,10 +98,10 @@ FROM (SELECT NULLIF(SUM(times), 0) AS times, SUM(free) AS free, MAX(reserved) AS
 
 -- By name, since each copy of a generated class has methods of its own.
 RULE deoptimization-storm
-TITLE 'Compiled code is thrown away again and again' RANK 42
-DESCRIPTION 'One method is deoptimised 200 times in a minute. Info from 100'
+TITLE 'A method is being deoptimized again and again' RANK 42
+DESCRIPTION 'One method is deoptimized 200 times in a minute. The finding is info from 100 times.'
 NEEDS jdk.Deoptimization
-EVIDENCE 'One method was deoptimised {times} times within {span}, last for the reason {reason}.'
+EVIDENCE 'The JVM discarded the compiled code of one method {times} times within {span}. The reason for the last deoptimization was {reason}.'
 RESPONSIBLE '{method}'
 NEXT 'deoptimizations-by-site'
 WITH traps AS (SELECT BUCKET(endTime, 5s) AS time, method || '' AS method, COUNT(*) AS times,
@@ -116,11 +116,11 @@ JOIN limits ON TRUE;
 
 -- Most JDKs record no event for an exception. Its stack trace is allocated, though, and so sampled.
 RULE exception-storm
-TITLE 'Exceptions are made at a high rate' RANK 44
-DESCRIPTION '5,000 a second in the worst minute. Info from 500'
+TITLE 'Exceptions are being created at a high rate' RANK 44
+DESCRIPTION 'In the worst minute, 5,000 exceptions are created per second, measured over at least 4 s. The finding is info from 500 per second.'
 NEEDS jdk.ExceptionStatistics
-EVIDENCE '{thrown} exceptions were made within {length}, which is {rate} a second.'
-RESPONSIBLE '[{site}][ makes {class}]'
+EVIDENCE '{thrown} exceptions were created within {length}, which is {rate} per second.'
+RESPONSIBLE '[{site}][ (exception class: {class})]'
 NEXT '{view} stack={maker}'
 WITH counts AS (SELECT BUCKET(endTime, 2s) AS time, BUCKET(endTime, 2s) + 2s AS following, LAST(throwables) AS total
                 FROM jdk.ExceptionStatistics GROUP BY 1, 2)
@@ -142,10 +142,10 @@ LEFT JOIN (SELECT stackTrace.topApplicationNotInitFrame AS site, thrownClass AS 
 
 -- The JDK's own code for lambdas throws and catches errors of linkage.
 RULE errors
-TITLE 'Errors are thrown' RANK 46
-DESCRIPTION '60 of one class from one method in a minute, other than those about missing methods and fields. Info from 30'
+TITLE 'Java errors are being thrown repeatedly' RANK 46
+DESCRIPTION 'One method throws 60 errors of the same class in a minute, not counting NoSuchMethodError, NoSuchFieldError and IncompatibleClassChangeError. The finding is info from 30 errors.'
 NEEDS jdk.JavaErrorThrow
-EVIDENCE '{class} was thrown {times} times within {span}.[ The last said: {message}]'
+EVIDENCE '{class} was thrown {times} times within {span}.[ The last error had the message: {message}]'
 RESPONSIBLE '[{site}]'
 NEXT 'exception-by-site'
 WITH minutes AS (

@@ -1,19 +1,19 @@
 -- What is wrong with the recording itself.
 
 RULE lost-events
-TITLE 'The recorder lost events' RANK 80
-DESCRIPTION 'Any of its buffers was dropped'
+TITLE 'Flight Recorder lost events' RANK 80
+DESCRIPTION 'Flight Recorder dropped at least one buffer of events.'
 NEEDS jdk.DataLoss
-EVIDENCE '{lost} of events came faster than it could write them, so counts are too low. -XX:FlightRecorderOptions=memorysize gives it more room.'
+EVIDENCE 'Flight Recorder dropped {lost} of events because it could not write them fast enough, so event counts are too low. Raise memorysize in -XX:FlightRecorderOptions to give it more buffer space.'
 NEXT 'events-by-count'
 SELECT CASE WHEN COUNT(*) > 0 THEN 'warning' END AS severity, MIN(startTime) AS since, SUM(amount) AS lost
 FROM jdk.DataLoss;
 
 RULE truncated-stacks
-TITLE 'Stack traces are cut short' RANK 95
-DESCRIPTION 'Info: 5% of at least 100 samples are'
+TITLE 'Stack traces are truncated' RANK 95
+DESCRIPTION 'There are at least 100 CPU samples, and 5% of them have a truncated stack trace. The finding is always info.'
 NEEDS jdk.ExecutionSample
-EVIDENCE '{share%} of the samples lack the bottom of their stack, so callers count too little. The agent option stackdepth records more.'
+EVIDENCE '{share%} of the CPU samples are missing their outermost frames, so the methods in those frames are undercounted. Raise the agent option stackdepth to record more frames.'
 NEXT 'hot-methods-total'
 SELECT CASE WHEN share >= 0.05 AND samples >= 100 THEN 'info' END AS severity, share
 FROM (SELECT SUM(truncated) / SUM(samples) AS share, SUM(samples) AS samples FROM running);

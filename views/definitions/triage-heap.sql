@@ -1,13 +1,13 @@
 -- Until an old collection has run, garbage that was promoted looks just like a leak.
 RULE heap-growth
-TITLE 'The live set grows' RANK 10
-DESCRIPTION 'The heap after GC rises by 4 MB and a tenth. A warning if an old collection in the last half of the window confirms a rise of 1% of the maximum, the rise is a fifth of it, or the heap is 75% full; else info. Critical if confirmed and 85% full'
+TITLE 'Heap usage after GC keeps growing' RANK 10
+DESCRIPTION 'The heap after GC rises by 4 MB and by 10% of its lowest value, measured over at least half of the window and at least 5 s (info). The finding is a warning if the rise is 20% of the maximum heap or the heap is 75% full; if the old generation was collected in the last half of the window, a rise of 1% of the maximum is a warning, and a heap that is 85% full is critical.'
 NEEDS jdk.GCHeapSummary
 NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC'
        HAVING COUNT(*) >= 4 AND DIFF(endTime) >= WINDOW_LENGTH() / 2)
-ELSE 'too little of the window has collections'
-EVIDENCE 'Within {length}, the low point of the heap after GC rose by {rise}. It is now {heap}[ of {heapLimit}][, and at this rate full in about {remaining}].[ {doubt}]'
-RESPONSIBLE '[most of the sampled objects that stayed are of {class}][, made in {site}]'
+ELSE 'the window has fewer than four garbage collections, or they span less than half of it'
+EVIDENCE 'Within {length}, the low point of heap usage after GC rose by {rise}.[ {doubt}] Heap usage after GC is now {heap}[ out of {heapLimit}].[ At this rate, the heap will be full in about {remaining}.]'
+RESPONSIBLE '[the most common sampled objects that stayed alive are of class {class}][, allocated in {site}]'
 NEXT '{view}'
 SELECT CASE WHEN confirmed AND heap >= 0.85 * heapLimit THEN 'critical'
             WHEN confirmed AND rise >= 0.01 * COALESCE(heapLimit, heap) THEN 'warning'
@@ -30,9 +30,9 @@ LEFT JOIN (SELECT object.type AS class, APPLICATION_FRAME(stackTrace) AS site
 -- The serial and the parallel collector keep a part of the maximum empty.
 RULE heap-full
 TITLE 'The heap is full' RANK 12
-DESCRIPTION 'Critical: the last collection of the whole heap left 85% of it in use'
+DESCRIPTION 'The last collection of the whole heap left 85% of the maximum heap in use. The finding is always critical.'
 NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
-EVIDENCE 'The collection of the whole heap at {last} left {heap} of {heapLimit} in use.'
+EVIDENCE 'After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.'
 NEXT 'memory-leaks-by-class'
 SELECT CASE WHEN LAST(heap) >= 0.85 * MAX(heapLimit) THEN 'critical' END AS severity,
        MIN(time) FILTER (WHERE heap >= 0.85 * heapLimit) AS since, LAST(time) AS last, LAST(heap) AS heap,
@@ -44,10 +44,10 @@ JOIN limits ON TRUE;
 
 -- Some collectors record a young collection besides the old one for each call.
 RULE system-gc
-TITLE 'System.gc() forces collections' RANK 20
-DESCRIPTION 'Three or more that pause for 1% of the window, or a pause of 1 s. Critical from 30%. Info for any'
+TITLE 'System.gc() is forcing garbage collections' RANK 20
+DESCRIPTION 'System.gc() causes a pause of 1 s, or three collections whose pauses total 1% of the window. The finding is critical if the pauses total 30% of the window and at least 3 s, and info for any other collection that System.gc() causes.'
 NEEDS jdk.GarbageCollection
-EVIDENCE 'Calls that led to a collection: {collections}. They paused for {paused} in all and {longest} at most.'
+EVIDENCE 'System.gc() paused the application for {paused} in total. The number of collections that it caused was {collections}, and the longest pause took {longest}.'
 RESPONSIBLE '[{site}]'
 NEXT '{view}'
 SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
@@ -62,11 +62,11 @@ LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS calls
            FROM jdk.SystemGC GROUP BY site ORDER BY calls DESC LIMIT 1) ON TRUE;
 
 RULE full-gc
-TITLE 'The collector falls back on full collections' RANK 22
-DESCRIPTION 'Any that nobody asked for under G1, or three in a minute under another collector. Critical if they pause for 30% of it. Info for any other'
+TITLE 'The garbage collector is resorting to full collections' RANK 22
+DESCRIPTION 'In the worst minute, G1 runs a full collection, or the Serial or Parallel old collector runs three, not counting those that System.gc() or a tool requested. The finding is critical if their pauses take 30% of that minute, and info if there are fewer collections.'
 NEEDS jdk.GarbageCollection
-EVIDENCE 'Full collections within {span}: {collections}. They paused for {paused}, and the last had the cause {cause}.'
-RESPONSIBLE '[{site} allocates the most]'
+EVIDENCE 'Within {span}, full GC paused the application for {paused} in total. The number of full collections was {collections}, and the most recent cause was {cause}.'
+RESPONSIBLE '[{site} allocates the most memory]'
 NEXT 'gc'
 WITH minutes AS (
   SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
@@ -85,11 +85,11 @@ LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
 JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
 
 RULE allocation-stalls
-TITLE 'Threads wait for ZGC to free memory' RANK 24
-DESCRIPTION '10 stalls in a minute. Info for any'
+TITLE 'Threads are waiting for ZGC to free memory' RANK 24
+DESCRIPTION 'ZGC stalls 10 allocations in a minute. The finding is info for 1 to 9 stalls.'
 NEEDS jdk.GarbageCollection | jdk.ZAllocationStall
-EVIDENCE 'Stalls within {span}: {stalls}. They took {stalled} in all and {longest} at most.'
-RESPONSIBLE '[{site} allocates the most]'
+EVIDENCE 'Within {span}, threads waited {stalled} in total to allocate memory. The number of allocation stalls was {stalls}, and the longest took {longest}.'
+RESPONSIBLE '[{site} allocates the most memory]'
 NEXT 'allocation-by-site'
 WITH minutes AS (
   SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS first
@@ -106,11 +106,11 @@ LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
 JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
 
 RULE gc-pressure
-TITLE 'GC pauses take much of the time' RANK 26
-DESCRIPTION '10% of the worst minute. Critical from 30%, info from 5%'
+TITLE 'GC pauses are taking a large share of the time' RANK 26
+DESCRIPTION 'GC pauses take 10% of the worst minute. The finding is critical from 30%, and info from 5%.'
 NEEDS jdk.GCPhasePause
-EVIDENCE '{pauses} pauses took {paused} within {span}, which is {share%}.'
-RESPONSIBLE '[{site} allocates the most]'
+EVIDENCE 'Within {span}, GC paused the application for {paused}, which is {share%} of that time. The number of pauses was {pauses}.'
+RESPONSIBLE '[{site} allocates the most memory]'
 NEXT '{view}'
 WITH seconds AS (SELECT BUCKET(endTime, 1s) AS time, SUM(duration) AS paused, COUNT(*) AS pauses
                  FROM jdk.GCPhasePause GROUP BY time)
@@ -124,21 +124,21 @@ JOIN (SELECT RUN_START(time, 20s) AS since FROM seconds WHERE paused >= 50ms) ON
 JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
 
 RULE long-gc-pause
-TITLE 'A GC pause was long' RANK 28
-DESCRIPTION 'A pause of 1 s. Critical from 10 s'
+TITLE 'A GC pause took a long time' RANK 28
+DESCRIPTION 'A single GC pause takes 1 s. The finding is critical from 10 s.'
 NEEDS jdk.GarbageCollection
-EVIDENCE 'A collection by {name}, with the cause {cause}, stopped all threads for {longestPause}.'
+EVIDENCE 'A garbage collection paused the application for {longestPause}. The collector was {name}, and the cause was {cause}.'
 NEXT 'gc'
 SELECT CASE WHEN longestPause >= 10s THEN 'critical' ELSE 'warning' END AS severity, startTime AS since,
        name, cause, longestPause
 FROM jdk.GarbageCollection WHERE longestPause >= 1s ORDER BY longestPause DESC LIMIT 1;
 
 RULE allocation-rate
-TITLE 'Memory is allocated at a high rate' RANK 48
-DESCRIPTION 'In the worst minute, 250 MB a second for each core of the JVM, up to 8. Info from a quarter of that'
+TITLE 'Memory is being allocated at a high rate' RANK 48
+DESCRIPTION 'In the worst minute, the JVM allocates 250 MB per second for each of its cores, counting at most 8 cores. The finding is info from a quarter of that rate.'
 NEEDS jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.GCHeapSummary
-EVIDENCE 'About {rate} were allocated over {length}.[ {advice}]'
-RESPONSIBLE '[{site} allocates the most]'
+EVIDENCE 'The JVM allocated memory at about {rate} for {length}.[ {advice}]'
+RESPONSIBLE '[{site} allocates the most memory]'
 NEXT '{view}'
 SELECT CASE WHEN rate * (span / base) >= high THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
        since, rate, length, site,

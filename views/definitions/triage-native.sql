@@ -1,11 +1,11 @@
 -- Memory outside the heap.
 
 RULE metaspace
-TITLE 'Classes fill the metaspace' RANK 5
-DESCRIPTION 'It is 90% full. Critical if it ran out. Info if it rises by 32 MB'
+TITLE 'The metaspace is full or growing' RANK 5
+DESCRIPTION 'The committed metaspace is 90% of MaxMetaspaceSize. The finding is critical if the metaspace ran out, and info if its usage only rises by 32 MB.'
 NEEDS jdk.MetaspaceSummary | jdk.MetaspaceOOM
-EVIDENCE '[Classes failed to load for lack of it: {failures}. ][It holds {used}][ of {maximum}][, after a rise of {rise}].'
-RESPONSIBLE '[{site} loaded the last class that failed]'
+EVIDENCE 'The metaspace holds class metadata.[ It ran out of space, and the number of failed allocations was {failures}.][ It now takes {used}.][ Its limit is {maximum}.][ Its usage rose by {rise} within the window.]'
+RESPONSIBLE '[{site} was loading a class when the metaspace last ran out]'
 NEXT 'class-loaders'
 SELECT CASE WHEN failures > 0 THEN 'critical' WHEN used >= 0.9 * maximum THEN 'warning'
             WHEN rise >= 32MB THEN 'info' END AS severity,
@@ -18,10 +18,10 @@ JOIN (SELECT LAST(value) * 1kB / 1024 AS maximum FROM jdk.UnsignedLongFlag
       WHERE name = 'MaxMetaspaceSize' AND value < 1024GB) ON TRUE;
 
 RULE direct-buffers
-TITLE 'Direct buffers take much memory' RANK 14
-DESCRIPTION 'They take 90% of their limit. Info if they rise by 64 MB'
+TITLE 'Direct buffers are near their limit or growing' RANK 14
+DESCRIPTION 'Direct buffers take 90% of the direct memory limit. The finding is info if their total size only rises by 64 MB.'
 NEEDS jdk.DirectBufferStatistics
-EVIDENCE '{buffers} buffers hold {used} of {maximum}[, after a rise of {rise}].'
+EVIDENCE 'Direct buffers take {used} of the {maximum} allowed.[ Their total size rose by {rise} within the window.] The number of buffers is {buffers}.'
 NEXT 'DirectBufferStatistics'
 SELECT CASE WHEN LAST(totalCapacity) >= 0.9 * LAST(maxCapacity) THEN 'warning'
             WHEN RISE(totalCapacity) >= 64MB THEN 'info' END AS severity,
@@ -32,11 +32,11 @@ FROM jdk.DirectBufferStatistics WHERE maxCapacity > 0;
 -- A process also grows as its heap is first written to. All of the heap that can have been is
 -- taken off: what is committed, less what was in use at the first collection.
 RULE native-memory
-TITLE 'Memory outside the heap grows' RANK 16
-DESCRIPTION 'The resident size rises by 100 MB and a tenth, more than the heap can explain'
+TITLE 'Memory outside the heap is growing' RANK 16
+DESCRIPTION 'The resident set size rises by more than the heap can explain. The unexplained part is at least 100 MB, and at least 10% of the latest resident set size.'
 NEEDS jdk.ResidentSetSize NEEDS jdk.GCHeapSummary
-EVIDENCE 'Within {length}, the resident size rose by {rise}, to {size}. At least {outside} of that is not heap.[ {advice}]'
-RESPONSIBLE '[the JVM''s category {type} rose by {tracked}]'
+EVIDENCE 'Within {length}, the JVM''s resident set size rose by {rise} to {size}. At least {outside} of the rise is memory outside the heap.[ {advice}]'
+RESPONSIBLE '[the native memory category {type} rose by {tracked}]'
 NEXT '{view}'
 SELECT CASE WHEN outside >= 100MB AND outside >= 0.1 * size THEN 'warning' END AS severity,
        since, length, rise, size, outside, type, tracked,
@@ -51,9 +51,9 @@ LEFT JOIN (SELECT type, RISE(committed) AS tracked FROM jdk.NativeMemoryUsage WH
 -- The container's own figure includes the page cache, which the kernel gives back when it must.
 RULE container-memory
 TITLE 'The container is near its memory limit' RANK 18
-DESCRIPTION 'The resident size is 90% of the limit. Critical from 97%'
+DESCRIPTION 'The JVM''s latest resident set size is 90% of the container''s memory limit. The finding is critical from 97%.'
 NEEDS jdk.ResidentSetSize NEEDS jdk.ContainerConfiguration
-EVIDENCE 'The JVM has {size} resident, and is killed past {memoryLimit}.[ Its heap may take {heapLimit}.]'
+EVIDENCE 'The JVM''s resident set size is {size}. The JVM can be killed if the container reaches its memory limit of {memoryLimit}.[ The maximum heap size is {heapLimit}.]'
 NEXT 'container-memory-usage'
 SELECT CASE WHEN LAST(size) >= 0.97 * MAX(memoryLimit) THEN 'critical'
             WHEN LAST(size) >= 0.9 * MAX(memoryLimit) THEN 'warning' END AS severity,

@@ -3,11 +3,11 @@
 -- So threads that wait for each other for ever show only in a thread dump, or in the agent's check.
 RULE deadlock
 TITLE 'Threads are deadlocked' RANK 1
-DESCRIPTION 'Critical: the agent''s newest check, or the newest thread dump, shows a deadlock'
+DESCRIPTION 'The most recent thread dump or deadlock check by the agent shows a deadlock. The finding is always critical.'
 NEEDS jdk.ThreadDump | jfrview.DeadlockCheck
 NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump | jfrview.DeadlockCheck HAVING MAX(endTime) >= WINDOW_END() - 1m)
-ELSE 'the last minute has no thread dump, and no check by the agent'
-EVIDENCE 'At {dumped}, {age} before the end of the window, {waiter} waits for a {lock} that {holder} holds. It began some time before it was first seen.'
+ELSE 'the last minute of the window has no thread dump and no deadlock check by the agent'
+EVIDENCE 'A deadlock was seen at {dumped}, {age} before the end of the window. The thread {waiter} waits for a {lock} that {holder} holds. The deadlock began some time before it was first seen.'
 RESPONSIBLE '[{site}]'
 NEXT 'ThreadDump from={dumped}'
 SELECT 'critical' AS severity, MIN(time) FILTER (WHERE deadlocked) AS since, MAX(time) AS dumped,
@@ -16,11 +16,11 @@ SELECT 'critical' AS severity, MIN(time) FILTER (WHERE deadlocked) AS since, MAX
 FROM DEADLOCKS() HAVING MAX(time) FILTER (WHERE deadlocked) = MAX(time);
 
 RULE slow-safepoints
-TITLE 'Threads are slow to stop for a safepoint' RANK 30
-DESCRIPTION 'It takes 1 s once, or 10% of the worst minute'
+TITLE 'Threads are slow to reach a safepoint' RANK 30
+DESCRIPTION 'In the worst minute, the JVM waits 10% of the time for threads to reach safepoints, or 1 s for a single safepoint. Waits under 10 ms do not count.'
 NEEDS jdk.SafepointBegin
-EVIDENCE 'Within {span}, all other threads waited {waited} for the last to stop, and {longest} at most. The usual causes are a long counted loop, a huge array and a starved machine.'
-RESPONSIBLE '[{method} runs the most]'
+EVIDENCE 'Within {span}, the JVM waited {waited} in total for its slowest thread to reach a safepoint, while the other threads were paused. The longest wait took {longest}. The usual causes are a long counted loop, an operation on a huge array, or a machine that is short of CPU.'
+RESPONSIBLE '[{method} has the most CPU samples]'
 NEXT 'safepoints'
 WITH minutes AS (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) AS first
                  FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
@@ -35,11 +35,11 @@ JOIN limits ON TRUE
 LEFT JOIN (SELECT method FROM running ORDER BY samples DESC LIMIT 1) ON TRUE;
 
 RULE long-safepoints
-TITLE 'Operations of the JVM stop all threads' RANK 32
-DESCRIPTION 'One kind, other than a collection, takes 1 s once, or 10% of the worst minute'
+TITLE 'A VM operation is pausing the application' RANK 32
+DESCRIPTION 'In the worst minute, one kind of VM operation pauses the application for 10% of the time, or for 1 s at once. Garbage collections and operations under 10 ms do not count.'
 NEEDS jdk.ExecuteVMOperation
-EVIDENCE 'Within {span}, the operation {operation} stopped them for {stopped} in all and {longest} at most.'
-RESPONSIBLE '[the thread {caller} asked for the last]'
+EVIDENCE 'Within {span}, the VM operation {operation} paused the application for {stopped} in total. The longest pause took {longest}.'
+RESPONSIBLE '[the thread {caller} last requested the operation]'
 NEXT 'vm-operations'
 WITH minutes AS (
   SELECT operation, SUM(duration) AS stopped, MAX(duration) AS longest, MIN(startTime) AS first, LAST(caller) AS caller
@@ -57,10 +57,10 @@ LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst USING (ope
 JOIN limits ON TRUE;
 
 RULE pinned-threads
-TITLE 'Virtual threads block their carriers' RANK 50
-DESCRIPTION 'One method pins carriers for 25% of the worst minute, summed over threads. Info for any'
+TITLE 'Pinned virtual threads are blocking their carrier threads' RANK 50
+DESCRIPTION 'Virtual threads are pinned in one application method for 25% of the worst minute, summed over all threads. The finding is info for any less pinning.'
 NEEDS jdk.VirtualThreadPinned
-EVIDENCE 'Within {span}, carriers were pinned for {total} in all and {longest} at most.[ The reason: {reason}.]'
+EVIDENCE 'Within {span}, virtual threads were pinned to their carrier threads for {total} in total. The longest pinning took {longest}.[ The JVM gave this reason: {reason}.]'
 RESPONSIBLE '[{site}]'
 NEXT 'pinned-threads'
 WITH minutes AS (
@@ -80,9 +80,9 @@ JOIN limits ON TRUE;
 -- A server that waits for a client's next request is well. Such a client has a high port.
 RULE slow-sockets
 TITLE 'A remote host is slow' RANK 52
-DESCRIPTION 'Three or more calls of 250 ms each to one host and port take half of the worst minute, summed over threads. Info for one of 2 s. Calls with no application code, and reads from ports above 32767 on other machines, do not count'
+DESCRIPTION 'In the worst minute, three socket calls of 250 ms or more to one host and port take half of the time, summed over all threads (warning), or a single call takes 2 s (info). Calls with no application code on the stack do not count, nor do reads from a port above 32767 unless the address is loopback.'
 NEEDS jdk.SocketRead | jdk.SocketWrite
-EVIDENCE 'Recorded calls of 250 ms or more within {span}: {calls}. They took {total} in all and {longest} at most.'
+EVIDENCE 'Within {span}, slow socket calls (250 ms or more) to one host and port took {total} in total. The number of such calls recorded was {calls}, and the longest took {longest}.'
 RESPONSIBLE '{peer}, called from {site}'
 NEXT 'slow-io'
 WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(NULLIF(host, ''), address) || ':' || port AS peer,
@@ -101,11 +101,11 @@ JOIN limits ON TRUE;
 
 -- Standard input and the pipes of child processes have no path.
 RULE slow-files
-TITLE 'A file is slow' RANK 54
-DESCRIPTION 'Calls of 100 ms or more on one file take 25% of the worst minute, summed over threads, or one takes 4 s. Info for one of 2 s'
+TITLE 'File I/O is slow' RANK 54
+DESCRIPTION 'In the worst minute, calls of 100 ms or more on one file take 25% of the time, summed over all threads, or a single call takes 4 s. The finding is info if a single call takes 2 s.'
 NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
-EVIDENCE 'Recorded calls of 100 ms or more within {span}: {calls}. They took {total} in all and {longest} at most.'
-RESPONSIBLE '{path}[, used from {site}]'
+EVIDENCE 'Within {span}, slow I/O calls (100 ms or more) on one file took {total} in total. The number of such calls recorded was {calls}, and the longest took {longest}.'
+RESPONSIBLE '{path}[, accessed from {site}]'
 NEXT 'slow-io'
 WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, path, LAST(APPLICATION_FRAME(stackTrace)) AS site,
                      COUNT(*) AS calls, SUM(duration) AS total, MAX(duration) AS longest, MIN(startTime) AS first
@@ -119,11 +119,11 @@ JOIN (SELECT path, RUN_START(first, 30s) AS since FROM slow GROUP BY path) USING
 JOIN limits ON TRUE;
 
 RULE lock-contention
-TITLE 'Threads queue for a lock' RANK 56
-DESCRIPTION 'Recorded waits for locks of one class sum to the length of the worst minute. Critical at 20 times that, info at a quarter'
+TITLE 'Threads are contending for a lock' RANK 56
+DESCRIPTION 'Recorded waits for locks of one class take 100% of the worst minute, summed over all threads, as if one thread were always waiting. The finding is critical from 20 times that, and info from 25%.'
 NEEDS jdk.JavaMonitorEnter | jdk.ThreadPark
-EVIDENCE 'Recorded waits that ended within {span}: {waits}. They took {total} in all and {longest} at most.'
-RESPONSIBLE 'a {class}[, mostly in {site}][; the thread {holder} held it last]'
+EVIDENCE 'Lock waits that ended within a period of {span} took {total} in total. The number of waits recorded was {waits}, and the longest took {longest}.'
+RESPONSIBLE 'a lock of class {class}[, with the most waiting in {site}][; the thread {holder} held the lock last]'
 NEXT 'blocked-by-site'
 WITH waits AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(monitorClass, parkedClass) AS class,
                       APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS waits, SUM(duration) AS total,
@@ -142,11 +142,11 @@ JOIN (SELECT class, site, SUM(total) AS ofSite, RUN_START(first, 15s) AS since, 
 JOIN limits ON TRUE ORDER BY ofSite DESC LIMIT 1;
 
 RULE thread-growth
-TITLE 'The number of threads grows' RANK 70
-DESCRIPTION 'It rises by 50'
+TITLE 'The number of threads keeps growing' RANK 70
+DESCRIPTION 'The number of platform threads rises by 50 or more within the window, measured over at least 5 s.'
 NEEDS jdk.JavaThreadStatistics
-EVIDENCE 'Within {length}, its low point rose by {rise}. There are now {threads}.'
-RESPONSIBLE '[{site} started {started}][, such as {thread}]'
+EVIDENCE 'Within {length}, the low point of the thread count rose by {rise}. The JVM now has {threads} platform threads.'
+RESPONSIBLE '[{site} started the most threads ({started})][, such as {thread}]'
 NEXT 'thread-start'
 SELECT CASE WHEN rise >= 50 AND length >= 5s THEN 'warning' END AS severity, since, length, rise, threads,
        site, started, CASE WHEN site IS NOT NULL THEN thread END AS thread

@@ -57,7 +57,7 @@ running AS (
 
 VIEW vital-signs
 FORM TITLE 'Vital Signs'
-DESCRIPTION 'CPU in cores, heap after GC, the share of GC pauses, allocation and threads'
+DESCRIPTION 'A summary of CPU usage, heap after GC, GC pauses, allocation rate and thread count'
 COLUMNS cpu 'Cores Used', cpuLimit 'Cores Allowed', heap 'Heap after GC', heapLimit 'Maximum Heap',
         pauseShare 'GC Pauses', allocationRate 'Allocation Rate', threads 'Threads'
 SELECT ROUND(load * processors, 2) AS cpu, cores AS cpuLimit, heap, heapLimit,
