@@ -12,10 +12,11 @@ absl::Duration Uptime() {
 Budget::Budget(Limits limits) : limits_(std::move(limits)), started_(Uptime()) {}
 
 Status Budget::Check(uint64_t upcoming) const {
-  if (limits_.abandoned && limits_.abandoned()) return absl::CancelledError("the client has left");
+  if (limits_.abandoned && limits_.abandoned())
+    return absl::CancelledError("the client has disconnected");
   if (limits_.time != absl::InfiniteDuration() && Uptime() - started_ > limits_.time) {
     return absl::DeadlineExceededError(
-        fmt::format("the request took more than {}, the agent option timeout. "
+        fmt::format("the request took more than {}, the limit set by the agent option timeout. "
                     "Narrow it with maxage or maxsize",
                     absl::FormatDuration(limits_.time)));
   }

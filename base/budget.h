@@ -19,7 +19,7 @@ class Budget {
     absl::Duration time = absl::InfiniteDuration();
     uint64_t memory = UINT64_MAX;
     // For the message when it is passed.
-    std::string_view memory_is = "the agent option memory";
+    std::string_view memory_is = "the limit set by the agent option memory";
     // The bytes that the request has on the heap now; unset if nobody counts them.
     std::function<int64_t()> heap_in_use;
     // True once nobody waits for the answer.

@@ -53,8 +53,9 @@ Status CheckDiskRoom(int fd, uint64_t bytes) {
   // A small file system, such as a container's /dev/shm, would otherwise take nothing.
   const uint64_t spare = std::min(kSpareDiskRoom, uint64_t{info.f_blocks} * info.f_frsize / 4);
   if (bytes + spare <= room) return OkStatus();
-  return DataError("the disk is nearly full: {} kB are free, and {} kB are left for others",
-                   room >> 10, spare >> 10);
+  return DataError(
+      "the disk is nearly full: {} kB are free, and {} kB must stay free for other programs",
+      room >> 10, spare >> 10);
 }
 
 StatusOr<UniqueFd> CreateScratchFile() {

@@ -32,7 +32,7 @@ const Value* ChunkEvents::ReadWithinLimit(const BoundPath& path, Value& slot) {
   const bool is_whole = !chunk_.is_overspent();
   chunk_.Allow(chunk_.spent() - before);
   if (is_whole) return value;
-  constexpr std::string_view kLoss = "a value expands past the limit, and is null";
+  constexpr std::string_view kLoss = "a value is too large to decode, so it is read as null";
   std::vector<std::string>& losses = chunk_.damage().losses;
   if (losses.empty() || losses.back() != kLoss) losses.emplace_back(kLoss);
   return nullptr;

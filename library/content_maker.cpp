@@ -46,7 +46,7 @@ StatusOr<Content> MakeInteger(const StoredField& field, int64_t number) {
 
 StatusOr<int64_t> UnlessSaturated(int64_t ticks) {
   if (ticks != INT64_MIN && ticks != INT64_MAX) return ticks;
-  return UsageError("it is beyond the reach of the recording's clock");
+  return UsageError("it is outside the range of the recording's clock");
 }
 
 StatusOr<int64_t> TicksAt(int64_t time, const ChunkHeader& clock) {
@@ -81,7 +81,7 @@ StatusOr<Content> ContentMaker::MakeField(const StoredField& field, const Value&
   if (value.is_null() && (field.name == "startTime" || field.name == "duration"))
     return UsageError("it cannot be null");
   if (value.is_null()) return Content();
-  if (field.array) return UsageError("an array can only be emptied, by null");
+  if (field.array) return UsageError("an array can only be set to null, which empties it");
   const FieldType type = FieldTypeOf(field);
   if (const Value example = ExampleOf(type); example.index() != value.index())
     return UsageError("it takes {}, and not {}", Describe(example), Describe(value));
@@ -123,7 +123,8 @@ StatusOr<Content> ContentMaker::MakeMethod(const StoredField* field, const Metho
       field->pooled && known != methods_.end())
     return Content{known->second};
   if (!IsMethodDescriptor(method.descriptor()))
-    return UsageError("'{}' is no descriptor, as (Ljava/lang/String;I)V is", method.descriptor());
+    return UsageError("'{}' is not a method descriptor such as (Ljava/lang/String;I)V",
+                      method.descriptor());
   Content content{Members{{"type", MakeClass(method.class_name())},
                           {"name", {method.name()}},
                           {"descriptor", {method.descriptor()}}}};

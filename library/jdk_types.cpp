@@ -68,10 +68,11 @@ bool IsJavaName(std::string_view name) {
 
 StatusOr<FieldDeclaration> DeclarationOf(const Field& field) {
   using enum FieldType;
-  if (!IsJavaName(field.name)) return UsageError("it is no Java name in ASCII");
+  if (!IsJavaName(field.name)) return UsageError("it is not an ASCII Java name");
   if (field.type < kBoolean || field.type >= kStructure)
     return UsageError("its type cannot be declared");
-  if (field.array) return UsageError("it cannot be an array, which the JDK's jfr fails to print");
+  if (field.array)
+    return UsageError("it cannot be an array, because the JDK's jfr tool would fail to print it");
   const bool is_number = field.type >= kByte && field.type <= kDouble && field.type != kChar;
   if (field.unit != Unit::kNone && !is_number) return UsageError("only a number can have a unit");
   FieldDeclaration declared{field.name, kTypeNames[static_cast<size_t>(field.type)],
@@ -139,7 +140,7 @@ std::vector<TypeDeclaration> CommonTypes() {
 StatusOr<TypeDeclaration> DeclarationOf(const EventType& type) {
   const std::vector<std::string_view> words = absl::StrSplit(type.name, '.');
   if (!std::ranges::all_of(words, IsJavaName))
-    return UsageError("'{}' is no Java name in ASCII, as com.shop.Order is", type.name);
+    return UsageError("'{}' is not an ASCII Java name such as com.shop.Order", type.name);
   TypeDeclaration declared{.name = type.name, .super_type = "jdk.jfr.Event"};
   std::string texts = type.label;
   if (!type.label.empty()) declared.annotations.push_back(Marked("Label", type.label));

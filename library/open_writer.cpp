@@ -131,7 +131,8 @@ class OpenWriter {
                      EncodeMetadata(types_, absl::LocalTimeZone().At(absl::Now()).offset));
     StatusOr<std::shared_ptr<const Metadata>> metadata = Metadata::Parse(AsBytes(bytes));
     if (!metadata.ok())
-      return UsageError("the recording cannot take it: {}", metadata.status().message());
+      return UsageError("the type cannot be added to the recording: {}",
+                        metadata.status().message());
     if (chunk_ && !chunk_->empty()) RETURN_IF_ERROR(Rotate());
     metadata_bytes_ = std::move(bytes);
     metadata_ = *std::move(metadata);

@@ -27,7 +27,8 @@ StatusOr<Table> Ask(const OpenRecording& recording, Request request, const Optio
   request.format = Format::kJson;
   ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
   ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, catalog));
-  if (question.is_collection()) return UsageError("{} is more than one table", request.view);
+  if (question.is_collection())
+    return UsageError("{} gives more than one table. Name a single view", request.view);
   Budget budget;
   const StatusOr<Answer> answer = AnswerQuestion(question, recording.source, {budget});
   if (absl::IsNotFound(answer.status())) return UsageError("{}", answer.status().message());

@@ -38,7 +38,7 @@ StatusOr<std::string> ParseRepository(Text text) {
 
 StatusOr<std::string> ParseService(Text text) {
   if (IsServiceName(text)) return std::string(text);
-  return UsageError("expected up to 100 letters, digits, '.', '_' and '-', with no '.' first");
+  return UsageError("expected up to 100 letters, digits, '.', '_' and '-', not starting with '.'");
 }
 
 Status SetStore(AgentOptions& options, Text text) {
@@ -87,30 +87,35 @@ Status Apply(Text setting, bool maybe_from_jcmd, OptionSetter<AgentOptions>& set
 std::vector<Option<AgentOptions>> AgentOptionTable() {
   return {
       Simple<&AgentOptions::settings, ParsePath>(
-          "settings", "profile", "The recording's settings: a name, or a .jfc file"),
+          "settings", "profile",
+          "The recording's settings: jfrview, default, profile, none, or a .jfc file"),
       Simple<&AgentOptions::max_age, ParseTimespan>("maxage", "1h",
                                                     "How long the recording keeps events"),
       Simple<&AgentOptions::max_size, ParseByteSize>("maxsize", "250m",
-                                                     "How much the recording keeps"),
-      Simple<&AgentOptions::repository, ParseRepository>("repository", "DIRECTORY",
-                                                         "Where the chunks go"),
-      Simple<&AgentOptions::stack_depth, ParseStackDepth>("stackdepth", "128",
-                                                          "The frames kept of each stack"),
+                                                     "How much data the recording keeps"),
+      Simple<&AgentOptions::repository, ParseRepository>(
+          "repository", "DIRECTORY", "The directory in which the repository is created"),
+      Simple<&AgentOptions::stack_depth, ParseStackDepth>(
+          "stackdepth", "128", "How many frames to record for each stack trace"),
       Simple<&AgentOptions::record, ParseBoolean>(
-          "record", "false", "Start no recording, and only read those of others"),
+          "record", "false",
+          "With false, the agent starts no recording and only reads other recordings"),
       {"rotate", "1m", "JDK 8 and 11: how often to close the open chunk, or false", SetRotation},
       Simple<&AgentOptions::views, ParsePath>("views", "FILE", "A file with views of your own"),
       Simple<&AgentOptions::precise, ParseBoolean>(
-          "precise", "false", "Charge the samples of inlined methods to their callers"),
-      Simple<&AgentOptions::keep, ParseKeptPath>("keep", "DIRECTORY",
-                                                 "Where an orderly exit leaves the recording"),
+          "precise", "false",
+          "With false, samples in inlined methods are attributed to their callers"),
+      Simple<&AgentOptions::keep, ParseKeptPath>(
+          "keep", "DIRECTORY", "Where to save the whole recording when the JVM exits normally"),
       Simple<&AgentOptions::retained, ParseRetained>(
-          "retain", "3", "How many kept files, and repositories of dead JVMs, a service has"),
+          "retain", "3",
+          "How many saved recordings and repositories of dead JVMs to keep per service"),
       Simple<&AgentOptions::service, ParseService>("service", "NAME",
                                                    "The service that the JVM belongs to"),
-      {"store", "DIRECTORY", "Where an exit leaves the last minutes, or false", SetStore},
-      Simple<&AgentOptions::store_size, ParseByteSize>("storesize", "256m",
-                                                       "How much the store keeps for the service"),
+      {"store", "DIRECTORY", "Where to save the last minutes of data when the JVM exits, or false",
+       SetStore},
+      Simple<&AgentOptions::store_size, ParseByteSize>(
+          "storesize", "256m", "How much data the store keeps for the service"),
       Simple<&AgentOptions::memory, ParseByteSize>("memory", "128m",
                                                    "The memory that one request may use"),
       Simple<&AgentOptions::timeout, ParseTimespan>("timeout", "30s",
@@ -129,7 +134,7 @@ ParsedAgentOptions ParseAgentOptions(std::string_view text, bool maybe_from_jcmd
   }
   if (!parsed.options.record && !parsed.options.keep.empty()) {
     parsed.problems.emplace_back(
-        "keep saves the agent's own recording, and with record=false there is none");
+        "keep cannot be used with record=false, because the agent then has no recording to save");
     parsed.options.keep.clear();
   }
   return parsed;

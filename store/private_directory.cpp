@@ -29,7 +29,8 @@ Status CheckNotForeignLink(const std::string& path) {
   // Elsewhere, whoever could make it is trusted with the place, as a deploying user is.
   const bool is_public =
       stat(DirectoryOf(path).c_str(), &info) != 0 || (info.st_mode & S_IWOTH) != 0;
-  return is_foreign && is_public ? DataError("{} is another user's link", path) : OkStatus();
+  return is_foreign && is_public ? DataError("{} is a link that belongs to another user", path)
+                                 : OkStatus();
 }
 
 // NFS gives an exclusive lock only on a file that is open for writing.
@@ -61,7 +62,7 @@ StatusOr<OwnDirectory> OwnDirectory::Open(const std::string& path) {
   UniqueFd fd(open(path.c_str(), kInspectFlags | O_RDONLY | O_DIRECTORY));
   struct stat info{};
   if (!fd || fstat(fd.get(), &info) != 0) return OpenFailure(path);
-  if (info.st_uid != geteuid()) return DataError("{} is another user's", path);
+  if (info.st_uid != geteuid()) return DataError("{} belongs to another user", path);
   return OwnDirectory(std::move(fd));
 }
 

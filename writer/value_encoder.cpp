@@ -18,7 +18,7 @@ bool IsNull(const Content& content) {
   return std::holds_alternative<std::monostate>(content.value);
 }
 
-Status Misfit(const Type& type) { return UsageError("the value is no {}", type.name); }
+Status Misfit(const Type& type) { return UsageError("the value is not of type {}", type.name); }
 
 template <typename Integer>
 Status AppendInteger(const Type& type, const Content& content, std::string& out) {
@@ -120,7 +120,7 @@ Status ValueEncoder::AppendMembers(const Type& type, const Content& content, std
 Status ValueEncoder::AppendField(const Field& field, const Content& content, std::string& out) {
   if (!field.array) return AppendItem(field, content, out);
   const auto* items = std::get_if<Content::Items>(&content.value);
-  if (items == nullptr && !IsNull(content)) return UsageError("the value is no list");
+  if (items == nullptr && !IsNull(content)) return UsageError("the value is not a list");
   AppendVarint(items != nullptr ? items->size() : 0, out);
   if (items == nullptr) return OkStatus();
   for (const Content& item : *items) RETURN_IF_ERROR(AppendItem(field, item, out));

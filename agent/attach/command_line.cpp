@@ -53,8 +53,8 @@ Status Apply(const Word& word, OptionSetter<Request>& options, ViewCommand& comm
     return UsageError("option '{0}' needs a value: {0}={1}", word.value, (*option)->value_hint);
   }
   if (!command.request.view.empty()) {
-    return UsageError("one view at a time, but both '{}' and '{}' are given", command.request.view,
-                      word.value);
+    return UsageError("only one view can be shown at a time, but both '{}' and '{}' are given",
+                      command.request.view, word.value);
   }
   command.request.view = word.value;
   return OkStatus();
@@ -90,7 +90,7 @@ StatusOr<ViewCommand> ParseQueryCommand(std::string_view line) {
     RETURN_IF_ERROR(options.Set(word.key.value_or(word.value), word.value));
   }
   if (command.request.jdk_engine)
-    return UsageError("engine=jdk is for JFR.view; the JDK has no JFR.query");
+    return UsageError("engine=jdk works only with JFR.view, because the JDK has no JFR.query");
   if (line.size() >= 2 && line.front() == '"' && line.back() == '"')
     line = line.substr(1, line.size() - 2);
   command.help = line.empty() || line == "-h" || line == "-help" || line == "--help";

@@ -34,7 +34,7 @@ std::string JcmdHelp(std::string_view command, const Catalog& catalog) {
         "Runs SQL over what the flight recorder has recorded. Answered by jfrview " JFRVIEW_VERSION
         ".\n\n"
         "Syntax: JFR.query [OPTION=VALUE]... SQL\n"
-        "Write the SQL on one line, in double quotes so that the shell keeps its single ones.\n\n"
+        "Write the SQL on one line, in double quotes so that the shell keeps its single quotes.\n\n"
         "{}\n"
         "Examples:\n"
         "  jcmd PID JFR.query SHOW EVENTS\n"

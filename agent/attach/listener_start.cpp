@@ -43,7 +43,7 @@ Dl_info LibraryOf(const void* address) {
 // Unlike the management API, this needs no module and loads no class.
 StatusOr<std::string> JvmOptions(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti) {
   void* fill = JvmSymbol(vm, "JVM_InitAgentProperties");
-  if (fill == nullptr) return absl::UnavailableError("this JVM does not tell its options");
+  if (fill == nullptr) return absl::UnavailableError("the agent cannot read this JVM's options");
   JavaCalls java(jni, jvmti);
   jobject properties = java.New("java/util/Properties");
   if (properties != nullptr) reinterpret_cast<jobject (*)(JNIEnv*, jobject)>(fill)(jni, properties);
@@ -115,7 +115,8 @@ Status SignalForListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router&
 void StartAttachListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router& router) {
   const Status status = SignalForListener(vm, jni, jvmti, router);
   if (!status.ok())
-    ReportProblem(Concern::kJcmd, fmt::format("jcmd may not reach this JVM: {}", status.message()));
+    ReportProblem(Concern::kJcmd,
+                  fmt::format("jcmd may be unable to reach this JVM: {}", status.message()));
 }
 
 void RecallAttachListener(const Router& router) {

@@ -45,7 +45,7 @@ void Keeper::Claim(const std::string& directory) {
 
 StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
   const MutexLock lock(mutex_);
-  if (has_exited_) return absl::CancelledError("the JVM is in its shutdown");
+  if (has_exited_) return absl::CancelledError("the JVM is shutting down");
   // Its name is easy to guess, and JFR would write into whatever has it.
   const Status found = OwnDirectory::Open(path).status();
   if (!found.ok() && !absl::IsNotFound(found)) return found;

@@ -42,7 +42,8 @@ Status NoData(const LiveState& state, const Notes& notes) {
     message = fmt::format(
         "no recording is being written to disk. Start one with: jcmd {} JFR.start", getpid());
     if (!state.start_failure.ok()) {
-      message += "\nThe agent's own does not run: " + Printable(state.start_failure.message());
+      message +=
+          "\nThe agent's own recording is not running: " + Printable(state.start_failure.message());
     }
   } else {
     message = "there is no data to read: " + ReasonForAge(state);

@@ -17,7 +17,7 @@ std::string DescribeRecording(const LiveState& state) {
   if (state.delay == Delay::kStarting) return "starting";
   if (state.delay == Delay::kNoAnswer) return "unknown";
   if (state.own_recording_runs) return "running";
-  return state.delay == Delay::kNotWriting ? "none" : "only those of others";
+  return state.delay == Delay::kNotWriting ? "none" : "only other recordings";
 }
 
 std::vector<std::string> AllProblems(const LiveState& state, const Recording& recording,
@@ -92,16 +92,16 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   add_cost(state.spending.budget,
            {"pauseBudget", "Budget for Pauses", "writeBudget", "Budget for Writing"});
   add_cost(state.spending.total,
-           {"totalPauses", "Pauses Caused in All", "totalWritten", "Written in All"});
+           {"totalPauses", "Total Pauses Caused", "totalWritten", "Total Written"});
   add("memory", "Agent's Memory", kBytes, true,
       [] { return Value::Unsigned(agent_heap.in_use()); });
   add("memoryLimit", "Memory for a Request", kBytes, true,
       [&] { return Value::Unsigned(limits.memory); });
   const ResultCache::Counts counts = cache.counts();
   add("cache", "Cache", kBytes, true, [&] { return Value::Unsigned(cache.MemoryUsed()); });
-  add("chunksRead", "Chunks Read Whole", {Kind::kNumber}, true,
+  add("chunksRead", "Chunks Parsed in Full", {Kind::kNumber}, true,
       [&] { return Value::Unsigned(counts.read); });
-  add("chunksContinued", "Chunks Read On", {Kind::kNumber}, true,
+  add("chunksContinued", "Chunks Parsed Incrementally", {Kind::kNumber}, true,
       [&] { return Value::Unsigned(counts.continued); });
   add("chunksReused", "Chunks from Cache", {Kind::kNumber}, true,
       [&] { return Value::Unsigned(counts.reused); });

@@ -86,9 +86,10 @@ int64_t JavaHeap::RoomToStart() const {
 
 Status JavaHeap::CheckRoom(int64_t room) const {
   if (room >= needed_) return OkStatus();
-  return DataError("the Java heap has {} to spare, and a recording needs {}{}", FormatBytes(room),
-                   FormatBytes(needed_),
-                   needed_ == kHeapToStart ? "" : " under Epsilon, which frees nothing");
+  return DataError(
+      "the Java heap has {} to spare, and a recording needs {}{}", FormatBytes(room),
+      FormatBytes(needed_),
+      needed_ == kHeapToStart ? "" : " with the Epsilon collector, which never frees memory");
 }
 
 Status JavaHeap::WatchForRoom(absl::FunctionRef<bool()> is_stopping) const {
@@ -102,7 +103,7 @@ Status JavaHeap::WatchForRoom(absl::FunctionRef<bool()> is_stopping) const {
   for (int looks = 1;; ++looks) {
     recent.push_back(RoomToStart());
     if (recent.size() > kRecent) recent.pop_front();
-    if (is_stopping()) return absl::CancelledError("the JVM is in its shutdown");
+    if (is_stopping()) return absl::CancelledError("the JVM is shutting down");
     if (recent.back() >= kAmpleHeap) return OkStatus();
     // A collection has shown that some of what was in use is garbage.
     const bool has_risen = !std::ranges::is_sorted(recent, std::greater());

@@ -146,9 +146,9 @@ void ListenToJvm(jvmtiEnv* jvmti, bool precise) {
   if (jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE) {
     Switch(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
   } else {
-    ReportProblem(
-        Concern::kPrecise,
-        "the JVM refuses the option precise, so samples of inlined methods go to their callers");
+    ReportProblem(Concern::kPrecise,
+                  "the JVM does not support the option precise, so samples in inlined methods are "
+                  "attributed to their callers");
   }
 }
 
@@ -158,7 +158,8 @@ Status TakeOverAttachSocket(Agent& agent) {
   const Status redirected =
       RedirectImport(AddressInJvm(agent.vm), "accept", reinterpret_cast<void*>(HookedAccept));
   if (redirected.ok()) return OkStatus();
-  return absl::UnavailableError(fmt::format("this JVM cannot be hooked: {}", redirected.message()));
+  return absl::UnavailableError(
+      fmt::format("the agent cannot hook this JVM's attach socket: {}", redirected.message()));
 }
 
 }  // namespace
@@ -169,7 +170,7 @@ bool LoadAgent(JavaVM* vm, std::string_view options, bool late) {
   const MutexLock lock(load_mutex);
   if (IsAgentLoaded() || IsAnotherCopyLoaded()) {
     if (!options.empty())
-      Log(fmt::format("already loaded, so '{}' is ignored", Printable(options)));
+      Log(fmt::format("the agent is already loaded, so '{}' is ignored", Printable(options)));
     return true;
   }
   ParsedAgentOptions parsed = ParseAgentOptions(options);

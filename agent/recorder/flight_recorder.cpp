@@ -66,9 +66,9 @@ Status FlightRecorder::CheckAvailable() {
   if (absl::StrContains(java.status().message(), "OutOfMemoryError")) return java.status();
   availability_ = java.status().ok()
                       ? OkStatus()
-                      : absl::UnavailableError(
-                            fmt::format("this JVM has no flight recorder, the module jdk.jfr ({})",
-                                        java.status().message()));
+                      : absl::UnavailableError(fmt::format(
+                            "this JVM has no flight recorder, which needs the module jdk.jfr ({})",
+                            java.status().message()));
   return *availability_;
 }
 

@@ -102,7 +102,8 @@ Status FlightRecorder::EmitOldObjects() {
   // JDK 8 and 11 lack the third argument.
   const std::string signature = java.SignatureOf(java.Class("jdk/jfr/internal/JVM"), kName);
   if (signature != "(JZ)V" && signature != "(JZZ)V")
-    return absl::UnavailableError("this JDK emits old objects in an unknown way");
+    return absl::UnavailableError(
+        "the agent does not know how to get old-object samples from this JDK");
   java.Synchronized(PlatformRecorder(java), [&] {
     if (!OpenChunkPath().empty())
       CallJvm(java, kName, signature, {{.j = 0}, {.z = JNI_FALSE}, {.z = JNI_FALSE}});

@@ -85,8 +85,8 @@ void JavaRecorder::Refresh(std::optional<Preparation> preparation) {
                           : (recorder.can_flush() ? Delay::kNone : Delay::kNoHeapToRotate);
   if (writing && preparation && preparation->pauses()) {
     state_.withheld.emplace_back(
-        "The agent took no thread dump, old-object samples or search for deadlocks, and closed no "
-        "chunk, since the heap is full.");
+        "The agent did not take a thread dump, sample old objects, look for a deadlock or close "
+        "the chunk, since the heap is full.");
   }
 }
 
@@ -128,7 +128,7 @@ StatusOr<std::unique_ptr<Recorder>> AttachJavaRecorder(JavaVM* vm, jvmtiEnv* jvm
   JavaVMAttachArgs arguments{JNI_VERSION_1_8, name, nullptr};
   JNIEnv* jni = nullptr;
   if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&jni), &arguments) != JNI_OK)
-    return absl::UnavailableError("the JVM refused the agent's thread");
+    return absl::UnavailableError("the JVM could not start the agent's thread");
   return std::make_unique<JavaRecorder>(Attachment(vm), JavaEnv{jni, jvmti, java_version}, options,
                                         keeper, disk);
 }

@@ -26,7 +26,7 @@ Status JvmContext::CheckBudget(const Operation& operation) const {
                    FormatBytes(static_cast<int64_t>(cost.bytes)),
                    wait == absl::InfiniteDuration()
                        ? "the agent's budget"
-                       : "the agent's budget allows for another " +
+                       : "the agent's budget allows now. Try again in " +
                              absl::FormatDuration(absl::Ceil(wait, absl::Seconds(1))));
 }
 

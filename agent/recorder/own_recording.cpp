@@ -99,10 +99,9 @@ Status OwnRecording::Launch() {
   ASSIGN_OR_RETURN(const bool is_first, recorder.Initialize(options_.repository, depth));
   if (!std::exchange(configured_, true) && !is_first &&
       (!options_.repository.empty() || options_.stack_depth != 0)) {
-    ReportProblem(
-        Concern::kOptions,
-        "the options repository and stackdepth are ignored: they hold for the whole JVM, and its "
-        "flight recorder already runs");
+    ReportProblem(Concern::kOptions,
+                  "the options repository and stackdepth are ignored: they apply to the whole JVM, "
+                  "and its flight recorder is already running");
   }
   // Without it there is a recording all the same, and triage says what it could not check.
   jvm_.deadlock_event.Declare().IgnoreError();
@@ -119,7 +118,7 @@ Status OwnRecording::AwaitRoom(const Status& cause) {
   phase_ = Phase::kAwaitingRoom;
   looks_with_room_ = 0;
   next_attempt_ = Uptime() + kShortestPause;
-  return DataError("{}. The agent records once that changes", cause.message());
+  return DataError("{}. The agent will start recording once that changes", cause.message());
 }
 
 bool OwnRecording::StartIfRoom() {

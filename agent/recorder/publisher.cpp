@@ -117,7 +117,7 @@ bool Publisher::CheckForDeadlock(bool on_request, Publication& result) {
 
 void Publisher::DumpThreads(Publication& result) {
   const std::string what =
-      fmt::format("take a thread dump, as jcmd {} Thread.print does", getpid());
+      fmt::format("take a thread dump (jcmd {} Thread.print takes one)", getpid());
   // Judging its size stops the threads too, about as long as a search for deadlocks.
   const Operation look{Operation::Kind::kDeadlockCheck, CountThreads()};
   if (const Status allowed = jvm_.CheckBudget(look); !allowed.ok())
@@ -162,7 +162,7 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
       return result;
     }
     if (result.obstacle == Delay::kOverBudget && recorder.can_flush())
-      Withhold("close the chunk, which is when some events are written", result.cause, result);
+      Withhold("close the chunk (some events are written only then)", result.cause, result);
   }
   result.failure.Update(recorder.Flush());
   return result;

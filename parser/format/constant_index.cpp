@@ -100,7 +100,7 @@ const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input
     pool.next = checkpoints_.size();
     if (!std::exchange(damage_is_reported_, true))
       input.damage.losses.emplace_back(
-          "the constants are in too many pools and places, so some names are missing");
+          "the constants are spread over too many pools to search, so some names are missing");
   }
   // Whoever needs one stack trace needs many. Reading megabytes between the lookups would push all
   // that they work with out of the processor's cache.

@@ -31,7 +31,7 @@ bool EventCursor::Next() {
 void EventCursor::ReportUndeclared() {
   if (undeclared_ == 0) return;
   chunk_.damage().losses.push_back(
-      fmt::format("events of types that it does not declare are left out: {}", undeclared_));
+      fmt::format("events of undeclared types are left out ({} in total)", undeclared_));
 }
 
 }  // namespace jfrview

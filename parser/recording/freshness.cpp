@@ -10,7 +10,7 @@ namespace jfrview {
 
 std::string DescribeDelay(Delay delay, std::string_view detail) {
   const std::string more = Printable(detail);
-  const std::string rotation = "this JDK must close a chunk to show it";
+  const std::string rotation = "on this JDK, new events can be read only after a chunk rotation";
   switch (delay) {
     case Delay::kNone:
       return "the newest chunk is missing from the repository";
@@ -24,7 +24,7 @@ std::string DescribeDelay(Delay delay, std::string_view detail) {
       return more.empty() ? "the JVM does not answer a request for fresh data"
                           : fmt::format("the JVM failed to give fresh data ({})", more);
     case Delay::kRotatedRecently:
-      return rotation + ", which jfrview asks for at most every " + more;
+      return rotation + ", which jfrview requests at most every " + more;
     case Delay::kRotationForbidden:
       return rotation + ", which the agent option rotate=false forbids";
     case Delay::kOverBudget:
@@ -34,16 +34,17 @@ std::string DescribeDelay(Delay delay, std::string_view detail) {
     case Delay::kNoRoomForChunk:
       return rotation + ", which is unsafe: " + more;
     case Delay::kNoAgent:
-      return fmt::format("{}. The agent has it do so: jfrview attach {} record=false", rotation,
-                         more);
+      return fmt::format(
+          "{}. To load the agent, which rotates on request, run: jfrview attach {} record=false",
+          rotation, more);
     case Delay::kAgentFailed:
-      return rotation + ", and the agent was no help: " + more;
+      return rotation + ", and the request to the agent failed: " + more;
     case Delay::kStopped:
       return "the JVM is stopped";
     case Delay::kNeverFlushed:
       return "the JVM has not flushed its first chunk yet";
     case Delay::kNotFlushed:
-      return "the JVM has not flushed since, so it may be stuck";
+      return "the JVM has not flushed any data since then, so it may be stuck";
     case Delay::kReported:
       break;
   }

@@ -199,7 +199,7 @@ void Append(Recording&& more, Recording& all) {
 }
 
 Note LeftOut(const Status& failure) {
-  return {NoteCode::kDamaged, fmt::format("Something is left out: {}.", failure.message())};
+  return {NoteCode::kDamaged, fmt::format("Some data is left out: {}.", failure.message())};
 }
 
 }  // namespace jfrview

@@ -107,13 +107,15 @@ Status Scan::ForEachWhole(std::string_view step, absl::FunctionRef<Status(Chunk&
 
 void Scan::NoteDamage(size_t index, Damage damage) {
   if (damage.short_events != 0) {
-    damage.losses.push_back(fmt::format("events that are shorter than their type are left out: {}",
-                                        damage.short_events));
+    damage.losses.push_back(
+        fmt::format("events that are too short for their type are left out ({} in total)",
+                    damage.short_events));
   }
   if (damage.oversized_events != 0) {
-    damage.losses.push_back(fmt::format(
-        "one event nests or expands past the limits, so it and those after it are left out: {}",
-        damage.oversized_events));
+    damage.losses.push_back(
+        fmt::format("one event is too large or too deeply nested, so it and the events after it "
+                    "are left out ({} in total)",
+                    damage.oversized_events));
   }
   for (const std::string& loss : damage.losses) {
     AddNote(fmt::format("In {}, {}.", recording_.chunks[index].Describe(), loss));

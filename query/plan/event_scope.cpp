@@ -103,8 +103,7 @@ class EventScope final : public Scope {
       }
       if (bound->needs_stack_pattern() && !context_.options.has_stack_pattern)
         return UsageError(
-            "this needs the option stack, with the method to look at, as in "
-            "stack=com.shop.Cart.total");
+            "this needs the option stack to name a method, as in stack=com.shop.Cart.total");
       if (!previous) input.label = bound->label();
       if (const auto common = CommonType(input.type, bound->type())) {
         input.type = *common;
@@ -148,8 +147,9 @@ StatusOr<std::vector<const Type*>> FindEventTypes(const Relation& relation,
     }
     if (matches.size() > 1 && !IsPattern(name)) {
       context.plan.notes.push_back(
-          {NoteCode::kAmbiguous, fmt::format("This is {}. For {}, give the full name.",
-                                             matches[0]->name, matches[1]->name)});
+          {NoteCode::kAmbiguous,
+           fmt::format("The name is ambiguous, and was read as {}. For {}, give the full name.",
+                       matches[0]->name, matches[1]->name)});
       matches.erase(matches.begin() + 1, matches.end());
     }
     for (const Type* match : matches) {

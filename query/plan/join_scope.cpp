@@ -102,8 +102,9 @@ class JoinScope final : public Scope {
     });
     for (size_t i = 0; star != items.end() && i < types.size(); ++i) {
       if (types[i]->name != types.front()->name)
-        return ErrorAt(star->term.begin,
-                       "name the fields when joining several event types at once");
+        return ErrorAt(
+            star->term.begin,
+            "* cannot be used when one side of a join has several event types. Name the fields");
       for (Path& path : AllPaths(*types[i])) add(std::move(path), star->term.begin);
     }
     absl::flat_hash_set<Path> seen;
@@ -236,8 +237,8 @@ class JoinScope final : public Scope {
     }
     if (sides[0].size() != 1 || sides[1].size() != 1) {
       return ErrorAt(on.begin,
-                     "ON takes a field of one side = a field of the other, or TRUE. Other "
-                     "conditions go in WHERE");
+                     "ON must compare a field of each side with =, as in a.x = b.y, or be TRUE. "
+                     "Other conditions go in WHERE");
     }
     return AddKey(on, std::move(sides[0].front()), std::move(sides[1].front()));
   }

@@ -146,7 +146,8 @@ class Planner {
     plan_.having->ForEachSlot([&](size_t slot) { needs_totals |= slot >= kFirstTotal; });
     if (!needs_totals) return OkStatus();
     return At(*select_.having,
-              UsageError("SHARE comes after HAVING. Put this query in another, and test it there"));
+              UsageError("SHARE is computed after HAVING, so HAVING cannot use it. Make this a "
+                         "subquery, and filter in the outer query"));
   }
 
   // GROUP BY and ORDER BY may name a column by its number.
@@ -207,10 +208,13 @@ class Planner {
         break;
     }
     if (IsOverManyRows(term.function)) {
-      return At(term, UsageError("{} is over many events, and cannot be used here", term.function));
+      return At(term, UsageError("{} aggregates many rows, so it cannot be used where the value of "
+                                 "a single row is needed",
+                                 term.function));
     }
     if (term.function == "EACH")
-      return At(term, UsageError("EACH stands alone as one item of GROUP BY, and as its column"));
+      return At(term, UsageError("EACH can only be used as a whole item of GROUP BY, and as the "
+                                 "column for that item"));
     for (const auto& [name, kind, member] : kWindowConstants) {
       if (term.function == name && term.arguments.empty())
         return Expression{.type = {kind}, .constant = Value::Integer(options_.*member)};
@@ -227,12 +231,14 @@ class Planner {
       const Expression& output = plan_.outputs[named - items_.data()];
       copied_nodes_ += output.Size();
       if (copied_nodes_ <= kMaxCopiedNodes) return output;
-      return At(term, UsageError("the names of columns stand for more than {} terms in all",
-                                 kMaxCopiedNodes));
+      return At(term,
+                UsageError("the column aliases expand to more than {} terms, which is the limit",
+                           kMaxCopiedNodes));
     }
     if ((term.distinct || !term.filter.empty()) && !Aggregate::IsName(term.function)) {
-      return At(term, UsageError("DISTINCT and FILTER go with aggregates, which {} is not",
-                                 term.function));
+      return At(term, UsageError(
+                          "DISTINCT and FILTER can only be used with aggregates, and {} is not one",
+                          term.function));
     }
     if (term.function == "SHARE") return Share(term);
     if (term.function == "IN_LAST_BATCH") {
@@ -272,7 +278,7 @@ class Planner {
                                  DidYouMean(term.function, names)));
     }
     if (term.distinct || !term.filter.empty())
-      return At(term, UsageError("DISTINCT and FILTER go with aggregates"));
+      return At(term, UsageError("DISTINCT and FILTER can only be used with aggregates"));
     std::vector<Expression> arguments;
     for (const Term& argument : term.arguments) {
       ASSIGN_OR_RETURN(arguments.emplace_back(), (this->*plan)(argument));
@@ -305,18 +311,20 @@ class Planner {
 
   StatusOr<Expression> Share(const Term& term) {
     if (term.arguments.empty() || term.arguments.size() > 2)
-      return At(term, UsageError("SHARE takes a part, and perhaps the whole"));
+      return At(term,
+                UsageError("SHARE takes one or two arguments: SHARE(part) or SHARE(part, whole)"));
     ASSIGN_OR_RETURN(Expression part, OverStoredRow(term.arguments.front()));
     bool is_late = false;
     part.ForEachSlot([&](size_t slot) { is_late |= slot >= kLastBatchSlot; });
     StatusOr<Aggregate> total = Aggregate::Of("SUM", {part});
     if (is_late || !total.ok())
-      return At(term, UsageError("SHARE needs a number or a duration, and no other share"));
+      return At(term,
+                UsageError("SHARE needs a number or a duration, and cannot contain another SHARE"));
     if (options_.wants_amounts) return part;
     if (term.arguments.size() == 2) {
       ASSIGN_OR_RETURN(Expression given, OverStoredRow(term.arguments.back()));
       if (!CommonType(part.type, given.type))
-        return At(term, UsageError("the part and the whole of SHARE are not of one kind"));
+        return At(term, UsageError("the two arguments of SHARE must have the same type"));
       return MakeShare(std::move(part), std::move(given));
     }
     Expression whole =

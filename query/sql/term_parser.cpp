@@ -214,7 +214,9 @@ class TermParser {
     for (const auto& [function, step] : kFrameFunctions) {
       if (call.function != function) continue;
       if (call.arguments.size() != 1 || call.arguments.front().form != Form::kPath) {
-        return tokens_.source()->ErrorAt(call.begin, fmt::format("write {}(stackTrace)", function));
+        return tokens_.source()->ErrorAt(
+            call.begin,
+            fmt::format("{0} takes one stack trace field, as in {0}(stackTrace)", function));
       }
       Term path{.form = Form::kPath,
                 .begin = call.begin,

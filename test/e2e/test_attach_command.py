@@ -66,7 +66,7 @@ def test_disabled_attach_is_found_wherever_it_is_set(launch, tmp_path):
         assert "-XX:+DisableAttachMechanism" in failure_of("attach", str(jvm.pid))
         assert_undisturbed(jvm)
     flags.unlink()
-    assert "not all its options can be seen" in failure_of("attach", str(jvm.pid))
+    assert "some of its options are not visible" in failure_of("attach", str(jvm.pid))
     assert_undisturbed(jvm)
 
 
@@ -88,7 +88,7 @@ def test_attaching_again_mends_the_socket_and_starts_a_recording(launch):
 
 def test_a_process_that_is_no_jvm_lives():
     with subprocess.Popen(["sleep", "60"]) as process:
-        assert "it is no JVM, but sleep" in failure_of("attach", str(process.pid))
+        assert "it is sleep, not a JVM" in failure_of("attach", str(process.pid))
         assert process.poll() is None
         process.kill()
 

@@ -46,7 +46,8 @@ def test_with_attach_disabled_there_is_no_signal(launch):
     assert jvm.unexpected_output == []
     assert not jvm.socket_path.exists()
     assert (
-        jvm.stderr() == "jfrview: jcmd may not reach this JVM: -XX:+DisableAttachMechanism is set\n"
+        jvm.stderr()
+        == "jfrview: jcmd may be unable to reach this JVM: -XX:+DisableAttachMechanism is set\n"
     )
 
 

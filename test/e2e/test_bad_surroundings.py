@@ -42,7 +42,8 @@ def test_a_read_only_tmp(launch):
         launch("-Djava.io.tmpdir=/tmp", "-XX:-UsePerfData", wrapper=mounts, recording=False)
     )
     assert re.search(
-        "jcmd may not reach.*; no recording was started: cannot write to /tmp: Read-only", line
+        "jcmd may be unable to reach.*; no recording was started: cannot write to /tmp: Read-only",
+        line,
     )
 
 
@@ -61,7 +62,7 @@ def test_a_jvm_with_no_accept_slot(launch, jdk, tmp_path):
         wrapper=in_own_mounts(f"mount --bind {tmp_path}/libjvm.so {library}"), recording=False
     )
     wait_until(lambda: list(jvm.folder.glob("20*/*.jfr")), "it records all the same")
-    assert "JFR.view is unavailable: this JVM cannot be hooked" in the_one_line(jvm)
+    assert "JFR.view is unavailable: the agent cannot hook this JVM" in the_one_line(jvm)
 
 
 def test_the_application_can_still_choose_its_log_manager(launch):

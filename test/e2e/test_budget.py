@@ -125,7 +125,7 @@ def test_requests_stop_at_the_budget_and_say_so(launch, jdk):
     before = Cost.so_far(jvm)
     replies = [jfrview("print", "--events", "ThreadDump", str(jvm.pid)).stderr for _ in range(60)]
     assert "budget" not in replies[0]
-    assert re.search(r"more than the agent's budget allows for another \d", replies[-1])
+    assert re.search(r"more than the agent's budget allows now\. Try again in \d", replies[-1])
     status, spent = jvm.status(), Cost.so_far(jvm) - before
     # The pace goes by both, and allows a burst of three tenths.
     assert status["written"] / BYTE_BUDGET + status["pauses"] / 1e9 / PAUSE_BUDGET > 0.25

@@ -53,7 +53,7 @@ def test_mistakes_are_named(puppet):
         ("types maxage", "needs a value"),
         ("types --width 80", "options are written key=value"),
         ("types width=1 width=2", "given twice"),
-        ("types hot-methods", "one view at a time"),
+        ("types hot-methods", "only one view can be shown at a time"),
         ("types views=/etc/passwd", "unknown option 'views'"),
         ("types 'width=1", "never closed"),
         ("\x1b[2J", r"named '\u001B[2J'"),

@@ -127,7 +127,7 @@ def test_what_has_no_recording_says_what_to_do(launch):
     pid = str(launch(agent=None).pid)
     assert f"Start one with: jfrview attach {pid}" in failure_of("view", "gc", pid)
     assert listed()[int(pid)]["recording"] is False
-    assert "is no JVM" in failure_of("view", "gc", str(os.getpid()))
+    assert "is not a JVM" in failure_of("view", "gc", str(os.getpid()))
     as_nobody = [
         "setpriv",
         "--reuid=65534",

@@ -150,7 +150,8 @@ def test_a_request_stops_at_its_limits(launch):
     assert "the agent option timeout" in launch(agent="timeout=1us").ask("JFR.view types")
     jvm = launch(agent="memory=24m")
     jvm.tell("tick 200000 many")
-    assert "needs more than 24 MB, the agent option memory" in jvm.ask("JFR.view Tick")
+    reply = jvm.ask("JFR.view Tick")
+    assert "needs more than 24 MB, the limit set by the agent option memory" in reply
     assert " Tick (200000)" in jvm.ask("JFR.view types")
 
 

@@ -34,7 +34,7 @@ def test_what_changed_and_where(launch):
 
     timeline = jvm.ask("JFR.view timeline")
     assert timeline.isascii()
-    assert "#" in timeline.partition("\nCPU ")[2].partition("most")[0]
+    assert "#" in timeline.partition("\nCPU ")[2].partition("peak")[0]
 
     stacks = jvm.jcmd("JFR.view", "flame", "thread=worker", "limit=1").splitlines()
     assert (

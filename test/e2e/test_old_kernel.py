@@ -11,7 +11,7 @@ from harness.paths import TOOL
 from support.users import in_own_mounts, require_root
 
 RECORDING = "-XX:StartFlightRecording=name=theirs"
-CAUSE = "is in another pid namespace, and this kernel does not tell its pid there"
+CAUSE = "is in another pid namespace, and this kernel does not report its pid there"
 
 
 def without_nspid(pid, folder):

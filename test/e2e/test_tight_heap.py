@@ -80,7 +80,7 @@ def test_a_full_heap_costs_the_users_dump_nothing(launch, tmp_path, collector):
         jvm.ask("JFR.view triage")
         time.sleep(1)
     assert "the heap is full" in jvm.status()["degraded"]
-    assert "closed no chunk, since the heap is full" in jvm.ask("JFR.view triage")
+    assert "or close the chunk, since the heap is full" in jvm.ask("JFR.view triage")
     jvm.send("recover")
     jvm.expect("ready")
     wait_until(lambda: jvm.status()["degraded"] is None, "it is well again")

@@ -55,12 +55,14 @@ TEST_CASE("a rewrite refuses what the recording's clock cannot count") {
     });
   };
   constexpr Duration kCentury = std::chrono::years(100);
-  CHECK_THAT(UsageErrorOf(set("startTime", kNoon + kCentury)), Says("beyond the reach"));
-  CHECK_THAT(UsageErrorOf(set("duration", kCentury)), Says("beyond the reach"));
+  CHECK_THAT(UsageErrorOf(set("startTime", kNoon + kCentury)),
+             Says("outside the range of the recording's clock"));
+  CHECK_THAT(UsageErrorOf(set("duration", kCentury)),
+             Says("outside the range of the recording's clock"));
   Must(set("duration", kCentury / 2));
 }
 
-TEST_CASE("an array is read as a list, and can only be emptied") {
+TEST_CASE("an array is read as a list, and can only be set to null") {
   const Folder folder;
   REQUIRE(ValuesOf(STRUCTURES_RECORDING, "Heap", "ages").at(0) == Value(List{1, -2, 3000}));
   const auto set_ages = [&](const Value& value) {
@@ -70,7 +72,7 @@ TEST_CASE("an array is read as a list, and can only be emptied") {
           return Verdict::kKeep;
         });
   };
-  CHECK_THAT(UsageErrorOf(set_ages(List{4})), Says("can only be emptied"));
+  CHECK_THAT(UsageErrorOf(set_ages(List{4})), Says("can only be set to null"));
   Must(set_ages({}));
   CHECK(ValuesOf(folder / "a.jfr", "Heap", "ages").at(0) == Value(List()));
 }

@@ -34,7 +34,7 @@ TEST_CASE("a wrong value is an error, and the file stays whole") {
       {{{"startTime", Time(-1s)}}, "between 1970 and 2262"},
       {{{"due", Time::max()}}, "shop.Order.due: a time must lie between 1800 and 2262"},
       {{{"due", Time::min()}}, "between 1800 and 2262"},
-      {{{"stackTrace", StackTrace{{{Method("a.B", "c", "(Lx")}}}}}, "is no descriptor"},
+      {{{"stackTrace", StackTrace{{{Method("a.B", "c", "(Lx")}}}}}, "is not a method descriptor"},
       {{{"stackTrace", StackTrace{{Frame()}}}}, "a frame has no method"}};
   for (const auto& [values, words] : wrong)
     CHECK_THAT(UsageErrorOf(writer.Add("shop.Order", values)), Says(words));
@@ -52,9 +52,9 @@ TEST_CASE("a wrong declaration is an error") {
   const std::pair<EventType, const char*> wrong[] = {
       {{"shop.Order"}, "declared already"},
       {{"java.lang.Thread"}, "declared already"},
-      {{"shop..Order"}, "no Java name"},
+      {{"shop..Order"}, "not an ASCII Java name"},
       {{"T", "\xFF"}, "not UTF-8"},
-      {{.name = "T", .fields = {{"a b"}}}, "T.a b: it is no Java name"},
+      {{.name = "T", .fields = {{"a b"}}}, "T.a b: it is not an ASCII Java name"},
       {{.name = "T", .fields = {{"duration"}}}, "has that field already"},
       {{.name = "T", .fields = {{"a", FieldType::kStructure}}}, "cannot be declared"},
       {{.name = "T", .fields = {{.name = "a", .array = true}}}, "cannot be an array"},

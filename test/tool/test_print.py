@@ -113,4 +113,4 @@ def test_cycles_end_and_huge_trees_are_refused(syntax, tmp_path):
         chunk.add("test.Tree", startTime=second * SECOND, root=Key(key))
     result = jfrview("print", *syntax, saved(tmp_path, chunk))
     assert (result.returncode, result.stdout.count("test.Tree")) == (0, 1)
-    assert "expands past the limits" in result.stderr
+    assert "too large or too deeply nested" in result.stderr

@@ -200,7 +200,7 @@ def test_a_window_gives_the_same_rates_as_before(sample, scrub):
     [
         ("--exclude-events=Sampel", "no event type 'Sampel'"),
         ("--redact-pattern=absent", "matches no text that was kept"),
-        ("--include-threads=worker", "remove all of jdk.ExecutionSample"),
+        ("--include-threads=worker", "remove all events of jdk.ExecutionSample"),
     ],
 )
 def test_what_had_no_effect_has_a_note(option, note, sample):
@@ -308,4 +308,4 @@ def test_an_option_that_leaves_its_target_has_a_note(option, words, tmp_path):
 
 
 def test_the_name_of_the_file_cannot_say_that_it_is_packed(sample, tmp_path):
-    assert "is not packed" in jfrview("scrub", sample, tmp_path / "clean.jfr.gz").stderr
+    assert "is not compressed" in jfrview("scrub", sample, tmp_path / "clean.jfr.gz").stderr

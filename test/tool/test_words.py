@@ -37,10 +37,10 @@ def test_options_go_anywhere_in_either_spelling(shop):
         (["view", "--engine", "jdk", "a", "b"], "unknown option 'engine'"),
         (["print", "--json", "--xml", "a"], "only one of --json, --xml and --exact"),
         (["print", "--event", "X", "a"], "unknown option 'event'. Did you mean 'events'?"),
-        (["metadata"], "jfrview has no JDK of its own"),
-        (["attach", "java"], "'java' is no pid"),
+        (["metadata"], "a source, whose event types it shows"),
+        (["attach", "java"], "'java' is not a pid"),
         (["attach", "1", "maxgae=1m"], "Did you mean 'maxage'?"),
-        (["assemble", "a", "-"], "the last word is the file to write"),
+        (["assemble", "a", "-"], "the last argument must be the file to write"),
         (["view", "--maxage=1s", "--maxage=2s", "a", "b"], "'maxage' is given twice"),
     ],
 )
@@ -119,5 +119,5 @@ def test_a_stored_view_file_still_loads(shop):
     assert sum(row["count"] for row in table["rows"]) == 4
     assert [note["message"] for note in table["notes"]] == ["Always."]
     assert "count: 4" in view(views, "stored-form", shop)
-    assert " most " in view(views, "stored-steps", shop)
+    assert " peak " in view(views, "stored-steps", shop)
     assert answer("triage", views, shop)["rows"][0]["evidence"] == "4 waits, 100% of all."

@@ -148,7 +148,7 @@ def test_a_change_in_any_column_of_text_shows(tmp_path):
         "enabled=true, threshold=9 ms",
     )
     result = jfrview("view", "--maxage=4s", "--compare=previous", "active-settings", words[2])
-    assert (result.returncode, "cannot tell these two windows apart" in result.stderr) == (1, True)
+    assert (result.returncode, "these two windows share a chunk" in result.stderr) == (1, True)
 
 
 def test_lambda_classes_of_two_runs_are_the_same(tmp_path):

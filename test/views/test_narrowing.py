@@ -126,7 +126,7 @@ def test_an_empty_answer_gives_the_span_that_exists(words, status, message, shop
         ),
         ("--thread= gc", "expected a name"),
         ("callers", "needs the option stack"),
-        ("--type locks gc", "is for the view flame"),
+        ("--type locks gc", "can only be used with the view flame"),
     ],
 )
 def test_misuse(words, message, shop):
@@ -304,7 +304,7 @@ def test_the_timeline(tmp_path):
     assert rows[2][1:] == (0.875, 40 * MS, 2048, None, 700 * MS, 55 * MS, 16)
     # Not known where the step before has no count.
     assert [row[-1] for row in rows] == [None, 8, 16, None, 40]
-    assert "CPU            ▂▂█ ▂▂  most 87.50% at 12:00:04\n" in output_of("view", "timeline", path)
+    assert "CPU            ▂▂█ ▂▂  peak 87.50% at 12:00:04\n" in output_of("view", "timeline", path)
 
 
 def test_the_timeline_sums_up_as_the_other_views_do(fresh_recording):

@@ -155,7 +155,10 @@ def test_a_secret_in_the_name_of_a_thread(tmp_path):
             "20000 terms",
         ),
         (f"SELECT 1 FROM Pair WHERE key LIKE '{'%a' * 200}'", "at most 256 bytes"),
-        ("SELECT SHARE(COUNT(*)) FILTER (WHERE key = 'k') FROM Pair", "go with aggregates"),
+        (
+            "SELECT SHARE(COUNT(*)) FILTER (WHERE key = 'k') FROM Pair",
+            "can only be used with aggregates",
+        ),
         ("SHOW FIELDS Pear", "no event type 'Pear'"),
     ],
     ids=lambda text: text[:30],

@@ -74,21 +74,20 @@ std::vector<Option<Arguments>> ScrubOptions() {
                 [](Rules rules, List list) { rules.selection.included_threads.push_back(list); }),
       Repeating("exclude-threads", "LIST", "Remove the events of these threads",
                 [](Rules rules, List list) { rules.selection.excluded_threads.push_back(list); }),
-      {"where", "SQL",
-       "Keep only the events for which this is true. A field that one lacks is NULL",
+      {"where", "SQL", "Keep only the events for which this is true. A missing field is NULL",
        [](Arguments& arguments, Text text) {
          arguments.scrub.selection.condition = text;
          return OkStatus();
        }},
       Repeating("redact", "TYPE.FIELD", "Blank these fields, joined by commas. TYPE can be a glob",
                 [](Rules rules, List list) { rules.redaction.fields.push_back(list); }),
-      Repeating("redact-pattern", "REGEX", "Mask what this matches, in all text",
+      Repeating("redact-pattern", "REGEX", "Mask every match of this pattern in all text",
                 [](Rules rules, List pattern) { rules.redaction.patterns.push_back(pattern); }),
       {"redact-secrets", "", "Mask the passwords and tokens that views mask",
        [](Arguments& arguments, Text text) {
          return Store(arguments.scrub.redaction.secrets, ParseBoolean(text));
        }},
-      {"pseudonymize", "", "Give hosts, paths, users and threads stand-ins, such as host-1",
+      {"pseudonymize", "", "Replace hosts, paths, users and threads with names such as host-1",
        [](Arguments& arguments, Text text) {
          return Store(arguments.scrub.redaction.pseudonyms, ParseBoolean(text));
        }},
@@ -108,7 +107,7 @@ std::vector<Option<Arguments>> OwnOptions() {
       StyleFlag("json", "Print JSON", PrintSyntax::kJson),
       StyleFlag("xml", "Print XML", PrintSyntax::kXml),
       StyleFlag("exact", "Print text, with numbers and times in full", PrintSyntax::kText),
-      {"stack-depth", "N", "The frames to show of each stack trace, by default 5",
+      {"stack-depth", "N", "How many frames of each stack trace to show, by default 5",
        [](Arguments& arguments, Text text) {
          return Store(arguments.style.stack_depth, ParseInteger(text, 0, INT32_MAX));
        }},
@@ -120,15 +119,16 @@ std::vector<Option<Arguments>> OwnOptions() {
        [](Arguments& arguments, Text text) {
          return Store(arguments.with_ids, ParseBoolean(text));
        }},
-      {"output", "DIRECTORY", "Where the files go, by default here",
+      {"output", "DIRECTORY", "Where to write the files, by default the current directory",
        [](Arguments& arguments, Text text) {
          return Store(arguments.output_directory, ParseNotEmpty(text));
        }},
-      {"flame:output", "FILE", "A new file, in place of stdout. Its ending can give the format",
+      {"flame:output", "FILE",
+       "Write to this new file instead of stdout. Its extension can set the format",
        [](Arguments& arguments, Text text) {
          return Store(arguments.output_file, ParseNotEmpty(text));
        }},
-      {"report:output", "FILE", "A new file, in place of stdout",
+      {"report:output", "FILE", "Write to this new file instead of stdout",
        [](Arguments& arguments, Text text) {
          return Store(arguments.output_file, ParseNotEmpty(text));
        }},
@@ -136,16 +136,17 @@ std::vector<Option<Arguments>> OwnOptions() {
        [](Arguments& arguments, Text text) {
          return Store(arguments.flame_format, ParseFlameFormat(text));
        }},
-      {"fail-on", "SEVERITY", "Exit with 3 if a finding is this bad: info, warning or critical",
+      {"fail-on", "SEVERITY",
+       "Exit with 3 on a finding of at least this severity: info, warning or critical",
        [](Arguments& arguments, Text text) {
          arguments.fail_on = SeverityNamed(absl::AsciiStrToLower(text));
          return arguments.fail_on ? OkStatus() : UsageError("expected info, warning or critical");
        }},
-      {"max-chunks", "N", "The most chunks in a file; 5 unless --max-size is given",
+      {"max-chunks", "N", "The maximum number of chunks per file; 5 unless --max-size is given",
        [](Arguments& arguments, Text text) {
          return Store(arguments.max_chunks, ParseInteger(text, 1, INT32_MAX));
        }},
-      {"max-size", "SIZE", "The most bytes in a file, unless one chunk has more",
+      {"max-size", "SIZE", "The maximum size of a file, unless a single chunk is larger",
        [](Arguments& arguments, Text text) {
          if (ParseByteSize(text).value_or(1) == 0) return UsageError("expected at least 1");
          return Store(arguments.max_file_size, ParseByteSize(text));

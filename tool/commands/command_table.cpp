@@ -27,7 +27,7 @@ constexpr Command kCommands[] = {
     {"flame", "Make a flame graph", "[OPTION]... SOURCE...", 1, "a source",
      "type flame:format flame:output maxage maxsize from to thread stack compare limit secrets",
      RunFlame,
-     "The page is one file that loads nothing. From a terminal it goes to a new file, "
+     "The page is self-contained. If stdout is a terminal, it is written to a new file, "
      "flame-TYPE.html.\n",
      "  jfrview flame 4711\n"
      "  jfrview flame --type allocation --output allocation.html app.jfr\n"
@@ -36,16 +36,18 @@ constexpr Command kCommands[] = {
      true},
     {"report", "Write one HTML file with findings, charts, flame graphs and tables",
      "[OPTION]... SOURCE...", 1, "a source", "report:output maxage maxsize from to secrets views",
-     RunReport, "The page loads nothing. From a terminal it goes to a new file, report.html.\n",
+     RunReport,
+     "The page is self-contained. If stdout is a terminal, it is written to a new file, "
+     "report.html.\n",
      "  jfrview report 4711\n"
      "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n",
      true},
-    {"list", "List the running JVMs, and what dead ones left", "[OPTION]... [DIRECTORY]...", 0, "",
-     "format", RunList,
+    {"list", "List the running JVMs, and the data that dead JVMs left behind",
+     "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
      "It looks for repositories and stores in /tmp, in TMPDIR, beside those of running JVMs, and "
      "in each "
      "DIRECTORY.\n"
-     "Age is that of the newest data.\n",
+     "The column Age shows how old the newest data is.\n",
      "  jfrview list\n"
      "  jfrview list --format json /var/lib/app/jfr\n"},
     {"attach", "Load the agent into a running JVM, and have it start a recording",
@@ -55,13 +57,16 @@ constexpr Command kCommands[] = {
      "  jfrview attach 4711 settings=profile maxage=2h keep=/var/log/app\n"},
     {"watch", "Show vital signs and a view, refreshed each second", "[OPTION]... SOURCE", 1,
      "a source", "view maxage maxsize thread stack secrets views", RunWatch,
-     "It needs a terminal. The last line names the keys; q ends it.\n",
+     "It takes one source, and needs a terminal.\n"
+     "The last line of the screen lists the keys. Press q to quit.\n",
      "  jfrview watch 4711\n"
      "  jfrview watch --view allocation-by-site --maxage 5m 4711\n"},
     {"follow", "Print events as a JVM records them, until it ends", "[OPTION]... SOURCE", 1,
      "a source", "events categories json exact stack-depth secrets maxage maxsize", RunFollow,
      "It starts now, or as far back as --maxage says. With --json each event is one line of JSON.\n"
-     "A source that no JVM writes to is printed whole.\n",
+     "Only one live source can be followed at a time. If no JVM is writing to the source, all of "
+     "it is\n"
+     "printed, and you can name several such sources.\n",
      "  jfrview follow --events GarbageCollection 4711\n"
      "  jfrview follow --json --maxage 1m --events 'Socket*' 4711 | jq .values.host\n"},
     {"print", "Print events, as the JDK's 'jfr print' does", "[OPTION]... SOURCE...", 1, "a source",
@@ -74,8 +79,8 @@ constexpr Command kCommands[] = {
      "  jfrview summary app.jfr\n"
      "  jfrview summary --maxage 10m 4711\n"},
     {"metadata", "Show the types and their fields, as 'jfr metadata' does", "[OPTION]... SOURCE...",
-     1, "a source, since jfrview has no JDK of its own to describe",
-     "events categories ids maxage maxsize from to", RunMetadata, "",
+     1, "a source, whose event types it shows", "events categories ids maxage maxsize from to",
+     RunMetadata, "",
      "  jfrview metadata --events 'Thread*' app.jfr\n"
      "  jfrview metadata --categories GC 4711\n"},
     {"scrub", "Copy a source without the events and values that must not be shared",
@@ -84,8 +89,8 @@ constexpr Command kCommands[] = {
      "exclude-threads where maxage maxsize from to redact redact-pattern redact-secrets "
      "pseudonymize",
      RunScrub,
-     "Without FILE, app.jfr goes to app-scrubbed.jfr. An event stays if it passes all options.\n"
-     "It cannot know what is secret in an exception's message or your own events: read the "
+     "Without FILE, app.jfr goes to app-scrubbed.jfr. An event is kept if it passes all filters.\n"
+     "jfrview cannot tell what is secret in exception messages or your own events, so check the "
      "result.\n",
      "  jfrview scrub --redact-secrets --pseudonymize app.jfr shared.jfr\n"
      "  jfrview scrub --exclude-events 'Initial*' --redact JavaExceptionThrow.message app.jfr\n"
@@ -106,7 +111,7 @@ constexpr Command kCommands[] = {
 
 std::string Command::Details() const {
   constexpr std::string_view kDefaultWindow =
-      "Of a running JVM it reads the last 10 minutes, up to 32 MB, unless a window is given.\n";
+      "For a running JVM, the default window is the last 10 minutes, up to 32 MB.\n";
   return fmt::format("{}{}", details, has_default_window ? kDefaultWindow : "");
 }
 

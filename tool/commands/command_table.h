@@ -34,7 +34,9 @@ inline constexpr std::string_view kAboutTool =
 inline constexpr std::string_view kAboutSources =
     "A SOURCE is the pid of a running JVM, a repository directory or the folder above it, a file, "
     "or\n"
-    "- for stdin. Files may be packed with gzip, zip, LZ4 or zstd. Several are read as one.\n";
+    "- for stdin. Files may be compressed with gzip, zip, LZ4 or zstd.\n";
+inline constexpr std::string_view kAboutSeveralSources =
+    "Where a command takes several sources, it reads them as one recording.\n";
 
 std::span<const Command> ToolCommands();
 

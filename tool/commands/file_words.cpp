@@ -16,11 +16,12 @@ StatusOr<std::string> TakeTarget(Arguments& arguments) {
   std::string target = std::move(arguments.positional.back());
   arguments.positional.pop_back();
   if (target == "-" || PidIn(target))
-    return UsageError("the last word is the file to write, and '{}' is none", target);
+    return UsageError("the last argument must be the file to write, but '{}' is not a file name",
+                      target);
   const std::string_view ending =
       std::string_view(target).substr(WithoutRecordingEndings(target).size());
   if (!ending.empty() && ending != ".jfr")
-    return UsageError("the file is not packed, so its name cannot end in {}", ending);
+    return UsageError("the output is not compressed, so its name cannot end in {}", ending);
   return target;
 }
 

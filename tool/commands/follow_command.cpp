@@ -68,7 +68,9 @@ class LiveFeed {
     if (watcher_.has_open_chunk())
       message += " It did not close its last chunk, so its last events are lost.";
     if (watcher_.may_have_missed())
-      message += " The reader was so slow that chunks may have been deleted unread.";
+      message +=
+          " The output was read so slowly that the JVM may have deleted chunks before they were "
+          "printed.";
     PrintNotes({{NoteCode::kEnded, message}});
     return OkStatus();
   }
@@ -79,17 +81,18 @@ class LiveFeed {
   std::string StartMessage(const Request& request, int64_t start) const {
     std::string message = request.has_window()
                               ? "Following."
-                              : fmt::format("Following from {}. --maxage starts earlier.",
+                              : fmt::format("Following from {}. Use --maxage to start earlier.",
                                             FormatClockTime(start, absl::LocalTimeZone()));
     if (!NeedsRotation()) return message;
     if (jvm_->has_agent)
-      return message +
-             fmt::format(
-                 " This JDK must close a chunk to show it, which the agent is asked for every {}.",
-                 absl::FormatDuration(kShortestRotationPeriod));
+      return message + fmt::format(
+                           " On this JDK, new events can be read only after a chunk rotation, "
+                           "which jfrview requests every {}.",
+                           absl::FormatDuration(kShortestRotationPeriod));
     return message + fmt::format(
-                         " This JDK must close a chunk to show it, which can take hours. The agent "
-                         "has it do so: jfrview attach {} record=false",
+                         " On this JDK, new events can be read only after a chunk rotation, which "
+                         "may be hours away. To load the agent, which rotates on request, run: "
+                         "jfrview attach {} record=false",
                          jvm_->process.pid);
   }
 
@@ -179,8 +182,8 @@ StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
     }
   }
   if (writers.size() > 1)
-    return UsageError("JVMs {} and {} both write to {}. Name one", writers[0].process.pid,
-                      writers[1].process.pid, word);
+    return UsageError("JVMs {} and {} both write to {}. Name one of them by its pid",
+                      writers[0].process.pid, writers[1].process.pid, word);
   if (!writers.empty()) return LiveFeed(writers.front(), "");
   const std::string& directory = directories.back();
   Repository before;

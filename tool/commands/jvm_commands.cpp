@@ -74,10 +74,9 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
     AddDataValues(left.repository, rows.emplace_back(std::vector{TextOrMissing(left.path)}));
     if (left.repository.WasJustWritten()) {
       notes.push_back(
-          {NoteCode::kUnseen,
-           fmt::format(
-               "{} was just written to. Its JVM may be alive, where it cannot be seen from here.",
-               left.path)});
+          {NoteCode::kUnseen, fmt::format("{} was just written to. Its JVM may still be running "
+                                          "out of sight, for example in another container.",
+                                          left.path)});
     }
     if (!left.repository.recording.notes.empty())
       notes.push_back(left.repository.recording.notes.front());
@@ -145,7 +144,7 @@ Status RunList(Arguments& arguments, Budget& budget) {
 Status RunAttach(Arguments& arguments, Budget& /*budget*/) {
   const std::optional<pid_t> pid = PidIn(arguments.positional.front());
   if (!pid)
-    return UsageError("'{}' is no pid. 'jfrview list' shows the JVMs",
+    return UsageError("'{}' is not a pid. 'jfrview list' shows the JVMs",
                       arguments.positional.front());
   const std::string options = absl::StrJoin(std::span(arguments.positional).subspan(1), ",");
   const ParsedAgentOptions parsed = ParseAgentOptions(options, false);
@@ -171,7 +170,7 @@ Status RunAttach(Arguments& arguments, Budget& /*budget*/) {
     report = AwaitAgent(process);
   }
   if (!report.ok())
-    return DataError("the agent is loaded in JVM {}, but cannot be asked: {}", process.pid,
+    return DataError("the agent is loaded in JVM {}, but the request to it failed: {}", process.pid,
                      report.status().message());
   if (!report->problems.empty())
     return DataError("the agent is loaded in JVM {}, but {}", process.pid,

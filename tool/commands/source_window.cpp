@@ -46,7 +46,8 @@ Status WithScan(std::span<const std::string> words, const Request& request, Budg
 
 Status RequireData(const Scan& scan) {
   return scan.window().chunks.empty()
-             ? DataError("the window has no data. Give a wider one, or none")
+             ? DataError(
+                   "the window has no data. Choose a wider window, or leave out the window options")
              : OkStatus();
 }
 

@@ -27,20 +27,24 @@ std::string ToolOverview() {
   entries.emplace_back("help [COMMAND]", "Show a command's options and examples");
   entries.emplace_back("--version", "Show the version");
   return fmt::format(
-      "{}\nUsage: jfrview COMMAND [OPTION]... [SOURCE]...\n\n{}\n{}\n{}\n"
+      "{}\nUsage: jfrview COMMAND [OPTION]... [SOURCE]...\n\n{}\n{}\n{}{}\n"
       "Examples:\n"
       "  jfrview list\n"
       "  jfrview view hot-methods 4711\n"
       "  jfrview view gc app.jfr.gz\n"
       "  jfrview assemble --maxage 5m 4711 incident.jfr\n",
-      kAboutTool, ListEntries("Commands", entries), ViewNames(Catalog::Builtin()), kAboutSources);
+      kAboutTool, ListEntries("Commands", entries), ViewNames(Catalog::Builtin()), kAboutSources,
+      kAboutSeveralSources);
 }
 
 StatusOr<std::string> HelpForCommand(const Command& command, const Request& request) {
   std::string text = fmt::format("{}.\n\nUsage: jfrview {} {}\n\n", command.summary, command.name,
                                  command.operands);
   if (const std::string details = command.Details(); !details.empty()) text += details + "\n";
-  if (absl::StrContains(command.operands, "SOURCE")) text += fmt::format("{}\n", kAboutSources);
+  if (absl::StrContains(command.operands, "SOURCE")) {
+    const bool takes_several = absl::StrContains(command.operands, "SOURCE...");
+    text += fmt::format("{}{}\n", kAboutSources, takes_several ? kAboutSeveralSources : "");
+  }
   if (!command.options.empty())
     text += ListOptions(ToolOptions(command.options), Frontend::kTool) + "\n";
   if (command.name == "attach") text += ListOptions(AgentOptionTable(), Frontend::kJcmd) + "\n";

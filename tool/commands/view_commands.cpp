@@ -14,7 +14,8 @@ namespace {
 Status PrintAgentStatus(const Arguments& arguments) {
   const std::optional<pid_t> pid = PidIn(arguments.positional[1]);
   if (!pid || arguments.positional.size() > 2)
-    return UsageError("status is about the agent in a running JVM, and takes its pid");
+    return UsageError(
+        "the view status describes the agent in a running JVM, so its source must be a pid");
   ASSIGN_OR_RETURN(const Process process, Process::Find(*pid));
   if (!HasAgent(process))
     return DataError("process {0} has no agent. Load it with: jfrview attach {0}", process.pid);
@@ -49,7 +50,8 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
   // A health check must not pass because it saw nothing.
   if (!answer.span()) return DataError("nothing was checked, since the window has no data");
   if (triage == nullptr || triage->rules_checked == 0)
-    return DataError("nothing was checked, since no rule has its events");
+    return DataError(
+        "nothing was checked, since the recording lacks the events that the rules need");
   return printed;
 }
 

@@ -51,7 +51,7 @@ std::string ManPage() {
                          "jcmd PID JFR.query [OPTION=VALUE]... SQL\n");
   page += ".SH DESCRIPTION\n" + Roff(kAboutTool) +
           Roff("Its agent starts a recording in a JVM of JDK 8 to 25, and answers jcmd from it.") +
-          ".PP\n" + Roff(kAboutSources) + ".SH COMMANDS\n";
+          ".PP\n" + Roff(kAboutSources) + Roff(kAboutSeveralSources) + ".SH COMMANDS\n";
   for (const Command& command : ToolCommands()) page += RoffCommand(command);
   page += ".SH AGENT OPTIONS\n" + RoffList(OptionEntries(AgentOptionTable(), Frontend::kJcmd));
   page += ".SH JCMD OPTIONS\n" +
@@ -60,16 +60,19 @@ std::string ManPage() {
   sections.push_back(OtherViews());
   for (const auto& [heading, entries] : sections)
     page += ".SS " + Roff(heading) + RoffList(entries);
-  page += ".SH EXIT STATUS\n" + RoffList({{"0", "An answer, even a partial one, which has a note"},
-                                          {"1", "A problem with the data"},
-                                          {"2", "A usage error"},
-                                          {"3", "A finding of triage --fail-on"}});
+  page += ".SH EXIT STATUS\n" +
+          RoffList({{"0", "The tool gave an answer. If the answer is partial, a note says so"},
+                    {"1", "A problem with the data"},
+                    {"2", "A usage error"},
+                    {"3", "triage --fail-on had a finding of the given severity or worse"}});
   page +=
       ".SH ENVIRONMENT\n" +
-      RoffList({{"JFRVIEW_AGENT", "The library that attach loads"},
-                {"NO_COLOR", "Switches colours off"},
-                {"TMPDIR", "Where packed files are unpacked, and list looks for what JVMs left"},
-                {"TZ", "The zone of the times that are given and shown"}});
+      RoffList(
+          {{"JFRVIEW_AGENT", "The library that attach loads"},
+           {"NO_COLOR", "Switches colours off"},
+           {"TMPDIR",
+            "Where compressed files are unpacked, and where list looks for the data of dead JVMs"},
+           {"TZ", "The zone of the times that are given and shown"}});
   return page + ".SH SEE ALSO\n" +
          Roff("jcmd(1), jfr(1), and the manual in share/doc/jfrview, where jfrview is installed.");
 }

@@ -134,7 +134,8 @@ class ReportReader {
 
 StatusOr<Question> TriageOfReport(Request request, const Catalog& catalog) {
   if (catalog.Find(kTriageView) != nullptr)
-    return UsageError("a view of your own is named triage, which hides the rules");
+    return UsageError(
+        "one of your own views is named triage, and hides the built-in triage. Rename it");
   request.view = kTriageView;
   request.thread = request.stack = "";
   return Question::Resolve(std::move(request), catalog);

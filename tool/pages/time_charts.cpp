@@ -190,7 +190,7 @@ std::string RenderTimeCharts(const Sheet& timeline, const Window& window,
   }
   std::vector<std::string> key;
   if (!charts.empty() && !onsets.empty())
-    key.emplace_back("A dashed line marks when the finding of its number began.");
+    key.emplace_back("A dashed line marks when the finding with that number began.");
   if (!charts.empty() && !gaps.empty()) key.emplace_back("A grey band is a gap in the recording.");
   if (!without_data.empty())
     key.push_back(fmt::format("No data for: {}.", absl::StrJoin(without_data, ", ")));

@@ -174,7 +174,8 @@ class Timeline {
       contexts_[moment.thread].push_back(place);
       if (contexts_[moment.thread].size() <= kMaxOpenContexts) return OkStatus();
       return DataError(
-          "a thread has more than {} contextual events open, which is the limit. --json has none",
+          "a thread has more than {} contextual events open, which is the limit. --json does not "
+          "have this limit",
           kMaxOpenContexts);
     }
     const auto open = contexts_.find(moment.thread);

@@ -76,9 +76,8 @@ Status Redactor::AddField(std::string_view name) {
         if (!IsFieldNamed(type, field, field_name)) continue;
         if (CannotBeNull(type, field)) {
           return UsageError(
-              "{} would take {}.{}, without which the JDK cannot read a stack trace. Name the "
-              "event "
-              "types, or redact Class.name and Method.name",
+              "{} would redact {}.{}, without which the JDK cannot read a stack trace. Name the "
+              "event types, or redact Class.name and Method.name",
               name, ShortName(type), field.name);
         }
         is_found = rules_of_[&field].is_redacted = true;
@@ -92,7 +91,9 @@ Status Redactor::AddField(std::string_view name) {
   const std::string hint = DidYouMean(type_name, type_names);
   return UsageError(
       "the recording has no type '{}' with fields{}", type_name,
-      hint.empty() ? ". A field of a field goes by its own type, as in Thread.javaName" : hint);
+      hint.empty()
+          ? ". To redact a nested field, name the type that declares it, as in Thread.javaName"
+          : hint);
 }
 
 Editor::Treatment Redactor::TreatmentOf(const Type& owner, const Field& field) {

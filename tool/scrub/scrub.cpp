@@ -87,9 +87,10 @@ StatusOr<ScrubReport> Scrub(Scan& scan, const ScrubRules& rules, const std::stri
   if ((includes || !rules.selection.excluded_threads.empty()) && !scrubber.samples.empty()) {
     report.notes.push_back(
         {NoteCode::kNoThread,
-         fmt::format("As in the JDK, the thread options go by eventThread, and so {} all of {}. "
-                     "--where can choose those by sampledThread.",
-                     includes ? "remove" : "keep", absl::StrJoin(scrubber.samples, " and "))});
+         fmt::format(
+             "As in the JDK, the thread options look only at the field eventThread, so they {} all "
+             "events of {}. To filter those by thread, use --where with sampledThread.",
+             includes ? "remove" : "keep", absl::StrJoin(scrubber.samples, " and "))});
   }
   return report;
 }
@@ -113,7 +114,7 @@ std::string Describe(const ScrubReport& report) {
                      events.removed, events.read,
                      report.chunks_left_out == 0
                          ? ""
-                         : fmt::format("Chunks left out unread: {}. ", report.chunks_left_out),
+                         : fmt::format("Chunks outside the window: {}. ", report.chunks_left_out),
                      values);
 }
 

@@ -68,9 +68,10 @@ Status Selection::PlanCondition(std::span<const Metadata* const> metadata) {
     RETURN_IF_ERROR(plan_for("*", false).status());
   }
   if (!misfits.empty()) {
-    notes_.push_back({NoteCode::kTypeConflict,
-                      fmt::format("--where does not fit the fields of these, so none is kept: {}.",
-                                  absl::StrJoin(misfits, ", "))});
+    notes_.push_back(
+        {NoteCode::kTypeConflict, fmt::format("--where cannot be applied to the fields of these "
+                                              "event types, so all their events are removed: {}.",
+                                              absl::StrJoin(misfits, ", "))});
   }
   return OkStatus();
 }

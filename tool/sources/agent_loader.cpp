@@ -100,7 +100,9 @@ Status LoadAgentInto(const Process& process, const std::string& options) {
     const absl::Cleanup remove = [&] { unlinkat(directory->get(), name.c_str(), 0); };
     return SendLoad(process, fmt::format("{}/{}", folder, name), options);
   }
-  return DataError("it cannot read {}, and has no place for a copy:{}", library, failures);
+  return DataError(
+      "it cannot read {}, and the agent cannot be copied to a directory that it can use:{}",
+      library, failures);
 }
 
 }  // namespace jfrview

@@ -47,7 +47,7 @@ StatusOr<UniqueFd> ConnectToJvm(const Process& process) {
   struct stat info{};
   if (!file || fstat(file.get(), &info) != 0) return absl::NotFoundError("it has no attach socket");
   if (!S_ISSOCK(info.st_mode) || info.st_uid != process.uid) {
-    return DataError("its /tmp/{} is another user's, or no socket", name);
+    return DataError("its /tmp/{} belongs to another user, or is not a socket", name);
   }
   sockaddr_un address{.sun_family = AF_UNIX};
   PathOfDescriptor(file.get()).copy(address.sun_path, sizeof address.sun_path - 1);
@@ -82,7 +82,8 @@ StatusOr<AttachReply> AskJvm(const Process& process, std::string_view operation,
   AttachReply reply;
   if (line_end == std::string::npos ||
       !absl::SimpleAtoi(bytes.substr(0, line_end), &reply.status)) {
-    return DataError("it closed the connection, as it does for any user and group but its own");
+    return DataError(
+        "it closed the connection, as a JVM does if the client runs as a different user or group");
   }
   reply.text = bytes.substr(line_end + 1);
   return reply;

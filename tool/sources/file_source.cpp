@@ -40,7 +40,7 @@ class Unpacker {
       return recording;
     }
     if (depth == kMaxPackingDepth)
-      return CannotRead(name, fmt::format("it is packed more than {} times over", depth));
+      return CannotRead(name, fmt::format("it has more than {} layers of compression", depth));
     if (is_zip) {
       if (depth == 0) expansion_.read = file->CurrentSize();
       return OpenZip(*file, name, depth + 1);
@@ -67,7 +67,8 @@ class Unpacker {
     recording->notes.insert(
         recording->notes.begin(),
         {NoteCode::kDamaged,
-         fmt::format("{} is not whole, and its values may be wrong: {}.", name, spooled->damage)});
+         fmt::format("{} is damaged or incomplete, and its values may be wrong: {}.", name,
+                     spooled->damage)});
     return recording;
   }
 

@@ -61,8 +61,8 @@ Status CheckAttachIsEnabled(const Process& process, const JvmFacts& facts) {
                          facts.HasFlag("+PerfDisableSharedMem");
   if (facts.options_are_complete && explained) return OkStatus();
   return DataError(
-      "it has no hsperfdata file and not all its options can be seen, so a signal might make it "
-      "print a thread dump");
+      "jfrview cannot tell whether it allows attaching, because it has no hsperfdata file and some "
+      "of its options are not visible. The attach signal might make it print a thread dump");
 }
 
 // Unavailable if waiting may help.
@@ -71,7 +71,7 @@ Status CheckSignalIsSafe(const Process& process) {
   if (facts.is_openj9) return DataError("it is OpenJ9, not HotSpot");
   if (facts.library.empty()) {
     return process.name == "java" ? StillStarting()
-                                  : DataError("it is no JVM, but {}", process.name);
+                                  : DataError("it is {}, not a JVM", process.name);
   }
   RETURN_IF_ERROR(CheckAttachIsEnabled(process, facts));
   const bool reduced = facts.HasFlag("+ReduceSignalUsage") || IsIn(facts.options, "-Xrs");
@@ -126,14 +126,14 @@ Status Signal(const Process& process) {
   Status status = ConnectToJvm(process).status();
   if (absl::IsNotFound(status)) {
     if (info.st_uid != process.uid) {
-      status = DataError("files in its /tmp cannot be given its user");
+      status = DataError("cannot create a file in its /tmp that belongs to its user");
     } else if (kill(process.pid, SIGQUIT) != 0) {
       status = DataError("cannot signal it: {}", LastSystemError());
     } else if (status = AwaitSocket(process, kSignalPatience); absl::IsNotFound(status)) {
       // Without the file, a JVM that recovers would take the signal to ask for a thread dump.
       return DataError(
-          "it has not opened its attach socket in {}, and may be stuck. /tmp/{} stays for when it "
-          "recovers",
+          "it has not opened its attach socket in {}, and may be stuck. /tmp/{} is left in place, "
+          "so that it opens the socket if it recovers",
           absl::FormatDuration(kSignalPatience), name);
     }
   }

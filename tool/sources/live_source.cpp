@@ -48,7 +48,7 @@ StatusOr<LiveJvm> LiveJvm::Inspect(const Process& process, std::optional<Prepara
   if (jvm.directories.empty()) {
     ASSIGN_OR_RETURN(const JvmFacts facts, JvmFacts::Of(process));
     if (facts.library.empty())
-      return DataError("process {} ({}) is no JVM, and writes no flight recording", process.pid,
+      return DataError("process {} ({}) is not a JVM, and writes no flight recording", process.pid,
                        process.name);
   }
   return jvm;
@@ -86,8 +86,9 @@ Status LiveJvm::NoData(const Repository& repository) const {
         pid);
   }
   const bool failed = report.ok() && !report->start_failure.empty();
-  return DataError("JVM {0} writes no recording to disk. Start one with: jfrview attach {0}{1}",
-                   pid, failed ? "\nThe agent's own does not run: " + report->start_failure : "");
+  return DataError(
+      "JVM {0} writes no recording to disk. Start one with: jfrview attach {0}{1}", pid,
+      failed ? "\nThe agent's own recording is not running: " + report->start_failure : "");
 }
 
 Freshness LiveJvm::FreshnessOf(const Recording& recording, absl::Time now) const {

@@ -134,10 +134,10 @@ class SourceOpener {
       first_failure.Update(
           DataError("no chunk can be read. {}", repository.recording.notes.front().message));
     if (const std::string& lost = repository.unreadable_chunk; !lost.empty()) {
-      const std::string_view cause =
-          lost.ends_with(".part")
-              ? "JDK 8 and 11 write what explains a chunk only when they close it"
-              : "its JVM never flushed it";
+      const std::string_view cause = lost.ends_with(".part")
+                                         ? "it was never closed, and JDK 8 and 11 make a chunk "
+                                           "readable only when they close it"
+                                         : "its JVM never flushed it";
       first_failure.Update(DataError("cannot read {}: {}", lost, cause));
       AddUnfinishedNote(fmt::format("The events in {} cannot be read: {}.", lost, cause));
     }
@@ -171,8 +171,8 @@ void NoteRepeatsWithinFiles(Source& source) {
     source.notes.push_back(
         {NoteCode::kRepeated,
          fmt::format(
-             "{} has the same chunk more than once, and each copy is counted, as the JDK does. "
-             "Dumps of one JVM are better named one by one than joined.",
+             "{} has the same chunk more than once, and each copy is counted, as the JDK does. To "
+             "count each chunk once, name the dumps as separate files instead of joining them.",
              chunk.path)});
     return;
   }
@@ -212,7 +212,8 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   if (const size_t repeats = DropRepeatedChunks(source.recording.chunks); repeats != 0) {
     source.notes.push_back(
         {NoteCode::kRepeated,
-         fmt::format("Chunks that are in more than one file are counted once: {}.", repeats)});
+         fmt::format("Chunks that are in more than one file are counted once ({} in total).",
+                     repeats)});
   }
   SortAndNumber(source.recording.chunks);
   NoteRepeatsWithinFiles(source);

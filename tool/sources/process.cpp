@@ -150,19 +150,19 @@ Status Process::Unreadable() const {
   if (!IsAlive() || exiting) return DataError("process {} has ended, or is ending", pid);
   if (own_pid == kUnknownPid) {
     return DataError(
-        "process {} is in another pid namespace, and this kernel does not tell its pid there, as "
-        "Linux 4.1 and later do. Run jfrview inside its container",
+        "process {} is in another pid namespace, and this kernel does not report its pid there "
+        "(Linux 4.1 and later do). Run jfrview inside its container",
         pid);
   }
   if (geteuid() != 0 && geteuid() != uid) {
     return DataError(
-        "permission denied: process {} is another user's (uid {}). Run this as that user, or as "
-        "root",
+        "permission denied: process {} belongs to another user (uid {}). Run this as that user, or "
+        "as root",
         pid, uid);
   }
   return DataError(
-      "permission denied: the system does not let this process look into process {}. "
-      "In a container, that takes the same user and group, or the capability SYS_PTRACE",
+      "permission denied: the system does not let this process inspect process {}. In a container, "
+      "that requires the same user and group, or the capability SYS_PTRACE",
       pid);
 }
 

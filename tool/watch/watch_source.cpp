@@ -125,10 +125,9 @@ bool WatchedSource::UpdateFiles(const Budget& budget) {
 
 Notes WatchedSource::NotesOn(Preparation wanted) const {
   if (!wanted.pauses() || !process_ || !HasAgent(*process_)) return {};
-  return {{NoteCode::kSeldom,
-           fmt::format("The JVM must pause to write some events of this view, so it is "
-                       "asked for them only every {}.",
-                       absl::FormatDuration(kPreparationPeriod))}};
+  return {{NoteCode::kSeldom, fmt::format("The JVM must pause to write some events of this view, "
+                                          "so jfrview requests them only every {}.",
+                                          absl::FormatDuration(kPreparationPeriod))}};
 }
 
 }  // namespace jfrview

@@ -72,7 +72,7 @@ void ReplaceHandlers(void (*from)(int), void (*to)(int)) {
 StatusOr<UniqueFd> OpenKeyboard() {
   constexpr std::string_view kInstead = "For a pipe or a file, use: jfrview view VIEW SOURCE";
   if (isatty(STDOUT_FILENO) == 0)
-    return UsageError("watch needs a terminal, and stdout is none. {}", kInstead);
+    return UsageError("watch needs a terminal, but stdout is not one. {}", kInstead);
   if (EnvironmentVariable("TERM") == "dumb")
     return UsageError("watch needs a terminal that can move its cursor, and TERM is dumb");
   UniqueFd keyboard(isatty(STDIN_FILENO) != 0 ? dup(STDIN_FILENO)

@@ -42,7 +42,7 @@ HelpSection OtherViews() {
   return {
       "Other views",
       {{"all-views", "All views of the application, the JVM and the environment, and your own"},
-       {"flame", "Collapsed stacks for a flame graph, of what the option type says"},
+       {"flame", "Collapsed stacks for a flame graph. The option type chooses the events"},
        {"status", "The agent's recording, data and memory, and anything that is degraded"},
        {"types", "The event types, and how many events each has"},
        {"EVENT-TYPE", "Each event of a type, such as ThreadPark, or of all that match 'jdk.File*'"},

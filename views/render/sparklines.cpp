@@ -51,7 +51,7 @@ std::string RenderSparklines(const Sheet& sheet, bool unicode, const absl::TimeZ
       const size_t level = share > 0 ? std::lround(std::min(share, 1.0) * 7) : 0;
       cells[places[row]] = (unicode ? kBlocks : kAsciiBlocks)[level];
     }
-    out += fmt::format("{:{}}  {}  most {} at {}\n", Printable(columns[i].label), width,
+    out += fmt::format("{:{}}  {}  peak {} at {}\n", Printable(columns[i].label), width,
                        absl::StrJoin(cells, ""), sheet.CellText(i, peak[i], zone),
                        sheet.CellText(0, peak.front(), zone));
   }

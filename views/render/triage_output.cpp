@@ -47,7 +47,7 @@ void AppendThreads(std::span<const ThreadLoad> threads, size_t most, std::string
   };
   if (!states.empty()) {
     AppendBeside("",
-                 fmt::format("and {}, none busier. A limit of 0 lists all.",
+                 fmt::format("and {}, none of them busier. Set limit to 0 to list all threads.",
                              absl::StrJoin(states, ", ", count)),
                  SIZE_MAX, out);
   }

@@ -30,7 +30,8 @@ StatusOr<Question> ResolveFlame(Request request, const Catalog& catalog) {
 StatusOr<Question> ResolveTriage(Request request, const Catalog& catalog) {
   if (!request.thread.empty() || !request.stack.empty() || !request.compare.empty()) {
     return UsageError(
-        "triage looks at the whole JVM in one window, so it takes no thread, stack or compare");
+        "triage looks at the whole JVM in one window, so it does not accept the options thread, "
+        "stack and compare");
   }
   Question question{Question::Kind::kTriage, std::move(request), &catalog, catalog.Rules()};
   question.views.push_back(catalog.Find(kVitalSignsView));
@@ -55,7 +56,7 @@ void PrepareFor(const Select& select, Preparation& preparation) {
 StatusOr<Question> Question::Resolve(Request request, const Catalog& catalog) {
   if (NamesBuiltin(request, kFlameView, catalog)) return ResolveFlame(std::move(request), catalog);
   if (request.format == Format::kCollapsed || request.flame_type) {
-    return UsageError("{} is for the view flame",
+    return UsageError("{} can only be used with the view flame",
                       request.flame_type ? "the option type" : "the format collapsed");
   }
   if (NamesBuiltin(request, kTriageView, catalog))

@@ -70,14 +70,15 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) { return Store(request.from, TimeOption::Parse(text)); }},
       {"to", "TIME", "Where the window ends, in the same forms",
        [](Request& request, Text text) { return Store(request.to, TimeOption::Parse(text)); }},
-      {"thread", "GLOB", "Only the events of threads with such a name, as in 'http-*'",
+      {"thread", "GLOB", "Only the events of threads whose name matches, such as 'http-*'",
        [](Request& request, Text text) { return Store(request.thread, ParseGlob(text)); }},
-      {"stack", "GLOB", "Only the events with such a method on their stack, as in 'com.shop.*'",
+      {"stack", "GLOB",
+       "Only the events with a matching method on their stack, such as 'com.shop.*'",
        [](Request& request, Text text) { return Store(request.stack, ParseGlob(text)); }},
       {"compare", frontend == Frontend::kJcmd ? "previous" : "previous|SOURCE",
        frontend == Frontend::kJcmd
-           ? "Show what has changed since the equally long window before"
-           : "Show what has changed since the equally long window before, or another source",
+           ? "Compare with the previous window of the same length"
+           : "Compare with the previous window of the same length, or with another source",
        [frontend](Request& request, Text text) {
          if (text != kPreviousWindow && (frontend == Frontend::kJcmd || text.empty()))
            return UsageError(
@@ -89,7 +90,7 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) { return Store(request.flame_type, ParseFlameType(text)); }},
       {"format", "FORMAT", kFormatNames,
        [](Request& request, Text text) { return Store(request.format, ParseFormat(text)); }},
-      {"limit", "N", "The most rows to show. 0 is all",
+      {"limit", "N", "The maximum number of rows. 0 shows all",
        [](Request& request, Text text) {
          return Store(request.limit, ParseInteger(text, 0, INT32_MAX));
        }},
@@ -101,7 +102,7 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) {
          return Store(request.width, ParseInteger(text, 0, kMaxWidth));
        }},
-      {"cell-height", "N", "Lines for each cell. A stack trace shows a frame on each",
+      {"cell-height", "N", "The number of lines per cell. A stack trace shows one frame per line",
        [](Request& request, Text text) {
          return Store(request.cell_height, ParseInteger(text, 0, kMaxCellHeight));
        }},
@@ -114,14 +115,12 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
   };
   if (frontend == Frontend::kJcmd) {
     options.push_back({"engine", "jfrview|jdk",
-                       "jdk has the JDK's own JFR.view answer, on JDK 21 and later",
+                       "jdk passes the request to the JDK's own JFR.view (JDK 21 and later)",
                        [](Request& request, Text text) {
                          return Store(request.jdk_engine, ParseEither(text, "jdk", "jfrview"));
                        }});
-    options.push_back(
-        {"cache", "true|false|clear",
-         "false reads all data afresh, for the same answer. clear also frees what was kept",
-         SetCache});
+    options.push_back({"cache", "true|false|clear",
+                       "false bypasses the agent's cache. clear also empties it", SetCache});
   } else {
     options.push_back(
         {"views", "FILE", "A file with views of your own", [](Request& request, Text text) {

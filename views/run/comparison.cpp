@@ -88,14 +88,16 @@ class Comparer {
         keys_.empty() && (model_.table.shown > 1 || sides_[0].sheet.table.shown > 1);
     if (!measure || lacks_keys || std::any_of(keys_.begin(), keys_.end(), is_time))
       return UsageError(
-          "compare needs counts, sums or the like by something other than time, which {} lacks",
+          "{} cannot be compared: compare needs a view with totals, such as counts or sums, that "
+          "are not grouped by time",
           model_.name);
     const auto alike = [](const Column& a, const Column& b) {
       return a.name == b.name && CommonType(a.type, b.type).has_value();
     };
     for (const ComparedSide& side : sides_) {
       if (!side.sheet.empty() && !std::ranges::equal(side.sheet.table.columns, columns_, alike))
-        return DataError("{} has other columns on one side than on the other", model_.name);
+        return DataError("{} cannot be compared, because it has different columns before and after",
+                         model_.name);
     }
     ASSIGN_OR_RETURN(Sheet sheet, keys_.empty() ? WholeRows() : RowByRow(*measure, limit));
     sheet.query_text = model_.query_text;

@@ -85,12 +85,14 @@ std::string EventSettings::WhyNotRecorded(std::span<const std::string> types,
       const auto is_it = [&](const std::vector<Value>& row) { return row[0].text() == type->name; };
       if (enabled == "true" || std::ranges::any_of(seen.rows, is_it)) return "";
       if (!reason.empty()) continue;
-      reason = enabled == "false"
-                   ? type->name + " is switched off"
-                   : "the recording has no such events, and does not say if they were on";
+      reason = enabled == "false" ? type->name + " is switched off"
+                                  : "the recording has none of the required events, and does not "
+                                    "say whether they were switched on";
     }
   }
-  return reason.empty() ? "this JDK or writer has no such events" : reason;
+  return reason.empty()
+             ? "the JDK or profiler that wrote the recording does not provide the required events"
+             : reason;
 }
 
 Note EventSettings::ExplainEmpty(const View& view) const {
@@ -99,26 +101,26 @@ Note EventSettings::ExplainEmpty(const View& view) const {
     const std::string subject = EventNamesIn(recipe.query).front();
     if (schema_.Matches(subject).empty()) continue;
     const std::vector<std::string> types = PresentTypes(recipe.query);
-    if (types.empty()) return {NoteCode::kNoEvents, "No event in this window fits."};
+    if (types.empty()) return {NoteCode::kNoEvents, "There are no matching events in this window."};
     const std::string& type = types.front();
     if (Setting(type, "enabled") == "false") return SwitchedOff(recipe.query).front();
     if (StateEventOf(type) == StateEvent::kAtChunkEnd) {
-      return {NoteCode::kNoEvents,
-              fmt::format(
-                  "There is no {} event that fits. They are written only when a chunk is closed.",
-                  type)};
+      return {NoteCode::kNoEvents, fmt::format("There is no matching {} event. These events are "
+                                               "written only when a chunk is closed.",
+                                               type)};
     }
     const std::string threshold = Setting(type, "threshold");
     const bool has_threshold = !threshold.empty() && !threshold.starts_with("0 ");
-    return {NoteCode::kNoEvents,
-            fmt::format("Nothing happened: there is no {} event that fits in this window.{}", type,
-                        has_threshold
-                            ? fmt::format(" Only those of {} or more are recorded.", threshold)
-                            : "")};
+    return {
+        NoteCode::kNoEvents,
+        fmt::format("Nothing happened: there is no matching {} event in this window.{}", type,
+                    has_threshold
+                        ? fmt::format(" Only events that last {} or more are recorded.", threshold)
+                        : "")};
   }
-  return {NoteCode::kNoEventType,
-          fmt::format("The recording has no event type {}: its JDK or writer does not provide it.",
-                      EventNamesIn(view.recipes.front().query).front())};
+  return {NoteCode::kNoEventType, fmt::format("The recording has no event type {}: the JDK or "
+                                              "profiler that wrote it does not provide that type.",
+                                              EventNamesIn(view.recipes.front().query).front())};
 }
 
 }  // namespace jfrview

@@ -60,8 +60,8 @@ class ProfileBuilder {
     }
     profile_.notes.push_back(
         {NoteCode::kLimit,
-         fmt::format("Only the {} heaviest of {} stacks are apart. The rest are summed as "
-                     "[other stacks]; limit=0 gives them all.",
+         fmt::format("Only the {} heaviest of {} stacks are shown separately. The rest are added "
+                     "up as [other stacks]. Use limit=0 to show them all.",
                      limit, stacks.size())});
     stacks.resize(limit);
     stacks.push_back(std::move(others));
@@ -108,8 +108,9 @@ StatusOr<Profile> MakeProfile(const Question& question, const Source& source, Re
   for (const auto& [option, glob] :
        {std::pair("thread", request.thread), std::pair("stack", request.stack)}) {
     if (!glob.empty())
-      profile.notes.push_back({NoteCode::kFiltered,
-                               fmt::format("This is only what {}={} lets through.", option, glob)});
+      profile.notes.push_back(
+          {NoteCode::kFiltered,
+           fmt::format("Only the events that match {}={} are included.", option, glob)});
   }
   MakePrintable(profile.notes);
   ProfileBuilder builder(profile);

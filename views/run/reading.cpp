@@ -42,9 +42,10 @@ Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
     }
   }
   if (weight <= allowed) return OkStatus();
-  return absl::ResourceExhaustedError(fmt::format(
-      "the answer expands to {}, over {} times its data, which is the limit. Narrow it with limit",
-      FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
+  return absl::ResourceExhaustedError(
+      fmt::format("the answer expands to {}, over {} times the size of its data, which is the "
+                  "limit. Ask for fewer rows with the option limit",
+                  FormatBytes(static_cast<int64_t>(weight)), kMaxTimesData));
 }
 
 // A sheet that is only about what the agent has told, and that the recording has nothing for, is
@@ -69,7 +70,8 @@ Status AnswerFromFacts(const Question& question, const Source& source, Budget& b
                      MakeSheets(one, {one.request, schema, scan, source.zone}));
     sheets[i] = std::move(live.front());
     sheets[i].notes.push_back(
-        {NoteCode::kLive, "This is not recorded. The agent has just read it from the JVM."});
+        {NoteCode::kLive,
+         "These values are not in the recording. The agent has just read them from the JVM."});
   }
   return OkStatus();
 }
@@ -85,9 +87,10 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
   for (const size_t index : window.chunks) in_window.insert(chunks[index].origin.jvm);
   if (const size_t jvms = in_window.size(); jvms > 1) {
     reading.notes.push_back(
-        {NoteCode::kJoined, fmt::format("The data is from {} JVMs or profilers. Counts are "
-                                        "their sums, and a latest value is that of the newest.",
-                                        jvms)});
+        {NoteCode::kJoined,
+         fmt::format("The data is from {} JVMs or profilers. Counts are added up over all of them, "
+                     "and latest values come from the newest one.",
+                     jvms)});
   }
   if (!window.chunks.empty()) reading.span = {window.start, window.end};
   if (ReadsState(question)) AddChunkForState(chunks, window);
@@ -118,13 +121,15 @@ Status CheckComparable(const Window& window, std::string_view side, const Source
 Status CheckSameEvents(const Sheet& before, const Sheet& after) {
   if (before.empty() == after.empty()) {
     if (before.empty() || before.query_text == after.query_text) return OkStatus();
-    return DataError("{} goes by other events on one side than on the other. verbose shows which",
-                     after.name);
+    return DataError(
+        "{} cannot be compared, because it is computed from different event types before and "
+        "after. Run the view on each side with the option verbose to see which",
+        after.name);
   }
   for (const Note& note : (before.empty() ? before : after).notes) {
     if (note.code == NoteCode::kSwitchedOff || note.code == NoteCode::kNoEventType)
-      return DataError("only one side can be compared. {}: {}", before.empty() ? "Before" : "After",
-                       note.message);
+      return DataError("cannot compare, because one side did not record the events. {}: {}",
+                       before.empty() ? "Before" : "After", note.message);
   }
   return OkStatus();
 }
@@ -149,14 +154,13 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
       earlier_window,
       source.baseline != nullptr
           ? "to compare with in the window of the other source"
-          : "before the window to compare with, so give a shorter one with maxage or from",
+          : "before the window to compare with. Choose a shorter window with maxage or from",
       earlier));
   if (source.baseline == nullptr && ReadsState(question) &&
       earlier_window.chunks.back() >= window.chunks.front()) {
     return DataError(
-        "{} is recorded only where a chunk begins or ends, so it cannot tell these two windows "
-        "apart. "
-        "The jfrview tool can compare it with another recording",
+        "{} is recorded only when a chunk begins or ends, and these two windows share a chunk, so "
+        "they cannot be compared. The jfrview tool can compare it with another recording",
         question.request.view);
   }
   ASSIGN_OR_RETURN(Reading main, ReadWindow(whole, source, limits, resources));
@@ -172,11 +176,11 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
   };
   main.notes.push_back(
       {NoteCode::kCompared,
-       fmt::format("Before is {}, and after is {}.{}", describe(before, earlier),
-                   describe(main, source),
-                   source.baseline != nullptr ? " Samples and thresholds compare only if both were "
-                                                "recorded with the same settings."
-                                              : "")});
+       fmt::format(
+           "Before is {}, and after is {}.{}", describe(before, earlier), describe(main, source),
+           source.baseline != nullptr ? " Sampled events and events with a threshold are "
+                                        "comparable only if both recordings used the same settings."
+                                      : "")});
   const auto add_new = [&](const Notes& notes, const Notes& known) {
     for (const Note& note : notes) {
       if (!IsIn(known, note)) main.notes.push_back({note.code, "Before: " + note.message});

@@ -140,7 +140,7 @@ class ViewRunner {
     };
     const Select& query = view.recipes.front().query;
     if (!place_of_.contains(&query)) {
-      doubt("the events have other fields than the JDK gives them");
+      doubt("the events do not have the JDK's usual fields");
       return sheet;
     }
     sheet.table = std::move(TableOf(query));
@@ -228,12 +228,12 @@ class ViewRunner {
       wanted.push_back(fmt::format("a thread named '{}'", request.thread));
     if (!request.stack.empty())
       wanted.push_back(fmt::format("a method named '{}' on its stack", request.stack));
-    return {NoteCode::kNoMatch,
-            fmt::format("No event for this in the window has {}. A name must match "
-                        "whole, with * for any text, and "
-                        "some events have no thread or stack. {}",
-                        absl::StrJoin(wanted, " and "),
-                        DescribeCoverage(context_.scan.recording(), context_.zone))};
+    return {
+        NoteCode::kNoMatch,
+        fmt::format("None of the selected events in the window has {}. The pattern must match the "
+                    "whole name, so use * for any text. Some events have no thread or stack. {}",
+                    absl::StrJoin(wanted, " and "),
+                    DescribeCoverage(context_.scan.recording(), context_.zone))};
   }
 
   // A built-in view names fields of many JDKs, so a missing one matters only if a column is empty.
@@ -248,7 +248,8 @@ class ViewRunner {
         continue;
       sheet.notes.push_back(
           {NoteCode::kNoField,
-           fmt::format("This JDK or writer does not record '{}'.", column.label)});
+           fmt::format("The JDK or profiler that wrote the recording does not record '{}'.",
+                       column.label)});
     }
   }
 

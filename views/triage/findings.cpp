@@ -125,7 +125,8 @@ Status CheckColumns(const View& view, const Rule& rule, const Table& table) {
       (since == table.columns.end() || CommonType(since->type, {Kind::kTimestamp})))
     return OkStatus();
   return query.source->ErrorAt(query.items.front().term.begin,
-                               "a rule gives the column severity, and may give a time as since");
+                               "a rule's query must have a column named severity. If it has a "
+                               "column named since, that must be a time");
 }
 
 }  // namespace

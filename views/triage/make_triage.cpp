@@ -46,9 +46,10 @@ StatusOr<Source> OfOneJvm(Source source, const Request& request) {
   const int jvm = LastJvmOf(chunks, window);
   const auto is_other = [jvm](const ChunkLocation& chunk) { return chunk.origin.jvm != jvm; };
   if (std::ranges::any_of(window.chunks, [&](size_t index) { return is_other(chunks[index]); })) {
-    source.notes.push_back({NoteCode::kJoined,
-                            "The window has data of several JVMs or profilers, and this is about "
-                            "the last JVM. A window that ends earlier, with to, chooses another."});
+    source.notes.push_back(
+        {NoteCode::kJoined,
+         "The window has data from several JVMs or profilers, and triage covers only the last JVM. "
+         "To check an earlier one, end the window earlier with the option to."});
   }
   std::erase_if(chunks, is_other);
   return source;
@@ -71,19 +72,21 @@ Status AddStall(const Stall& stall, const Source& source, const Budget& budget, 
   if (age < (stall.cause == Stall::Cause::kHeldBack ? kShortestDelay : kShortestStall))
     return OkStatus();
   constexpr Severity kByCause[] = {Severity::kInfo, Severity::kWarning, Severity::kCritical};
-  Finding finding{.severity = kByCause[static_cast<size_t>(stall.cause)],
-                  .rule = "no-data",
-                  .title = "No data since " + NameOfTime(end, source.recording, source.zone),
-                  .evidence = fmt::format(
-                      "That is {} ago: {}. All else here is about the time before.",
-                      FormatDuration(absl::ToInt64Nanoseconds(age)), Printable(stall.reason)),
-                  .since = end,
-                  .next = NextAfterStall(stall, end, source)};
+  Finding finding{
+      .severity = kByCause[static_cast<size_t>(stall.cause)],
+      .rule = "no-data",
+      .title = "No data since " + NameOfTime(end, source.recording, source.zone),
+      .evidence = fmt::format(
+          "That was {} ago: {}. The rest of this answer covers only the time before that.",
+          FormatDuration(absl::ToInt64Nanoseconds(age)), Printable(stall.reason)),
+      .since = end,
+      .next = NextAfterStall(stall, end, source)};
   StatusOr<std::vector<ThreadLoad>> threads = MeasureThreads(stall.process, budget);
   RETURN_IF_ERROR(budget.Check());
   if (!threads.ok()) {
-    triage.notes.push_back({NoteCode::kUnchecked, fmt::format("Its threads cannot be seen: {}.",
-                                                              threads.status().message())});
+    triage.notes.push_back(
+        {NoteCode::kUnchecked,
+         fmt::format("The JVM's threads cannot be inspected: {}.", threads.status().message())});
   }
   triage.threads = std::move(threads).value_or(std::vector<ThreadLoad>());
   if (!triage.threads.empty() && triage.threads.front().cpu >= 0.25) {
