@@ -11,9 +11,31 @@ from support import fresh
 from support.browser import start_browser
 from support.tools import require_jdk
 
+# The oldest and the newest, between which most differences lie.
+USUAL_VERSIONS = (8, 25)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="all five JDKs, and the packages")
+
+
+def versions_to_run(config, versions):
+    """A test that is for neither of the usual JDKs still runs, on the first of its own."""
+    if config.getoption("full"):
+        return versions
+    return [one for one in versions if one in USUAL_VERSIONS] or versions[:1]
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("full"):
+        config.hook.pytest_deselected(
+            items=[one for one in items if one.get_closest_marker("full")]
+        )
+        items[:] = [one for one in items if not one.get_closest_marker("full")]
+
 
 def pytest_generate_tests(metafunc):
-    """A test that takes `jdk` runs on all five, or on those that @pytest.mark.jdks names."""
+    """A test that takes `jdk` is for all five, or for those that @pytest.mark.jdks names."""
     if "jdk" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("jdks")
         # Tests that share a JVM or a recording stay in one process.
@@ -26,13 +48,14 @@ def pytest_generate_tests(metafunc):
                 if shares
                 else [],
             )
-            for version in (marker.args if marker else VERSIONS)
+            for version in versions_to_run(metafunc.config, marker.args if marker else VERSIONS)
         ]
         metafunc.parametrize("jdk", cases, indirect=True, scope="module")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "jdks(*versions): the JDKs that a test is for")
+    config.addinivalue_line("markers", "full: runs only with --full")
     config.addinivalue_line("markers", "alone: needs the processors, so scripts/test runs it last")
 
 

@@ -17,7 +17,7 @@ std::string DescribeRecording(const LiveState& state) {
   if (state.delay == Delay::kStarting) return "starting";
   if (state.delay == Delay::kNoAnswer) return "unknown";
   if (state.own_recording_runs) return "running";
-  return state.delay == Delay::kNotWriting ? "none" : "only other recordings";
+  return state.delay == Delay::kNotWriting ? "none" : "only those of others";
 }
 
 std::vector<std::string> AllProblems(const LiveState& state, const Recording& recording,

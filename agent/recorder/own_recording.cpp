@@ -43,7 +43,8 @@ void OwnRecording::Start() {
   jvm_.heap.CheckForOutOfMemory(failure_);
   if (failure_.ok()) {
     ClearProblem(Concern::kRecording);
-  } else if (!absl::StrContainsIgnoreCase(failure_.message(), "shutdown") &&
+  } else if (!absl::IsCancelled(failure_) &&
+             !absl::StrContainsIgnoreCase(failure_.message(), "shutdown") &&
              !IsShuttingDown(jvm_.env)) {
     ReportProblem(Concern::kRecording,
                   fmt::format("no recording was started: {}", failure_.message()));

@@ -136,15 +136,29 @@ def test_chunks_that_change_under_requests(launch):
     assert (jvm.stop(), jvm.stderr()) == (143, "")
 
 
-@pytest.mark.jdks(17)
+@pytest.mark.jdks(17, 25)
 def test_a_recording_of_the_same_name_is_not_the_agents(launch, tmp_path):
     jvm, filler = on_small_disk(launch, tmp_path)
-    jvm.ask("JFR.stop name=jfrview")
-    jvm.ask(f"JFR.start name=jfrview filename={tmp_path}/mine.jfr")
-    filler.write_bytes(bytes(74 << 20))
-    time.sleep(1)
+
+    def start_namesake():
+        reply = jvm.ask(f"JFR.start name=jfrview filename={tmp_path}/mine.jfr")
+        return re.search(r"Started recording (\d+)", reply)[1]
+
+    def running():
+        return re.findall(r"Recording (\d+): name=jfrview .*\(running\)", jvm.ask("JFR.check"))
+
+    mine = start_namesake()
+    assert len(running()) == 2
+    filler.write_bytes(bytes(shutil.disk_usage(filler.parent).free - (10 << 20)))
+    wait_until(lambda: "the recording is stopped: the disk of" in jvm.stderr(), "the guard has run")
+    assert running() == [mine]
+
+    filler.unlink()
+    wait_until(lambda: len(running()) == 2, "the agent records again")
+    (agents,) = set(running()) - {mine}
+    jvm.ask(f"JFR.stop name={agents}")
     assert "somebody has stopped the agent's recording" in jvm.status()["degraded"]
-    assert "(running)" in jvm.ask("JFR.check name=jfrview")
+    assert running() == [mine]
 
 
 @pytest.mark.jdks(8, 11, 25)

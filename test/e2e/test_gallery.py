@@ -21,7 +21,12 @@ def outcomes(version):
 @pytest.mark.parametrize(
     ("version", "name"),
     [
-        pytest.param(version, one.name, id=f"jdk{version}-{one.name}")
+        pytest.param(
+            version,
+            one.name,
+            id=f"jdk{version}-{one.name}",
+            marks=[] if version == 25 else [pytest.mark.full],
+        )
         for version in VERSIONS
         for one in exhibits_for(version)
     ],

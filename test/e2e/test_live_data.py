@@ -10,19 +10,22 @@ import pytest
 
 from harness.jvm import compile_only, wait_until
 from harness.tables import rows_of, with_ties_sorted
+from support.samples import ALPHA, BETA, await_samples, samples
 from support.tools import oracle
 
-ALPHA, BETA = "Puppet.alpha(long)", "Puppet.beta(long)"
 # For tests that count chunks.
 NO_PERIODIC_ROTATION = "rotate=1h"
 
 
-def samples(reply):
-    return {row["Method"]: int(row["Samples"]) for row in rows_of(reply)}
-
-
 def tick_numbers(reply):
     return [int(row["Number"].replace(",", "")) for row in rows_of(reply)]
+
+
+def reply_once(jvm, line, condition):
+    """Asks until the reply meets the condition."""
+    replies = []
+    wait_until(lambda: replies.append(jvm.ask(line)) or condition(replies[-1]), f"'{line}' fits")
+    return replies[-1]
 
 
 def span_seconds(reply):
@@ -33,7 +36,8 @@ def span_seconds(reply):
 
 def test_the_main_job_dumps_no_file(launch):
     jvm = launch(agent=NO_PERIODIC_ROTATION, program=["Busy", "100"])
-    time.sleep(2)
+    # On JDK 8 and 11, asking whether there are samples yet would close a chunk.
+    jvm.await_cpu(2.5)
     reply = jvm.jcmd("JFR.view", "hot-methods", "maxage=20m")
     assert reply.split("\n")[1].strip() == "Java Methods that Execute the Most"
     assert any(method.startswith("com.sun.tools.javac.") for method in samples(reply))
@@ -58,9 +62,9 @@ def test_the_main_job_dumps_no_file(launch):
 
 def test_the_table_is_the_one_that_jdk_25_makes_from_a_dump(launch, tmp_path):
     jvm = launch()
-    for task in ("alpha", "beta"):
+    for task, method in (("alpha", ALPHA), ("beta", BETA)):
         jvm.tell(task)
-        time.sleep(1)
+        await_samples(jvm, 20, method)
     # These chunks outlive the recording, so the data stands still.
     jvm.tell("hold")
     jvm.ask("JFR.stop name=jfrview")
@@ -77,10 +81,11 @@ def test_the_table_is_the_one_that_jdk_25_makes_from_a_dump(launch, tmp_path):
 def test_maxage_cuts_inside_a_chunk(launch):
     jvm = launch(agent=NO_PERIODIC_ROTATION)
     jvm.tell("alpha")
-    time.sleep(2)
+    jvm.await_cpu(1)
     jvm.tell("beta")
     changed = time.monotonic()
-    time.sleep(2.5)
+    jvm.await_cpu(0.5)
+    wait_until(lambda: time.monotonic() > changed + 2.5, "alpha is outside the window")
     recent = jvm.ask("JFR.view hot-methods maxage=1500ms")
     assert BETA in samples(recent)
     assert ALPHA not in samples(recent)
@@ -115,6 +120,7 @@ def test_a_deleted_chunk_is_named_as_a_gap(launch):
     jvm.tell("tick 1 kept", "rotate")
     before = jvm.chunk_files()
     jvm.tell("tick 1 lost")
+    # This is the length of the gap.
     time.sleep(0.5)
     jvm.tell("rotate", "tick 1 kept")
     jvm.chunk_files()[1].unlink()
@@ -148,16 +154,15 @@ def test_each_request_sees_the_events_just_before_it(launch):
 def test_rotation_comes_at_most_every_ten_seconds(launch):
     jvm = launch(agent=NO_PERIODIC_ROTATION)
     jvm.tell("tick 1 a")
+    before_rotation = time.monotonic()
     assert tick_numbers(jvm.ask("JFR.view Tick")) == [1]
-    rotated = time.monotonic()
     jvm.tell("tick 1 b")
-    time.sleep(1)
-    stale = jvm.ask("JFR.view Tick")
+    stale = reply_once(jvm, "JFR.view Tick", lambda reply: " s old" in reply)
     assert tick_numbers(stale) == [1]
     assert re.search(r"Note: The newest data is \d\.\d\d s old: .* at most every 10s", stale)
     assert len(jvm.chunk_files()) == 1
-    time.sleep(rotated + 10.1 - time.monotonic())
-    fresh = jvm.ask("JFR.view Tick")
+    fresh = reply_once(jvm, "JFR.view Tick", lambda reply: tick_numbers(reply) != [1])
+    assert 10 <= time.monotonic() - before_rotation < 20
     assert tick_numbers(fresh) == [1, 2]
     assert "Note" not in fresh
 
@@ -178,7 +183,7 @@ def test_all_views_live_with_state_from_outside_the_window(launch):
     # JDK 8 and 11 list the processes only in their first chunk.
     jvm = launch("-Ddb.password=x1", "-Xmx128m", agent=f"settings=profile,{NO_PERIODIC_ROTATION}")
     jvm.tell("leak", "leak")
-    time.sleep(0.3)
+    reply_once(jvm, "JFR.view memory-leaks-by-class", lambda reply: "byte[]" in reply)
     views = {
         one["view"]: one
         for one in json.loads(jvm.jcmd("JFR.view", "all-views", "format=json"))["views"]
@@ -186,7 +191,9 @@ def test_all_views_live_with_state_from_outside_the_window(launch):
     assert len(views) == 83
     assert "byte[]" in [row["class"] for row in views["memory-leaks-by-class"]["rows"]]
     assert str(jvm.pid) in [row["pid"] for row in views["system-processes"]["rows"]]
-    time.sleep(0.3)
+    reply_once(
+        jvm, "JFR.view jvm-information maxage=100ms", lambda reply: "before the window" in reply
+    )
     for name, expected in (
         ("jvm-information", "password=****"),
         ("system-processes", str(jvm.pid)),
@@ -208,8 +215,11 @@ def test_precise_blames_the_inlined_method(launch):
     def share_of_culprit(options):
         jvm = launch("-XX:TieredStopAtLevel=4", "-Xbatch", *compile_only("Puppet"), agent=options)
         jvm.tell("inlined")
-        time.sleep(3)
-        counts = samples(jvm.ask("JFR.view hot-methods maxage=2s"))
+        methods = "Puppet.culprit(long)", "Puppet.caller(long)"
+        # By then the loop is compiled.
+        await_samples(jvm, 30, *methods)
+        compiled = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        counts = await_samples(jvm, 80, *methods, window=f"from={compiled}")
         jvm.stop()
         culprit = counts.get("Puppet.culprit(long)", 0)
         return culprit / (culprit + counts.get("Puppet.caller(long)", 0))

@@ -6,17 +6,17 @@ import time
 
 from harness.jvm import compile_only
 from harness.tables import rows_of
-
-ALPHA, BETA = "Puppet.alpha(long)", "Puppet.beta(long)"
+from support.samples import ALPHA, BETA, await_samples
 
 
 def test_what_changed_and_where(launch):
     jvm = launch("-Duser.timezone=UTC", *compile_only("Puppet"))
     jvm.tell("alpha")
-    time.sleep(5)
+    await_samples(jvm, 200, ALPHA)
     jvm.tell("beta")
     changed = datetime.datetime.now(datetime.UTC).strftime("%H:%M:%S.%f")
-    time.sleep(4)
+    began = time.monotonic()
+    await_samples(jvm, 150, BETA)
     jvm.tell("idle", "rotate")
 
     rows = rows_of(jvm.jcmd("JFR.view", "hot-methods", f"from={changed}", "compare=previous"))
@@ -26,7 +26,8 @@ def test_what_changed_and_where(launch):
         (ALPHA, True, "false"),
         (BETA, False, "false"),
     }
-    for option, method in [(f"to={changed}", ALPHA), ("from=-3s", BETA), ("stack=*.beta", BETA)]:
+    since_change = f"from=-{time.monotonic() - began:.1f}s"
+    for option, method in [(f"to={changed}", ALPHA), (since_change, BETA), ("stack=*.beta", BETA)]:
         assert (
             rows_of(jvm.ask(f"JFR.view hot-methods thread=worker {option}"))[0]["Method"] == method
         )

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import select
 import socket
 import subprocess
@@ -135,6 +136,16 @@ class Jvm:
         for command in commands:
             self.send(command)
             self.expect("ok")
+
+    def await_cpu(self, seconds: float) -> None:
+        """Until it has used so much more processor time, however loaded the machine is."""
+
+        def used() -> float:
+            fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(") ")[2].split()
+            return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+        goal = used() + seconds
+        wait_until(lambda: used() >= goal, f"it has computed for {seconds} s")
 
     def jcmd(self, *words: str, jdk: Jdk | None = None) -> str:
         """The reply through the real jcmd, less its first line, which is the pid."""

@@ -13,7 +13,7 @@ from support.recordings import shop
 from support.tools import output_of, saved
 from support.users import in_own_mounts
 
-pytestmark = pytest.mark.xdist_group("packages")
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("packages")]
 
 
 def succeed(*command, **settings):

@@ -1,6 +1,7 @@
 """Every view against JDK 25's, on fresh recordings of all five JDKs and on public ones."""
 
 import collections
+import functools
 import re
 
 import pytest
@@ -87,14 +88,29 @@ def cells(text, without=()):
     return collections.Counter(row for row in rows if set(row) - {"", "N/A"})
 
 
-def compare_tables(ours, theirs, rule, sorted_by, same_layout):
+def assert_rows_are_among(theirs, whole):
+    """Each of the JDK's rows, whose cells may be cut, must stand for another row of `whole`."""
+    left = cells(whole)
+    # A cut row can fit several, so the uncut ones choose first.
+    for row in sorted(cells(theirs).elements(), key=lambda row: "".join(row).count("...")):
+        patterns = [re.compile(re.escape(cell).replace(re.escape("..."), ".*")) for cell in row]
+        fits = (
+            one for one, count in left.items() if count and all(map(re.fullmatch, patterns, one))
+        )
+        match = next(fits, None)
+        assert match, f"only the JDK has {row}"
+        left[match] -= 1
+
+
+def compare_tables(ours, theirs, rule, sorted_by, same_layout, uncut):
+    """`uncut` gives our table with all its rows, and with whole cells."""
     headings = list(rows_of(theirs)[0])
     assert list(rows_of(ours)[0]) == headings
     if rule == "Every row of the JDK's is there":
         keys = {row[headings[0]] for row in rows_of(theirs)} - {"N/A"}
         assert keys <= {row[headings[0]] for row in rows_of(ours)}
         if len(rows_of(ours)) != len(rows_of(theirs)):
-            return
+            return assert_rows_are_among(theirs, uncut())
     if rule.startswith("All but"):
         without = re.findall(r"`(.*)`", rule) or headings[-1:]
         assert cells(ours, without) == cells(theirs, without)
@@ -105,7 +121,11 @@ def compare_tables(ours, theirs, rule, sorted_by, same_layout):
         assert order[0] == order[1]
         if len(order[0]) != len(rows_of(ours)):  # Some rows take several lines.
             assert sorted(ours.split("\n")) == sorted(theirs.split("\n"))
-        elif same_layout and not any(
+            return
+        # The limit can cut through a tie, of which each side then shows other rows.
+        if len(order[0]) == LIMIT:
+            assert_rows_are_among(theirs, uncut())
+        if same_layout and not any(
             QUALIFIER.search(cell) for row in rows_of(ours) for cell in row.values()
         ):
             assert with_ties_sorted(ours, sorted_by, LIMIT) == with_ties_sorted(
@@ -113,6 +133,10 @@ def compare_tables(ours, theirs, rule, sorted_by, same_layout):
             )
         elif len(order[0]) != LIMIT:
             assert cells(ours) == cells(theirs)
+
+
+def uncut_table(name, path):
+    return view("--secrets", "show", "--limit", "0", "--width", "4000", name, path)
 
 
 def sections_of_the_jdk(path, views):
@@ -165,12 +189,24 @@ def compare_all_views(path, same_layout=True, excused=()):
                     rule,
                     sort_heading(queries[title], one["columns"]),
                     same_layout,
+                    functools.partial(uncut_table, name, path),
                 )
             compared.add(name)
         except (AssertionError, IndexError, KeyError) as failure:
             failures.append(f"{name}: {str(failure)[:600]}")
     assert not failures, "\n".join(failures)
     return compared
+
+
+def test_a_wrong_cell_shows_even_where_all_rows_tie_at_the_limit():
+    def table(names):
+        return "Name  Count\n----- -----\n" + "".join(f"{name:5}     1\n" for name in names)
+
+    names = [f"n{number}" for number in range(2 * LIMIT)]
+    rest = ("Everything", "Count", True, lambda: table(names))
+    compare_tables(table(names[:LIMIT]), table(names[LIMIT:]), *rest)
+    with pytest.raises(AssertionError, match="only the JDK has"):
+        compare_tables(table(names[:LIMIT]), table(["wrong", *names[LIMIT + 1 :]]), *rest)
 
 
 def test_all_83_views_on_fresh_recordings(fresh_recording, tmp_path):
@@ -185,7 +221,14 @@ def test_all_83_views_on_fresh_recordings(fresh_recording, tmp_path):
     assert set(STILL_COMPARED) <= everything
 
 
-@pytest.mark.parametrize("name", sorted(set(fresh.RECORDINGS) - {"25-g1", "8-parallel"}))
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if recipe.version == 25 else [pytest.mark.full])
+        for name, recipe in fresh.RECORDINGS.items()
+        if name not in ("25-g1", "8-parallel")
+    ],
+)
 def test_other_jdks_and_collectors(name, fresh_recording):
     assert len(compare_all_views(fresh_recording(name))) > 45
 

@@ -309,15 +309,18 @@ def test_fail_on(tmp_path):
 
 def test_it_says_what_it_could_not_check(triage):
     notes = [note["message"] for note in triage(Service())["notes"] if note["code"] == "unchecked"]
-    assert any("no such events" in note and "pinned-threads" in note for note in notes)
-    assert any("does not say if they were on" in note and "deadlock" in note for note in notes)
+    assert any("required events" in note and "pinned-threads" in note for note in notes)
+    assert any(
+        "does not say whether they were switched on" in note and "deadlock" in note
+        for note in notes
+    )
     stale = triage(dumps((1, False)))["notes"]
     assert any(re.search("no thread dump.*: deadlock.$", note["message"]) for note in stale)
 
 
 def test_a_health_check_fails_if_no_rule_can_be_checked(tmp_path):
     result = jfrview("triage", "--fail-on=warning", saved(tmp_path, Chunk()))
-    assert (result.returncode, "no rule has its events" in result.stderr) == (1, True)
+    assert (result.returncode, "lacks the events that the rules need" in result.stderr) == (1, True)
 
 
 def test_a_steady_fault_began_before_its_worst_minute(triage):
@@ -337,7 +340,7 @@ def test_a_slip_in_a_rule_is_not_health(triage, tmp_path):
     notes = "\n".join(note["message"] for note in reply["notes"])
     assert "has no field 'jvmUsr': field." in notes
     assert "no event type CPULod: type." in notes
-    assert re.search("has no such events: absent, ", notes)
+    assert re.search("does not provide the required events: absent, ", notes)
 
 
 def test_a_profiler_beside_the_jvm_does_not_hide_it(tmp_path):
@@ -351,7 +354,7 @@ def test_events_of_another_shape_spoil_only_their_rules(triage):
     reply = triage(service)
     assert found(reply)[0] == ("warning", "cpu-saturation")
     assert any(
-        "other fields" in note["message"] and "lost-events" in note["message"]
+        "usual fields" in note["message"] and "lost-events" in note["message"]
         for note in reply["notes"]
     )
 
@@ -378,7 +381,9 @@ def test_the_other_formats(tmp_path):
     assert (lines[0], len(lines)) == ("severity,rule,finding,evidence,responsible,since,next", 3)
     markdown = output_of("view", "--format=markdown", "triage", path)
     assert re.search(r"Cores Allowed:\*\* 2.*\| warning \| cpu-saturation \|", markdown, re.S)
-    assert "takes no thread" in jfrview("view", "--thread=a", "triage", path).stderr
+    assert (
+        "does not accept the options thread" in jfrview("view", "--thread=a", "triage", path).stderr
+    )
 
 
 def test_rules_of_your_own(triage, tmp_path):
@@ -400,8 +405,8 @@ def test_rules_of_your_own(triage, tmp_path):
     ("rule", "error"),
     [
         ("EVIDENCE '{lost}' SELECT NULL AS severity FROM DataLoss", "has no column 'lost'"),
-        ("SELECT 1 AS one FROM DataLoss", "gives the column severity"),
-        ("SELECT 'info' AS severity, 1 AS since FROM DataLoss", "may give a time as since"),
+        ("SELECT 1 AS one FROM DataLoss", "must have a column named severity"),
+        ("SELECT 'info' AS severity, 1 AS since FROM DataLoss", "named since, that must be a time"),
         ("SELECT 'dire' AS severity FROM CPUInformation", "the severity 'dire'"),
         ("FORM SELECT 'info' AS severity FROM DataLoss", "expected TITLE, DESCRIPTION, RANK"),
     ],
@@ -416,5 +421,5 @@ def test_a_wrong_rule(rule, error, tmp_path):
 @pytest.mark.parametrize("name", PUBLIC_NAMES)
 def test_the_rules_fit_other_writers_and_versions(name, tmp_path):
     reply = answer("triage", public_recording(name, tmp_path))
-    assert [note for note in reply["notes"] if "other fields" in note["message"]] == []
+    assert [note for note in reply["notes"] if "usual fields" in note["message"]] == []
     assert [row for row in reply["rows"] if "N/A" in row["evidence"]] == []

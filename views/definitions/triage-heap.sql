@@ -14,7 +14,7 @@ SELECT CASE WHEN confirmed AND heap >= 0.85 * heapLimit THEN 'critical'
             WHEN rise >= 0.2 * heapLimit OR heap >= 0.75 * heapLimit THEN 'warning'
             ELSE 'info' END AS severity,
        since, length, rise, heap, heapLimit, 0.75 * length * ((heapLimit - heap) / rise) AS remaining,
-       CASE WHEN NOT confirmed THEN 'No old collection has run lately, so it may yet prove to be garbage.' END AS doubt,
+       CASE WHEN NOT confirmed THEN 'The old generation has not been collected recently, so the growth may be garbage.' END AS doubt,
        class, site,
        CASE WHEN site IS NOT NULL THEN 'memory-leaks-by-site' ELSE 'memory-leaks-by-class' END AS "view"
 FROM (SELECT RISE(heapUsed) AS rise, RISE_START(heapUsed) AS since, LAST(heapUsed) AS heap, DIFF(endTime) AS length
@@ -142,7 +142,7 @@ RESPONSIBLE '[{site} allocates the most memory]'
 NEXT '{view}'
 SELECT CASE WHEN rate * (span / base) >= high THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
        since, rate, length, site,
-       CASE WHEN isSampled IS NULL THEN 'With settings=profile, the recording would say where.' END AS advice,
+       CASE WHEN isSampled IS NULL THEN 'Record with settings=profile to see which code allocates.' END AS advice,
        CASE WHEN isSampled THEN 'allocation-by-site' ELSE 'thread-allocation' END AS "view"
 FROM (SELECT COALESCE(bytes / span, rate) AS rate, span, base, since,
              CASE WHEN bytes IS NULL THEN WINDOW_LENGTH() ELSE span END AS length,

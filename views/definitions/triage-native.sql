@@ -40,7 +40,7 @@ RESPONSIBLE '[the native memory category {type} rose by {tracked}]'
 NEXT '{view}'
 SELECT CASE WHEN outside >= 100MB AND outside >= 0.1 * size THEN 'warning' END AS severity,
        since, length, rise, size, outside, type, tracked,
-       CASE WHEN type IS NULL THEN 'If it is the JVM''s own, -XX:NativeMemoryTracking=summary says which part.' END AS advice,
+       CASE WHEN type IS NULL THEN 'Start the JVM with -XX:NativeMemoryTracking=summary to see whether the JVM itself uses that memory.' END AS advice,
        CASE WHEN type IS NULL THEN 'ResidentSetSize' ELSE 'native-memory-committed' END AS "view"
 FROM (SELECT RISE(size) AS rise, RISE_START(size) AS since, LAST(size) AS size, DIFF(endTime) AS length,
              RISE(size) - COALESCE(MAX(heapSpace.committedSize) - FIRST(heapUsed), LAST(initialSize)) AS outside
