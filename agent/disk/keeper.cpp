@@ -47,7 +47,7 @@ StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
   const MutexLock lock(mutex_);
   if (has_exited_) return absl::CancelledError("the JVM is shutting down");
   // Its name is easy to guess, and JFR would write into whatever has it.
-  const Status found = OwnDirectory::Open(path).status();
+  Status found = OwnDirectory::Open(path).status();
   if (!found.ok() && !absl::IsNotFound(found)) return found;
   // The heap may be full before the first look at the recorder.
   has_repository_ = own_runs_ = true;

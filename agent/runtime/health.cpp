@@ -64,6 +64,7 @@ std::vector<std::string> CurrentProblems() {
   Health& health = TheHealth();
   const MutexLock lock(health.mutex);
   std::vector<std::string> messages;
+  messages.reserve(health.problems.size());
   for (const auto& [concern, message] : health.problems) messages.push_back(message);
   return messages;
 }

@@ -1,4 +1,4 @@
-"""Runs the programs of test/workloads/gallery, each with one planted fault or none, and asks triage."""
+"""Runs the programs of the gallery, each with one planted fault or none, and asks triage."""
 
 import argparse
 import contextlib
