@@ -25,7 +25,7 @@
 namespace jfrview {
 namespace {
 
-// From JDK 9 on, JVMTI has the JDK's number; 8 has version 1.2.
+// From JDK 9 on, JVMTI has the JDK's number; 8 has version 1.2. Only a thread of the JVM may ask.
 int JavaVersion(jvmtiEnv* jvmti) {
   jint version = 0;
   jvmti->GetVersionNumber(&version);
@@ -55,24 +55,26 @@ absl::Duration AgeOfProcess() {
 struct Agent {
   Agent(JavaVM* java_vm, jvmtiEnv* jvmti, AgentOptions given, Catalog views, bool late)
       : vm(java_vm),
+        java_version(JavaVersion(jvmti)),
         options(std::move(given)),
         catalog(std::move(views)),
         keeper(options, ServiceOf(jvmti, options), TemporaryDirectoryOf(jvmti),
                late ? AgeOfProcess() : absl::ZeroDuration()),
         disk(keeper),
         engine(options, catalog, recorder, keeper.service()),
-        commands(JavaVersion(jvmti), engine),
-        router(commands, engine.worker(), JavaVersion(jvmti) > 8) {}
+        commands(java_version, engine),
+        router(commands, engine.worker(), java_version > 8) {}
 
   void StartRecorder(jvmtiEnv* jvmti) {
     recorder.Start(
         [this, jvmti] {
-          return AttachJavaRecorder(vm, jvmti, JavaVersion(jvmti), options, keeper, disk);
+          return AttachJavaRecorder(vm, jvmti, java_version, options, keeper, disk);
         },
         options.record);
   }
 
   JavaVM* vm;
+  const int java_version;
   const AgentOptions options;
   const Catalog catalog;
   Keeper keeper;
@@ -121,7 +123,7 @@ void JNICALL OnVmDeath(jvmtiEnv* jvmti, JNIEnv* jni) {
   Guarded([&] {
     Agent& agent = *the_agent;
     agent.recorder.Stop();
-    BeginExit({jni, jvmti, JavaVersion(jvmti)}, agent.keeper);
+    BeginExit({jni, jvmti, agent.java_version}, agent.keeper);
   });
 }
 

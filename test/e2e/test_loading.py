@@ -62,7 +62,7 @@ def test_given_twice_at_the_start(launch, tmp_path):
     jvm.tell("tick 1 once")
     assert ticks(jvm) == 1
     assert jvm.jcmd("JFR.check").count("name=") == 1
-    assert jvm.stderr() == "jfrview: already loaded, so 'maxage=1m' is ignored\n"
+    assert jvm.stderr() == "jfrview: the agent is already loaded, so 'maxage=1m' is ignored\n"
 
 
 def test_its_recording_is_an_ordinary_one(launch, tmp_path):
