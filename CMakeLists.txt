@@ -55,12 +55,6 @@ target_link_libraries(jfrview_settings INTERFACE
   absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::statusor
   absl::strings absl::time jfrview_fmt Threads::Threads)
 
-# Reading the libraries' headers once for a layer, rather than for each file, takes the compiler
-# and clang-tidy a third of the time. File-local names must therefore be unique in their layer.
-function(compile_as_one target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endfunction()
-
 # One static library for a folder and its subfolders, linked only to the layers below it.
 function(add_layer folder below)
   get_filename_component(name ${folder} NAME)

@@ -1,5 +1,13 @@
 find_package(Threads REQUIRED)
 
+# compile_as_one(TARGET [FILE]...): all its sources but those, whose names would clash.
+# Reading the standard headers once for a target, rather than for each file, is several times as
+# fast. File-local names must therefore be unique in their layer.
+function(compile_as_one target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # Unpacks a pinned source archive once, and sets `result` to its folder.
 function(fetch_source name result)
   execute_process(
@@ -13,9 +21,13 @@ endfunction()
 
 # Distributions' static Abseil is not position-independent, so the agent cannot link it.
 fetch_source(abseil abseil_source)
-set(ABSL_PROPAGATE_CXX_STD ON)
-set(ABSL_USE_SYSTEM_INCLUDES ON CACHE BOOL "" FORCE)
-add_subdirectory(${abseil_source} abseil EXCLUDE_FROM_ALL)
+if(JFRVIEW_SANITIZE)
+  include(cmake/AbseilAsOne.cmake)
+else()
+  set(ABSL_PROPAGATE_CXX_STD ON)
+  set(ABSL_USE_SYSTEM_INCLUDES ON CACHE BOOL "" FORCE)
+  add_subdirectory(${abseil_source} abseil EXCLUDE_FROM_ALL)
+endif()
 
 # Distributions ship fmt as a shared library only, and header-only it triples the compile time.
 fetch_source(fmtlib fmt_source)
@@ -50,7 +62,9 @@ endif()
 # For the tool's scrub. Distributions' builds are tied to their own Abseil.
 fetch_source(re2 re2_source)
 file(GLOB re2_files ${re2_source}/re2/*.cc)
+list(FILTER re2_files EXCLUDE REGEX "/(filtered_re2|prefilter|prefilter_tree|set)\\.cc$")
 add_library(jfrview_re2 STATIC ${re2_files} ${re2_source}/util/rune.cc ${re2_source}/util/strutil.cc)
+compile_as_one(jfrview_re2 ${re2_source}/re2/dfa.cc ${re2_source}/re2/nfa.cc ${re2_source}/re2/onepass.cc)
 target_include_directories(jfrview_re2 SYSTEM PUBLIC ${re2_source})
 target_link_libraries(jfrview_re2 PUBLIC absl::absl_check absl::absl_log absl::fixed_array
   absl::flat_hash_map absl::flat_hash_set absl::str_format absl::strings absl::synchronization)
