@@ -22,6 +22,11 @@ struct ThreadAccount {
   bool is_inherited = false;
 };
 
-inline constinit thread_local ThreadAccount this_thread_account;
+// False if the process has used up its thread-specific keys. All threads are then kAgent.
+bool CanKeepAccounts();
+
+// Neither allocates in a way that could end the process.
+ThreadAccount ThisThreadAccount();
+void SetThisThreadAccount(ThreadAccount account);
 
 }  // namespace jfrview

@@ -14,13 +14,13 @@ constexpr size_t kStackSize = size_t{2} << 20;
 struct Launch {
   const char* name;
   std::function<void()> body;
-  MemoryAccount account = this_thread_account.account;
+  MemoryAccount account = ThisThreadAccount().account;
 };
 
 void* RunThread(void* argument) {
   const std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
   pthread_setname_np(pthread_self(), launch->name);
-  this_thread_account = {launch->account, true};
+  SetThisThreadAccount({launch->account, true});
   launch->body();
   return nullptr;
 }

@@ -61,16 +61,17 @@ StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
 }
 
 std::string Keeper::KeptPath() {
-  const MutexLock lock(mutex_);
+  MutexLock lock(mutex_);
   if (options_.keep.empty() || has_exited_) return "";
   if (kept_.lock && !kept_.has_data() && OwnFile(kept_.path)) return kept_.path;
   StatusOr<KeptFile> kept = ClaimKeptFile(options_.keep, service_);
-  if (!kept.ok()) {
-    ReportProblem(Concern::kKeep,
-                  fmt::format("the option keep is ignored: {}", kept.status().message()));
-  }
+  const Status claimed = kept.status();
   kept_ = std::move(kept).value_or(KeptFile());
-  return kept_.path;
+  if (claimed.ok()) return kept_.path;
+  // The log can block on a full pipe, and the disk guard needs this lock.
+  lock.Unlock();
+  ReportProblem(Concern::kKeep, fmt::format("the option keep is ignored: {}", claimed.message()));
+  return "";
 }
 
 bool Keeper::KeptFileHasData() {

@@ -13,15 +13,19 @@ namespace {
 
 // How long what a request has computed is kept for the next.
 constexpr absl::Duration kCacheLifetime = absl::Minutes(2);
-// With the library itself, these keep the agent under 16 MB between requests.
+// With the library itself and the agent's own account, these keep the agent under 16 MB between
+// requests.
 constexpr size_t kLargestCache = 9 << 20;
-constexpr size_t kLargestIdleHeap = 11 << 20;
+constexpr size_t kLargestIdleHeap = 10 << 20;
 
 size_t EngineFootprint() { return agent_heap.footprint(MemoryAccount::kEngine); }
 
 }  // namespace
 
 Status Engine::Start() {
+  // The limit on memory would count nothing.
+  if (!CanKeepAccounts())
+    return absl::UnavailableError("the process has no thread-specific key left");
   return worker_.Start("jfrview-worker", {.low_priority = true,
                                           .account = MemoryAccount::kEngine,
                                           .after_task = [this] { TrimCache(); },

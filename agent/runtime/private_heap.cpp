@@ -72,7 +72,7 @@ void AddTo(std::atomic<size_t>& sum, size_t amount) {
 }  // namespace
 
 void* PrivateHeap::Allocate(size_t size) {
-  const auto [account, is_inherited] = this_thread_account;
+  const auto [account, is_inherited] = ThisThreadAccount();
   Shard& shard = shards_[static_cast<size_t>(account)][is_inherited ? 1 : 0];
   if (size > kLargestSmallBlock) return AllocateLarge(size, shard);
   const auto [size_class, block_size] = SizeClassOf(size);

@@ -64,7 +64,7 @@ void LogCurrentException() noexcept {
 
 Status Worker::Start(const char* name, WorkerOptions options) {
   return StartThread(name, ThreadKind::kNative, [this, options = std::move(options)] {
-    this_thread_account = {options.account};
+    SetThisThreadAccount({options.account});
     if (options.low_priority) LowerOwnPriority();
     for (;;) {
       Guarded(TakeTask(options));

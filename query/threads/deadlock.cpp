@@ -10,7 +10,8 @@
 //           at shop.Bank.transfer(Bank.java:12)
 #include "query/threads/deadlock.h"
 
-#include <absl/strings/ascii.h>
+#include <algorithm>
+
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
@@ -33,32 +34,30 @@ bool IsFrameOfLock(std::string_view frame) {
          absl::StrContains(frame, ".misc.Unsafe.park(");
 }
 
-bool IsThreadHeading(std::string_view line) {
-  return line.size() >= 3 && line.starts_with('"') && line.ends_with("\":");
+// What follows the first `marker`; empty if there is none.
+std::string_view After(std::string_view text, std::string_view marker) {
+  const size_t at = text.find(marker);
+  return at == std::string_view::npos ? "" : text.substr(at + marker.size());
 }
 
+// A name can hold quotes and line breaks, and masking a secret at its end takes the closing quote
+// too. So a name ends where the line that must follow it begins.
 void ReadFirstWait(std::string_view waits, Deadlock& deadlock) {
-  for (std::string_view line : absl::StrSplit(waits, '\n')) {
-    line = absl::StripAsciiWhitespace(line);
-    if (IsThreadHeading(line)) {
-      deadlock.waiter = line.substr(1, line.size() - 3);
-    } else if (line.starts_with("waiting ")) {
-      deadlock.lock = ClassOfLock(line);
-    } else if (constexpr std::string_view kHeld = "which is held by \"";
-               absl::StrContains(line, kHeld)) {
-      // It can follow "in JNI, ".
-      deadlock.holder = absl::StripSuffix(line.substr(line.find(kHeld) + kHeld.size()), "\"");
-      return;
-    }
-  }
+  waits = After(waits, "\"");
+  const size_t wait = waits.find("\n  waiting ");
+  if (wait == std::string_view::npos) return;
+  deadlock.waiter = absl::StripSuffix(waits.substr(0, wait), "\":");
+  waits.remove_prefix(wait + 1);
+  deadlock.lock = ClassOfLock(waits.substr(0, waits.find('\n')));
+  const std::string_view holder = After(waits, "which is held by \"");
+  const size_t end = std::min(holder.find("\n\n"), holder.find("\n\""));
+  deadlock.holder = absl::StripSuffix(absl::StripSuffix(holder.substr(0, end), "\n"), "\"");
 }
 
 std::string_view SiteOfFirstStack(std::string_view stacks) {
-  int headings = 0;
-  for (std::string_view line : absl::StrSplit(stacks, '\n')) {
-    line = absl::StripAsciiWhitespace(line);
-    if (IsThreadHeading(line) && ++headings > 1) break;
-    if (absl::ConsumePrefix(&line, "at ") && !IsFrameOfLock(line)) return line;
+  stacks = After(stacks, "\n\"");
+  for (std::string_view line : absl::StrSplit(stacks.substr(0, stacks.find("\n\"")), '\n')) {
+    if (absl::ConsumePrefix(&line, "\tat ") && !IsFrameOfLock(line)) return line;
   }
   return "";
 }

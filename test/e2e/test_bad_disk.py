@@ -149,8 +149,14 @@ def test_a_recording_of_the_same_name_is_not_the_agents(launch, tmp_path):
 
     mine = start_namesake()
     assert len(running()) == 2
-    filler.write_bytes(bytes(shutil.disk_usage(filler.parent).free - (10 << 20)))
-    wait_until(lambda: "the recording is stopped: the disk of" in jvm.stderr(), "the guard has run")
+
+    def fill_and_look():
+        # More comes free when the agent moves its reserve to the new chunk.
+        with open(filler, "ab") as file:
+            file.write(bytes(max(0, shutil.disk_usage(filler).free - (10 << 20))))
+        return "the recording is stopped: the disk of" in jvm.stderr()
+
+    wait_until(fill_and_look, "the guard has stopped a recording")
     assert running() == [mine]
 
     filler.unlink()

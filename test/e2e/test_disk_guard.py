@@ -17,9 +17,11 @@ def test_the_open_chunk_keeps_its_reserve_while_the_recorder_is_stuck(launch, jd
     def open_chunk():
         return max((path.stat() for path in jvm.folder.glob("20*/20*")), key=lambda s: s.st_size)
 
-    # More than the reserve that it had when Java stopped answering.
-    while open_chunk().st_size < 15 * MB:
+    def has_outgrown_its_first_reserve():
         jvm.tell(f"tick 10 {'x' * 150_000}")
+        return open_chunk().st_size > 15 * MB
+
+    wait_until(has_outgrown_its_first_reserve, "the chunk has grown")
     wait_until(
         lambda: (chunk := open_chunk()).st_blocks * 512 > chunk.st_size + 10 * MB,
         "the reserve is topped up",

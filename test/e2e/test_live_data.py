@@ -183,13 +183,17 @@ def test_all_views_live_with_state_from_outside_the_window(launch):
     # JDK 8 and 11 list the processes only in their first chunk.
     jvm = launch("-Ddb.password=x1", "-Xmx128m", agent=f"settings=profile,{NO_PERIODIC_ROTATION}")
     jvm.tell("leak", "leak")
-    reply_once(jvm, "JFR.view memory-leaks-by-class", lambda reply: "byte[]" in reply)
-    views = {
-        one["view"]: one
-        for one in json.loads(jvm.jcmd("JFR.view", "all-views", "format=json"))["views"]
-    }
+
+    def views_in(reply):
+        return {one["view"]: one for one in json.loads(reply)["views"]}
+
+    def has_the_leak(reply):
+        return "byte[]" in [
+            row["class"] for row in views_in(reply)["memory-leaks-by-class"]["rows"]
+        ]
+
+    views = views_in(reply_once(jvm, "JFR.view all-views format=json", has_the_leak))
     assert len(views) == 83
-    assert "byte[]" in [row["class"] for row in views["memory-leaks-by-class"]["rows"]]
     assert str(jvm.pid) in [row["pid"] for row in views["system-processes"]["rows"]]
     reply_once(
         jvm, "JFR.view jvm-information maxage=100ms", lambda reply: "before the window" in reply

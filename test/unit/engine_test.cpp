@@ -1,10 +1,14 @@
 // Commands, the engine, the recorder thread and the disk guard, with a stand-in for the JVM.
 #include "agent/engine/engine.h"
 
+#include <sys/stat.h>
+
 #include <atomic>
+#include <fstream>
 #include <future>
 #include <thread>
 
+#include <absl/time/clock.h>
 #include <catch_amalgamated.hpp>
 
 #include "agent/attach/commands.h"
@@ -13,6 +17,12 @@
 
 namespace jfrview {
 namespace {
+
+bool Eventually(absl::FunctionRef<bool()> is_met) {
+  const absl::Duration deadline = Uptime() + absl::Minutes(1);
+  while (!is_met() && Uptime() < deadline) absl::SleepFor(absl::Milliseconds(1));
+  return is_met();
+}
 
 // While a test holds `lock`, each call into this JVM is stuck.
 struct StandInJvm {
@@ -136,9 +146,37 @@ TEST_CASE("a JVM that is stuck holds up no request, and is asked again later", "
     CHECK(agent->engine.GetReport(Preparation()).sick);
     CHECK(agent->jvm.flushes == 0);
   }
-  while (agent->jvm.flushes < 2) std::this_thread::yield();
+  CHECK(Eventually([] { return agent->jvm.flushes >= 2; }));
   agent->recorder.Stop();
   agent->disk.Stop();
+}
+
+TEST_CASE("the disk guard follows the open chunk and tops up its reserve unasked", "[threads]") {
+  const TemporaryFolder folder;
+  const std::string repository = fmt::format("{}/2026_01_01_00_00_00_{}", folder.path, getpid());
+  static const auto* options = new AgentOptions;
+  static auto* keeper = new Keeper(*options, "shop", folder.path, absl::ZeroDuration());
+  static auto* disk = new DiskGuard(*keeper);
+  REQUIRE(keeper->MakeRepository(repository).value());
+  // As the recorder thread does meanwhile.
+  const std::jthread other([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      keeper->Update({true, false, {repository}});
+      absl::SleepFor(absl::Milliseconds(1));
+    }
+  });
+  for (const char* name : {"/2026_01_01_00_00_00.jfr", "/2026_01_01_00_01_00.jfr"}) {
+    const std::string path = repository + name;
+    const std::ofstream chunk(path);
+    disk->Start();
+    CHECK(Eventually([&] {
+      struct stat info{};
+      return stat(path.c_str(), &info) == 0 && info.st_blocks * 512 > 10 << 20 &&
+             (info.st_mode & 077) == 0;
+    }));
+    CHECK(disk->Check().directory == repository);
+  }
+  disk->Stop();
 }
 
 TEST_CASE("a repository's path that somebody else has taken is not the agent's") {

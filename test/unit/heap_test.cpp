@@ -53,7 +53,7 @@ TEST_CASE("the private heap keeps blocks apart, and gives all back", "[threads]"
   for (uint64_t round = 0; round < 2; ++round) {
     bool sound_elsewhere = false;
     std::thread other([&] {
-      this_thread_account.account = MemoryAccount::kEngine;
+      SetThisThreadAccount({MemoryAccount::kEngine});
       sound_elsewhere = Churn(heap, theirs, round + 10);
     });
     CHECK(Churn(heap, mine, round));
@@ -84,7 +84,7 @@ TEST_CASE("an account is charged for its own threads and their helpers alone", "
   void* resident = heap.Allocate(20 * kMegabyte);
   void* of_helper = nullptr;
   std::thread([&] {
-    this_thread_account.account = MemoryAccount::kEngine;
+    SetThisThreadAccount({MemoryAccount::kEngine});
     std::ignore = Thread::Start("helper", ThreadKind::kNative,
                                 [&] { of_helper = heap.Allocate(3 * kMegabyte); });
   }).join();

@@ -88,17 +88,17 @@ def cells(text, without=()):
     return collections.Counter(row for row in rows if set(row) - {"", "N/A"})
 
 
-def assert_rows_are_among(theirs, whole):
-    """Each of the JDK's rows, whose cells may be cut, must stand for another row of `whole`."""
+def assert_rows_are_among(shown, whole):
+    """Each row that is shown, whose cells may be cut, must stand for another row of `whole`."""
     left = cells(whole)
     # A cut row can fit several, so the uncut ones choose first.
-    for row in sorted(cells(theirs).elements(), key=lambda row: "".join(row).count("...")):
+    for row in sorted(cells(shown).elements(), key=lambda row: "".join(row).count("...")):
         patterns = [re.compile(re.escape(cell).replace(re.escape("..."), ".*")) for cell in row]
         fits = (
             one for one, count in left.items() if count and all(map(re.fullmatch, patterns, one))
         )
         match = next(fits, None)
-        assert match, f"only the JDK has {row}"
+        assert match, f"the whole table lacks {row}"
         left[match] -= 1
 
 
@@ -124,7 +124,9 @@ def compare_tables(ours, theirs, rule, sorted_by, same_layout, uncut):
             return
         # The limit can cut through a tie, of which each side then shows other rows.
         if len(order[0]) == LIMIT:
-            assert_rows_are_among(theirs, uncut())
+            whole = uncut()
+            assert_rows_are_among(theirs, whole)
+            assert_rows_are_among(ours, whole)
         if same_layout and not any(
             QUALIFIER.search(cell) for row in rows_of(ours) for cell in row.values()
         ):
@@ -175,6 +177,8 @@ def compare_all_views(path, same_layout=True, excused=()):
             path,
         ):
             rule = "Headings"
+        if rule.endswith("several agents") and len(one["rows"]) > 1:
+            rule = "Headings"
         try:
             if rule.endswith("N/A") and "N/A" in ours[title]:
                 assert re.findall(r"^.*?:", ours[title], re.M) == re.findall(
@@ -205,8 +209,10 @@ def test_a_wrong_cell_shows_even_where_all_rows_tie_at_the_limit():
     names = [f"n{number}" for number in range(2 * LIMIT)]
     rest = ("Everything", "Count", True, lambda: table(names))
     compare_tables(table(names[:LIMIT]), table(names[LIMIT:]), *rest)
-    with pytest.raises(AssertionError, match="only the JDK has"):
-        compare_tables(table(names[:LIMIT]), table(["wrong", *names[LIMIT + 1 :]]), *rest)
+    right, wrong = table(names[:LIMIT]), table(["wrong", *names[LIMIT + 1 :]])
+    for sides in ((right, wrong), (wrong, right)):
+        with pytest.raises(AssertionError, match="the whole table lacks"):
+            compare_tables(*sides, *rest)
 
 
 def test_all_83_views_on_fresh_recordings(fresh_recording, tmp_path):

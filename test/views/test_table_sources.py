@@ -3,7 +3,7 @@
 import pytest
 
 from support.chunks import SECOND, START, STRING, Chunk, Field
-from support.tools import jfrview, saved, values
+from support.tools import answer, jfrview, saved, values
 
 MONITOR = """Full thread dump
 "idle" #9 prio=5
@@ -73,6 +73,23 @@ def test_each_dump_is_a_row(tmp_path, event):
         (True, "a", "shop.Account", "b", None),
         (True, 'pay "1": x', "shop.Account", None, None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("SELECT a\nFROM t", "SELECT a\nFROM t"), ("GET /x?token=abc", "GET /x?token=****")],
+)
+def test_names_with_line_breaks_and_secrets(tmp_path, name, shown):
+    path = dumps(tmp_path, LOCK.replace('"a"', f'"1 {name}"').replace('"b"', f'"2 {name}"'))
+    assert values("query", "SELECT waiter, holder, site FROM DEADLOCKS()", path) == [
+        (f"1 {shown}", f"2 {shown}", "shop.Stock.take(Stock.java:8)")
+    ]
+
+
+def test_a_finding_is_from_one_dump(tmp_path):
+    (finding,) = answer("triage", dumps(tmp_path, MONITOR, NO_STACK))["rows"]
+    assert "a waits for a shop.Account that b holds" in finding["evidence"]
+    assert finding["responsible"] is None
 
 
 def test_it_is_grouped_and_joined_like_a_subquery(tmp_path):

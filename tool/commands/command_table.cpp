@@ -90,7 +90,7 @@ constexpr Command kCommands[] = {
      "pseudonymize",
      RunScrub,
      "Without FILE, app.jfr goes to app-scrubbed.jfr. An event is kept if it passes all filters.\n"
-     "jfrview cannot tell what is secret in exception messages or your own events, so check the "
+     "It cannot tell what is secret in exception messages or your own events, so check the "
      "result.\n",
      "  jfrview scrub --redact-secrets --pseudonymize app.jfr shared.jfr\n"
      "  jfrview scrub --exclude-events 'Initial*' --redact JavaExceptionThrow.message app.jfr\n"

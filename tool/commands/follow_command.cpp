@@ -84,16 +84,11 @@ class LiveFeed {
                               : fmt::format("Following from {}. Use --maxage to start earlier.",
                                             FormatClockTime(start, absl::LocalTimeZone()));
     if (!NeedsRotation()) return message;
-    if (jvm_->has_agent)
-      return message + fmt::format(
-                           " On this JDK, new events can be read only after a chunk rotation, "
-                           "which jfrview requests every {}.",
-                           absl::FormatDuration(kShortestRotationPeriod));
-    return message + fmt::format(
-                         " On this JDK, new events can be read only after a chunk rotation, which "
-                         "may be hours away. To load the agent, which rotates on request, run: "
-                         "jfrview attach {} record=false",
-                         jvm_->process.pid);
+    const std::string delay =
+        jvm_->has_agent
+            ? DescribeDelay(Delay::kRotatedRecently, absl::FormatDuration(kShortestRotationPeriod))
+            : DescribeDelay(Delay::kNoAgent, std::to_string(jvm_->process.pid));
+    return fmt::format("{} Events will come late: {}", message, delay);
   }
 
   void WatchJvm() {

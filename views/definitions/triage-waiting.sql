@@ -10,10 +10,10 @@ ELSE 'the last minute of the window has no thread dump and no deadlock check by 
 EVIDENCE 'A deadlock was seen at {dumped}, {age} before the end of the window. The thread {waiter} waits for a {lock} that {holder} holds. The deadlock began some time before it was first seen.'
 RESPONSIBLE '[{site}]'
 NEXT 'ThreadDump from={dumped}'
-SELECT 'critical' AS severity, MIN(time) FILTER (WHERE deadlocked) AS since, MAX(time) AS dumped,
-       GREATEST(0s, WINDOW_END() - MAX(time)) AS age,
-       LAST(waiter) AS waiter, LAST(lock) AS lock, LAST(holder) AS holder, LAST(site) AS site
-FROM DEADLOCKS() HAVING MAX(time) FILTER (WHERE deadlocked) = MAX(time);
+SELECT 'critical' AS severity, since, time AS dumped, GREATEST(0s, WINDOW_END() - time) AS age, waiter, lock, holder, site
+FROM (SELECT * FROM DEADLOCKS() ORDER BY time DESC, deadlocked DESC LIMIT 1)
+JOIN (SELECT MIN(time) AS since FROM DEADLOCKS() WHERE deadlocked) ON TRUE
+WHERE deadlocked;
 
 RULE slow-safepoints
 TITLE 'Threads are slow to reach a safepoint' RANK 30

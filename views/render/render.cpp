@@ -1,7 +1,5 @@
 #include "views/render/render.h"
 
-#include <absl/strings/match.h>
-
 #include "base/text.h"
 #include "views/render/csv_format.h"
 #include "views/render/json_format.h"
@@ -51,7 +49,7 @@ Status RenderText(const RenderInput& input, const Request& request, const Budget
                         request.verbose, input.zone};
   for (const Sheet& sheet : input.sheets) {
     RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
-    if (absl::EqualsIgnoreCase(request.view, "all-events")) out += '\n';
+    if (sheet.has_blank_line_after) out += '\n';
   }
   return OkStatus();
 }

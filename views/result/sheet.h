@@ -19,6 +19,8 @@ struct Sheet {
   bool has_sparklines = false;
   // Text shows it as the JDK's `types` does.
   bool is_type_list = false;
+  // In text, as the JDK's all-events has.
+  bool has_blank_line_after = false;
   Table table;
   // One for each column.
   std::vector<ColumnStyle> styles;

@@ -82,7 +82,9 @@ StatusOr<std::vector<Sheet>> MakeSheets(const Question& question, const RunConte
   std::vector<const View*> views;
   views.reserve(of_events.size());
   for (const View& view : of_events) views.push_back(&view);
-  return RunViews(views, context);
+  ASSIGN_OR_RETURN(std::vector<Sheet> sheets, RunViews(views, context));
+  for (Sheet& sheet : sheets) sheet.has_blank_line_after = question.is_collection();
+  return sheets;
 }
 
 }  // namespace jfrview
