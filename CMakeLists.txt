@@ -51,9 +51,7 @@ target_compile_options(jfrview_settings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${JFRVIEW_WERROR}>:-Werror>)
 # GCC 12 wrongly reports this inside std::variant when it optimises a sort.
 target_compile_options(jfrview_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-target_link_libraries(jfrview_settings INTERFACE
-  absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::function_ref absl::statusor
-  absl::strings absl::time jfrview_fmt Threads::Threads)
+target_link_libraries(jfrview_settings INTERFACE jfrview_abseil jfrview_fmt)
 
 # One static library for a folder and its subfolders, linked only to the layers below it.
 function(add_layer folder below)
@@ -70,7 +68,7 @@ add_layer(parser jfrview_base)
 add_layer(writer jfrview_parser)
 add_layer(query jfrview_parser)
 add_layer(views jfrview_query)
-add_layer(store "jfrview_parser;absl::crc32c")
+add_layer(store jfrview_parser)
 add_layer(protocol "jfrview_views;jfrview_writer;jfrview_store")
 add_layer(tool/sources jfrview_protocol)
 target_link_libraries(jfrview_sources PRIVATE jfrview_codecs)

@@ -19,15 +19,7 @@ function(fetch_source name result)
   set(${result} ${folder} PARENT_SCOPE)
 endfunction()
 
-# Distributions' static Abseil is not position-independent, so the agent cannot link it.
-fetch_source(abseil abseil_source)
-if(JFRVIEW_SANITIZE)
-  include(cmake/AbseilAsOne.cmake)
-else()
-  set(ABSL_PROPAGATE_CXX_STD ON)
-  set(ABSL_USE_SYSTEM_INCLUDES ON CACHE BOOL "" FORCE)
-  add_subdirectory(${abseil_source} abseil EXCLUDE_FROM_ALL)
-endif()
+include(cmake/Abseil.cmake)
 
 # Distributions ship fmt as a shared library only, and header-only it triples the compile time.
 fetch_source(fmtlib fmt_source)
@@ -66,8 +58,7 @@ list(FILTER re2_files EXCLUDE REGEX "/(filtered_re2|prefilter|prefilter_tree|set
 add_library(jfrview_re2 STATIC ${re2_files} ${re2_source}/util/rune.cc ${re2_source}/util/strutil.cc)
 compile_as_one(jfrview_re2 ${re2_source}/re2/dfa.cc ${re2_source}/re2/nfa.cc ${re2_source}/re2/onepass.cc)
 target_include_directories(jfrview_re2 SYSTEM PUBLIC ${re2_source})
-target_link_libraries(jfrview_re2 PUBLIC absl::absl_check absl::absl_log absl::fixed_array
-  absl::flat_hash_map absl::flat_hash_set absl::str_format absl::strings absl::synchronization)
+target_link_libraries(jfrview_re2 PUBLIC jfrview_abseil)
 
 # For the tool's watch. Its core needs no terminfo files, and leaves signals and I/O to its caller.
 fetch_source(termpaint termpaint_source)

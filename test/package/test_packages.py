@@ -110,6 +110,7 @@ def histogram_of_another_project(folder, lines, *options):
         f"""cmake_minimum_required(VERSION 3.18)
         project(other CXX)
         add_library(absl::strings INTERFACE IMPORTED GLOBAL)
+        add_library(jfrview_abseil INTERFACE)
         {lines}
         add_executable(histogram "{ROOT}/examples/histogram.cpp")
         target_link_libraries(histogram PRIVATE jfrview::jfr)"""

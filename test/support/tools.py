@@ -74,9 +74,14 @@ def public_recording(name, folder):
     return saved(folder, gzip.decompress(packed.read_bytes()))
 
 
-def jdk_tool(*words):
+def run_jfr(*words, version=25):
+    # The optimising compiler and G1 only take time in a JVM that lives for a second.
     options = ["-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-    result = run(require_jdk(25).tool("jfr"), *options, *words)
+    return run(require_jdk(version).tool("jfr"), *options, *words)
+
+
+def jdk_tool(*words):
+    result = run_jfr(*words)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -93,6 +98,6 @@ def oracle(*words):
 
 def opens_in_every_jdk(path):
     """What the `jfr print` of each gives."""
-    results = [run(require_jdk(one).tool("jfr"), "print", path) for one in (11, 17, 21, 25)]
+    results = [run_jfr("print", path, version=one) for one in (11, 17, 21, 25)]
     assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 4
     return [result.stdout for result in results]

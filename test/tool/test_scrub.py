@@ -18,7 +18,7 @@ from support.tools import (
     opens_in_every_jdk,
     output_of,
     public_recording,
-    require_jdk,
+    run_jfr,
     saved,
     values,
 )
@@ -137,8 +137,7 @@ def test_removing_nothing_changes_nothing(name, scrub, tmp_path):
             (parts := tmp_path / path.stem).mkdir()
             output_of("disassemble", "--max-chunks=1", "--output", parts, path)
             files = sorted(parts.iterdir())
-        jfr = require_jdk(25).tool("jfr")
-        results = [run(jfr, "print", *form, "--stack-depth", "64", file) for file in files]
+        results = [run_jfr("print", *form, "--stack-depth", "64", file) for file in files]
         return [(result.returncode, result.stdout) for result in results]
 
     before = printed(source)

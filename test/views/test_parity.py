@@ -6,12 +6,11 @@ import re
 
 import pytest
 
-from harness.jdks import run
 from harness.paths import ROOT
 from harness.tables import rows_of, with_ties_sorted
 from support import fresh, rare
 from support.recordings import PUBLIC_NAMES
-from support.tools import answer, public_recording, require_jdk, saved, values, view
+from support.tools import answer, public_recording, run_jfr, saved, values, view
 
 LIMIT = 25
 # What jfrview adds to tell two of one name apart.
@@ -143,8 +142,7 @@ def uncut_table(name, path):
 
 def sections_of_the_jdk(path, views):
     def sections_of(name):
-        options = ["-J-Duser.language=en", "-J-XX:TieredStopAtLevel=1"]
-        result = run(require_jdk(25).tool("jfr"), *options, "view", name, path)
+        result = run_jfr("view", name, path)
         return sections_by_title(result.stdout, {one["title"] for one in views}), result.returncode
 
     sections, crashed = sections_of("all-views")

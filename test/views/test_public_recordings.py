@@ -5,10 +5,9 @@ import re
 
 import pytest
 
-from harness.jdks import run
 from harness.tables import rows_of
 from support.recordings import PUBLIC_NAMES
-from support.tools import jfrview, oracle, public_recording, require_jdk, view
+from support.tools import jfrview, oracle, public_recording, run_jfr, view
 
 
 def assert_counts_of_each_chunk_add_up(path):
@@ -17,7 +16,7 @@ def assert_counts_of_each_chunk_add_up(path):
     while data:
         size = int.from_bytes(data[8:16], "big")
         (chunk := path.with_name("chunk.jfr")).write_bytes(data[:size])
-        summary = run(require_jdk(25).tool("jfr"), "summary", chunk).stdout
+        summary = run_jfr("summary", chunk).stdout
         for name, count in re.findall(r"([^\s.]+) +(\d+) +\d+\n", summary):
             expected[name] += int(count)
         data = data[size:]
