@@ -32,11 +32,7 @@ std::optional<Role> RoleOf(const Expression& expression, const RoleOfSlot& of_sl
 }  // namespace
 
 void AssignRoles(Plan& plan) {
-  const auto of_input = [&](size_t slot) -> std::optional<Role> {
-    if (plan.parts.empty()) return Role::kDetail;
-    const Plan::Input& input = plan.inputs[slot];
-    return plan.parts[input.part].plans.front().columns[input.column].role;
-  };
+  const auto of_input = [&](size_t slot) -> std::optional<Role> { return plan.inputs[slot].role; };
   const auto of_stored = [&](size_t slot) -> std::optional<Role> {
     if (slot < plan.keys.size())
       return plan.grouped ? Role::kKey : RoleOf(plan.keys[slot], of_input);

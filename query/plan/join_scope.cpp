@@ -164,7 +164,8 @@ class JoinScope final : public Scope {
                               .type = source.type,
                               .label = source.label,
                               .part = part,
-                              .column = column});
+                              .column = column,
+                              .role = source.role});
     }
     return Expression::Slot(slot, source.type);
   }

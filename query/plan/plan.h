@@ -29,6 +29,7 @@ struct Plan {
     // In a join.
     size_t part = 0;
     size_t column = 0;
+    Column::Role role = Column::Role::kDetail;
   };
   // One side of a join: the rows of all its plans. The first has no keys.
   struct Part {

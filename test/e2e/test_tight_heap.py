@@ -67,7 +67,11 @@ def test_it_starts_once_there_is_room(launch):
 @pytest.mark.jdks(8, 11, 25)
 @pytest.mark.parametrize(
     "collector",
-    [["-XX:+UseParallelGC"], ["-XX:+UseParallelGC", "-XX:-UsePerfData"], ["-XX:+UseG1GC"]],
+    [
+        ["-XX:+UseParallelGC"],
+        pytest.param(["-XX:+UseParallelGC", "-XX:-UsePerfData"], marks=pytest.mark.full),
+        ["-XX:+UseG1GC"],
+    ],
     ids=["parallel", "no-counters", "g1"],
 )
 def test_a_full_heap_costs_the_users_dump_nothing(launch, tmp_path, collector):

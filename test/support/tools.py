@@ -67,6 +67,12 @@ def saved(folder, *chunks):
     return path
 
 
+def largest_only_in_full(names):
+    """For tests in which the JDK reads all of a public recording, which is slow for these."""
+    largest = ("jmc-metadata_new", "jmc-hotmethods", "grafana-object-allocation-sample")
+    return [pytest.param(one, marks=[pytest.mark.full] if one in largest else []) for one in names]
+
+
 def public_recording(name, folder):
     packed = PUBLIC_RECORDINGS / f"{name}.jfr.gz"
     if not packed.exists():

@@ -11,7 +11,15 @@ from harness.paths import WORKLOADS
 from support import fresh, recordings
 from support.chunks import SECOND, START, STRING, Chunk, Field
 from support.raw_chunks import Key, RawChunk
-from support.tools import jdk_tool, jfrview, output_of, public_recording, require_jdk, saved
+from support.tools import (
+    jdk_tool,
+    jfrview,
+    largest_only_in_full,
+    output_of,
+    public_recording,
+    require_jdk,
+    saved,
+)
 
 EVERYTHING = [
     ["print"],
@@ -57,7 +65,7 @@ def test_contexts_edge_values_paths_to_roots_and_filters(tmp_path):
         assert "Numbers" in assert_as_the_jdk(words, path)
 
 
-@pytest.mark.parametrize("name", recordings.PRINTED_ALIKE)
+@pytest.mark.parametrize("name", largest_only_in_full(recordings.PRINTED_ALIKE))
 def test_every_value_of_public_recordings(name, tmp_path):
     path = public_recording(name, tmp_path)
     assert json.loads(assert_as_the_jdk(["print", "--json", "--stack-depth", "1"], path))

@@ -15,6 +15,7 @@ from support.tools import (
     answer,
     jdk_tool,
     jfrview,
+    largest_only_in_full,
     opens_in_every_jdk,
     output_of,
     public_recording,
@@ -124,7 +125,7 @@ def test_stand_ins_keep_the_groups(recording, scrub):
     assert scrub(recording, "--pseudonymize", "--redact=Login.account").read_bytes() == first
 
 
-@pytest.mark.parametrize("name", PUBLIC_NAMES)
+@pytest.mark.parametrize("name", largest_only_in_full(PUBLIC_NAMES))
 def test_removing_nothing_changes_nothing(name, scrub, tmp_path):
     source = public_recording(name, tmp_path)
     # The JDK's text form fails on that file's frames without a method.

@@ -36,6 +36,15 @@ TEST_CASE("the answer does not depend on the number of threads", "[threads]") {
   }
 }
 
+TEST_CASE("a table source has its own columns, not those of its input") {
+  const Source source{RecordingOf(Sample()).value()};
+  Budget budget;
+  const Request all{.query = "SELECT * FROM DEADLOCKS()", .format = Format::kCsv};
+  CHECK(TextOfAnswer(all, source, {budget})
+            .value()
+            .starts_with("time,deadlocked,waiter,lock,holder,site"));
+}
+
 TEST_CASE("threads share a cache", "[threads]") {
   Source source{.threads = 3};
   source.recording = RecordingOf(Sample()).value();

@@ -10,7 +10,15 @@ from harness.paths import ROOT
 from harness.tables import rows_of, with_ties_sorted
 from support import fresh, rare
 from support.recordings import PUBLIC_NAMES
-from support.tools import answer, public_recording, run_jfr, saved, values, view
+from support.tools import (
+    answer,
+    largest_only_in_full,
+    public_recording,
+    run_jfr,
+    saved,
+    values,
+    view,
+)
 
 LIMIT = 25
 # What jfrview adds to tell two of one name apart.
@@ -237,7 +245,7 @@ def test_other_jdks_and_collectors(name, fresh_recording):
     assert len(compare_all_views(fresh_recording(name))) > 45
 
 
-@pytest.mark.parametrize("name", PUBLIC_NAMES)
+@pytest.mark.parametrize("name", largest_only_in_full(PUBLIC_NAMES))
 def test_public_recordings(name, tmp_path):
     path = public_recording(name, tmp_path)
     is_format_1 = path.read_bytes()[5] == 1
