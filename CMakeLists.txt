@@ -101,6 +101,7 @@ add_layer(tool/manual jfrview_commands)
 add_layer(agent jfrview_protocol)
 embed_files(jfrview_pages tool/pages/assets tool/pages/assets.h PageAssets)
 embed_files(jfrview_manual tool/manual/templates tool/manual/templates.h ManualTemplates)
+target_link_libraries(jfrview_pages PRIVATE jfrview_codecs)
 target_link_libraries(jfrview_watch PRIVATE jfrview_termpaint)
 target_link_libraries(jfrview_agent PUBLIC jfrview_jvmti ${CMAKE_DL_LIBS})
 

@@ -15,6 +15,13 @@ std::string_view NameOf(NoteCode code) {
     case kUnfinished: return "unfinished";
     case kTypeConflict: return "type-conflict";
     case kWithheld: return "withheld";
+    case kThrottled: return "throttled";
+    case kUndercounted: return "undercounted";
+    case kOtherSampler: return "other-sampler";
+    case kLostEvents: return "lost-events";
+    case kClock: return "clock";
+    case kFewSamples: return "few-samples";
+    case kSampler: return "sampler";
     case kAge: return "age";
     case kNoData: return "no-data";
     case kBeforeWindow: return "before-window";
@@ -28,7 +35,6 @@ std::string_view NameOf(NoteCode code) {
     case kNoMatch: return "no-match";
     case kNoThread: return "no-thread";
     case kSwitchedOff: return "switched-off";
-    case kThrottled: return "throttled";
     case kRemark: return "remark";
     case kLive: return "live";
     case kLimit: return "limit";
@@ -55,8 +61,9 @@ std::string_view NameOf(NoteCode code) {
 
 bool MeansPartial(NoteCode code) {
   using enum NoteCode;
-  constexpr NoteCode kPartial[] = {kDamaged,    kGap,          kMaxsize, kStale,
-                                   kUnfinished, kTypeConflict, kWithheld};
+  constexpr NoteCode kPartial[] = {kDamaged,      kGap,          kMaxsize,   kStale,
+                                   kUnfinished,   kTypeConflict, kWithheld,  kThrottled,
+                                   kUndercounted, kOtherSampler, kLostEvents};
   return IsIn(kPartial, code);
 }
 

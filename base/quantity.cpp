@@ -17,8 +17,10 @@ using Unit = std::pair<std::string_view, double>;
 
 constexpr Unit kNanoseconds[] = {{"ns", 1},   {"us", 1e3},   {"ms", 1e6},   {"s", 1e9},
                                  {"m", 60e9}, {"h", 3600e9}, {"d", 86400e9}};
-constexpr Unit kBytes[] = {{"", 1},       {"b", 1},       {"k", 0x1p10}, {"kb", 0x1p10},
-                           {"m", 0x1p20}, {"mb", 0x1p20}, {"g", 0x1p30}, {"gb", 0x1p30}};
+constexpr Unit kBytes[] = {{"", 1},        {"b", 1},        {"k", 0x1p10},  {"kb", 0x1p10},
+                           {"m", 0x1p20},  {"mb", 0x1p20},  {"g", 0x1p30},  {"gb", 0x1p30},
+                           {"ki", 0x1p10}, {"kib", 0x1p10}, {"mi", 0x1p20}, {"mib", 0x1p20},
+                           {"gi", 0x1p30}, {"gib", 0x1p30}};
 // A century in nanoseconds: it can be subtracted from any date, and is as ample in bytes.
 constexpr double kLargest = 100 * 366 * 86400e9;
 

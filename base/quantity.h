@@ -13,7 +13,8 @@ namespace jfrview {
 // "20m", "1.5h", "1h30m": units are ns, us, ms, s, m, h and d. Only 0 needs no unit.
 StatusOr<absl::Duration> ParseTimespan(std::string_view text);
 
-// "250m", "32MB", "4096": k, m and g are powers of 1024, in any case, with or without a b.
+// "250m", "32MB", "4096": k, m and g are powers of 1024, in any case, with or without a b. So
+// are Ki, Mi and Gi, as Kubernetes writes them.
 StatusOr<uint64_t> ParseByteSize(std::string_view text);
 
 StatusOr<int> ParseInteger(std::string_view text, int lowest, int highest);

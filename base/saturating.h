@@ -29,4 +29,8 @@ inline int64_t SaturatingCast(double value) {
   return value > 0 ? INT64_MAX : INT64_MIN;
 }
 
+inline int64_t Distance(int64_t a, int64_t b) {
+  return a < b ? SaturatingSubtract(b, a) : SaturatingSubtract(a, b);
+}
+
 }  // namespace jfrview

@@ -97,11 +97,6 @@ std::string FormatDuration(int64_t nanos) {
   return nanos < 0 ? "-" + FormatPositiveDuration(-magnitude) : FormatPositiveDuration(magnitude);
 }
 
-std::string FormatClockTime(int64_t nanos_since_1970, const absl::TimeZone& zone) {
-  const absl::CivilSecond time = zone.At(absl::FromUnixNanos(nanos_since_1970)).cs;
-  return fmt::format("{:02}:{:02}:{:02}", time.hour(), time.minute(), time.second());
-}
-
 std::string FormatBytes(int64_t bytes) {
   return FormatAmount(static_cast<double>(bytes), kByteNames);
 }

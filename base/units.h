@@ -1,11 +1,9 @@
-// Amounts and times as text, digit for digit as JDK 25's `jfr view` shows them.
+// Amounts and durations as text, digit for digit as JDK 25's `jfr view` shows them.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include <absl/time/time.h>
 
 namespace jfrview {
 
@@ -27,6 +25,5 @@ std::string RoundAsJava(double value, size_t decimals);
 std::string FormatAmount(double amount, const AmountNames& names);
 std::string FormatBytes(int64_t bytes);
 std::string FormatDuration(int64_t nanos);
-std::string FormatClockTime(int64_t nanos_since_1970, const absl::TimeZone& zone);
 
 }  // namespace jfrview

@@ -33,9 +33,9 @@ function(add_c_library name)
     COMPILE_OPTIONS "-ffunction-sections;-fdata-sections")
 endfunction()
 
-# For packed files. Distributions' static builds are tied to their glibc and their processor.
+# For packed files and pprof. Distributions' static builds are tied to their glibc and processor.
 fetch_source(zlib zlib_source)
-set(zlib_files adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c
+set(zlib_files adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c
   contrib/minizip/ioapi.c contrib/minizip/unzip.c)
 list(TRANSFORM zlib_files PREPEND ${zlib_source}/)
 fetch_source(lz4 lz4_source)

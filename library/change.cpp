@@ -17,7 +17,7 @@ class Change {
   Change(Chunk& source, ChunkWriter& target, TimeRange window)
       : events_(source, std::vector(source.metadata().types().size(), true), window),
         target_(target),
-        maker_(target.encoder(), source.header()) {}
+        maker_(target.encoder(), source.header(), source.location().corrected.get()) {}
 
   Status Run(const std::function<Verdict(EditableEvent&)>& decide, TimeRange& span) {
     EditableEvent event(events_, *this);

@@ -64,15 +64,15 @@ const EventType& Event::type() const { return chunk_.type(); }
 
 Time Event::start() const {
   const EventReader& event = chunk_.cursor().event();
-  return Time(Duration(event.chunk().header().TicksToTime(event.StartTicks())));
+  return Time(Duration(event.chunk().location().TimeOf(event.StartTicks())));
 }
 
 Time Event::end() const { return Time(Duration(chunk_.cursor().event().EndTime())); }
 
 Duration Event::duration() const {
   const EventReader& event = chunk_.cursor().event();
-  return Duration(event.chunk().header().TicksToNanos(
-      SaturatingSubtract(event.EndTicks(), event.StartTicks())));
+  return Duration(
+      event.chunk().location().NanosOf(SaturatingSubtract(event.EndTicks(), event.StartTicks())));
 }
 
 Result<Value> Event::Get(std::string_view path) const {

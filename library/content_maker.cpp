@@ -49,12 +49,13 @@ StatusOr<int64_t> UnlessSaturated(int64_t ticks) {
   return UsageError("it is outside the range of the recording's clock");
 }
 
-StatusOr<int64_t> TicksAt(int64_t time, const ChunkHeader& clock) {
+StatusOr<int64_t> TicksAt(int64_t time, const ChunkHeader& clock, const CorrectedClock* corrected) {
   // The JDK goes by the distance from the chunk's start, which wraps around near the ends of Time.
   constexpr int64_t kYear1800 = -5'364'662'400'000'000'000;
   constexpr int64_t kYear2262 = 9'214'646'400'000'000'000;
   if (time < kYear1800 || time >= kYear2262)
     return UsageError("a time must lie between 1800 and 2262");
+  if (corrected != nullptr) return UnlessSaturated(corrected->TicksAt(time));
   ASSIGN_OR_RETURN(const int64_t distance,
                    UnlessSaturated(clock.NanosToTicks(SaturatingSubtract(time, clock.start))));
   return UnlessSaturated(SaturatingAdd(clock.start_ticks, distance));
@@ -104,9 +105,10 @@ StatusOr<Content> ContentMaker::MakeField(const StoredField& field, const Value&
 StatusOr<Content> ContentMaker::MakeTime(const StoredField& field, int64_t nanos) const {
   int64_t number = nanos;
   if (field.measure == Measure::kTimestampTicks) {
-    ASSIGN_OR_RETURN(number, TicksAt(nanos, clock_));
+    ASSIGN_OR_RETURN(number, TicksAt(nanos, clock_, corrected_));
   } else if (nanos != kIndefinite && field.measure == Measure::kTimespanTicks) {
-    ASSIGN_OR_RETURN(number, UnlessSaturated(clock_.NanosToTicks(nanos)));
+    ASSIGN_OR_RETURN(number, UnlessSaturated(corrected_ != nullptr ? corrected_->TicksIn(nanos)
+                                                                   : clock_.NanosToTicks(nanos)));
   } else if (nanos != kIndefinite) {
     number = nanos / NanosPerUnit(field.measure);
   }

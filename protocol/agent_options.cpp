@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 
 #include "base/option_table.h"
+#include "base/path_option.h"
 #include "base/quantity.h"
 #include "store/service_name.h"
 
@@ -20,7 +21,18 @@ StatusOr<std::string> ParsePath(Text text) {
   if (text.empty() || text.find_first_of("\"\n") != Text::npos) {
     return UsageError("expected a name or path, without double quotes or line ends");
   }
-  return std::string(text);
+  return ParsePathOption(text);
+}
+
+// Nobody means a limit of 256 bytes.
+StatusOr<uint64_t> ParseLimit(Text text) {
+  constexpr uint64_t kLeastWithoutUnit = 64 << 10;
+  ASSIGN_OR_RETURN(const uint64_t bytes, ParseByteSize(text));
+  if (bytes == 0 || bytes >= kLeastWithoutUnit || absl::ascii_isalpha(text.back())) return bytes;
+  return UsageError(
+      "a size without a unit is in bytes, and that is too small. For megabytes, "
+      "write {}m",
+      text);
 }
 
 StatusOr<std::string> ParseKeptPath(Text text) {
@@ -91,8 +103,8 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
           "The recording's settings: jfrview, default, profile, none, or a .jfc file"),
       Simple<&AgentOptions::max_age, ParseTimespan>("maxage", "1h",
                                                     "How long the recording keeps events"),
-      Simple<&AgentOptions::max_size, ParseByteSize>("maxsize", "250m",
-                                                     "How much data the recording keeps"),
+      Simple<&AgentOptions::max_size, ParseLimit>("maxsize", "250m",
+                                                  "How much data the recording keeps"),
       Simple<&AgentOptions::repository, ParseRepository>(
           "repository", "DIRECTORY", "The directory in which the repository is created"),
       Simple<&AgentOptions::stack_depth, ParseStackDepth>(
@@ -114,10 +126,10 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
                                                    "The service that the JVM belongs to"),
       {"store", "DIRECTORY", "Where to save the last minutes of data when the JVM exits, or false",
        SetStore},
-      Simple<&AgentOptions::store_size, ParseByteSize>(
+      Simple<&AgentOptions::store_size, ParseLimit>(
           "storesize", "256m", "How much data the store keeps for the service"),
-      Simple<&AgentOptions::memory, ParseByteSize>("memory", "128m",
-                                                   "The memory that one request may use"),
+      Simple<&AgentOptions::memory, ParseLimit>("memory", "128m",
+                                                "The memory that one request may use"),
       Simple<&AgentOptions::timeout, ParseTimespan>("timeout", "30s",
                                                     "The time that one request may take"),
       Simple<&AgentOptions::log, ParsePath>("log", "FILE",

@@ -59,8 +59,11 @@ class Execution {
         ASSIGN_OR_RETURN(Table table, Finish(inner));
         Append(std::move(table), parts[i]);
       }
+      const TableContext none;
+      const TableContext* context = plan.parts[i].table_context.get();
       if (const TableSource* source = plan.parts[i].table_source)
-        RETURN_IF_ERROR(source->convert(parts[i], scan_.budget()));
+        RETURN_IF_ERROR(
+            source->convert(parts[i], context != nullptr ? *context : none, scan_.budget()));
     }
     return RunOverParts(plan, parts, scan_.budget());
   }

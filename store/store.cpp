@@ -52,9 +52,9 @@ std::span<const ChunkLocation> LastMinutesOf(std::span<const ChunkLocation> chun
   const int64_t from = EndOfData(chunks) - absl::ToInt64Nanoseconds(kLastMinutes);
   size_t first = chunks.size() - 1;
   for (uint64_t taken = chunks.back().header.size; first > 0; --first) {
-    const ChunkHeader& earlier = chunks[first - 1].header;
-    taken += earlier.size;
-    if (earlier.end < from || taken > size) break;
+    const ChunkLocation& earlier = chunks[first - 1];
+    taken += earlier.header.size;
+    if (earlier.end() < from || taken > size) break;
   }
   return chunks.subspan(first);
 }

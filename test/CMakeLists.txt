@@ -32,6 +32,8 @@ target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE
   STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
 
+add_library(shift_clock MODULE support/shift_clock.cpp)
+
 # Through the public headers alone.
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
 add_executable(library_tests ${sources})

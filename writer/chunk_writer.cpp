@@ -70,13 +70,13 @@ Status ChunkWriter::WriteTo(const ChunkFrame& frame, absl::FunctionRef<Status(ui
   }
   if (pools.size() > kLargestRecord)
     return DataError("the constants of one chunk are over 2 GB, which is the limit");
+  const int64_t ticks = frame.end_ticks.value_or(frame.start_ticks);
   // No checkpoint before it, and no flags.
   const std::string checkpoint =
-      StartOfRecord(Record::kCheckpoint, frame.start_ticks, {"\0\0", 2}, pools.size());
+      StartOfRecord(Record::kCheckpoint, ticks, {"\0\0", 2}, pools.size());
   std::string id;
   AppendVarint(frame.metadata_id, id);
-  const std::string metadata =
-      StartOfRecord(Record::kMetadata, frame.start_ticks, id, frame.metadata.size());
+  const std::string metadata = StartOfRecord(Record::kMetadata, ticks, id, frame.metadata.size());
   const uint64_t checkpoint_at = ChunkHeader::kSize + events_.size();
   const uint64_t metadata_at = checkpoint_at + checkpoint.size() + pools.size();
   const uint64_t size = metadata_at + metadata.size() + frame.metadata.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ struct ChunkFrame {
   int64_t start = 0;
   int64_t end = 0;
   int64_t start_ticks = 0;
+  // With it, a reader can correct the clock. The default says nothing.
+  std::optional<int64_t> end_ticks;
   int64_t ticks_per_second = 1'000'000'000;
   // Integers are varints.
   uint16_t flags = 1;

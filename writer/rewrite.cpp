@@ -15,15 +15,21 @@ StatusOr<ChunkFrame> FrameOf(const Chunk& chunk, TimeRange span) {
   metadata->payload.SkipVarints(2);  // Start and duration.
   const uint64_t id = metadata->payload.Varint();
   const int64_t shift = header.NanosToTicks(SaturatingSubtract(span.earliest, header.start));
-  return ChunkFrame{.major = header.major,
-                    .minor = header.minor,
-                    .start = SaturatingAdd(header.start, header.TicksToNanos(shift)),
-                    .end = span.latest,
-                    .start_ticks = SaturatingAdd(header.start_ticks, shift),
-                    .ticks_per_second = header.ticks_per_second,
-                    .flags = header.flags,
-                    .metadata_id = id,
-                    .metadata = AsChars(metadata->payload.rest())};
+  ChunkFrame frame{.major = header.major,
+                   .minor = header.minor,
+                   .start = SaturatingAdd(header.start, header.TicksToNanos(shift)),
+                   .end = span.latest,
+                   .start_ticks = SaturatingAdd(header.start_ticks, shift),
+                   .ticks_per_second = header.ticks_per_second,
+                   .flags = header.flags,
+                   .metadata_id = id,
+                   .metadata = AsChars(metadata->payload.rest())};
+  if (const CorrectedClock* clock = chunk.location().corrected.get()) {
+    frame.start = span.earliest;
+    frame.start_ticks = clock->TicksAt(span.earliest);
+    frame.end_ticks = clock->TicksAt(span.latest);
+  }
+  return frame;
 }
 
 // Chunks of two JVMs can have one id for different metadata.
@@ -44,6 +50,7 @@ class MetadataIds {
 // JVM's. So a chunk with no constants goes between them. It covers the nanosecond before `next`.
 Status WriteSeparator(const Metadata& metadata, ChunkFrame next, OutputFile& output) {
   next.end = next.start;
+  next.end_ticks.reset();
   next.start = SaturatingSubtract(next.start, 1);
   next.start_ticks = SaturatingSubtract(next.start_ticks, 1);
   return ChunkWriter(metadata).WriteTo(output, next);
@@ -57,9 +64,9 @@ Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill)
   std::optional<int> last_stream;
   RETURN_IF_ERROR(scan.ForEachWhole("Writing", [&](Chunk& chunk) -> Status {
     // Rates go by the time that a file covers, so it must claim none outside the window.
-    const ChunkHeader& header = chunk.header();
-    TimeRange span{std::clamp(window.earliest, header.start, header.end),
-                   std::clamp(window.latest, header.start, header.end)};
+    const ChunkLocation& source = chunk.location();
+    TimeRange span{std::clamp(window.earliest, source.start(), source.end()),
+                   std::clamp(SaturatingAdd(window.latest, 1), source.start(), source.end())};
     ChunkWriter writer(chunk, editor);
     RETURN_IF_ERROR(fill(chunk, writer, span));
     ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));

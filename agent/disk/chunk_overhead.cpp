@@ -38,11 +38,11 @@ std::optional<std::string> FindRotationLoop(std::span<const ChunkLocation> chunk
   // JFR allows no smaller maxchunksize.
   constexpr uint64_t kSmallestDump = 1 << 20;
   if (!chunks.empty() && !chunks.back().header.finished) chunks = chunks.first(chunks.size() - 1);
-  if (chunks.size() < 2 || absl::ToUnixNanos(now) - chunks.back().header.end > kLongestTurn)
+  if (chunks.size() < 2 || absl::ToUnixNanos(now) - chunks.back().end() > kLongestTurn)
     return std::nullopt;
   uint64_t dump = 0;
   for (const ChunkLocation& chunk : chunks.last(2)) {
-    if (chunk.header.end - chunk.header.start > kLongestTurn || chunk.header.size < kSmallestDump)
+    if (chunk.end() - chunk.start() > kLongestTurn || chunk.header.size < kSmallestDump)
       return std::nullopt;
     const ChunkOverhead overhead = MeasureOverhead(chunk).value_or(ChunkOverhead());
     dump = overhead.largest_thread_dump;
@@ -51,11 +51,11 @@ std::optional<std::string> FindRotationLoop(std::span<const ChunkLocation> chunk
         overhead.thread_dumps < chunk.header.size / 2)
       return std::nullopt;
   }
-  const ChunkHeader& last = chunks.back().header;
+  const ChunkLocation& last = chunks.back();
   return fmt::format(
       "a rotation loop: a chunk is closed every {}, and each begins and ends with a thread dump of "
       "{}. Stop the recording that has jdk.ThreadDump on, or raise JFR's maxchunksize above that",
-      FormatDuration(last.end - last.start), FormatBytes(static_cast<int64_t>(dump)));
+      FormatDuration(last.end() - last.start()), FormatBytes(static_cast<int64_t>(dump)));
 }
 
 }  // namespace jfrview

@@ -71,7 +71,7 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   add("repository", "Repository", {Kind::kText}, !state.repository.empty(),
       [&] { return Value::Text(state.repository); });
   add("start", "Data From", {Kind::kTimestamp}, !chunks.empty(),
-      [&] { return Value::Integer(chunks.front().header.start); });
+      [&] { return Value::Integer(chunks.front().start()); });
   add("end", "Data To", {Kind::kTimestamp}, !chunks.empty(),
       [&] { return Value::Integer(EndOfData(chunks)); });
   add("age", "Age of Newest Data", {Kind::kDuration}, !chunks.empty(),
@@ -112,7 +112,7 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   sheet.is_form = true;
   sheet.styles.back().missing = "nothing";
   Tables tables{{std::move(sheet)}};
-  if (!chunks.empty()) tables.span = {chunks.front().header.start, EndOfData(chunks)};
+  if (!chunks.empty()) tables.span = {chunks.front().start(), EndOfData(chunks)};
   return Answer{std::move(tables), state.zone.value_or(absl::LocalTimeZone())};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -36,6 +37,8 @@ class Chunk {
         std::unique_ptr<ConstantIndex> index, StringFallback fallback)
       : bytes_(std::move(bytes)),
         location_(location),
+        inside_{location.start(),
+                std::max(location.start(), SaturatingSubtract(location.end(), 1))},
         metadata_(metadata),
         pools_({bytes_, location_.header, metadata, damage_}, std::move(index)),
         fallback_(std::move(fallback)) {
@@ -53,6 +56,11 @@ class Chunk {
   const ChunkBytes& bytes() const { return bytes_; }
   const ChunkLocation& location() const { return location_; }
   const ChunkHeader& header() const { return location_.header; }
+  // The time that puts an event into a window, given its end. Windows choose chunks by their spans,
+  // so an event that is stamped outside its chunk would otherwise be in none.
+  int64_t TimeInWindow(int64_t end) const {
+    return std::clamp(end, inside_.earliest, inside_.latest);
+  }
   Origin origin() const { return location_.origin; }
   const Metadata& metadata() const { return metadata_; }
   ConstantPools& pools() { return pools_; }
@@ -102,6 +110,7 @@ class Chunk {
  private:
   ChunkBytes bytes_;
   const ChunkLocation location_;
+  const TimeRange inside_;
   const Metadata& metadata_;
   Damage damage_;
   ConstantPools pools_;

@@ -32,7 +32,8 @@ StatusOr<ChunkHeader> ChunkHeader::Parse(std::span<const uint8_t> bytes) {
   header.metadata_offset = in.BigEndian(8);
   header.start = static_cast<int64_t>(in.BigEndian(8));
   const auto duration = static_cast<int64_t>(in.BigEndian(8));
-  header.end = SaturatingAdd(header.start, std::max<int64_t>(duration, 0));
+  header.stored_end = SaturatingAdd(header.start, duration);
+  header.end = std::max(header.start, header.stored_end);
   header.start_ticks = static_cast<int64_t>(in.BigEndian(8));
   header.ticks_per_second = static_cast<int64_t>(in.BigEndian(8));
   header.ticks_per_nano = static_cast<double>(header.ticks_per_second) / 1e9;

@@ -11,7 +11,7 @@
 namespace jfrview {
 
 // The fixed start of a chunk. Offsets count from the chunk's first byte; times are nanoseconds
-// since 1970.
+// since 1970, as the writer gave them. ChunkLocation has the corrected ones.
 struct ChunkHeader {
   static constexpr size_t kSize = 68;
 
@@ -61,7 +61,10 @@ struct ChunkHeader {
   uint64_t last_checkpoint_offset = 0;
   uint64_t metadata_offset = 0;
   int64_t start = 0;
+  // Never before `start`.
   int64_t end = 0;
+  // It can be: on JDK 8 and 11, after the wall clock was set back.
+  int64_t stored_end = 0;
   int64_t start_ticks = 0;
   int64_t ticks_per_second = 0;
   double ticks_per_nano = 0;

@@ -1,6 +1,19 @@
 #include "parser/format/chunk_location.h"
 
+#include <algorithm>
+
 namespace jfrview {
+
+std::vector<TimeSpan> ChunkLocation::Spans() const {
+  std::vector<TimeSpan> spans = {{start(), end()}};
+  if (corrected == nullptr) return spans;
+  for (const ClockStep& step : corrected->steps) {
+    if (step.amount <= 0 || step.time <= start()) continue;
+    spans.back().second = std::max(spans.back().first, SaturatingSubtract(step.time, step.amount));
+    spans.emplace_back(step.time, end());
+  }
+  return spans;
+}
 
 StatusOr<std::shared_ptr<const File>> ChunkLocation::Open() const {
   if (held != nullptr) return held;

@@ -8,6 +8,9 @@
 #include "base/file.h"
 #include "base/status.h"
 #include "parser/format/chunk_header.h"
+#include "parser/format/clock_readings.h"
+#include "parser/format/corrected_clock.h"
+#include "parser/format/time_range.h"
 
 namespace jfrview {
 
@@ -53,6 +56,21 @@ struct ChunkLocation {
   bool suspect = false;
   // Its copies in other files, for when it turns out to be damaged.
   std::vector<Spare> spares;
+  std::vector<ClockReading> clock_readings;
+  // Null unless the header's clock is wrong.
+  std::shared_ptr<const CorrectedClock> corrected;
+
+  // The wall time that all windows, views and findings go by.
+  int64_t start() const { return corrected ? corrected->points.front().time : header.start; }
+  int64_t end() const { return corrected ? corrected->end : header.end; }
+  [[gnu::always_inline]] int64_t TimeOf(int64_t ticks) const {
+    return corrected ? corrected->TimeOf(ticks) : header.TicksToTime(ticks);
+  }
+  int64_t NanosOf(int64_t ticks) const {
+    return corrected ? corrected->NanosOf(ticks) : header.TicksToNanos(ticks);
+  }
+  // From start() to end(), less what the wall clock has jumped over.
+  std::vector<TimeSpan> Spans() const;
 
   StatusOr<std::shared_ptr<const File>> Open() const;
 

@@ -74,11 +74,12 @@ uint64_t FindNextChunk(const File& file, uint64_t offset) {
   return size;
 }
 
-std::optional<ChunkHeader> FindLastFlush(const File& file, uint64_t offset, uint64_t end) {
+std::optional<ChunkHeader> FindLastFlush(const File& file, uint64_t offset, uint64_t end,
+                                         uint64_t skipped) {
   constexpr std::string_view kMagic = ChunkHeader::kMagic;
   const StatusOr<ChunkHeader> original = ChunkHeader::Snapshot(file, offset);
   if (!original.ok() || original->minor == 0) return std::nullopt;
-  const uint64_t body = offset + ChunkHeader::kSize;
+  const uint64_t body = offset + std::max<uint64_t>(skipped, ChunkHeader::kSize);
   std::string block;
   for (; end >= body + ChunkHeader::kSize; end -= block.size() - kSearchOverlap) {
     block.resize(std::min(kSearchBlock, end - body));

@@ -17,7 +17,9 @@ Status CheckChunkIsThere(const File& file, uint64_t offset, const ChunkHeader& h
 uint64_t FindNextChunk(const File& file, uint64_t offset);
 
 // The header of as much of the chunk at `offset` as had been flushed before `end`. Empty if no
-// flush is whole, or the writer is one that leaves no trace of its flushes.
-std::optional<ChunkHeader> FindLastFlush(const File& file, uint64_t offset, uint64_t end);
+// flush is whole, or the writer is one that leaves no trace of its flushes. It does not search
+// the first `skipped` bytes of the chunk.
+std::optional<ChunkHeader> FindLastFlush(const File& file, uint64_t offset, uint64_t end,
+                                         uint64_t skipped = 0);
 
 }  // namespace jfrview

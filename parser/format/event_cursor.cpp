@@ -20,7 +20,7 @@ bool EventCursor::Next() {
       if (!type->fields.empty()) reader->Need(type->fields.back());
     }
     if (!reader->Load(record->payload)) continue;
-    if (!range_.is_everything() && !range_.Contains(reader->EndTime())) continue;
+    if (!range_.is_everything() && !reader->IsIn(range_)) continue;
     event_ = reader.get();
     payload_ = record->payload.rest();
     return true;

@@ -63,7 +63,8 @@ class EventReader {
     return SaturatingAdd(StartTicks(), std::max<int64_t>(duration, 0));
   }
   // In nanoseconds since 1970.
-  [[gnu::always_inline]] int64_t EndTime() const { return chunk_.header().TicksToTime(EndTicks()); }
+  [[gnu::always_inline]] int64_t EndTime() const { return chunk_.location().TimeOf(EndTicks()); }
+  bool IsIn(TimeRange range) const { return range.Contains(chunk_.TimeInWindow(EndTime())); }
 
   Datum Get(const Field& field) const { return {chunk_, field, StartOf(field)}; }
 

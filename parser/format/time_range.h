@@ -8,7 +8,7 @@ namespace jfrview {
 // A start and an end, in nanoseconds since 1970.
 using TimeSpan = std::pair<int64_t, int64_t>;
 
-// An event is inside if it ended inside.
+// With both its ends.
 struct TimeRange {
   bool Contains(int64_t time) const { return time >= earliest && time <= latest; }
   bool is_everything() const { return earliest == INT64_MIN && latest == INT64_MAX; }

@@ -14,8 +14,15 @@ namespace jfrview {
 namespace {
 
 ChunkLocation AtSpare(const ChunkLocation& chunk, const ChunkLocation::Spare& spare) {
-  return {spare.path,     spare.offset,  chunk.header, spare.held,
-          chunk.sequence, chunk.process, chunk.origin};
+  return {.path = spare.path,
+          .offset = spare.offset,
+          .header = chunk.header,
+          .held = spare.held,
+          .sequence = chunk.sequence,
+          .process = chunk.process,
+          .origin = chunk.origin,
+          .clock_readings = chunk.clock_readings,
+          .corrected = chunk.corrected};
 }
 
 StatusOr<bool> HaveSameBytes(const ChunkLocation& a, const ChunkLocation& b, const Budget& budget) {

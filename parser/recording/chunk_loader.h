@@ -40,6 +40,16 @@ class ChunkLoader {
         metadata_of_(chunks_.size()),
         strings_of_(chunks_.size()) {}
 
+  // Shares the metadata that `other` has parsed, and borrows it.
+  explicit ChunkLoader(ChunkLoader& other)
+      : chunks_(other.chunks_),
+        mapper_(other.mapper_),
+        budget_(other.budget_),
+        cache_(other.cache_),
+        keeps_index_(other.keeps_index_),
+        metadata_of_(other.LoadedMetadata()),
+        strings_of_(chunks_.size()) {}
+
   // Reads only the metadata record. Chunks with equal metadata share one object.
   StatusOr<const Metadata*> LoadMetadata(size_t index);
 
@@ -56,6 +66,10 @@ class ChunkLoader {
  private:
   using Strings = absl::flat_hash_map<uint64_t, std::string>;
 
+  std::vector<const Metadata*> LoadedMetadata() {
+    const MutexLock lock(metadata_mutex_);
+    return metadata_of_;
+  }
   Chunk::StringFallback FallbackFor(size_t index);
   std::optional<std::string> FindEarlierString(size_t index, uint64_t key);
   Strings LoadStrings(size_t index);

@@ -24,7 +24,7 @@ constexpr size_t kMaxCandidates = 256;
 // In nanoseconds; infinite if `later` cannot follow `earlier`.
 double Mismatch(const ChunkHeader& earlier, const ChunkHeader& later) {
   if (later.minor != earlier.minor || later.start_ticks < earlier.start_ticks) return HUGE_VAL;
-  if (later.start == earlier.end) return -1;
+  if (later.start == earlier.stored_end) return -1;
   // Our own writer has the wall clock for its ticks, and its chunks can overlap.
   if (earlier.start == earlier.start_ticks && later.start == later.start_ticks) return 0;
   const auto since = [&](int64_t time) {

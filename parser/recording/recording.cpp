@@ -6,11 +6,13 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <absl/time/clock.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "parser/format/chunk_search.h"
 #include "parser/recording/chunk_copies.h"
+#include "parser/recording/clock_correction.h"
 #include "parser/recording/origin.h"
 #include "parser/recording/repository_search.h"
 
@@ -29,12 +31,38 @@ Note SkippedBytes(const std::string& path, uint64_t from, uint64_t to, std::stri
                                           to - from, path, from, cause)};
 }
 
+ChunkLocation ChunkAt(const File& file, const std::string& path, uint64_t offset,
+                      const ChunkHeader& header) {
+  return {.path = path,
+          .offset = offset,
+          .header = header,
+          .clock_readings = ReadClockReadings(file, offset, header)};
+}
+
+// By start, except that a chunk stays after the one that it continues. On JDK 8 and 11 it can start
+// before that one, if the wall clock was set back.
+void SortAsWritten(std::vector<ChunkLocation>& chunks) {
+  std::ranges::sort(chunks, {}, [](const auto& one) { return one.header.start_ticks; });
+  absl::flat_hash_map<int64_t, int64_t> setback_at;
+  std::vector<int64_t> starts(chunks.size());
+  for (const ChunkLocation& chunk : chunks) {
+    const ChunkHeader& header = chunk.header;
+    const auto known = setback_at.find(header.start);
+    int64_t setback = known == setback_at.end() ? 0 : known->second;
+    starts[chunk.sequence] = SaturatingAdd(header.start, setback);
+    setback = SaturatingAdd(setback, Distance(header.end, header.stored_end));
+    if (setback != 0) setback_at[header.stored_end] = setback;
+  }
+  std::ranges::sort(chunks, {},
+                    [&](const auto& one) { return std::pair(starts[one.sequence], one.sequence); });
+}
+
 // Adds what can be read of the chunk at `offset`, which has no bytes from `end` on.
 bool AddCutChunk(const File& file, const std::string& path, uint64_t offset, uint64_t end,
                  const Status& cause, Recording& recording) {
   const std::optional<ChunkHeader> header = FindLastFlush(file, offset, end);
   if (!header) return false;
-  recording.chunks.push_back({.path = path, .offset = offset, .header = *header, .cut = true});
+  recording.chunks.emplace_back(ChunkAt(file, path, offset, *header)).cut = true;
   recording.notes.push_back(
       {NoteCode::kDamaged,
        fmt::format("{} can be read only up to its last whole flush, at byte {}: {}.",
@@ -89,12 +117,13 @@ size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budg
   return rest.size() - chunks.size();
 }
 
-void SortAndNumber(std::vector<ChunkLocation>& chunks) {
+void SortAndNumber(std::vector<ChunkLocation>& chunks, std::optional<absl::Time> now) {
   for (size_t i = 0; i < chunks.size(); ++i) chunks[i].sequence = i;
-  std::sort(chunks.begin(), chunks.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.header.start, a.sequence) < std::tie(b.header.start, b.sequence);
-  });
+  SortAsWritten(chunks);
   AssignOrigins(chunks);
+  CorrectClocks(chunks, now);
+  std::ranges::sort(chunks, {},
+                    [](const auto& one) { return std::pair(one.start(), one.sequence); });
 }
 
 StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
@@ -105,7 +134,7 @@ StatusOr<Recording> FindChunks(const File& file, const std::string& path) {
   for (uint64_t offset = 0; offset < file.CurrentSize();) {
     const StatusOr<ChunkHeader> header = ReadHeaderInFile(file, offset);
     if (header.ok()) {
-      if (header->has_data()) recording.chunks.push_back({path, offset, *header});
+      if (header->has_data()) recording.chunks.push_back(ChunkAt(file, path, offset, *header));
       after_open_chunk = !header->finished;
       offset += header->size;
       continue;
@@ -152,7 +181,7 @@ StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path
   if (path.ends_with(".part") && (!header.ok() || header->size != file.CurrentSize()))
     return recording;
   if (header.ok()) {
-    if (header->has_data()) recording.chunks.push_back({path, 0, *header});
+    if (header->has_data()) recording.chunks.push_back(ChunkAt(file, path, 0, *header));
   } else if (!AddCutChunk(file, path, 0, file.CurrentSize(), header.status(), recording)) {
     return header.status();
   }
@@ -183,7 +212,7 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
   for (ChunkLocation& chunk : recording.chunks) chunk.process.name = directories.front();
   // A directory can be known under two names, and somebody may have copied a chunk.
   DropRepeatedChunks(recording.chunks, budget);
-  SortAndNumber(recording.chunks);
+  SortAndNumber(recording.chunks, absl::Now());
   return recording;
 }
 

@@ -3,9 +3,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include <absl/time/time.h>
 
 #include "base/budget.h"
 #include "base/note.h"
@@ -38,8 +41,9 @@ StatusOr<Recording> FindChunks(const std::string& path);
 // number dropped.
 size_t DropRepeatedChunks(std::vector<ChunkLocation>& chunks, const Budget& budget = Budget());
 
-// Numbers the chunks as they stand, sorts them oldest first, and sets their origins.
-void SortAndNumber(std::vector<ChunkLocation>& chunks);
+// Numbers the chunks as they stand, sorts them oldest first, and sets their origins and clocks.
+// `now` is set if a JVM is still writing them.
+void SortAndNumber(std::vector<ChunkLocation>& chunks, std::optional<absl::Time> now = {});
 
 // The chunk in one file of a repository, with a note if it is cut short. None if there is nothing
 // to read yet: the file is a placeholder, has had no flush, or is a .part that was not completed. A

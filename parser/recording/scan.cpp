@@ -22,6 +22,13 @@ Scan::Scan(const Recording& recording, Window window, Budget& budget, int thread
       loader_(recording, budget, cache),
       notes_(recording.notes) {}
 
+Scan::Scan(Scan& main, Window window)
+    : recording_(main.recording_),
+      window_(std::move(window)),
+      budget_(main.budget_),
+      threads_(main.threads_),
+      loader_(main.loader_) {}
+
 Status Scan::Prepare() {
   std::vector<size_t> wanted = std::exchange(window_.chunks, {});
   const bool empty_window = wanted.empty();
@@ -51,6 +58,32 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
     }
   }));
   return any_read_ || window_.chunks.empty() ? OkStatus() : failure_;
+}
+
+bool Scan::ShowsEventSoon(std::span<const Type* const> types) {
+  constexpr uint64_t kLookedAt = 1 << 20;
+  if (window_.chunks.empty()) return false;
+  const size_t index = window_.chunks.front();
+  const ChunkLocation& location = recording_.chunks[index];
+  const StatusOr<const Metadata*> metadata = loader_.LoadMetadata(index);
+  const StatusOr<std::shared_ptr<const File>> file = location.Open();
+  if (!metadata.ok() || !file.ok()) return false;
+  ChunkBytes bytes(*file, location.offset, location.header.size, budget_, nullptr);
+  ChunkBytes::Stretch stretch;
+  uint64_t offset = ChunkHeader::kSize;
+  // Checkpoints are passed over unread, so they do not count.
+  for (uint64_t read = 0; read < kLookedAt && offset + RecordPrefix::kLongest < bytes.size();) {
+    const std::span<const uint8_t> at =
+        bytes.Read(stretch, offset, RecordPrefix::kLongest, 32 << 10);
+    if (at.size() < RecordPrefix::kLongest) break;
+    const RecordPrefix prefix = RecordPrefix::At(at.data());
+    if (prefix.size < prefix.length || prefix.size > bytes.size() - offset) break;
+    if (prefix.type_id > Record::kCheckpoint && IsIn(types, (*metadata)->FindType(prefix.type_id)))
+      return true;
+    offset += prefix.size;
+    read += std::min<uint64_t>(prefix.size, 1 << 10);
+  }
+  return false;
 }
 
 Scan::Outcome Scan::Decode(size_t index, absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {

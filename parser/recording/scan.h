@@ -27,6 +27,9 @@ class Scan {
   Scan(const Recording& recording, Window window, Budget& budget, int threads,
        ChunkCache* cache = nullptr);
 
+  // Another window of the same request, with notes of its own. Borrows `main`.
+  Scan(Scan& main, Window window);
+
   // Fills metadata(), and drops from the window the chunks whose metadata cannot be read. Load and
   // ForEachWhole work without it. Fails if no chunk is readable.
   Status Prepare();
@@ -39,6 +42,10 @@ class Scan {
   // returns one at a time, oldest chunk first. So the result does not depend on the threads.
   // Fails if the window has chunks, and none can be read.
   Status Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode);
+
+  // Whether the first megabyte of the window's first chunk has an event of one of these
+  // types. Much quicker than a pass, and mostly enough to prove that there is one.
+  bool ShowsEventSoon(std::span<const Type* const> types);
 
   // Without Run: one chunk of the recording in memory, which borrows `buffer` and this scan. Null,
   // with a note, if it cannot be read. Give its damage to NoteDamage.

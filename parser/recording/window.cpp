@@ -2,13 +2,28 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "base/saturating.h"
 
 namespace jfrview {
 
+namespace {
+
+std::vector<TimeSpan> Merged(std::vector<TimeSpan> spans) {
+  std::ranges::sort(spans);
+  std::vector<TimeSpan> merged;
+  for (const auto& [start, end] : spans) {
+    if (merged.empty() || !Adjoins(merged.back().second, start)) merged.emplace_back(start, end);
+    merged.back().second = std::max(merged.back().second, end);
+  }
+  return merged;
+}
+
+}  // namespace
+
 int64_t EndOfData(std::span<const ChunkLocation> chunks) {
   int64_t end = INT64_MIN;
-  for (const ChunkLocation& chunk : chunks) end = std::max(end, chunk.header.end);
+  for (const ChunkLocation& chunk : chunks) end = std::max(end, chunk.end());
   return end;
 }
 
@@ -18,40 +33,50 @@ bool Adjoins(int64_t end, int64_t next_start) {
   return next_start <= SaturatingAdd(end, kTolerance);
 }
 
+std::vector<TimeSpan> CoverageOf(std::span<const ChunkLocation> chunks) {
+  std::vector<TimeSpan> spans;
+  for (const ChunkLocation& chunk : chunks) AddAll(spans, chunk.Spans());
+  return Merged(std::move(spans));
+}
+
 Window ChooseWindow(std::span<const ChunkLocation> chunks, const WindowLimits& limits) {
   Window window;
-  TimeRange& range =
-      window.events = {limits.from.value_or(INT64_MIN), limits.to.value_or(INT64_MAX)};
+  const int64_t to = limits.to.value_or(INT64_MAX);
+  TimeRange& range = window.events = {limits.from.value_or(INT64_MIN),
+                                      limits.to ? SaturatingSubtract(to, 1) : INT64_MAX};
   if (limits.max_age != 0) {
-    range.earliest = SaturatingSubtract(limits.to.value_or(limits.now.value_or(EndOfData(chunks))),
-                                        limits.max_age);
+    // A JVM's clock can be ahead of ours.
+    const int64_t now = std::max(limits.now.value_or(INT64_MIN), EndOfData(chunks));
+    range.earliest = SaturatingSubtract(limits.to.value_or(now), limits.max_age);
   }
+  std::vector<TimeSpan> spans;
   uint64_t size = 0;
   bool full = false;
   for (size_t i = chunks.size(); i-- > 0;) {
-    const ChunkHeader& header = chunks[i].header;
-    if (header.end < range.earliest || header.start > range.latest) continue;
+    std::vector<TimeSpan> inside = chunks[i].Spans();
+    std::erase_if(inside, [&](const TimeSpan& span) {
+      const int64_t last = std::max(span.first, SaturatingSubtract(span.second, 1));
+      return std::max(span.first, range.earliest) > std::min(last, range.latest);
+    });
+    if (inside.empty()) continue;
     if (full) {
       window.cut_by_size = true;
       break;
     }
     window.chunks.push_back(i);
-    size += header.size;
-    full = limits.max_size != 0 && size > limits.max_size && header.finished;
+    AddAll(spans, inside);
+    size += chunks[i].header.size;
+    full = limits.max_size != 0 && size > limits.max_size && chunks[i].header.finished;
   }
   if (window.chunks.empty()) return window;
   std::reverse(window.chunks.begin(), window.chunks.end());
 
-  const size_t oldest = window.chunks.front();
-  window.start = std::max(range.earliest, chunks[oldest].header.start);
+  spans = Merged(std::move(spans));
+  window.start = std::max(range.earliest, spans.front().first);
+  window.end = std::min(to, spans.back().second);
   if (window.cut_by_size) range.earliest = window.start;
-  window.end = window.start;
-  for (const size_t i : window.chunks) {
-    const ChunkHeader& header = chunks[i].header;
-    if (!Adjoins(window.end, header.start)) window.gaps.emplace_back(window.end, header.start);
-    window.end = std::max(window.end, header.end);
-  }
-  window.end = std::min(window.end, range.latest);
+  for (size_t i = 1; i < spans.size(); ++i)
+    window.gaps.emplace_back(spans[i - 1].second, spans[i].first);
   return window;
 }
 

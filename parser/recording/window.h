@@ -19,7 +19,8 @@ struct WindowLimits {
   uint64_t max_size = 0;
   // What max_age counts back from; the end of the data if unset.
   std::optional<int64_t> now;
-  // With `to`, max_age counts back from that.
+  // The window ends just before `to`, so that two that meet share no event. With `to`, max_age
+  // counts back from that.
   std::optional<int64_t> from;
   std::optional<int64_t> to;
 };
@@ -45,6 +46,9 @@ Window ChooseWindow(std::span<const ChunkLocation> chunks, const WindowLimits& l
 
 // The window's chunks in the order in which they were found.
 std::vector<size_t> InStoredOrder(std::span<const ChunkLocation> chunks, const Window& window);
+
+// The stretches of time that have data, oldest first.
+std::vector<TimeSpan> CoverageOf(std::span<const ChunkLocation> chunks);
 
 // The end of the newest data.
 int64_t EndOfData(std::span<const ChunkLocation> chunks);

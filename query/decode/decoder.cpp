@@ -129,14 +129,14 @@ std::optional<ValueType> TypeOf(const Field& field) {
   return ValueType{Kind::kList, single->unit, single->kind};
 }
 
-Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkHeader& clock) {
+Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkLocation& chunk) {
   // JFR's marks for "no value" and "forever" come before any scaling.
   if (stored == INT64_MIN) return {};
   switch (field.measure) {
     case Measure::kTimestampTicks:
-      return Value::Integer(clock.TicksToTime(stored));
+      return Value::Integer(chunk.TimeOf(stored));
     case Measure::kTimespanTicks:
-      return Value::Integer(stored == INT64_MAX ? kIndefinite : clock.TicksToNanos(stored));
+      return Value::Integer(stored == INT64_MAX ? kIndefinite : chunk.NanosOf(stored));
     default:
       break;
   }
@@ -200,7 +200,7 @@ Value Decoder::DecodeNumber(const Datum& datum, const Field& field) const {
     number = SaturatingCast(real);
   }
   if (encoding == Encoding::kInt && number == INT32_MIN) return {};
-  return IntegerValue(number, datum.Unsigned(), field, chunk_.header());
+  return IntegerValue(number, datum.Unsigned(), field, chunk_.location());
 }
 
 Value Decoder::Remembered(const Datum& datum, Kind kind, size_t max_frames) {

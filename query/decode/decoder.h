@@ -27,7 +27,7 @@ inline constexpr size_t kAllFrames = SIZE_MAX;
 
 // The value of an integer field that holds `stored`, sign-extended. `bits` is the same
 // zero-extended.
-Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkHeader& clock);
+Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const ChunkLocation& chunk);
 
 struct Decoding {
   // Secrets are masked where text leaves the chunk, so that no query can get at them.

@@ -3,7 +3,48 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/strings/match.h>
+
+#include "query/values/java_names.h"
+
 namespace jfrview {
+
+namespace {
+
+bool IsInJdkPackage(std::string_view stored_name) {
+  constexpr std::string_view kPackages[] = {"java/", "javax/", "jdk/", "sun/", "com/sun/"};
+  std::string name(stored_name.substr(0, kPackages[4].size()));
+  std::ranges::replace(name, '.', '/');
+  return std::ranges::any_of(kPackages, [&](auto package) { return name.starts_with(package); });
+}
+
+// Lambda classes and method handles have code that is in nobody's source.
+bool IsHiddenMethod(const Datum& method) {
+  const Datum type = method.Member("type");
+  if (!type.Member("classLoader").is_null()) return method.Member("hidden").Integer() != 0;
+  // Of the profilers that record no loaders, one marks no method as hidden, and one marks all.
+  std::string storage;
+  const std::string_view name = type.Member("name").String(storage).value_or("");
+  return absl::StrContains(name, "$$Lambda") || absl::StrContains(name, "LambdaForm$") ||
+         (name.starts_with("java/lang/invoke/") && name.ends_with("$Holder"));
+}
+
+bool IsApplicationMethod(const Datum& method) {
+  std::string storage;
+  if (IsNativeFunction(method.Member("descriptor").String(storage).value_or(""))) return false;
+  const Datum type = method.Member("type");
+  const Datum loader = type.Member("classLoader");
+  const std::optional<std::string> kind = loader.Member("type").Member("name").String();
+  // Whatever a JDK calls its boot loader, it is the one without a class.
+  if (!loader.is_null() && (!kind || kind->ends_with("$PlatformClassLoader"))) return false;
+  if (kind && !kind->ends_with("$ExtClassLoader") && !kind->ends_with("DelegatingClassLoader"))
+    return true;
+  // Other profilers record no loaders. The two above load classes of the JDK, and may load others.
+  const std::string_view name = type.Member("name").String(storage).value_or("");
+  return !name.empty() && !IsInJdkPackage(name);
+}
+
+}  // namespace
 
 // Goes down one stack trace, from the top.
 class FrameSearch::Walk {
@@ -45,11 +86,8 @@ bool FrameSearch::MethodFits(FramePick pick, const Datum& method) const {
     if (method.Member("name").String(storage) == "<init>") return false;
     if (pick == FramePick::kNoConstructor) return true;
   }
-  // Lambda classes and method handles have code that is in nobody's source.
-  if (method.Member("hidden").Integer() != 0) return false;
-  // Whatever a JDK calls its boot loader, it is the one without a class.
-  return pick == FramePick::kVisible ||
-         !method.Member("type").Member("classLoader").Member("type").is_null();
+  if (IsHiddenMethod(method)) return false;
+  return pick == FramePick::kVisible || IsApplicationMethod(method);
 }
 
 std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames,

@@ -63,7 +63,11 @@ std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& p
   } else if (path == Path{"jvm"}) {
     bound.type_ = {Kind::kNumber};
     bound.label_ = "JVM";
-    bound.is_jvm_ = true;
+    bound.chunk_fact_ = ChunkFact::kJvm;
+  } else if (path == Path{"chunkStart"}) {
+    bound.type_ = {Kind::kTimestamp};
+    bound.label_ = "Chunk Start";
+    bound.chunk_fact_ = ChunkFact::kStart;
   } else if (path == Path{"eventType"} || path == Path{"eventType", "name"}) {
     bound.constant_ = Value::Text(event.name);
   } else if (path == Path{"eventType", "label"}) {
@@ -173,16 +177,17 @@ std::optional<uint64_t> BoundPath::LastKey(const EventReader& event, Decoder& de
 
 Value BoundPath::Convert(uint64_t bits, const EventReader& event) const {
   const Field& field = *integer_field_;
-  const ChunkHeader& clock = event.chunk().header();
+  const ChunkLocation& chunk = event.chunk().location();
   if (field.type->encoding == Encoding::kLong)
-    return IntegerValue(static_cast<int64_t>(bits), bits, field, clock);
+    return IntegerValue(static_cast<int64_t>(bits), bits, field, chunk);
   const auto number = static_cast<int32_t>(bits);
   return number == INT32_MIN ? Value()
-                             : IntegerValue(number, static_cast<uint32_t>(bits), field, clock);
+                             : IntegerValue(number, static_cast<uint32_t>(bits), field, chunk);
 }
 
 Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
-  if (is_jvm_) return Value::Integer(event.chunk().origin().jvm);
+  if (chunk_fact_ == ChunkFact::kJvm) return Value::Integer(event.chunk().origin().jvm);
+  if (chunk_fact_ == ChunkFact::kStart) return Value::Integer(event.chunk().location().start());
   if (steps_.empty()) return is_constant() ? constant_ : Value::Integer(event.EndTime());
   const Datum datum = Walk(event, steps_.size(), decoder.frames());
   if (type_text_ != TypeText::kNone) {

@@ -26,7 +26,7 @@ class BoundPath {
   // False only if Bind would fail. Much quicker than that, which looks for the nearest name.
   static bool MayBind(const Type& event, const Path& path) {
     return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||
-           path.front() == "jvm" || path.front() == "eventType";
+           path.front() == "jvm" || path.front() == "chunkStart" || path.front() == "eventType";
   }
 
   ValueType type() const { return type_; }
@@ -34,7 +34,7 @@ class BoundPath {
   bool Fits(ValueType slot) const;
   // The default heading of a column.
   const std::string& label() const { return label_; }
-  // The event's own field, where the path starts. Null for endTime, eventType and jvm.
+  // The event's own field, where the path starts. Null for one that is not stored.
   const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
   // The value depends on the root alone.
   bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
@@ -43,7 +43,7 @@ class BoundPath {
 
   bool needs_stack_pattern() const;
   // The same for all events of the type in one chunk.
-  bool is_constant() const { return is_jvm_ || !constant_.is_null(); }
+  bool is_constant() const { return chunk_fact_ != ChunkFact::kNone || !constant_.is_null(); }
 
   // Tells `event` which fields Read will need.
   void Prepare(EventReader& event) const;
@@ -83,6 +83,8 @@ class BoundPath {
   // The id of an event type stands for that type's label or name.
   enum class TypeText : uint8_t { kNone, kLabel, kName };
 
+  enum class ChunkFact : uint8_t { kNone, kJvm, kStart };
+
   static std::optional<BoundPath> BindBuiltin(const Type& event, const Path& path);
   static StatusOr<Step> BindStep(const Type& owner, std::string_view name);
   Value Convert(uint64_t bits, const EventReader& event) const;
@@ -96,7 +98,7 @@ class BoundPath {
   const Field* integer_field_ = nullptr;
   size_t integer_index_ = 0;
   uint64_t stands_for_itself_below_ = 0;
-  bool is_jvm_ = false;
+  ChunkFact chunk_fact_ = ChunkFact::kNone;
   TypeText type_text_ = TypeText::kNone;
   // For the value of a property or variable: the field with its name.
   const Field* name_field_ = nullptr;

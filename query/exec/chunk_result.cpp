@@ -69,7 +69,8 @@ class ChunkPass {
     if (route.sinks.empty() || chunk_.is_overspent() || !route.event->Load(record.payload)) return;
     const int64_t time = route.event->EndTime();
     size_t takers = route.sinks.size();
-    if (takers > route.timeless && !result_.cut_.Takes(time, range_)) takers = route.timeless;
+    if (takers > route.timeless && !result_.cut_.Takes(chunk_.TimeInWindow(time), range_))
+      takers = route.timeless;
     for (size_t i = 0; i < takers; ++i) route.sinks[i]->Add(time);
   }
 
@@ -111,6 +112,9 @@ bool ChunkResult::IsStartOf(Chunk& chunk, const Window& window) const {
   if (metadata_ != chunk.metadata().fingerprint() || read_to_ > chunk.header().size ||
       !cut_.IsSameFor(window.events))
     return false;
+  const CorrectedClock* clock = chunk.location().corrected.get();
+  if (clock != clock_.get() && (clock == nullptr || clock_ == nullptr || *clock != *clock_))
+    return false;
   if (is_final_) return IsAllOf(chunk) && modified_ == chunk.bytes().file()->LastModified();
   // An event can reach the file a flush before its constants do.
   return std::none_of(missed_constants_.begin(), missed_constants_.end(), [&](const auto& name) {
@@ -123,6 +127,7 @@ Status ChunkResult::ReadOn(Chunk& chunk, const Leaves& leaves, const Window& win
   metadata_ = chunk.metadata().fingerprint();
   modified_ = chunk.bytes().file()->LastModified();
   is_final_ = chunk.header().finished;
+  clock_ = chunk.location().corrected;
   partials_.resize(leaves.plans.size());
   RETURN_IF_ERROR(ChunkPass(chunk, leaves, window, *this)
                       .ReadFrom(std::exchange(read_to_, chunk.header().size), budget));

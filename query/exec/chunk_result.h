@@ -85,6 +85,7 @@ class ChunkResult {
   bool can_be_kept_ = true;
   uint64_t metadata_ = 0;
   int64_t modified_ = 0;
+  std::shared_ptr<const CorrectedClock> clock_;
   WindowCut cut_;
   absl::flat_hash_set<ConstantPools::Name> missed_constants_;
 };

@@ -140,7 +140,7 @@ StatusOr<std::vector<const Type*>> FindEventTypes(const Relation& relation,
   absl::flat_hash_set<const Type*> seen;
   for (const auto& [name, begin] : relation.event_types) {
     std::vector<const Type*> matches = context.schema.Matches(name);
-    if (matches.empty() && !context.options.is_view) {
+    if (matches.empty() && !context.options.is_view && relation.samples == nullptr) {
       return context.select.source->ErrorAt(begin,
                                             fmt::format("there is no event type '{}'{}", name,
                                                         DidYouMean(name, context.schema.Names())));
@@ -161,7 +161,8 @@ StatusOr<std::vector<const Type*>> FindEventTypes(const Relation& relation,
 }
 
 std::string NameOf(const Relation& relation) {
-  if (!relation.alias.empty() || relation.event_types.size() != 1) return relation.alias;
+  if (!relation.alias.empty() || relation.event_types.size() != 1 || relation.samples != nullptr)
+    return relation.alias;
   const std::string& name = relation.event_types.front().name;
   return name.substr(name.rfind('.') + 1);
 }

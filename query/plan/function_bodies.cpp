@@ -115,6 +115,25 @@ Value HasFrame(Arguments arguments, Row& row) {
                   [&](const Value& frame) { return MatchesLike(frame.text(), pattern.text()); }));
 }
 
+Value Lookup(Arguments arguments, Row& row) {
+  const size_t width = arguments.size();
+  const std::span<const Value> table = arguments.back().constant.items();
+  size_t low = 0;
+  for (size_t high = table.size() / width; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    std::weak_ordering order = std::weak_ordering::equivalent;
+    for (size_t key = 0; order == 0 && key + 1 < width; ++key)
+      order = Compare(arguments[key].Evaluate(row), table[middle * width + key]);
+    if (order == 0) return table[middle * width + width - 1];
+    if (order < 0) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return {};
+}
+
 Value Case(Arguments arguments, Row& row) {
   size_t i = 0;
   while (i + 1 < arguments.size() && !arguments[i].Evaluate(row).is_true()) i += 2;

@@ -42,6 +42,8 @@ Value Glob(Arguments arguments, Row& row);
 // Gives the whole list, which the grouping takes apart.
 Value Each(Arguments arguments, Row& row);
 Value HasFrame(Arguments arguments, Row& row);
+// The keys, and then a constant list with the values of sorted rows: keys and a result in turn.
+Value Lookup(Arguments arguments, Row& row);
 Value Case(Arguments arguments, Row& row);
 Value CaseOf(Arguments arguments, Row& row);
 Value Coalesce(Arguments arguments, Row& row);

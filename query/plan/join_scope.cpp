@@ -41,7 +41,9 @@ class JoinScope final : public Scope {
     PlanOptions options = context_.options;
     options.frames_shown = kAllFrames;
     for (const Relation& relation : from_) {
-      Plan::Part part{.join = relation.join, .table_source = relation.table_source};
+      Plan::Part part{.join = relation.join,
+                      .table_source = relation.table_source,
+                      .table_context = relation.table_context};
       // Its input is written for any recording, as a view is.
       options.is_view = context_.options.is_view || part.table_source != nullptr;
       std::vector<Select> queries = relation.queries;
@@ -88,7 +90,9 @@ class JoinScope final : public Scope {
   StatusOr<Select> Projection(const Relation& relation) {
     ASSIGN_OR_RETURN(const std::vector<const Type*> types, FindEventTypes(relation, context_));
     Select projection{.source = context_.select.source,
-                      .from = {{.event_types = relation.event_types}}};
+                      .from = {{.event_types = relation.event_types,
+                                .samples = relation.samples,
+                                .sampler = relation.sampler}}};
     const auto add = [&](Path path, size_t begin) {
       const auto same = [&](const SelectItem& item) { return item.term.path == path; };
       if (std::none_of(projection.items.begin(), projection.items.end(), same)) {
@@ -100,7 +104,11 @@ class JoinScope final : public Scope {
     const auto star = std::find_if(items.begin(), items.end(), [](const SelectItem& item) {
       return item.term.form == Term::Form::kStar;
     });
-    for (size_t i = 0; star != items.end() && i < types.size(); ++i) {
+    const BoundSampler* sampler = relation.sampler.get();
+    if (star != items.end() && sampler != nullptr) {
+      for (Path& path : ColumnsOfSamples(*sampler)) add(std::move(path), star->term.begin);
+    }
+    for (size_t i = 0; star != items.end() && sampler == nullptr && i < types.size(); ++i) {
       if (types[i]->name != types.front()->name)
         return ErrorAt(
             star->term.begin,
@@ -115,7 +123,8 @@ class JoinScope final : public Scope {
       };
       if (term->path.size() > 1 && term->path.front() == NameOf(relation)) {
         add({term->path.begin() + 1, term->path.end()}, term->begin);
-      } else if (std::any_of(types.begin(), types.end(), has_it)) {
+      } else if (std::any_of(types.begin(), types.end(), has_it) ||
+                 (sampler != nullptr && sampler->FindColumn(term->path.front()) != nullptr)) {
         add(term->path, term->begin);
       }
     }

@@ -37,6 +37,7 @@ struct Plan {
     JoinKind join = JoinKind::kInner;
     // If set, it converts those rows.
     const TableSource* table_source = nullptr;
+    std::shared_ptr<const TableContext> table_context;
     // Over the earlier parts, and over this one.
     std::vector<Expression> left_keys;
     std::vector<Expression> right_keys;

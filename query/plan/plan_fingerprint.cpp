@@ -25,6 +25,10 @@ void AppendExpression(const Expression& expression, std::string& out) {
     absl::StrAppend(&out, "f", reinterpret_cast<uintptr_t>(expression.function), "(");
     for (const Expression& argument : expression.arguments) AppendExpression(argument, out);
     out += ')';
+  } else if (!constant.items().empty()) {
+    out += '[';
+    for (const Value& item : constant.items()) AppendExpression({.constant = item}, out);
+    out += ']';
   } else if (constant.is_null() || constant.is_object()) {
     out += constant.is_null() ? 'n' : 't';
     AppendText(constant.text(), out);

@@ -45,6 +45,8 @@ class Planner {
     const PlanningContext context{select, schema, options, plan_};
     const bool reads_events = select.from.size() == 1 && select.from.front().queries.empty();
     scope_ = reads_events ? MakeEventScope(context) : MakeJoinScope(context);
+    if (reads_events && select.from.front().sampler != nullptr)
+      scope_ = MakeSampleScope(context, std::move(scope_));
   }
 
   StatusOr<Plan> Make() && {
@@ -96,11 +98,16 @@ class Planner {
   }
 
   Status ApplySelection() {
+    ASSIGN_OR_RETURN(std::optional<Expression> is_member, scope_->Membership());
+    if (is_member) RETURN_IF_ERROR(AddFilter(*std::move(is_member)));
     if (asks_selection_) return OkStatus();
     ASSIGN_OR_RETURN(Expression selected, scope_->IsSelected());
-    if (selected.is_constant()) return OkStatus();
+    return selected.is_constant() ? OkStatus() : AddFilter(std::move(selected));
+  }
+
+  Status AddFilter(Expression condition) {
     ASSIGN_OR_RETURN(plan_.filter, MakeCall("AND", {plan_.filter.value_or(Expression::True()),
-                                                    std::move(selected)}));
+                                                    std::move(condition)}));
     return OkStatus();
   }
 
@@ -298,7 +305,14 @@ class Planner {
         ASSIGN_OR_RETURN(arguments.emplace_back(), OverEvent(argument));
       }
     }
-    StatusOr<Aggregate> aggregate = Aggregate::Of(term.function, std::move(arguments));
+    // Most samples weigh 1, and counting them is quicker. A group is never empty.
+    const bool counts =
+        term.function == "SUM" && arguments.size() == 1 && !term.distinct && term.filter.empty() &&
+        !plan_.keys.empty() &&
+        arguments[0] == Expression{.type = {Kind::kNumber}, .constant = Value::Integer(1)} &&
+        arguments[0].constant.is_integer();
+    StatusOr<Aggregate> aggregate =
+        Aggregate::Of(counts ? "COUNT" : term.function, std::move(arguments));
     RETURN_IF_ERROR(At(term, aggregate.status()));
     aggregate->distinct = term.distinct;
     if (!term.filter.empty()) {

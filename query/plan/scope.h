@@ -29,18 +29,26 @@ class Scope {
   // The value of a path term. Adds to the plan's inputs.
   virtual StatusOr<Expression> Read(const Term& path) = 0;
 
+  // What a row must be like to be in the relation at all. Adds to the plan's inputs.
+  virtual StatusOr<std::optional<Expression>> Membership() { return std::nullopt; }
   // Whether a row passes the options `thread` and `stack`. Never null. Adds to the plan's inputs.
   virtual StatusOr<Expression> IsSelected() { return Expression::True(); }
 };
 
 // For a query over one list of event types.
 std::unique_ptr<Scope> MakeEventScope(const PlanningContext& context);
+// For one over a table of samples. `events` is the scope of its sampler's events.
+std::unique_ptr<Scope> MakeSampleScope(const PlanningContext& context,
+                                       std::unique_ptr<Scope> events);
 // For one over subqueries and joins.
 std::unique_ptr<Scope> MakeJoinScope(const PlanningContext& context);
 
 // Each chunk's declarations of the event types that a relation names.
 StatusOr<std::vector<const Type*>> FindEventTypes(const Relation& relation,
                                                   const PlanningContext& context);
+// What `*` stands for in a table of samples.
+std::vector<Path> ColumnsOfSamples(const BoundSampler& sampler);
+
 // What qualifies its fields: its alias, else the short name of its only event type.
 std::string NameOf(const Relation& relation);
 

@@ -69,7 +69,14 @@ StatusOr<Relation::EventName> ParseEventName(Tokens& tokens) {
 }
 
 Status ParseTableSource(Tokens& tokens, Relation& relation) {
+  ASSIGN_OR_RETURN(relation.samples, TakeSampleTable(tokens));
+  if (relation.samples != nullptr) {
+    for (std::string& name : relation.samples->EventTypes())
+      relation.event_types.push_back({std::move(name), relation.begin});
+    return OkStatus();
+  }
   std::vector<std::string_view> names;
+  for (const SampleTable& table : SampleTables()) names.push_back(table.name);
   for (const TableSource& source : TableSources()) {
     names.push_back(source.name);
     if (!tokens.Take(source.name)) continue;
@@ -256,6 +263,16 @@ StatusOr<Tokens> TokensOfQuery(SourceText source) {
 
 }  // namespace
 
+StatusOr<const SampleTable*> TakeSampleTable(Tokens& tokens) {
+  for (const SampleTable& table : SampleTables()) {
+    if (!tokens.At("(", 1) || !tokens.Take(table.name)) continue;
+    RETURN_IF_ERROR(tokens.Expect("("));
+    RETURN_IF_ERROR(tokens.Expect(")"));
+    return &table;
+  }
+  return nullptr;
+}
+
 Status ParseWith(Tokens& tokens, NamedQueries& named) {
   if (!tokens.Take("WITH")) return OkStatus();
   do {
@@ -300,12 +317,9 @@ StatusOr<Select> ParseCondition(std::string name, std::string text) {
 
 std::vector<std::string> EventNamesIn(const Select& select) {
   std::vector<std::string> names;
-  for (const Relation& relation : select.from) {
+  ForEachRelation(select, [&](const Relation& relation) {
     for (const Relation::EventName& event : relation.event_types) names.push_back(event.name);
-    for (const Select& inner : relation.queries) {
-      for (std::string& name : EventNamesIn(inner)) names.push_back(std::move(name));
-    }
-  }
+  });
   return names;
 }
 

@@ -18,6 +18,9 @@ struct NamedQuery {
 };
 using NamedQueries = std::vector<NamedQuery>;
 
+// Null unless one is next, as in CPU_SAMPLES().
+StatusOr<const SampleTable*> TakeSampleTable(Tokens& tokens);
+
 // Parses a WITH clause, if one is next, and adds to `named`.
 Status ParseWith(Tokens& tokens, NamedQueries& named);
 

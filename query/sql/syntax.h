@@ -1,6 +1,7 @@
 // A query as it was written. Names are not looked up yet.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "query/sql/source_text.h"
+#include "query/tables/sample_tables.h"
 #include "query/tables/table_source.h"
 #include "query/values/value.h"
 
@@ -45,6 +47,7 @@ struct OrderItem {
 };
 
 struct Select;
+struct BoundSampler;
 
 enum class JoinKind : uint8_t { kInner, kLeft, kFull };
 
@@ -60,6 +63,11 @@ struct Relation {
   std::vector<Select> queries;
   // If set, it converts the rows of the one query, which is its input.
   const TableSource* table_source = nullptr;
+  // If set, `event_types` are those of all its samplers until it is bound, and then those of one.
+  const SampleTable* samples = nullptr;
+  // Both are set only once the data is known.
+  std::shared_ptr<const TableContext> table_context;
+  std::shared_ptr<const BoundSampler> sampler;
   std::string alias;
   size_t begin = 0;
 
@@ -79,5 +87,31 @@ struct Select {
   std::vector<OrderItem> order_by;
   std::optional<uint64_t> limit;
 };
+
+// The sampler that a table of samples stands for in one request.
+struct BoundSampler {
+  // Null if it has no column of that name.
+  const Term* FindColumn(std::string_view name) const {
+    const auto item = std::ranges::find(query.items, name, &SelectItem::alias);
+    return item != query.items.end() ? &item->term : nullptr;
+  }
+
+  const Sampler* sampler = nullptr;
+  Select query;
+  // The table's own condition, on those columns.
+  std::optional<Term> table_filter;
+  // For LOOKUP: the values of all rows, which are in order, and the type of their last column.
+  Value lookup;
+  ValueType lookup_type;
+};
+
+// Calls visit(relation) for those of a query and of all its subqueries.
+template <typename Query, typename Visit>
+void ForEachRelation(Query& select, const Visit& visit) {
+  for (auto& relation : select.from) {
+    visit(relation);
+    for (auto& inner : relation.queries) ForEachRelation(inner, visit);
+  }
+}
 
 }  // namespace jfrview

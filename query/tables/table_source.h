@@ -11,6 +11,14 @@
 
 namespace jfrview {
 
+// What a table needs to know of the recording outside the window.
+struct TableContext {
+  // The rows of its input from shortly before the window.
+  std::vector<std::vector<Value>> earlier;
+  // Each is the start and the end of a time without data, oldest first.
+  std::vector<std::pair<int64_t, int64_t>> gaps;
+};
+
 struct TableSource {
   // In capitals.
   std::string_view name;
@@ -18,7 +26,11 @@ struct TableSource {
   std::string_view input;
   std::vector<Column> (*columns)();
   // Turns the rows of the input into its own, and keeps `activity` and `shown` in step with them.
-  Status (*convert)(Table& table, const Budget& budget);
+  Status (*convert)(Table& table, const TableContext& context, const Budget& budget);
+  // Without this, its context is empty.
+  bool looks_back = false;
+  // An agent should check for deadlocks before it is read.
+  bool needs_inspection = false;
 };
 
 std::span<const TableSource> TableSources();

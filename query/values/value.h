@@ -95,6 +95,7 @@ class Value {
   // Null for NaN.
   static Value Real(double value);
   static Value Text(std::string_view text) { return Named({text}, {}, {}, {}); }
+  static Value TextOrNull(std::string_view text) { return text.empty() ? Value() : Text(text); }
   // A thread, class or method. Two with equal text are still two if their `identity` differs.
   // `brief` is for narrow cells. Each of the three is given in pieces, to be joined.
   using Pieces = std::initializer_list<std::string_view>;

@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "base/clock_time.h"
 #include "base/text.h"
 
 namespace jfrview {
@@ -86,10 +88,17 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
   }
 }
 
+std::string WithoutNegativeZero(std::string text) {
+  const size_t end = text.find_first_not_of("0.", 1);
+  if (text.starts_with("-0") && (end == std::string::npos || !absl::ascii_isdigit(text[end])))
+    text.erase(0, 1);
+  return text;
+}
+
 std::string FormatRoughly(double value) {
   if (std::abs(value) >= 100 || value == std::round(value))
-    return WithThousands(fmt::format("{:.0f}", value));
-  return RoundAsJava(value, std::abs(value) < 1 ? 2 : 1);
+    return WithoutNegativeZero(WithThousands(fmt::format("{:.0f}", value)));
+  return WithoutNegativeZero(RoundAsJava(value, std::abs(value) < 1 ? 2 : 1));
 }
 
 }  // namespace jfrview

@@ -17,4 +17,7 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
 // For a sentence: "0.04", "1.5", "2", "12,300".
 std::string FormatRoughly(double value);
 
+// The JDK writes a tiny negative number as "-0" or "-0.00%".
+std::string WithoutNegativeZero(std::string text);
+
 }  // namespace jfrview

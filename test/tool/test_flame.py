@@ -77,7 +77,11 @@ def test_exceptions_are_counted_once(fresh_recording):
 
 
 def test_the_output_file(shop, tmp_path):
-    for name, start in [("a.html", b"<!DOCTYPE"), ("a.txt", MAIN.encode()), ("a.pprof", b"2\0")]:
+    for name, start in [
+        ("a.html", b"<!DOCTYPE"),
+        ("a.txt", MAIN.encode()),
+        ("a.pprof", b"\x1f\x8b"),
+    ]:
         assert output_of("flame", "--output", tmp_path / name, shop) == ""
         assert (tmp_path / name).read_bytes().startswith(start)
     assert "exists" in failure_of("flame", "--output", tmp_path / "a.txt", shop)

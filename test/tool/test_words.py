@@ -71,7 +71,7 @@ def test_help_and_version():
 def test_verbose_shows_names_query_and_time(shop):
     text = view("--verbose", "hot-methods", shop)
     assert re.search(r"^\(method\) +\(samples\) \(percent\)$", text, re.M)
-    assert "FROM jdk.ExecutionSample" in text
+    assert "FROM EXECUTION_SAMPLES()" in text
     assert "Execution: aggregation=" in text
 
 

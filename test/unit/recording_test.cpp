@@ -55,10 +55,15 @@ TEST_CASE("threads share a cache", "[threads]") {
   const std::string cold = ask(nullptr);
   ResultCache cache;
   cache.Expect(4 << 20);
+  uint64_t read = 0;
   for (uint64_t round = 0; round < 2; ++round) {
     CHECK(ask(&cache) == cold);
     cache.Trim(-absl::InfiniteDuration());
-    CHECK(cache.counts().reused == 3 * round);
+    // The first round reads each chunk once for each pass, and the second reads none.
+    if (round == 0) read = cache.counts().read;
+    CHECK(cache.counts().read == read);
+    CHECK(cache.counts().reused == read * round);
+    CHECK(read >= 3);
   }
   CHECK(cache.MemoryUsed() > 0);
   cache.Trim(absl::InfiniteDuration());

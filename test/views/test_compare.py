@@ -43,7 +43,7 @@ def test_the_window_before(tmp_path):
         "withinNoise",
     ]
     assert reply["notes"][0]["message"] == (
-        "Before is 12:00:10 - 12:00:19 (10.0 s), and after is 12:00:20 - 12:00:30 (10.0 s)."
+        "Before is 12:00:10 - 12:00:20 (10.0 s), and after is 12:00:20 - 12:00:30 (10.0 s)."
     )
     assert (
         len(values("view", "--maxage=10s", "--compare=previous", "--limit=2", "hot-methods", path))

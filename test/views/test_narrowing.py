@@ -43,7 +43,7 @@ def shop(tmp_path):
     [
         ("--from 12:00:12", 59, ("12", "30")),
         ("--from 12:00:12.5", 9, ("12", "30")),
-        ("--to 12:00:12", 1280, ("00", "12")),
+        ("--to 12:00:12", 1230, ("00", "12")),
         ("--from 12:00:05 --to 12:00:19", 57, ("05", "19")),
         ("--from 11:00 --to 12:05", 1289, ("00", "30")),
         ("--from -15s", 9, ("15", "30")),
@@ -302,8 +302,8 @@ def test_the_timeline(tmp_path):
         10,
     ]
     assert rows[2][1:] == (0.875, 40 * MS, 2048, None, 700 * MS, 55 * MS, 16)
-    # Not known where the step before has no count.
-    assert [row[-1] for row in rows] == [None, 8, 16, None, 40]
+    # They add up to the counter's last reading, 121, less its first.
+    assert [row[-1] for row in rows] == [1, 8, 16, 56, 40]
     assert "CPU            ▂▂█ ▂▂  peak 87.50% at 12:00:04\n" in output_of("view", "timeline", path)
 
 

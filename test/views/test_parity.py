@@ -3,6 +3,7 @@
 import collections
 import functools
 import re
+import struct
 
 import pytest
 
@@ -23,10 +24,15 @@ from support.tools import (
 LIMIT = 25
 # What jfrview adds to tell two of one name apart.
 QUALIFIER = re.compile(r" \((?:[^()]*#\d+|tid \d+|[\w.]*\.so[.\d]*)\)$")
-LEFT_OUT_SAMPLES = """SELECT eventThread
-FROM jdk.ObjectAllocationSample | jdk.ThreadStart GROUP BY 1
-HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB"""
-
+OWN_BYTES = "SELECT SUM(weight) FROM ALLOCATION_SAMPLES()"
+ALL_BYTES = "SELECT SUM(weight) FROM jdk.ObjectAllocationSample"
+# By what factor their tick counters run faster than their headers say. The JDK believes the header.
+WRONG_FREQUENCIES = {
+    "grafana-cpool-uint64-constant-index": 1.28,
+    "grafana-dd-trace-java": 1.28,
+    "grafana-object-allocation-sample": 1.28,
+    "jmc-wls-medrec-jdk9": 1.04,
+}
 
 NATIVE_FRAME = {"A native frame of async-profiler": "hot-methods"}
 NO_LABEL = {"An event type without a label": "events-by-count events-by-name"}
@@ -35,6 +41,7 @@ LATER_TYPE = {
     "An event type that first appears in a later chunk": "events-by-count events-by-name recording"
 }
 FORMAT_1 = {"The event type of a setting, in files of format 1.0": "active-settings"}
+DATED = "active-recordings"
 # The views of public recordings in which one of the manual's general differences shows.
 GENERAL_DIFFERENCES = {
     "grafana-kafka-cpu-lock-alloc": NATIVE_FRAME,
@@ -45,7 +52,7 @@ GENERAL_DIFFERENCES = {
     "jmc-flush_incremental_metadata": {
         "Times in later chunks": "cpu-load-samples thread-count recording"
     },
-    "jmc-jdk15": LATER_TYPE,
+    "jmc-jdk15": LATER_TYPE | {"Data that spans 23 hours or more": DATED},
     "jmc-openjdk8u292": ONE_EVENT,
     "jmc-pid1": NO_LABEL,
     "jmc-wls-medrec-jdk9": LATER_TYPE | FORMAT_1,
@@ -163,6 +170,21 @@ def sections_of_the_jdk(path, views):
     return sections
 
 
+def has_all_allocation_samples(path):
+    return "ObjectAllocationSample" in view("types", path) and values(
+        "query", OWN_BYTES, path
+    ) == values("query", ALL_BYTES, path)
+
+
+def with_frequency_times(factor, data):
+    data, at = bytearray(data), 0
+    while at < len(data):
+        size, frequency = (struct.unpack_from(">q", data, at + field)[0] for field in (8, 56))
+        struct.pack_into(">q", data, at + 56, round(frequency * factor))
+        at += size
+    return bytes(data)
+
+
 def compare_all_views(path, same_layout=True, excused=()):
     """Gives the names of the views that both show rows for."""
     views = answer("view", "all-views", path)["views"]
@@ -177,11 +199,7 @@ def compare_all_views(path, same_layout=True, excused=()):
         if not theirs.get(title) or name in excused:
             continue
         rule = STILL_COMPARED.get(name, "Everything")
-        if rule.endswith("is left out") and values(
-            "query",
-            LEFT_OUT_SAMPLES if "ThreadStart" in view("types", path) else "SELECT 1 FROM * LIMIT 1",
-            path,
-        ):
+        if rule.endswith("is left out") and not has_all_allocation_samples(path):
             rule = "Headings"
         if rule.endswith("several agents") and len(one["rows"]) > 1:
             rule = "Headings"
@@ -248,6 +266,10 @@ def test_other_jdks_and_collectors(name, fresh_recording):
 @pytest.mark.parametrize("name", largest_only_in_full(PUBLIC_NAMES))
 def test_public_recordings(name, tmp_path):
     path = public_recording(name, tmp_path)
+    if name in WRONG_FREQUENCIES:
+        pauses = values("view", "gc-pauses", path)
+        path.write_bytes(with_frequency_times(WRONG_FREQUENCIES[name], path.read_bytes()))
+        assert pauses[0] == pytest.approx(values("view", "gc-pauses", path)[0], rel=0.002)
     is_format_1 = path.read_bytes()[5] == 1
     manual = (ROOT / "docs/differences.md").read_text()
     cases = GENERAL_DIFFERENCES.get(name, {})

@@ -107,4 +107,4 @@ def test_a_recording_without_dumps_has_no_rows(tmp_path):
 def test_an_unknown_table_is_named(tmp_path):
     result = jfrview("query", "SELECT * FROM LOCKS()", dumps(tmp_path, LOCK))
     assert result.returncode == 2
-    assert "there is no table LOCKS(). The tables are: DEADLOCKS()" in result.stderr
+    assert "there is no table LOCKS(). The tables are: CPU_SAMPLES()" in result.stderr

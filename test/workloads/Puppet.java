@@ -88,6 +88,8 @@ public class Puppet {
             case "hoard": hoard(); break;
             case "release": for (InputStream file : files) file.close(); break;
             case "overflow": try { garbage = new long[1 << 30]; } catch (OutOfMemoryError e) { sink++; } break;
+            case "throw": try { throw new IllegalStateException(); } catch (IllegalStateException e) { sink++; } break;
+            case "garbage": for (int i = 0; i < 100_000; i++) garbage = new byte[1000]; break;
             case "gc": System.gc(); break;
             case "crash": crash(); break;
             case "exit": System.exit(Integer.parseInt(words[1])); break;

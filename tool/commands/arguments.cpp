@@ -1,9 +1,12 @@
 #include "tool/commands/arguments.h"
 
+#include <unistd.h>
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 
+#include "base/path_option.h"
 #include "base/quantity.h"
 
 namespace jfrview {
@@ -36,6 +39,20 @@ StatusOr<FlameFormat> ParseFlameFormat(Text text) {
   if (absl::EqualsIgnoreCase(text, "collapsed")) return FlameFormat::kCollapsed;
   if (absl::EqualsIgnoreCase(text, "pprof")) return FlameFormat::kPprof;
   return UsageError("expected html, collapsed or pprof");
+}
+
+// As jcmd takes an option, unless there is a file of that name.
+bool IsKeyAndValue(Text word) {
+  const size_t end = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-");
+  return end != 0 && end != Text::npos && word[end] == '=' && !word.starts_with('-') &&
+         access(std::string(word).c_str(), F_OK) != 0;
+}
+
+// jcmd needs them around a value with spaces.
+Text WithoutQuotes(Text value) {
+  const bool is_quoted = value.size() >= 2 && value.front() == value.back() &&
+                         (value.front() == '"' || value.front() == '\'');
+  return is_quoted ? value.substr(1, value.size() - 2) : value;
 }
 
 // An option of scrub that can be given any number of times.
@@ -121,16 +138,16 @@ std::vector<Option<Arguments>> OwnOptions() {
        }},
       {"output", "DIRECTORY", "Where to write the files, by default the current directory",
        [](Arguments& arguments, Text text) {
-         return Store(arguments.output_directory, ParseNotEmpty(text));
+         return Store(arguments.output_directory, ParsePathOption(text));
        }},
       {"flame:output", "FILE",
        "Write to this new file instead of stdout. Its extension can set the format",
        [](Arguments& arguments, Text text) {
-         return Store(arguments.output_file, ParseNotEmpty(text));
+         return Store(arguments.output_file, ParsePathOption(text));
        }},
       {"report:output", "FILE", "Write to this new file instead of stdout",
        [](Arguments& arguments, Text text) {
-         return Store(arguments.output_file, ParseNotEmpty(text));
+         return Store(arguments.output_file, ParsePathOption(text));
        }},
       {"flame:format", "FORMAT", "html, collapsed or pprof",
        [](Arguments& arguments, Text text) {
@@ -179,12 +196,17 @@ std::vector<Option<Arguments>> ToolOptions(std::string_view names) {
 StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words,
                                    std::vector<Option<Arguments>> known) {
   Arguments arguments;
+  // attach has none, and passes such words on to the agent.
+  const bool takes_options = !known.empty();
   OptionSetter options(std::move(known), arguments);
   bool options_ended = false;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i];
-    if (options_ended || !word.starts_with('-') || word == "-" ||
-        word.find('\n') != std::string_view::npos) {
+    if (!options_ended && takes_options && IsKeyAndValue(word)) {
+      const size_t equals = word.find('=');
+      RETURN_IF_ERROR(options.Set(word.substr(0, equals), WithoutQuotes(word.substr(equals + 1))));
+    } else if (options_ended || !word.starts_with('-') || word == "-" ||
+               word.find('\n') != std::string_view::npos) {
       arguments.positional.emplace_back(word);
     } else if (word == "--") {
       options_ended = true;

@@ -40,7 +40,7 @@ struct Arguments {
 // commands have options of one name, that of the later is "flame:format" or the like.
 std::vector<Option<Arguments>> ToolOptions(std::string_view names);
 
-// Options are `--key value` or `--key=value`, anywhere before a `--`.
+// Options are `--key value`, `--key=value` or `key=value`, anywhere before a `--`.
 StatusOr<Arguments> ParseArguments(std::span<const std::string_view> words,
                                    std::vector<Option<Arguments>> known);
 

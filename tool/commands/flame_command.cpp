@@ -14,7 +14,8 @@ namespace {
 FlameFormat FormatOf(const Arguments& arguments) {
   const std::string_view file = arguments.output_file;
   if (arguments.flame_format) return *arguments.flame_format;
-  if (file.ends_with(".pprof") || file.ends_with(".pb")) return FlameFormat::kPprof;
+  if (file.ends_with(".pprof") || file.ends_with(".pb") || file.ends_with(".pb.gz"))
+    return FlameFormat::kPprof;
   const bool is_text =
       file.ends_with(".txt") || file.ends_with(".collapsed") || file.ends_with(".folded");
   return is_text ? FlameFormat::kCollapsed : FlameFormat::kHtml;

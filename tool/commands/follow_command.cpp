@@ -5,6 +5,7 @@
 
 #include <absl/time/clock.h>
 
+#include "base/clock_time.h"
 #include "base/units.h"
 #include "parser/recording/repository_search.h"
 #include "protocol/agent_options.h"
@@ -53,10 +54,11 @@ class LiveFeed {
     Follower follower(arguments, budget, write);
     for (bool alive = true;; grown = watcher_.Poll()) {
       NoticeGrowth(!grown.chunks.empty());
+      const bool is_past_start = !grown.chunks.empty() && EndOfData(grown.chunks) > now;
       RETURN_IF_ERROR(follower.Print(std::move(grown), window));
       if (!alive) break;
       // Only a chunk that could not be read so far still has older events to give.
-      window = NeedsRotation() ? Window{.events = window.events} : Window();
+      window = NeedsRotation() && !is_past_start ? Window{.events = window.events} : Window();
       RETURN_IF_ERROR(Wait());
       // Asked before the last look, so that nothing is written after it.
       alive = jvm_ ? CheckJvm() : Uptime() - last_growth_ < kSilenceOfDeath;

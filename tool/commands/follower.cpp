@@ -1,5 +1,6 @@
 #include "tool/commands/follower.h"
 
+#include "base/clock_time.h"
 #include "base/units.h"
 #include "parser/recording/scan.h"
 #include "tool/console/console.h"
@@ -14,16 +15,16 @@ std::string LocalClock(int64_t time) { return FormatClockTime(time, absl::LocalT
 Status Follower::Print(Recording grown, const Window& window) {
   PrintNotes(std::exchange(grown.notes, {}));
   for (size_t i = 0; i < grown.chunks.size(); ++i) {
-    const ChunkHeader& header = grown.chunks[i].header;
+    const ChunkLocation& chunk = grown.chunks[i];
     if (i < (window.chunks.empty() ? 0 : window.chunks.front()) ||
-        (header.finished && header.end < window.events.earliest))
+        (chunk.header.finished && chunk.end() < window.events.earliest))
       continue;
-    if (end_ && !Adjoins(*end_, header.start)) {
+    if (end_ && !Adjoins(*end_, chunk.start())) {
       PrintNotes({{NoteCode::kGap, fmt::format("There is no data from {} to {}.", LocalClock(*end_),
-                                               LocalClock(header.start))}});
+                                               LocalClock(chunk.start()))}});
     }
-    end_ = std::max(end_.value_or(INT64_MIN), header.end);
-    RETURN_IF_ERROR(PrintNewEvents(grown.chunks[i], window.events));
+    end_ = std::max(end_.value_or(INT64_MIN), chunk.end());
+    RETURN_IF_ERROR(PrintNewEvents(chunk, window.events));
   }
   return OkStatus();
 }
@@ -46,9 +47,8 @@ Status Follower::PrintNewEvents(const ChunkLocation& location, TimeRange range) 
     const Metadata* metadata = &chunk->metadata();
     if (!std::exchange(names_checked_, true))
       PrintNotes(arguments_.filter.UnknownNames({&metadata, 1}));
-    RETURN_IF_ERROR(PrintChunk({*chunk, arguments_.style, location.header},
-                               {arguments_.filter, range}, budget_, 1, cursors_[identity],
-                               output_));
+    RETURN_IF_ERROR(PrintChunk({*chunk, arguments_.style}, {arguments_.filter, range}, budget_, 1,
+                               cursors_[identity], output_));
     // An open chunk is expected to lack a few constants.
     chunk->damage().unresolved_constants = 0;
     scan.NoteDamage(index, std::move(chunk->damage()));

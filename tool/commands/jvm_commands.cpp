@@ -34,7 +34,7 @@ void AddDataColumns(std::vector<Column>& columns) {
 void AddDataValues(const Repository& repository, std::vector<Value>& row) {
   const std::vector<ChunkLocation>& chunks = repository.recording.chunks;
   int64_t start = INT64_MAX;
-  for (const ChunkLocation& chunk : chunks) start = std::min(start, chunk.header.start);
+  for (const ChunkLocation& chunk : chunks) start = std::min(start, chunk.start());
   const int64_t end = EndOfData(chunks);
   const int64_t age = std::max<int64_t>(SaturatingSubtract(absl::ToUnixNanos(absl::Now()), end), 0);
   row.push_back(chunks.empty() ? Value() : Value::Integer(SaturatingSubtract(end, start)));

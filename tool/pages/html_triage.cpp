@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/clock_time.h"
 #include "base/units.h"
 #include "tool/pages/html.h"
 #include "tool/pages/html_table.h"
@@ -14,8 +15,7 @@ std::string FormatOnset(int64_t since, const Triage& triage, const absl::TimeZon
   const auto day = [&](int64_t time) { return absl::ToCivilDay(absl::FromUnixNanos(time), zone); };
   const bool is_plain = triage.span && day(triage.span->first) == day(since) &&
                         day(triage.span->second) == day(since);
-  return fmt::format("since {}{}", is_plain ? "" : absl::FormatCivilTime(day(since)) + " ",
-                     FormatClockTime(since, zone));
+  return "since " + FormatClockTime(since, zone, !is_plain);
 }
 
 std::string HtmlFinding(const Finding& finding, size_t number, std::string_view onset) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <zlib.h>
+
 #include "base/saturating.h"
 
 namespace jfrview {
@@ -27,6 +29,25 @@ class Message {
  private:
   std::string bytes_;
 };
+
+// As the format requires of a file.
+std::string Gzipped(std::string bytes) {
+  constexpr int kGzipFraming = MAX_WBITS + 16;
+  constexpr int kDefaultMemory = 8;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kGzipFraming, kDefaultMemory,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
+  std::string packed(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
 
 // The numbers of the fields of Profile in profile.proto.
 enum ProfileField : uint8_t {
@@ -86,7 +107,7 @@ std::string RenderPprof(const Profile& profile) {
     const int64_t comment = add_string(note.message);
     out.Number(kComment, comment);
   }
-  return out.Take();
+  return Gzipped(out.Take());
 }
 
 }  // namespace jfrview

@@ -16,7 +16,8 @@ namespace jfrview {
 namespace {
 
 constexpr int kTopRows = 10;
-constexpr std::string_view kProfileTypes[] = {"cpu", "allocation", "locks", "io", "exceptions"};
+constexpr std::string_view kProfileTypes[] = {"cpu",   "wall", "allocation", "native",
+                                              "locks", "io",   "exceptions"};
 
 constexpr std::pair<std::string_view, std::string_view> kViewsBySection[] = {
     {"Code", "hot-methods hot-application-methods thread-cpu-load vm-operations"},
@@ -118,6 +119,8 @@ class ReportReader {
     request.flame_type = type;
     ASSIGN_OR_RETURN(Profile profile,
                      MakeProfile(Question::ForProfile(request, catalog_), source_, {budget_}));
+    // Only other profilers record these.
+    if (profile.stacks.empty() && (type == "wall" || type == "native")) return OkStatus();
     std::erase_if(profile.notes, [&](const Note& note) { return IsIn(content_.notes, note); });
     content_.profiles.push_back(std::move(profile));
     return OkStatus();

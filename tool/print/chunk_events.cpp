@@ -103,8 +103,7 @@ Status VisitEvents(Chunk& chunk, const std::vector<bool>& wanted, TimeRange rang
       reader.emplace(chunk, *type);
       if (const Field* thread = type->FindField("eventThread")) reader->Need(*thread);
     }
-    if (reader->Load(record.payload) && range.Contains(reader->EndTime()))
-      visit(*reader, record.offset);
+    if (reader->Load(record.payload) && reader->IsIn(range)) visit(*reader, record.offset);
   };
   for (const uint64_t offset : std::exchange(cursor.postponed, {})) {
     if (const std::optional<Record> record = chunk.RecordAt(offset)) take(*record);

@@ -187,10 +187,12 @@ EventPrinter::Scalar EventPrinter::Read(const Datum& datum, const Field& field) 
       field.is_unsigned ? static_cast<int64_t>(datum.Unsigned()) : datum.Integer();
   const absl::int128 nanos = absl::int128(stored) * NanosPerUnit(field.measure);
   if (field.measure == Measure::kTimestampTicks)
-    return {Form::kTime, stored, 0, clock_.TicksToTime(stored)};
+    return {Form::kTime, stored, 0,
+            clock_ ? clock_->TicksToTime(stored) : chunk_.location().TimeOf(stored)};
   if (field.measure == Measure::kTimestampMillis) return {Form::kTime, stored, 0, nanos};
   if (field.measure == Measure::kTimespanTicks)
-    return {Form::kDuration, stored, 0, clock_.TicksToNanos(stored)};
+    return {Form::kDuration, stored, 0,
+            clock_ ? clock_->TicksToNanos(stored) : chunk_.location().NanosOf(stored)};
   if (NanosPerUnit(field.measure) != 0) return {Form::kDuration, stored, 0, nanos};
   return {field.is_unsigned ? Form::kUnsigned : Form::kSigned, stored};
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,7 +36,8 @@ class EventPrinter {
     Chunk& chunk;
     PrintStyle style;
     // Turns ticks into times. It may be the header of an earlier chunk.
-    ChunkHeader clock;
+    // Gives times as the JDK does. Without it, they are the chunk's corrected ones.
+    std::optional<ChunkHeader> clock;
   };
 
   static std::unique_ptr<EventPrinter> For(const Setup& setup);
@@ -125,7 +127,7 @@ class EventPrinter {
                  absl::FunctionRef<void(const Datum&)> print);
 
   Chunk& chunk_;
-  const ChunkHeader clock_;
+  const std::optional<ChunkHeader> clock_;
   // By the place of a constant and its depth, or by null and the key of a string.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, std::string> printed_;
   absl::flat_hash_map<const Type*, EventFacts> event_types_;

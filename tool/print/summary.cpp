@@ -36,7 +36,7 @@ StatusOr<Tallies> TallyChunk(Chunk& chunk, TimeRange range, const Budget& budget
       if (!range.is_everything()) {
         std::optional<EventReader>& reader = readers[type->index];
         if (!reader) reader.emplace(chunk, *type);
-        if (!reader->Load(record.payload) || !range.Contains(reader->EndTime())) return;
+        if (!reader->Load(record.payload) || !reader->IsIn(range)) return;
       }
       tally = by_index[type->index];
     } else if (record.type_id <= Record::kCheckpoint) {
@@ -83,8 +83,8 @@ StatusOr<std::string> Summarize(Scan& scan) {
   RETURN_IF_ERROR(scan.Run([&](Chunk& chunk) -> StatusOr<Scan::Merge> {
     ASSIGN_OR_RETURN(Tallies tallies, TallyChunk(chunk, window.events, scan.budget()));
     const int64_t length =
-        SaturatingSubtract(std::min(chunk.header().end, window.events.latest),
-                           std::max(chunk.header().start, window.events.earliest));
+        SaturatingSubtract(std::min(chunk.location().end(), SaturatingAdd(window.events.latest, 1)),
+                           std::max(chunk.location().start(), window.events.earliest));
     return [&, length, tallies = std::move(tallies)] {
       for (const auto& [key, tally] : tallies) {
         all[key].count += tally.count;

@@ -25,7 +25,7 @@ class Scrubber {
       EventReader& event = cursor.event();
       ScrubReport::Count& count = counts[event.type().index];
       ++count.read;
-      if (window_.Contains(event.EndTime()) && selection.Keeps(event)) {
+      if (event.IsIn(window_) && selection.Keeps(event)) {
         redactor_.Enter(event);
         writer.AddEvent(event.type(), cursor.payload());
       } else {

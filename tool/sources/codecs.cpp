@@ -71,6 +71,9 @@ class ZstdCodec final : public Codec {
  public:
   ZstdCodec() : context_(ZSTD_createDCtx()) {
     if (context_ == nullptr) throw std::bad_alloc();
+    // For `zstd --long=31`. A frame takes only as much of its window as it has data.
+    ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
   }
   ~ZstdCodec() override { ZSTD_freeDCtx(context_); }
 

@@ -64,6 +64,7 @@ class SourceOpener {
     Repository repository = jvm.Read(true);
     if (repository.recording.chunks.empty()) return jvm.NoData(repository);
     source.live_now = absl::Now();
+    SortAndNumber(repository.recording.chunks, source.live_now);
     Freshness freshness = jvm.FreshnessOf(repository.recording, *source.live_now);
     source.notes.push_back(std::move(freshness.note));
     source.stall = std::move(freshness.stall);
@@ -215,7 +216,7 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
          fmt::format("Chunks that are in more than one file are counted once ({} in total).",
                      repeats)});
   }
-  SortAndNumber(source.recording.chunks);
+  SortAndNumber(source.recording.chunks, source.live_now);
   NoteRepeatsWithinFiles(source);
   // The default window of a running JVM would hide the others.
   if (!std::all_of(words.begin(), words.end(),

@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include <absl/time/clock.h>
+
 #include "base/lists.h"
 #include "parser/recording/repository_search.h"
 
@@ -79,8 +81,12 @@ Recording RepositoryWatcher::Poll() {
     const bool cut = one.chunks.front().cut;
     const bool repeated = IsIn(done_chunks_, header.identity());
     if (cut && !std::exchange(held.cut, true)) AddAll(grown.notes, one.notes);
-    if (!repeated && (header.size > held.given || header.finished))
-      grown.chunks.push_back({held.path, 0, header, held.file});
+    if (!repeated && (header.size > held.given || header.finished)) {
+      grown.chunks.push_back({.path = held.path,
+                              .header = header,
+                              .held = held.file,
+                              .clock_readings = one.chunks.front().clock_readings});
+    }
     held.given = std::max(held.given, header.size);
     // One that is cut short may be a copy that somebody is still making.
     if (!header.finished) return cut && info.st_nlink == 0;
@@ -90,7 +96,7 @@ Recording RepositoryWatcher::Poll() {
   });
   std::sort(done_chunks_.begin(), done_chunks_.end(), std::greater());
   done_chunks_.resize(std::min(done_chunks_.size(), kRememberedChunks));
-  SortAndNumber(grown.chunks);
+  SortAndNumber(grown.chunks, absl::Now());
   return grown;
 }
 

@@ -6,6 +6,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
+#include "base/lists.h"
 #include "base/quantity.h"
 #include "query/sql/lexer.h"
 #include "query/sql/sql_parser.h"
@@ -68,6 +69,11 @@ Status ParseNeed(Tokens& tokens, const NamedQueries& named, Rule::Need& need) {
     return OkStatus();
   }
   do {
+    ASSIGN_OR_RETURN(const SampleTable* samples, TakeSampleTable(tokens));
+    if (samples != nullptr) {
+      AddAll(need.event_types, samples->EventTypes());
+      continue;
+    }
     ASSIGN_OR_RETURN(const auto parts, ParseDottedName(tokens, "an event type, or ("));
     need.event_types.push_back(absl::StrJoin(parts, "."));
   } while (tokens.Take("|"));

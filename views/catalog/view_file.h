@@ -22,6 +22,8 @@ struct ColumnStyle {
   bool left_aligned = false;
   // Takes a share of any spare width, as names do.
   bool flexible = false;
+  // A number such as a port, which has no thousands separators.
+  bool is_identifier = false;
   // For durations under a second; 0 is three digits.
   int decimals = 0;
 };
@@ -79,6 +81,21 @@ struct View {
   std::vector<Recipe> recipes;
   std::optional<Rule> rule;
 };
+
+// Calls visit(select) for each of the view's queries and conditions.
+template <typename AnyView, typename Visit>
+void ForEachQuery(AnyView& view, const Visit& visit) {
+  for (auto& recipe : view.recipes) {
+    visit(recipe.query);
+    for (auto& remark : recipe.remarks) {
+      if (remark.condition) visit(*remark.condition);
+    }
+  }
+  if (!view.rule) return;
+  for (auto& need : view.rule->needs) {
+    if (need.condition) visit(*need.condition);
+  }
+}
 
 // `file_name` is for errors, which point into the text. The file can use the queries of `named`,
 // and adds its own to them.

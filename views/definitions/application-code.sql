@@ -2,21 +2,11 @@ VIEW hot-methods
 TITLE 'Java Methods that Execute the Most'
 DESCRIPTION 'Methods by how often they were on top of the stack in CPU samples'
 COLUMNS method 'Method', samples 'Samples', percent 'Percent'
-SELECT TOP_FRAME(stackTrace) AS method, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent
-FROM jdk.ExecutionSample
+SELECT TOP_FRAME(stackTrace) AS method, SUM(weight) AS samples, SHARE(SUM(weight)) AS percent
+FROM EXECUTION_SAMPLES()
 GROUP BY method ORDER BY samples DESC LIMIT 25
-NOTE 'These are wall-clock samples, so they count waiting threads as well as running threads.'
-IF SELECT COUNT(*) FROM jdk.ExecutionSample WHERE state = 'STATE_SLEEPING'
-OTHERWISE
-SELECT TOP_FRAME(stackTrace) AS method, SUM(COALESCE(weight, 1)) AS samples, SHARE(SUM(COALESCE(weight, 1))) AS percent
-FROM datadog.ExecutionSample
-GROUP BY method ORDER BY samples DESC LIMIT 25
-OTHERWISE
-SELECT TOP_FRAME(stackTrace) AS method, SUM(COALESCE(samples, weight, 1)) AS samples,
-       SHARE(SUM(COALESCE(samples, weight, 1))) AS percent
-FROM profiler.WallClockSample | datadog.MethodSample
-GROUP BY method ORDER BY samples DESC LIMIT 25
-NOTE 'These are wall-clock samples, so they count waiting threads as well as running threads.';
+NOTE 'These are wall-clock samples, so they count waiting threads as well as running threads. hot-lines and hot-application-methods count only the running ones.'
+IF SELECT COUNT(*) FROM EXECUTION_SAMPLES() WHERE NOT running;
 
 VIEW cpu-time-hot-methods
 TITLE 'Java Methods that Execute the Most from CPU Time Sampler'

@@ -5,7 +5,7 @@ TITLE 'The JVM is using all the CPU available to it' RANK 60
 DESCRIPTION 'For a sustained time, the JVM uses 90% of its cores, or 60% of a machine that is 95% busy. The finding is critical if that lasts for 5 minutes.'
 NEEDS jdk.CPULoad NEEDS jdk.CPUInformation
 EVIDENCE 'For {length}, the JVM''s CPU usage in cores was {used} out of {cores}. The machine as a whole was {machine%} busy.'
-RESPONSIBLE '[{method}, in {share%} of the CPU samples around that time]'
+RESPONSIBLE '[{method}, in {share%} of the CPU samples around that time ({samples} samples)]'
 NEXT 'hot-application-methods'
 WITH load AS (SELECT time, jvm * processors AS used, machineTotal, cores, processors
               FROM (SELECT endTime AS time, jvmUser + jvmSystem AS jvm, machineTotal FROM jdk.CPULoad)
@@ -13,14 +13,14 @@ WITH load AS (SELECT time, jvm * processors AS used, machineTotal, cores, proces
      run AS (SELECT RUN_START(time, 3s) - 1s AS since, RUN_END(time, 3s) AS until FROM load
              WHERE used >= 0.9 * cores OR machineTotal >= 0.95 AND used >= 0.6 * processors)
 SELECT CASE WHEN length >= 5m THEN 'critical' WHEN length >= sustained THEN 'warning' END AS severity,
-       since, used, cores, length, machine, method, share
+       since, used, cores, length, machine, method, share, samples
 FROM (SELECT since, until - since AS length, AVG(used) AS used, AVG(machineTotal) AS machine
       FROM load JOIN run ON TRUE WHERE time > since AND time <= until GROUP BY since, until)
 JOIN limits ON TRUE
-LEFT JOIN (SELECT method, SHARE(SUM(samples)) AS share
+LEFT JOIN (SELECT method, SHARE(SUM(samples)) AS share, SUM(samples) AS samples
            FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, APPLICATION_FRAME(stackTrace) AS method,
-                        COUNT(*) AS samples
-                 FROM jdk.ExecutionSample GROUP BY time, method)
+                        SUM(weight) AS samples
+                 FROM CPU_SAMPLES() GROUP BY time, method)
            JOIN run ON TRUE WHERE time + WINDOW_STEP() > since AND time <= until
            GROUP BY method ORDER BY share DESC LIMIT 1) ON TRUE;
 
@@ -47,15 +47,20 @@ JOIN limits ON TRUE;
 RULE busy-thread
 TITLE 'A thread is keeping a whole core busy' RANK 64
 DESCRIPTION 'A platform thread with at least 200 samples uses between 85% and 110% of a core for a sustained time.'
-NEEDS jdk.ThreadCPULoad NEEDS jdk.ExecutionSample
+NEEDS jdk.ThreadCPULoad NEEDS CPU_SAMPLES()
 NEEDS (SELECT COUNT(*) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 10s)
 ELSE 'the window is shorter than 10 s or has no measurement of CPU load by thread'
 EVIDENCE 'The thread {thread} used {used%} of a core. It was last seen this busy at {until}.[ The number of other threads that also kept a core busy is {others}.]'
-RESPONSIBLE '[{method}, in {share%} of the thread''s samples]'
+RESPONSIBLE '[{method}, in {share%} of the thread''s {everything} samples]'
 NEXT 'hot-lines thread={alone}'
-WITH sampled AS (SELECT sampledThread AS thread, APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples
-                 FROM jdk.ExecutionSample | jdk.NativeMethodSample
-                 WHERE NOT COALESCE(sampledThread.virtual, FALSE) GROUP BY thread, method),
+WITH sampled AS (
+  SELECT thread, method, SUM(samples) AS samples
+  FROM (SELECT thread, APPLICATION_FRAME(stackTrace) AS method, SUM(weight) AS samples FROM CPU_SAMPLES()
+        WHERE NOT COALESCE(thread.virtual, FALSE) GROUP BY 1, 2
+        UNION ALL
+        SELECT sampledThread, APPLICATION_FRAME(stackTrace), COUNT(*) FROM jdk.NativeMethodSample
+        WHERE NOT COALESCE(sampledThread.virtual, FALSE) GROUP BY 1, 2)
+  GROUP BY thread, method),
 busy AS (SELECT thread, used, first, until, everything
          FROM (SELECT thread, AVG(load * available) AS used, RUN_START(time, 15s) AS first, RUN_END(time, 15s) AS until
                FROM (SELECT eventThread AS thread, endTime AS time, user + system AS load
@@ -65,7 +70,7 @@ busy AS (SELECT thread, used, first, until, everything
          JOIN (SELECT thread, SUM(samples) AS everything FROM sampled GROUP BY thread HAVING everything >= 200)
          USING (thread))
 SELECT 'warning' AS severity, GREATEST(first - 10s, WINDOW_START()) AS since, thread, used, until, method,
-       samples / everything AS share, CASE WHEN threads > 1 THEN threads - 1 END AS others,
+       samples / everything AS share, everything, CASE WHEN threads > 1 THEN threads - 1 END AS others,
        CASE WHEN threads = 1 THEN thread END AS alone
 FROM busy JOIN sampled USING (thread)
 JOIN (SELECT COUNT(*) AS threads FROM busy) ON TRUE
@@ -135,10 +140,12 @@ FROM (SELECT DIFF(throwables) AS thrown, DIFF(endTime) AS length, DIFF(throwable
 JOIN (SELECT RUN_START(later.time, 10s) AS since
       FROM counts AS later JOIN counts AS earlier ON later.time = earlier.following
       WHERE later.total - earlier.total >= 1000) ON TRUE
-LEFT JOIN (SELECT stackTrace.topApplicationNotInitFrame AS site, thrownClass AS class, COUNT(thrownClass) AS recorded
-           FROM jdk.JavaExceptionThrow | jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB
-           WHERE thrownClass IS NOT NULL OR stackTrace.topFrame.method.name = 'fillInStackTrace'
-           GROUP BY site, class ORDER BY recorded DESC, COUNT(*) DESC LIMIT 1) ON TRUE;
+LEFT JOIN (SELECT stackTrace.topApplicationNotInitFrame AS site, class, COUNT(*) AS recorded, 0 AS sampled
+           FROM EXCEPTION_SAMPLES() WHERE NOT errorsOnly GROUP BY site, class
+           UNION ALL
+           SELECT stackTrace.topApplicationNotInitFrame, NULL AS a, 0 AS b, COUNT(*) FROM ALLOCATION_SAMPLES()
+           WHERE stackTrace.topFrame.method.name = 'fillInStackTrace' GROUP BY 1
+           ORDER BY recorded DESC, sampled DESC LIMIT 1) ON TRUE;
 
 -- The JDK's own code for lambdas throws and catches errors of linkage.
 RULE errors

@@ -12,7 +12,7 @@ FROM jdk.DataLoss;
 RULE truncated-stacks
 TITLE 'Stack traces are truncated' RANK 95
 DESCRIPTION 'There are at least 100 CPU samples, and 5% of them have a truncated stack trace. The finding is always info.'
-NEEDS jdk.ExecutionSample
+NEEDS CPU_SAMPLES()
 EVIDENCE '{share%} of the CPU samples are missing their outermost frames, so the methods in those frames are undercounted. Raise the agent option stackdepth to record more frames.'
 NEXT 'hot-methods-total'
 SELECT CASE WHEN share >= 0.05 AND samples >= 100 THEN 'info' END AS severity, share

@@ -136,7 +136,7 @@ FROM jdk.GarbageCollection WHERE longestPause >= 1s ORDER BY longestPause DESC L
 RULE allocation-rate
 TITLE 'Memory is being allocated at a high rate' RANK 48
 DESCRIPTION 'In the worst minute, the JVM allocates 250 MB per second for each of its cores, counting at most 8 cores. The finding is info from a quarter of that rate.'
-NEEDS jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.GCHeapSummary
+NEEDS ALLOCATION_SAMPLES() | jdk.GCHeapSummary
 EVIDENCE 'The JVM allocated memory at about {rate} for {length}.[ {advice}]'
 RESPONSIBLE '[{site} allocates the most memory]'
 NEXT '{view}'

@@ -3,9 +3,10 @@
 -- So threads that wait for each other for ever show only in a thread dump, or in the agent's check.
 RULE deadlock
 TITLE 'Threads are deadlocked' RANK 1
-DESCRIPTION 'The most recent thread dump or deadlock check by the agent shows a deadlock. The finding is always critical.'
-NEEDS jdk.ThreadDump | jfrview.DeadlockCheck
-NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump | jfrview.DeadlockCheck HAVING MAX(endTime) >= WINDOW_END() - 1m)
+DESCRIPTION 'The most recent thread dump, or deadlock check by the agent or Datadog, shows a deadlock. The finding is always critical.'
+NEEDS jdk.ThreadDump | jfrview.DeadlockCheck | datadog.Deadlock
+NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump | jfrview.DeadlockCheck | datadog.Deadlock
+       HAVING MAX(endTime) >= WINDOW_END() - 1m)
 ELSE 'the last minute of the window has no thread dump and no deadlock check by the agent'
 EVIDENCE 'A deadlock was seen at {dumped}, {age} before the end of the window. The thread {waiter} waits for a {lock} that {holder} holds. The deadlock began some time before it was first seen.'
 RESPONSIBLE '[{site}]'
@@ -121,17 +122,14 @@ JOIN limits ON TRUE;
 RULE lock-contention
 TITLE 'Threads are contending for a lock' RANK 56
 DESCRIPTION 'Recorded waits for locks of one class take 100% of the worst minute, summed over all threads, as if one thread were always waiting. The finding is critical from 20 times that, and info from 25%.'
-NEEDS jdk.JavaMonitorEnter | jdk.ThreadPark
+NEEDS LOCK_SAMPLES()
 EVIDENCE 'Lock waits that ended within a period of {span} took {total} in total. The number of waits recorded was {waits}, and the longest took {longest}.'
 RESPONSIBLE 'a lock of class {class}[, with the most waiting in {site}][; the thread {holder} held the lock last]'
 NEXT 'blocked-by-site'
-WITH waits AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(monitorClass, parkedClass) AS class,
+WITH waits AS (SELECT BUCKET(endTime, 5s) AS time, class,
                       APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS waits, SUM(duration) AS total,
                       MAX(duration) AS longest, MIN(startTime) AS first, LAST(previousOwner) AS holder
-               FROM jdk.JavaMonitorEnter | jdk.ThreadPark
-               WHERE monitorClass IS NOT NULL OR parkedClass LIKE 'java.util.concurrent.locks.%Sync'
-                  OR parkedClass = 'java.util.concurrent.locks.StampedLock'
-               GROUP BY 1, 2, 3)
+               FROM LOCK_SAMPLES() GROUP BY 1, 2, 3)
 SELECT CASE WHEN total >= 20 * base THEN 'critical' WHEN total >= base THEN 'warning'
             WHEN total >= 0.25 * base THEN 'info' END AS severity,
        since, span, waits, total, longest, class, site, holder

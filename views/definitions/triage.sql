@@ -15,22 +15,7 @@ limits AS (
                LAST(value) FILTER (WHERE name = 'ActiveProcessorCount' AND value > 0) AS forced
         FROM jdk.CPUInformation | jdk.GCHeapConfiguration | jdk.ContainerConfiguration | jdk.IntFlag)),
 
--- The first sample of a thread carries all that it allocated before the recording. A virtual
--- thread's carries its carrier's.
-allocated AS (
-  SELECT time, COALESCE(SUM(sampled), SUM(inTlabs))
-               - CASE WHEN time < WINDOW_START() + 1s THEN COALESCE(SUM(carried), 0) ELSE 0 END AS bytes
-  FROM (SELECT BUCKET(endTime, 1s) AS time, SUM(weight) AS sampled,
-               SUM(COALESCE(tlabSize, allocationSize)) AS inTlabs,
-               SUM(weight) FILTER (WHERE weight > 1MB AND eventThread.virtual) AS carried
-        FROM jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB
-        GROUP BY time
-        UNION ALL
-        SELECT BUCKET(FIRST(endTime), 1s), -FIRST(weight), NULL AS a, NULL AS b
-        FROM jdk.ObjectAllocationSample | jdk.ThreadStart
-        WHERE NOT COALESCE(eventThread.virtual, FALSE) GROUP BY eventThread
-        HAVING COUNT(*) = COUNT(weight) AND FIRST(weight) = MAX(weight) AND MAX(weight) > 1MB)
-  GROUP BY time),
+allocated AS (SELECT BUCKET(endTime, 1s) AS time, SUM(weight) AS bytes FROM ALLOCATION_SAMPLES() GROUP BY time),
 
 -- For a JDK that samples no allocations: what the heap gained between the first collection and the
 -- last. A concurrent cycle is left out, since other collections happen during it.
@@ -43,17 +28,14 @@ refilled AS (
            AND LAST(name) NOT IN ('G1Old', 'ConcurrentMarkSweep', 'Z', 'Shenandoah'))
   HAVING DIFF(ended) >= WINDOW_LENGTH() / 2),
 
--- Each site's heaviest sample is left out, since it may be a thread's first.
 allocator AS (
   SELECT APPLICATION_FRAME(stackTrace) AS site, TRUE AS isSampled
-  FROM jdk.ObjectAllocationSample | jdk.ObjectAllocationInNewTLAB | jdk.ObjectAllocationOutsideTLAB
-  GROUP BY site
-  ORDER BY COALESCE(SUM(weight) - MAX(weight), SUM(COALESCE(tlabSize, allocationSize))) DESC LIMIT 1),
+  FROM ALLOCATION_SAMPLES() GROUP BY site ORDER BY SUM(weight) DESC LIMIT 1),
 
 running AS (
-  SELECT APPLICATION_FRAME(stackTrace) AS method, COUNT(*) AS samples,
-         COUNT(*) FILTER (WHERE stackTrace.truncated) AS truncated
-  FROM jdk.ExecutionSample GROUP BY method);
+  SELECT APPLICATION_FRAME(stackTrace) AS method, SUM(weight) AS samples,
+         COALESCE(SUM(weight) FILTER (WHERE stackTrace.truncated), 0) AS truncated
+  FROM CPU_SAMPLES() GROUP BY method);
 
 VIEW vital-signs
 FORM TITLE 'Vital Signs'

@@ -89,6 +89,7 @@ Status RenderJsonSheet(const Sheet& sheet, const RenderInput& input, const Budge
       AppendJsonRow(extra->table, JsonKeys(extra->table), 0, input.zone, out);
     }
   }
+  if (sheet.samples) out += fmt::format(",\n  \"samples\": {}", *sheet.samples);
   Notes notes = input.notes;
   AddAll(notes, sheet.notes);
   const auto add_note = [](std::string* text, const Note& note) {

@@ -62,7 +62,7 @@ Status Render(const RenderInput& input, const Request& request, const Budget& bu
     case Format::kJson:
       return RenderJson(input, budget, out);
     case Format::kCsv:
-      return RenderCsv(input, budget, out);
+      return RenderCsv(input, request.notes_in_csv, budget, out);
     case Format::kMarkdown:
       return RenderMarkdown(input, budget, out);
     case Format::kText:

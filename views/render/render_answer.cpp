@@ -1,5 +1,6 @@
 #include "views/render/render_answer.h"
 
+#include "base/clock_time.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "views/render/collapsed_format.h"
@@ -32,14 +33,14 @@ StatusOr<std::string> RenderAnswer(const Answer& answer, const Request& request,
 
 StatusOr<std::string> RenderAnswerForJcmd(const Answer& answer, const Request& request,
                                           const Budget& budget) {
-  ASSIGN_OR_RETURN(std::string text, RenderAnswer(answer, request, budget));
+  Request for_jcmd = request;
+  for_jcmd.notes_in_csv = true;
+  ASSIGN_OR_RETURN(std::string text, RenderAnswer(answer, for_jcmd, budget));
   if (IsForPrograms(request.format)) return text;
   const Notes notes = answer.AllNotes();
   std::string timespan;
-  if (const std::optional<TimeSpan> span = answer.span()) {
-    timespan = fmt::format("Timespan: {} - {}", FormatClockTime(span->first, answer.zone),
-                           FormatClockTime(span->second, answer.zone));
-  }
+  if (const std::optional<TimeSpan> span = answer.span())
+    timespan = "Timespan: " + FormatClockSpan(*span, answer.zone);
   if (std::holds_alternative<Profile>(answer.content)) {
     // Readers of the format pass over a line that does not end in a number.
     for (const Note& note : notes) text += fmt::format("# Note: {} #\n", note.message);

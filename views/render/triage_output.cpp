@@ -7,6 +7,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
+#include "base/clock_time.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "views/render/render.h"
@@ -81,9 +82,7 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
                            ? std::min(request.terminal_width, kDefaultWidth)
                            : kDefaultWidth;
   if (triage.span) {
-    const auto [start, end] = *triage.span;
-    out += fmt::format("\nTriage of {} - {}\n\n", FormatClockTime(start, zone),
-                       FormatClockTime(end, zone));
+    out += fmt::format("\nTriage of {}\n\n", FormatClockSpan(*triage.span, zone));
     AppendVitalSigns(triage.vital_signs, out);
   }
   for (const Finding& finding : findings) {
@@ -93,7 +92,9 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
     AppendBeside("  Who", finding.responsible, width, out);
     if (&finding == findings.data())
       AppendThreads(triage.threads, request.limit == 0 ? SIZE_MAX : kDefaultThreads, out);
-    if (finding.since) AppendBeside("  Since", FormatClockTime(*finding.since, zone), width, out);
+    if (finding.since)
+      AppendBeside("  Since", FormatClockTime(*finding.since, zone, triage.needs_dates()), width,
+                   out);
     // On one line, to be pasted.
     AppendBeside("  Next", finding.next, SIZE_MAX, out);
   }
@@ -113,6 +114,7 @@ Status RenderTriage(const Triage& triage, const Request& request, const absl::Ti
   }
   const Sheet threads = SheetOfThreads(triage.threads);
   std::vector<Sheet> sheets = {SheetOfFindings(findings)};
+  sheets.front().shows_dates = triage.needs_dates();
   if (request.format == Format::kMarkdown) {
     if (findings.empty()) sheets.clear();
     if (triage.span) sheets.insert(sheets.begin(), triage.vital_signs);

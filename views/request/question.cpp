@@ -42,7 +42,7 @@ void PrepareFor(const Select& select, Preparation& preparation) {
   for (const Relation& relation : select.from) {
     // DEADLOCKS() is content with the agent's check, which is far cheaper than a thread dump.
     if (relation.table_source != nullptr) {
-      preparation.inspect = true;
+      preparation.inspect |= relation.table_source->needs_inspection;
       continue;
     }
     for (const Relation::EventName& event : relation.event_types)

@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 
+#include "base/path_option.h"
 #include "base/quantity.h"
 
 namespace jfrview {
@@ -40,10 +41,10 @@ StatusOr<std::string> ParseGlob(std::string_view text) {
 }
 
 StatusOr<std::string> ParseFlameType(std::string_view text) {
-  for (const char* type : {"cpu", "allocation", "locks", "io", "exceptions"}) {
+  for (const char* type : {"cpu", "wall", "allocation", "native", "locks", "io", "exceptions"}) {
     if (absl::EqualsIgnoreCase(text, type)) return type;
   }
-  return UsageError("expected cpu, allocation, locks, io or exceptions");
+  return UsageError("expected cpu, wall, allocation, native, locks, io or exceptions");
 }
 
 Status SetCache(Request& request, std::string_view text) {
@@ -83,10 +84,9 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
          if (text != kPreviousWindow && (frontend == Frontend::kJcmd || text.empty()))
            return UsageError(
                "expected previous. Only the jfrview tool can compare with another source");
-         request.compare = text;
-         return OkStatus();
+         return Store(request.compare, ParsePathOption(text));
        }},
-      {"type", "TYPE", "For flame: cpu, allocation, locks, io or exceptions",
+      {"type", "TYPE", "For flame: cpu, wall, allocation, native, locks, io or exceptions",
        [](Request& request, Text text) { return Store(request.flame_type, ParseFlameType(text)); }},
       {"format", "FORMAT", kFormatNames,
        [](Request& request, Text text) { return Store(request.format, ParseFormat(text)); }},
@@ -124,8 +124,7 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
   } else {
     options.push_back(
         {"views", "FILE", "A file with views of your own", [](Request& request, Text text) {
-           request.view_file = text;
-           return text.empty() ? UsageError("expected a file") : OkStatus();
+           return Store(request.view_file, ParsePathOption(text));
          }});
   }
   return options;

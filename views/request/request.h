@@ -61,6 +61,8 @@ struct Request {
   bool verbose = false;
   // What shows the text can show any character.
   bool unicode = false;
+  // CSV gets a column for the notes that its reader must not miss, since jcmd has only one stream.
+  bool notes_in_csv = false;
   // Hands the request to the JDK's own JFR.view.
   bool jdk_engine = false;
   // In the agent: takes from what earlier requests have computed, and adds to it.

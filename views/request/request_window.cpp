@@ -14,12 +14,16 @@ StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& reco
   if (!request.from && !request.to) return limits;
   if (request.from && request.max_age)
     return UsageError("from and maxage both say where the window starts. Give one of them");
-  const int64_t end = EndOfData(recording.chunks);
-  const TimeOption::Surroundings around{absl::FromUnixNanos(limits.now.value_or(end)),
-                                        absl::FromUnixNanos(recording.chunks.front().header.start),
-                                        absl::FromUnixNanos(end), clock.zone};
-  if (request.from) limits.from = request.from->Resolve(around);
-  if (request.to) limits.to = request.to->ResolveAfter(limits.from.value_or(INT64_MIN), around);
+  const std::vector<TimeSpan> data = CoverageOf(recording.chunks);
+  const TimeOption::Surroundings around{
+      std::max(limits.now.value_or(INT64_MIN), data.back().second), data, clock.zone};
+  if (request.from && request.to) {
+    std::tie(limits.from, limits.to) = TimeOption::Resolve(*request.from, *request.to, around);
+  } else if (request.from) {
+    limits.from = request.from->Resolve(around);
+  } else {
+    limits.to = request.to->Resolve(around);
+  }
   if (!limits.from || !limits.to || *limits.from <= *limits.to) return limits;
   return UsageError(
       "from ({}) is after to ({}). {}", NameOfTime(*limits.from, recording, clock.zone),
@@ -40,7 +44,7 @@ StatusOr<WindowLimits> LimitsOfView(const Request& request, const Recording& rec
 
 WindowLimits LimitsBefore(const Window& window) {
   return {.from = SaturatingSubtract(window.start, SaturatingSubtract(window.end, window.start)),
-          .to = SaturatingSubtract(window.start, 1)};
+          .to = window.start};
 }
 
 int64_t StepOf(const Window& window) {

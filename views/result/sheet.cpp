@@ -1,5 +1,6 @@
 #include "views/result/sheet.h"
 
+#include "base/clock_time.h"
 #include "base/text.h"
 #include "query/values/value_format.h"
 
@@ -22,7 +23,10 @@ std::string Sheet::FullTitle() const {
 std::string Sheet::CellText(size_t column, const Value& value, const absl::TimeZone& zone) const {
   if (value.is_null()) return Printable(styles[column].missing);
   const ValueType type = table.columns[column].type;
+  if (type.kind == Kind::kTimestamp) return FormatClockTime(value.integer(), zone, shows_dates);
+  if (styles[column].is_identifier && value.is_integer()) return std::to_string(value.integer());
   std::string text = FormatValue(value, type, zone);
+  if (type.kind == Kind::kNumber && !has_jdk_layout) return WithoutNegativeZero(std::move(text));
   if (styles[column].decimals == 0 || type.kind != Kind::kDuration || !text.ends_with(" ms"))
     return text;
   // The rounded value is padded, so that the points line up.

@@ -17,6 +17,9 @@ struct Sheet {
   std::string title;
   bool is_form = false;
   bool has_sparklines = false;
+  bool shows_dates = false;
+  // Its numbers are written just as the JDK writes them.
+  bool has_jdk_layout = false;
   // Text shows it as the JDK's `types` does.
   bool is_type_list = false;
   // In text, as the JDK's all-events has.
@@ -25,6 +28,8 @@ struct Sheet {
   // One for each column.
   std::vector<ColumnStyle> styles;
   std::string query_text;
+  // How many it is from, if it is about samples.
+  std::optional<int64_t> samples;
   Notes notes;
 
   // Shows all its rows, in plain columns.

@@ -49,14 +49,12 @@ Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
 }
 
 Sheet SheetOfFindings(std::span<const Finding> findings) {
-  const auto text = [](std::string_view words) {
-    return words.empty() ? Value() : Value::Text(words);
-  };
+  constexpr auto kText = Value::TextOrNull;
   std::vector<std::vector<Value>> rows;
   for (const Finding& one : findings) {
-    rows.push_back({text(NameOf(one.severity)), text(one.rule), text(one.title), text(one.evidence),
-                    text(one.responsible), one.since ? Value::Integer(*one.since) : Value(),
-                    text(one.next)});
+    rows.push_back({kText(NameOf(one.severity)), kText(one.rule), kText(one.title),
+                    kText(one.evidence), kText(one.responsible),
+                    one.since ? Value::Integer(*one.since) : Value(), kText(one.next)});
   }
   return Sheet::Of(std::string(kTriageView), "Triage",
                    {{"severity", "Severity", {Kind::kText}},

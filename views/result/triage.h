@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/clock_time.h"
 #include "base/thread_loads.h"
 #include "parser/format/time_range.h"
 #include "views/result/severity.h"
@@ -31,6 +32,7 @@ struct Finding {
 struct Triage {
   // Empty if there is no finding.
   std::optional<Severity> WorstSeverity() const;
+  bool needs_dates() const { return span && NeedsDates(*span); }
 
   Sheet vital_signs;
   // Worst first.

@@ -236,7 +236,7 @@ class Comparer {
     });
     Notes notes;
     if (rows.empty() && !pairs.empty()) notes.push_back({NoteCode::kNoChange, "Nothing differs."});
-    if (rows.size() > limit && !IsQuantity(measured))
+    if (rows.size() > limit)
       notes.push_back(
           {NoteCode::kLimit,
            fmt::format("These are {} of {} differences. limit=0 shows all.", limit, rows.size())});
@@ -258,6 +258,8 @@ class Comparer {
                 : absl::StrCat(model_.title, model_.title.empty() ? "" : ": ", measured.label);
     Sheet sheet = Sheet::Of(model_.name, title, std::move(columns), std::move(rows));
     sheet.notes = std::move(notes);
+    for (size_t i = 0; i < keys_.size(); ++i)
+      sheet.styles[i].is_identifier = model_.styles[keys_[i]].is_identifier;
     return sheet;
   }
 

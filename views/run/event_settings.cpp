@@ -1,8 +1,12 @@
 #include "views/run/event_settings.h"
 
 #include <algorithm>
+#include <array>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include "base/lists.h"
 #include "query/decode/state_events.h"
@@ -10,11 +14,26 @@
 
 namespace jfrview {
 
+namespace {
+
+// The value is from the recording, and goes into a command for a shell.
+bool IsPlainInSetting(char c) { return absl::ascii_isalnum(c) || c == '/'; }
+
+bool IsWaitOfApplication(std::string_view type) {
+  return std::ranges::any_of(
+      std::array{".Socket", ".File", ".JavaMonitorEnter", ".JavaMonitorWait", ".Thread",
+                 ".Virtual"},
+      [&](std::string_view start) { return absl::StrContains(type, start); });
+}
+
+}  // namespace
+
 EventSettings::EventSettings(const Table& settings, const Schema& schema,
                              bool takes_inline_settings)
     : schema_(schema), takes_inline_settings_(takes_inline_settings) {
   for (const std::vector<Value>& row : settings.rows) {
     values_[fmt::format("{}#{}", row[0].text(), row[1].text())] = row[2].text();
+    if (row[1].text() == "throttle" && !row[3].is_null()) throttles_[row[0].text()] = row[3].text();
   }
 }
 
@@ -33,47 +52,72 @@ std::vector<std::string> EventSettings::PresentTypes(const Select& query) const 
   return types;
 }
 
+// Besides enabled=true.
+std::vector<std::string> EventSettings::SettingsNeeded(const std::string& type) const {
+  std::vector<std::string> settings;
+  if (Setting(type, "stackTrace") == "false") settings.emplace_back("stackTrace=true");
+  // The JVM's own events are few, and their thresholds hide nearly all of them.
+  const std::string threshold = Setting(type, "threshold");
+  if (!IsWaitOfApplication(type) && !threshold.empty() && !threshold.starts_with("0 "))
+    settings.emplace_back("threshold=0ms");
+  return settings;
+}
+
+std::string EventSettings::InlineSettings(const std::string& type) const {
+  std::vector<std::string> settings = {"enabled=true"};
+  AddAll(settings, SettingsNeeded(type));
+  // They must be repeated, as settings=none starts with none.
+  for (const std::string_view name : {"stackTrace", "threshold", "period", "throttle"}) {
+    const std::string value = absl::StrReplaceAll(Setting(type, name), {{" ", ""}});
+    const auto is_set = [&](const std::string& one) { return one.starts_with(name); };
+    if (!value.empty() && std::ranges::all_of(value, IsPlainInSetting) &&
+        std::ranges::none_of(settings, is_set))
+      settings.push_back(fmt::format("{}={}", name, value));
+  }
+  return fmt::format("+{}#{}", type, absl::StrJoin(settings, fmt::format(" +{}#", type)));
+}
+
 Note EventSettings::SwitchedOffNote(const std::vector<std::string>& types) const {
-  const auto setting = [](std::string* out, const std::string& type) {
-    *out += fmt::format("+{}#enabled=true", type);
-  };
+  // A recording that ends with no file named writes one into the JVM's working directory.
+  constexpr std::string_view kStart = "jcmd PID JFR.start duration=10m filename=/dev/null";
   const std::string_view them = types.size() == 1 ? "it" : "them";
-  std::string how = fmt::format(
-      "enable {} in a copy of the JDK's default.jfc, and run: jcmd PID JFR.start settings=COPY.jfc",
-      them);
+  std::vector<std::string> settings;
+  std::string how;
   if (takes_inline_settings_) {
-    how = "run: jcmd PID JFR.start settings=none " + absl::StrJoin(types, " ", setting);
+    for (const std::string& type : types) settings.push_back(InlineSettings(type));
+    how = fmt::format("run: {} settings=none {}", kStart, absl::StrJoin(settings, " "));
   } else if (types.front().ends_with("TLAB")) {
-    how = "run: jcmd PID JFR.start settings=profile";
+    how = fmt::format("run: {} settings=profile", kStart);
+  } else {
+    settings = {"enabled=true"};
+    for (const std::string& type : types) {
+      for (std::string& one : SettingsNeeded(type)) AddIfNew(settings, std::move(one));
+    }
+    how = fmt::format(
+        "give {} {} in a copy of the JDK's default.jfc, and run: {} settings=COPY.jfc", them,
+        absl::StrReplaceAll(absl::StrJoin(settings, " and "), {{"0ms", "0 ms"}}), kStart);
   }
   return {NoteCode::kSwitchedOff,
-          fmt::format("{} {} switched off. To switch {} on, {}", absl::StrJoin(types, " and "),
-                      types.size() == 1 ? "is" : "are", them, how)};
+          fmt::format("{} {} switched off. To switch {} on for 10 minutes, {}",
+                      absl::StrJoin(types, " and "), types.size() == 1 ? "is" : "are", them, how)};
 }
 
 Notes EventSettings::SwitchedOff(const Select& query) const {
   std::vector<std::string> types = PresentTypes(query);
-  // Where samples serve, nobody should be told to switch on these costly events.
-  const std::string samples = "jdk.ObjectAllocationSample";
-  if (std::ranges::count(types, samples) != 0)
-    std::erase_if(types, [](const std::string& type) { return type.ends_with("TLAB"); });
   std::erase_if(types,
                 [this](const std::string& type) { return Setting(type, "enabled") != "false"; });
   return types.empty() ? Notes() : Notes{SwitchedOffNote(types)};
 }
 
-Notes EventSettings::Throttled(const Select& query) const {
+std::string EventSettings::Throttles(const Select& query) const {
   std::vector<std::string> limits;
   for (const std::string& type : PresentTypes(query)) {
-    const std::string rate = Setting(type, "throttle");
+    const auto rate = throttles_.find(type);
     // Samples are meant to be few.
-    if (!rate.empty() && rate != "off" && !type.ends_with("Sample"))
-      limits.push_back(fmt::format("{} of {}", rate, type));
+    if (rate != throttles_.end() && !type.ends_with("Sample"))
+      limits.push_back(fmt::format("{} of {}", rate->second, type));
   }
-  if (limits.empty()) return {};
-  return {{NoteCode::kThrottled,
-           fmt::format("Counts and sums may be too low: the recording keeps at most {}.",
-                       absl::StrJoin(limits, ", "))}};
+  return absl::StrJoin(limits, ", ");
 }
 
 std::string EventSettings::WhyNotRecorded(std::span<const std::string> types,

@@ -17,8 +17,10 @@ class EventSettings {
  public:
   // Gives the table for the constructor.
   static constexpr std::string_view kQuery =
-      "SELECT id.name AS type, name, LAST(value) AS value FROM jdk.ActiveSetting "
-      "WHERE name IN ('enabled', 'threshold', 'throttle') GROUP BY type, name";
+      "SELECT id.name AS type, name, LAST(value) AS value, "
+      "LAST(value) FILTER (WHERE value NOT IN ('', 'off')) FROM jdk.ActiveSetting "
+      "WHERE name IN ('enabled', 'threshold', 'throttle', 'stackTrace', 'period') GROUP BY type, "
+      "name";
 
   // Borrows the schema. `takes_inline_settings` if the JDK's JFR.start does, as from 17 on.
   EventSettings(const Table& settings, const Schema& schema, bool takes_inline_settings);
@@ -27,8 +29,9 @@ class EventSettings {
   Note ExplainEmpty(const View& view) const;
   // One for each event type of a query that is switched off, and so cannot contribute.
   Notes SwitchedOff(const Select& query) const;
-  // One for each event type of a query that a busy JVM records only in part.
-  Notes Throttled(const Select& query) const;
+  // As in "100/s of jdk.SocketRead", for the event types of a query that were throttled at any
+  // time.
+  std::string Throttles(const Select& query) const;
   // Half a sentence; empty if one of these event types is recorded. `seen` has the names of those
   // that have events.
   std::string WhyNotRecorded(std::span<const std::string> types, const Table& seen) const;
@@ -36,11 +39,14 @@ class EventSettings {
  private:
   std::vector<std::string> PresentTypes(const Select& query) const;
   std::string Setting(const std::string& type, std::string_view name) const;
+  std::vector<std::string> SettingsNeeded(const std::string& type) const;
+  std::string InlineSettings(const std::string& type) const;
   Note SwitchedOffNote(const std::vector<std::string>& types) const;
 
   const Schema& schema_;
   bool takes_inline_settings_;
   absl::flat_hash_map<std::string, std::string> values_;
+  absl::flat_hash_map<std::string, std::string> throttles_;
 };
 
 }  // namespace jfrview

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_join.h>
 
+#include "base/clock_time.h"
 #include "base/lists.h"
 #include "base/units.h"
+#include "query/decode/state_events.h"
 #include "query/execute.h"
 #include "query/plan/planner.h"
 #include "query/sql/sql_parser.h"
@@ -15,6 +18,8 @@
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
 #include "views/run/event_settings.h"
+#include "views/run/sampling_notes.h"
+#include "views/run/side_query.h"
 
 namespace jfrview {
 namespace {
@@ -52,10 +57,42 @@ Status ApplyStyles(const View& view, const Select& query, Sheet& sheet) {
   return OkStatus();
 }
 
+// The JDK's views and tables of events write a port as 8,080.
+bool HasJdkLayout(const View& view) {
+  if (view.group.empty()) return view.name != "query";
+  return !IsIn(std::array{kDiagnosisGroup, kTriageGroup, kUserGroup}, view.group);
+}
+
+void MarkIdentifiers(Sheet& sheet) {
+  constexpr std::string_view kNames[] = {"port", "line", "lineNumber", "bci", "pid", "id"};
+  for (size_t i = 0; i < sheet.styles.size(); ++i) {
+    const Column& column = sheet.table.columns[i];
+    const std::string_view name = std::string_view(column.name).substr(column.name.rfind('.') + 1);
+    sheet.styles[i].is_identifier =
+        column.type == ValueType{Kind::kNumber} && column.role != Column::Role::kAmount &&
+        (IsIn(kNames, name) || name.ends_with("Id") || column.field_label.ends_with(" Port") ||
+         column.field_label.ends_with("Line Number"));
+  }
+}
+
+bool ReadsStateEvents(const Select& query) {
+  return std::ranges::any_of(EventNamesIn(query), [](const std::string& name) {
+    return StateEventOf(name) != StateEvent::kNo;
+  });
+}
+
+Note LossNote(const Table& loss) {
+  return {NoteCode::kLostEvents,
+          fmt::format("Counts may be too low: Flight Recorder dropped {} of events in this window.",
+                      FormatBytes(loss.rows.front().front().integer()))};
+}
+
 class ViewRunner {
  public:
   explicit ViewRunner(const RunContext& context)
       : context_(context),
+        binder_(context),
+        sampling_(context, binder_),
         options_{.is_view = true,
                  .thread_pattern = context.request.thread,
                  .has_stack_pattern = !context.request.stack.empty(),
@@ -65,10 +102,15 @@ class ViewRunner {
                  .window_step = StepOf(context.scan.window()),
                  .wants_amounts = !context.request.compare.empty()} {}
 
-  StatusOr<std::vector<Sheet>> Run(std::span<const View* const> views) {
-    ASSIGN_OR_RETURN(const Statement settings_query,
-                     ParseStatement(std::string(EventSettings::kQuery)));
-    RETURN_IF_ERROR(AddPlan(settings_query.select, {.is_view = true}));
+  StatusOr<std::vector<Sheet>> Run(std::span<const View* const> unbound) {
+    ASSIGN_OR_RETURN(const Select settings_query, ParseBuiltin(EventSettings::kQuery));
+    RETURN_IF_ERROR(AddPlan(settings_query, {.is_view = true}));
+    ASSIGN_OR_RETURN(const Select loss_query, ParseBuiltin("SELECT SUM(amount) FROM jdk.DataLoss"));
+    const bool counts_loss = AddPlan(loss_query, {.is_view = true}).ok();
+    std::vector<const View*> views;
+    for (const View* view : unbound) {
+      ASSIGN_OR_RETURN(views.emplace_back(), Bound(*view));
+    }
     for (const View* view : views) RETURN_IF_ERROR(view->rule ? AddRule(*view) : AddPlans(*view));
     if (!needed_types_.empty()) RETURN_IF_ERROR(AddSeenTypes());
     std::vector<const Plan*> plans;
@@ -83,11 +125,41 @@ class ViewRunner {
     for (const View* view : views) {
       ASSIGN_OR_RETURN(sheets.emplace_back(),
                        view->rule ? SheetOfRule(*view, settings) : MakeSheet(*view, settings));
+      Sheet& sheet = sheets.back();
+      sheet.shows_dates = NeedsDates({options_.window_start, options_.window_end});
+      sheet.has_jdk_layout = HasJdkLayout(*view);
+      if (!sheet.has_jdk_layout) MarkIdentifiers(sheet);
+      if (!view->rule && counts_loss && TableOf(loss_query).newest)
+        sheet.notes.push_back(LossNote(TableOf(loss_query)));
     }
     return sheets;
   }
 
  private:
+  // The view itself, unless it has tables that depend on the data.
+  StatusOr<const View*> Bound(const View& view) {
+    bool is_needed = false;
+    ForEachQuery(view, [&](const Select& query) { is_needed |= TableBinder::IsNeededFor(query); });
+    if (!is_needed) return &view;
+    Status status;
+    ForEachQuery(bound_views_.emplace_back(view), [&](Select& query) {
+      if (status.ok()) status = binder_.Bind(query);
+    });
+    RETURN_IF_ERROR(status);
+    return &bound_views_.back();
+  }
+
+  Status AddCompanions(const Select& query) {
+    for (const std::string& sql : sampling_.CompanionsOf(query)) {
+      const auto [companion, is_new] = companions_.try_emplace(sql);
+      if (!is_new) continue;
+      ASSIGN_OR_RETURN(companion->second, ParseBuiltin(sql));
+      RETURN_IF_ERROR(binder_.Bind(companion->second));
+      RETURN_IF_ERROR(AddPlan(companion->second, options_));
+    }
+    return OkStatus();
+  }
+
   Status AddPlan(const Select& query, const PlanOptions& options) {
     ASSIGN_OR_RETURN(Plan plan, MakePlan(query, context_.schema, options));
     place_of_[&query] = plans_.size();
@@ -106,6 +178,7 @@ class ViewRunner {
       options.frames_shown = frames;
       RETURN_IF_ERROR(AddPlan(recipe.query, options));
       if (request.limit) plans_.back().limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
+      RETURN_IF_ERROR(AddCompanions(recipe.query));
       for (const View::Remark& remark : recipe.remarks) {
         if (remark.condition) RETURN_IF_ERROR(AddPlan(*remark.condition, options_));
       }
@@ -126,8 +199,7 @@ class ViewRunner {
   }
 
   Status AddSeenTypes() {
-    ASSIGN_OR_RETURN(Statement statement, ParseStatement("SELECT eventType FROM a GROUP BY 1"));
-    seen_types_ = std::move(statement.select);
+    ASSIGN_OR_RETURN(seen_types_, ParseBuiltin("SELECT eventType FROM a GROUP BY 1"));
     seen_types_.from.front().event_types = needed_types_;
     return AddPlan(seen_types_, options_);
   }
@@ -144,6 +216,7 @@ class ViewRunner {
       return sheet;
     }
     sheet.table = std::move(TableOf(query));
+    sheet.styles.resize(sheet.table.columns.size());
     for (const Rule::Need& need : view.rule->needs) {
       if (!need.condition) doubt(settings.WhyNotRecorded(need.event_types, TableOf(seen_types_)));
     }
@@ -187,9 +260,7 @@ class ViewRunner {
     AddPlanNotes(view, plans_[place_of_[&recipe.query]], has_rows, sheet);
     if (!has_rows) {
       sheet.table.shown = 0;
-      Note why = settings.ExplainEmpty(view);
-      sheet.notes.push_back(is_filtered() && why.code == NoteCode::kNoEvents ? NoMatch()
-                                                                             : std::move(why));
+      RETURN_IF_ERROR(ExplainEmpty(view, settings, sheet.notes));
       return sheet;
     }
     if (is_filtered() && !sheet.table.newest) sheet.notes.push_back(NoMatch());
@@ -200,21 +271,38 @@ class ViewRunner {
     const auto is_dump = [](const std::string& name) { return name.ends_with("ThreadDump"); };
     if (!sheet.table.newest || !std::ranges::all_of(EventNamesIn(recipe.query), is_dump))
       AddAll(sheet.notes, settings.SwitchedOff(recipe.query));
-    for (Note& note : settings.Throttled(recipe.query)) sheet.notes.push_back(std::move(note));
+    const auto is_share = [](const Column& column) { return column.type.unit == Unit::kFraction; };
+    const bool shows_shares = std::ranges::any_of(sheet.table.columns, is_share) ||
+                              (view.group == kFlameGroup && !options_.wants_amounts);
+    RETURN_IF_ERROR(sampling_.AddTo(
+        sheet, recipe.query, shows_shares, settings,
+        [this](const std::string& sql) -> const Table& { return TableOf(companions_.at(sql)); }));
     for (const View::Remark& remark : recipe.remarks) {
       if (!remark.condition || HasRows(view, *remark.condition))
         sheet.notes.push_back({NoteCode::kRemark, remark.text});
     }
     const TimeRange range = context_.scan.window().events;
     if (const std::optional<int64_t> newest = sheet.table.newest;
-        newest && !range.Contains(*newest)) {
+        newest && !range.Contains(*newest) && ReadsStateEvents(recipe.query)) {
       const bool is_before = *newest < range.earliest;
       sheet.notes.push_back(
           {is_before ? NoteCode::kBeforeWindow : NoteCode::kAfterWindow,
            fmt::format("This was recorded at {}, {} the window.",
-                       FormatClockTime(*newest, context_.zone), is_before ? "before" : "after")});
+                       NameOfTime(*newest, context_.scan.recording(), context_.zone),
+                       is_before ? "before" : "after")});
     }
     return sheet;
+  }
+
+  Status ExplainEmpty(const View& view, const EventSettings& settings, Notes& notes) {
+    Note why = settings.ExplainEmpty(view);
+    // Without data, nobody knows what happened. The window's own note says so.
+    if (why.code == NoteCode::kNoEvents && options_.window_start == 0 && options_.window_end == 0)
+      return OkStatus();
+    const bool is_no_match = is_filtered() && why.code == NoteCode::kNoEvents;
+    notes.push_back(is_no_match ? NoMatch() : std::move(why));
+    if (view.group != kFlameGroup || is_no_match) return OkStatus();
+    return sampling_.SuggestOtherTypes(view.recipes.front().query, notes);
   }
 
   bool is_filtered() const {
@@ -254,10 +342,15 @@ class ViewRunner {
   }
 
   const RunContext& context_;
+  TableBinder binder_;
+  SamplingNotes sampling_;
   const PlanOptions options_;
   // Those that the rules need, and a query for which of them have events.
   std::vector<Relation::EventName> needed_types_;
   Select seen_types_;
+  std::deque<View> bound_views_;
+  // By their SQL.
+  std::map<std::string, Select> companions_;
   std::deque<Plan> plans_;
   std::vector<Table> tables_;
   absl::flat_hash_map<const Select*, size_t> place_of_;

@@ -31,14 +31,14 @@ std::string Substitute(std::string_view text,
 
 class RowOfRule {
  public:
-  RowOfRule(const Table& table, size_t row, const absl::TimeZone& zone)
-      : table_(table), row_(row), zone_(zone) {}
+  RowOfRule(const Sheet& sheet, size_t row, const absl::TimeZone& zone)
+      : sheet_(sheet), table_(sheet.table), row_(row), zone_(zone) {}
 
   // Null if there is no such column.
   std::pair<Value, ValueType> Get(std::string_view name) const {
-    const auto column = std::ranges::find(table_.columns, name, &Column::name);
-    if (column == table_.columns.end()) return {};
-    return {table_.rows[row_][column - table_.columns.begin()], column->type};
+    const size_t column = PlaceOf(name);
+    if (column == table_.columns.size()) return {};
+    return {table_.rows[row_][column], table_.columns[column].type};
   }
 
   // What stands in [ and ] is left out if one of its values is null. Brackets with no value between
@@ -79,6 +79,10 @@ class RowOfRule {
   }
 
  private:
+  size_t PlaceOf(std::string_view name) const {
+    return std::ranges::find(table_.columns, name, &Column::name) - table_.columns.begin();
+  }
+
   std::string FormatForOption(std::string_view name, bool& has_null) const {
     const auto [value, type] = Get(name);
     has_null |= type.is_textual() ? value.text().empty() : value.is_null();
@@ -94,12 +98,13 @@ class RowOfRule {
     if (!value.is_null() && as_share) return fmt::format("{:.0f}%", value.real() * 100);
     if (!value.is_null() && !value.is_integer() && type == ValueType{Kind::kNumber})
       return FormatRoughly(value.real());
-    std::string text = FormatValue(value, type, zone_);
+    std::string text = value.is_null() ? "N/A" : sheet_.CellText(PlaceOf(name), value, zone_);
     if (type.kind == Kind::kDuration && text.ends_with(" m 0 s"))
       return text.substr(0, text.size() - 6) + " min";
     return TextWidth(text) <= kLongestValue ? text : std::string(Head(text, kLongestValue)) + "...";
   }
 
+  const Sheet& sheet_;
   const Table& table_;
   size_t row_;
   const absl::TimeZone& zone_;
@@ -131,16 +136,17 @@ Status CheckColumns(const View& view, const Rule& rule, const Table& table) {
 
 }  // namespace
 
-StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Table& rows,
+StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Sheet& sheet,
                                           const NextView& window, const Source& source) {
+  const Table& rows = sheet.table;
   std::vector<Finding> findings;
   if (!view.rule || rows.columns.empty()) return findings;
   const Rule& rule = *view.rule;
   RETURN_IF_ERROR(CheckColumns(view, rule, rows));
   const int64_t start_of_data =
-      SaturatingAdd(source.recording.chunks.front().header.start, 1'000'000'000);
+      SaturatingAdd(source.recording.chunks.front().start(), 1'000'000'000);
   for (size_t i = 0; i < rows.shown && findings.size() < kMostFindingsOfRule; ++i) {
-    const RowOfRule row(rows, i, source.zone);
+    const RowOfRule row(sheet, i, source.zone);
     const Value named = row.Get("severity").first;
     if (named.is_null()) continue;
     const std::optional<Severity> severity = SeverityNamed(named.text());

@@ -10,7 +10,7 @@ namespace jfrview {
 
 // `window` has the times that a next command needs to look at the same data; a finding that began
 // later narrows them.
-StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Table& rows,
+StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Sheet& sheet,
                                           const NextView& window, const Source& source);
 
 }  // namespace jfrview

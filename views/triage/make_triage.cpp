@@ -7,6 +7,7 @@
 #include <absl/strings/str_join.h>
 #include <absl/time/clock.h>
 
+#include "base/lists.h"
 #include "base/saturating.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -23,17 +24,32 @@ constexpr absl::Duration kShortestStall = absl::Seconds(3);
 // Longer than JDK 8 and 11 must wait between two requests for a closed chunk.
 constexpr absl::Duration kShortestDelay = absl::Seconds(15);
 
-// The last, unless that is a profiler whose chunks stand beside those of a JVM, as Datadog's do.
-int LastJvmOf(std::span<const ChunkLocation> chunks, const Window& window) {
+// Unlike a profiler whose chunks stand beside those of a JVM, as Datadog's do.
+bool IsOfJvm(const ChunkLocation& chunk) {
+  return absl::StrContains(ReadMetadataBytes(chunk).value_or(""), "jdk.GarbageCollection");
+}
+
+// The origins of the last JVM in the window, and of the profilers that ran beside it.
+std::vector<int> LastJvmOf(std::span<const ChunkLocation> chunks, const Window& window) {
   constexpr size_t kMostLookedAt = 16;
   const std::span newest =
       std::span(window.chunks).last(std::min(window.chunks.size(), kMostLookedAt));
   const ChunkLocation& last = chunks[newest.back()];
-  for (auto index = newest.rbegin(); last.origin.jvms > 1 && index != newest.rend(); ++index) {
-    if (absl::StrContains(ReadMetadataBytes(chunks[*index]).value_or(""), "jdk.GarbageCollection"))
-      return chunks[*index].origin.jvm;
+  if (last.origin.jvms == 1) return {last.origin.jvm};
+  const auto found = std::find_if(newest.rbegin(), newest.rend(),
+                                  [&](size_t index) { return IsOfJvm(chunks[index]); });
+  if (found == newest.rend()) return {last.origin.jvm};
+  const int jvm = chunks[*found].origin.jvm;
+  const int64_t start =
+      std::ranges::find(chunks, jvm, [](const auto& one) { return one.origin.jvm; })->start();
+  std::vector<int> origins = {jvm};
+  for (const size_t index : window.chunks) {
+    const ChunkLocation& chunk = chunks[index];
+    if (!IsIn(origins, chunk.origin.jvm) && chunk.end() > start &&
+        chunk.start() < chunks[*found].end() && !IsOfJvm(chunk))
+      origins.push_back(chunk.origin.jvm);
   }
-  return last.origin.jvm;
+  return origins;
 }
 
 // Growth and rates mean nothing from one JVM to the next, so this keeps one.
@@ -43,8 +59,8 @@ StatusOr<Source> OfOneJvm(Source source, const Request& request) {
                    LimitsOfView(request, source.recording, {source.live_now, source.zone}));
   const Window window = ChooseWindow(chunks, limits);
   if (window.chunks.empty()) return source;
-  const int jvm = LastJvmOf(chunks, window);
-  const auto is_other = [jvm](const ChunkLocation& chunk) { return chunk.origin.jvm != jvm; };
+  const std::vector<int> own = LastJvmOf(chunks, window);
+  const auto is_other = [&](const ChunkLocation& chunk) { return !IsIn(own, chunk.origin.jvm); };
   if (std::ranges::any_of(window.chunks, [&](size_t index) { return is_other(chunks[index]); })) {
     source.notes.push_back(
         {NoteCode::kJoined,
@@ -143,7 +159,7 @@ Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
     NextView next = window;
     if (view.group == kUserGroup && view.rule && !view.rule->next.text.starts_with("ThreadDump"))
       next.options.emplace_back("views", view_file);
-    ASSIGN_OR_RETURN(std::vector<Finding> found, FindingsOf(view, sheets[i].table, next, source));
+    ASSIGN_OR_RETURN(std::vector<Finding> found, FindingsOf(view, sheets[i], next, source));
     if (found.empty() && !sheets[i].notes.empty()) unchecked.push_back(std::move(sheets[i]));
     for (Finding& finding : found) add(view.rule ? view.rule->rank : 0, std::move(finding));
   }
@@ -172,8 +188,7 @@ StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Reso
   if (reading.span) {
     const auto [start, end] = *reading.span;
     NextView window;
-    if (source.live_now || start > source.recording.chunks.front().header.start)
-      window.from = start;
+    if (source.live_now || start > source.recording.chunks.front().start()) window.from = start;
     if (end < EndOfData(source.recording.chunks)) window.to = end;
     RETURN_IF_ERROR(ApplyRules(rules, reading.sheets, request.view_file, window, source, triage));
   } else {

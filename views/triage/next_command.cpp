@@ -12,11 +12,12 @@ namespace {
 
 // To the second, which is cut off.
 std::string FormatTimeOption(int64_t time, const Source& source) {
-  const absl::Duration back =
-      absl::Nanoseconds(SaturatingSubtract(EndOfData(source.recording.chunks), time));
+  const absl::Time moment = absl::FromUnixNanos(time);
+  const absl::Duration back = absl::FromUnixNanos(EndOfData(source.recording.chunks)) - moment;
   // A clock time means the latest such time.
-  return absl::FormatTime(back < absl::Hours(12) ? "%H:%M:%S" : "%Y-%m-%dT%H:%M:%S%Ez",
-                          absl::FromUnixNanos(time), source.zone);
+  const bool is_plain = back < absl::Hours(12) && source.zone.At(source.zone.At(moment).cs).kind ==
+                                                      absl::TimeZone::TimeInfo::UNIQUE;
+  return absl::FormatTime(is_plain ? "%H:%M:%S" : "%Y-%m-%dT%H:%M:%S%Ez", moment, source.zone);
 }
 
 }  // namespace
@@ -38,7 +39,7 @@ std::string FormatCommand(NextView next, const Source& source) {
   // A table would run the lines of a dump together.
   if (next.view == "ThreadDump") {
     return Printable(!source.is_own_jvm
-                         ? fmt::format("jfrview print --events 'ThreadDump,*.DeadlockCheck'{} {}",
+                         ? fmt::format("jfrview print --events 'ThreadDump,*.Deadlock*'{} {}",
                                        options, source.name)
                          : fmt::format("jcmd {} Thread.print", source.name));
   }

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <absl/time/time.h>
+
+#include "parser/recording/scan.h"
+#include "query/cache/result_cache.h"
+#include "query/decode/schema.h"
+#include "views/request/request.h"
+
+namespace jfrview {
+
+// One window of one request, all of it borrowed.
+struct RunContext {
+  const Request& request;
+  const Schema& schema;
+  Scan& scan;
+  const absl::TimeZone& zone;
+  bool takes_inline_settings;
+  // May be null.
+  ResultCache* cache;
+};
+
+}  // namespace jfrview
