@@ -31,7 +31,8 @@ std::string FormatClockSpan(std::pair<int64_t, int64_t> span, const absl::TimeZo
 
 Status CheckLocalZone() {
   // These need no zone data, which many containers lack.
-  constexpr std::string_view kUtc[] = {"", "UTC0", "GMT", "GMT0", "Etc/UTC", "Etc/GMT"};
+  constexpr std::string_view kUtc[] = {"",     "UTC0",  "UTC+0", "UTC-0",   "GMT",
+                                       "GMT0", "GMT+0", "GMT-0", "Etc/UTC", "Etc/GMT"};
   const std::string_view variable = EnvironmentVariable("TZ");
   const std::string_view name = absl::StripPrefix(variable, ":");
   if (absl::TimeZone zone; IsIn(kUtc, name) || name == "localtime" || name == "/etc/localtime" ||

@@ -69,6 +69,8 @@ bool MeansPartial(NoteCode code);
 struct Note {
   NoteCode code;
   std::string message;
+  // It comes and goes on a JVM that is well, so it must not change the shape of an answer.
+  bool is_routine = false;
 
   friend bool operator==(const Note&, const Note&) = default;
 };

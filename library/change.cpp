@@ -83,8 +83,11 @@ Result<Notes> Recording::Rewrite(const std::string& path,
   Budget budget;
   Scan scan(state_->source.recording, state_->window, budget, 1);
   const Status status = ::jfrview::Rewrite(
-      scan, *output, nullptr, [&](Chunk& source, ChunkWriter& target, TimeRange& span) {
-        return internal::Change(source, target, scan.window().events).Run(decide, span);
+      scan, *output, nullptr,
+      [&](Chunk& source, TimeRange part, ChunkWriter& target, TimeRange& span) {
+        const TimeRange window = scan.window().events;
+        part = {std::max(part.earliest, window.earliest), std::min(part.latest, window.latest)};
+        return internal::Change(source, target, part).Run(decide, span);
       });
   if (!status.ok()) return internal::ErrorOf(status);
   return state_->NotesOf(scan);

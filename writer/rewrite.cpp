@@ -56,27 +56,70 @@ Status WriteSeparator(const Metadata& metadata, ChunkFrame next, OutputFile& out
   return ChunkWriter(metadata).WriteTo(output, next);
 }
 
+// An empty chunk in which the wall clock jumps as it did, and the ticks do not.
+Status WriteJump(const Metadata& metadata, const ChunkFrame& last, ChunkFrame& next,
+                 OutputFile& output) {
+  ChunkFrame jump = next;
+  jump.start = last.end;
+  jump.end = next.start;
+  jump.end_ticks = next.start_ticks = SaturatingAdd(next.start_ticks, 1);
+  return ChunkWriter(metadata).WriteTo(output, jump);
+}
+
+class Rewriter {
+ public:
+  Rewriter(TimeRange window, OutputFile& output, Editor* editor, ChunkFiller fill)
+      : window_(window), output_(output), editor_(editor), fill_(fill) {}
+
+  Status Add(Chunk& chunk) {
+    const std::vector<TimeSpan> spans = chunk.location().Spans();
+    for (size_t i = 0; i < spans.size(); ++i) {
+      const TimeRange part{i == 0 ? INT64_MIN : spans[i].first,
+                           i + 1 == spans.size() ? INT64_MAX : spans[i + 1].first - 1};
+      if (part.earliest <= window_.latest && part.latest >= window_.earliest)
+        RETURN_IF_ERROR(AddPart(chunk, part, spans[i]));
+    }
+    return OkStatus();
+  }
+
+  bool has_written() const { return last_stream_.has_value(); }
+
+ private:
+  Status AddPart(Chunk& chunk, TimeRange part, TimeSpan covered) {
+    // Rates go by the time that a file covers, so it must claim none outside the window.
+    TimeRange span{std::clamp(window_.earliest, covered.first, covered.second),
+                   std::clamp(SaturatingAdd(window_.latest, 1), covered.first, covered.second)};
+    ChunkWriter writer(chunk, editor_);
+    RETURN_IF_ERROR(fill_(chunk, part, writer, span));
+    ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));
+    frame.metadata_id = ids_.Next(frame.metadata_id, chunk.metadata());
+    const int stream = chunk.origin().stream;
+    const CorrectedClock* clock = chunk.location().corrected.get();
+    if (std::exchange(last_stream_, stream).value_or(stream) != stream) {
+      RETURN_IF_ERROR(WriteSeparator(chunk.metadata(), frame, output_));
+    } else if (clock != nullptr && last_ && last_->end < frame.start &&
+               std::ranges::count(clock->steps, frame.start, &ClockStep::time) != 0) {
+      RETURN_IF_ERROR(WriteJump(chunk.metadata(), *last_, frame, output_));
+    }
+    last_ = frame;
+    return writer.WriteTo(output_, frame);
+  }
+
+  const TimeRange window_;
+  OutputFile& output_;
+  Editor* editor_;
+  ChunkFiller fill_;
+  MetadataIds ids_;
+  std::optional<int> last_stream_;
+  std::optional<ChunkFrame> last_;
+};
+
 }  // namespace
 
 Status Rewrite(Scan& scan, OutputFile& output, Editor* editor, ChunkFiller fill) {
-  const TimeRange window = scan.window().events;
-  MetadataIds ids;
-  std::optional<int> last_stream;
-  RETURN_IF_ERROR(scan.ForEachWhole("Writing", [&](Chunk& chunk) -> Status {
-    // Rates go by the time that a file covers, so it must claim none outside the window.
-    const ChunkLocation& source = chunk.location();
-    TimeRange span{std::clamp(window.earliest, source.start(), source.end()),
-                   std::clamp(SaturatingAdd(window.latest, 1), source.start(), source.end())};
-    ChunkWriter writer(chunk, editor);
-    RETURN_IF_ERROR(fill(chunk, writer, span));
-    ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));
-    frame.metadata_id = ids.Next(frame.metadata_id, chunk.metadata());
-    if (const int stream = chunk.origin().stream;
-        std::exchange(last_stream, stream).value_or(stream) != stream)
-      RETURN_IF_ERROR(WriteSeparator(chunk.metadata(), frame, output));
-    return writer.WriteTo(output, frame);
-  }));
-  return last_stream ? output.Commit() : DataError("there is no data to write");
+  Rewriter rewriter(scan.window().events, output, editor, fill);
+  RETURN_IF_ERROR(scan.ForEachWhole("Writing", [&](Chunk& chunk) { return rewriter.Add(chunk); }));
+  return rewriter.has_written() ? output.Commit() : DataError("there is no data to write");
 }
 
 }  // namespace jfrview

@@ -13,6 +13,8 @@ namespace {
 constexpr double kSmallestStep = 1e9;
 // A frequency that is wrong by less than this leaves durations as the JDK shows them.
 constexpr double kSmallestRateError = 0.01;
+// NTP's limit.
+constexpr double kLargestSlew = 0.0005;
 
 double Since(int64_t later, int64_t earlier) {
   return static_cast<double>(SaturatingSubtract(later, earlier));
@@ -67,15 +69,19 @@ class RunClock {
     return Since(to.time, from.time);
   }
 
-  static bool Agree(double shown, double elapsed) {
-    return shown >= 0 && std::abs(shown - elapsed) <= kSmallestStep + kSmallestRateError * elapsed;
+  // The system's own nanoseconds can hardly drift from its wall clock.
+  double LargestDrift(const ClockReading& to) const {
+    return nominal_ == 1 && !to.is_steady ? kLargestSlew : kSmallestRateError;
+  }
+  bool Agree(double shown, double elapsed, const ClockReading& to) const {
+    return shown >= 0 && std::abs(shown - elapsed) <= kSmallestStep + LargestDrift(to) * elapsed;
   }
 
   // Whether a wrong frequency can explain the two. HotSpot takes that of a processor's counter from
   // the processor's name, and real recordings have it wrong by 28%.
   bool MayBeDrift(const ClockReading& from, const ClockReading& to) const {
     const double ratio = Counted(from, to) / Shown(from, to);
-    return std::abs(ratio - 1) <= kSmallestRateError ||
+    return std::abs(ratio - 1) <= LargestDrift(to) ||
            ((to.is_steady || nominal_ != 1) && ratio >= 0.5 && ratio <= 2);
   }
 
@@ -93,6 +99,8 @@ class RunClock {
     is_behind_ =
         lead < -kSmallestStep / 2 &&
         (stands || (!reading.is_exact && lead < -kSmallestStep && !MayBeDrift(last, reading)));
+    is_frequency_right_ |= Counted(last, reading) > 10 * kSmallestStep &&
+                           std::abs(lead) <= kSmallestRateError * Counted(last, reading);
     const bool drifts = nominal_ != 1 && std::abs(lead) > kClockTolerance &&
                         std::abs(lead) < kSmallestRateError * Counted(last, reading);
     if (!stands && !is_behind_ && (reading.is_exact || drifts || std::abs(lead) > kSmallestStep))
@@ -103,18 +111,24 @@ class RunClock {
   // rounded, so that the next flush does not change what the agent has cached.
   void MeasureSpeed() {
     std::vector<std::pair<double, double>> speeds;
-    double total = 0;
     for (size_t i = 1; i < readings_.size(); ++i) {
       const ClockReading& from = readings_[i - 1];
       const ClockReading& to = readings_[i];
       if (stood_until_.contains(to.ticks) || !MayBeDrift(from, to)) continue;
       speeds.emplace_back(Counted(from, to) / Shown(from, to), Counted(from, to));
-      total += speeds.back().second;
     }
+    // A wrong frequency shows all the time, so what differs from a right one is a step.
+    if (is_frequency_right_)
+      std::erase_if(speeds,
+                    [](const auto& one) { return std::abs(one.first - 1) > kSmallestRateError; });
+    double total = 0;
+    for (const auto& [speed, length] : speeds) total += length;
     std::ranges::sort(speeds);
     double below = 0;
-    for (auto one = speeds.begin(); below < total / 2; below += one++->second)
-      speed_ = std::round(one->first * 1e5) / 1e5;
+    for (const auto& [speed, length] : speeds) {
+      if (below < total / 2) speed_ = std::round(speed * 1e5) / 1e5;
+      below += length;
+    }
     const double error = std::abs(speed_ - 1);
     const bool is_wrong = error > kSmallestRateError && error * total > kSmallestStep;
     whole_.ticks_per_nano = is_wrong ? nominal_ * std::round(speed_ * 1e3) / 1e3 : nominal_;
@@ -145,7 +159,7 @@ class RunClock {
       const int64_t shown = SaturatingSubtract(to.time, from.time);
       const double counted = Counted(from, to) / speed_;
       const bool is_step =
-          !Agree(Shown(from, to), counted) ||
+          !Agree(Shown(from, to), counted, to) ||
           (stood_until_.contains(to.ticks) && Shown(from, to) < counted - kSmallestStep);
       const int64_t elapsed = is_step ? SaturatingCast(counted) : shown;
       const int64_t time = SaturatingSubtract(points.back().time, elapsed);
@@ -181,6 +195,8 @@ class RunClock {
   std::optional<ClockReading> previous_;
   // The newest reading shows less time than has passed, but not where the wall clock is.
   bool is_behind_ = false;
+  // The two clocks have agreed for a while.
+  bool is_frequency_right_ = false;
   // The ticks of the readings that follow such a one.
   std::set<int64_t> stood_until_;
   // Of the tick counter, as a multiple of what its frequency says.

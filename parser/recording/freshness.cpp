@@ -57,7 +57,9 @@ Freshness Freshness::Of(absl::Duration age, bool held_back, Stall why) {
   const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
   if (!held_back && age <= kNormalAge)
     return {{NoteCode::kAge, fmt::format("The newest data is {} old.", text)}};
-  return {{NoteCode::kStale, fmt::format("The newest data is {} old: {}.", text, why.reason)},
+  const bool is_routine = why.cause == Stall::Cause::kHeldBack && age < kLongestRoutineDelay;
+  return {{NoteCode::kStale, fmt::format("The newest data is {} old: {}.", text, why.reason),
+           is_routine},
           std::move(why)};
 }
 

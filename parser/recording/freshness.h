@@ -60,6 +60,9 @@ struct Stall {
   std::string process;
 };
 
+// Longer than JDK 8 and 11 must wait between two requests for a closed chunk.
+inline constexpr absl::Duration kLongestRoutineDelay = absl::Seconds(15);
+
 struct Freshness {
   // The data is stale if newer data is known to be `held_back`, or if a flush is overdue. `why` is
   // the explanation for that case.

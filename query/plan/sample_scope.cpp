@@ -26,10 +26,22 @@ class SampleScope final : public Scope {
     const Term* meaning = sampler_.FindColumn(path.front());
     if (meaning == nullptr) return events_->Read(term);
     if (path.size() == 1) return Expand(*meaning);
-    if (meaning->form != Term::Form::kPath) return events_->Read(term);
-    path.erase(path.begin());
-    path.insert(path.begin(), meaning->path.begin(), meaning->path.end());
-    return events_->Read(column);
+    const auto field_of = [&](Term owner) {
+      owner.begin = term.begin;
+      owner.path.insert(owner.path.end(), path.begin() + 1, path.end());
+      return owner;
+    };
+    if (meaning->form == Term::Form::kPath) return events_->Read(field_of(*meaning));
+    if (meaning->function != "COALESCE") return events_->Read(term);
+    std::vector<Expression> fields;
+    Status failure;
+    for (const Term& argument : meaning->arguments) {
+      if (argument.form != Term::Form::kPath) return events_->Read(term);
+      StatusOr<Expression> field = events_->Read(field_of(argument));
+      failure.Update(field.status());
+      if (field.ok()) fields.push_back(*std::move(field));
+    }
+    return fields.empty() ? failure : MakeCall("COALESCE", std::move(fields));
   }
 
   StatusOr<std::optional<Expression>> Membership() override {

@@ -24,10 +24,6 @@ struct Sampler {
   // A query over whole chunks, which must give a row. LOOKUP(key, ...) in the parts above gives
   // the last column of the row that starts with those keys.
   std::string_view condition;
-  // LOOKUP(endTime, weight) gives the bytes of a sample that are older than the recording.
-  bool carries_history = false;
-  // It measures something else, from which this kind can be estimated.
-  bool is_stand_in = false;
   // For the reader.
   std::string_view remark;
   // Why it lacks some of the events, if it always does.
@@ -35,6 +31,10 @@ struct Sampler {
   // A query for their true number, and whether that is known only for whole chunks.
   std::string_view total;
   bool has_total_by_chunk = false;
+  // LOOKUP(endTime, weight) gives the bytes of a sample that are older than the recording.
+  bool carries_history = false;
+  // It measures something else, from which this kind can be estimated.
+  bool is_stand_in = false;
 };
 
 struct SampleTable {

@@ -42,7 +42,7 @@ def test_the_main_job_dumps_no_file(launch):
     assert reply.split("\n")[1].strip() == "Java Methods that Execute the Most"
     assert any(method.startswith("com.sun.tools.javac.") for method in samples(reply))
     assert 1 <= span_seconds(reply) < 60
-    assert "Note:" not in reply
+    assert re.findall(r"Note: (?!This is from only)", reply) == []
     # The JVM's working and temporary directories hold nothing new but the repository's own chunks.
     ours = {
         path

@@ -12,10 +12,11 @@
 namespace {
 
 int64_t Shift() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+  static const char* const kPath = getenv("CLOCK_SHIFT");
+  if (kPath == nullptr) return 0;
   static const auto* const kMapped = static_cast<const volatile int64_t*>(
-      // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
-      mmap(nullptr, sizeof(int64_t), PROT_READ, MAP_SHARED, open(getenv("CLOCK_SHIFT"), O_RDONLY),
-           0));
+      mmap(nullptr, sizeof(int64_t), PROT_READ, MAP_SHARED, open(kPath, O_RDONLY), 0));
   return *kMapped;
 }
 

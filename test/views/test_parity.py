@@ -41,7 +41,8 @@ LATER_TYPE = {
     "An event type that first appears in a later chunk": "events-by-count events-by-name recording"
 }
 FORMAT_1 = {"The event type of a setting, in files of format 1.0": "active-settings"}
-DATED = "active-recordings"
+DRIFT = {"A tick counter with a wrong frequency, or a wall clock that was set": "recording"}
+DATED = {"Data that spans 23 hours or more": "active-recordings"}
 # The views of public recordings in which one of the manual's general differences shows.
 GENERAL_DIFFERENCES = {
     "grafana-kafka-cpu-lock-alloc": NATIVE_FRAME,
@@ -52,8 +53,10 @@ GENERAL_DIFFERENCES = {
     "jmc-flush_incremental_metadata": {
         "Times in later chunks": "cpu-load-samples thread-count recording"
     },
-    "jmc-jdk15": LATER_TYPE | {"Data that spans 23 hours or more": DATED},
+    "jmc-io_test": DRIFT,
+    "jmc-jdk15": LATER_TYPE | DATED,
     "jmc-openjdk8u292": ONE_EVENT,
+    "jmc-overlap": DRIFT,
     "jmc-pid1": NO_LABEL,
     "jmc-wls-medrec-jdk9": LATER_TYPE | FORMAT_1,
 }
@@ -185,11 +188,14 @@ def with_frequency_times(factor, data):
     return bytes(data)
 
 
-def compare_all_views(path, same_layout=True, excused=()):
+def compare_all_views(path, same_layout=True, excused=(), is_dated=False):
     """Gives the names of the views that both show rows for."""
     views = answer("view", "all-views", path)["views"]
     titles = {one["title"] for one in views}
-    ours = sections_by_title(view("--secrets", "show", "all-views", path), titles)
+    text = view("--secrets", "show", "all-views", path)
+    if is_dated:
+        text = re.sub(r"\d{4}-\d\d-\d\d (?=\d\d:)", " " * 11, text)
+    ours = sections_by_title(text, titles)
     queries = sections_by_title(view("--verbose", "--limit", "1", "all-views", path), titles)
     theirs = sections_of_the_jdk(path, views)
     assert len(theirs) > 10
@@ -267,13 +273,17 @@ def test_other_jdks_and_collectors(name, fresh_recording):
 def test_public_recordings(name, tmp_path):
     path = public_recording(name, tmp_path)
     if name in WRONG_FREQUENCIES:
-        pauses = values("view", "gc-pauses", path)
+        longest = values("query", "SELECT MAX(duration) FROM *", path)[0]
         path.write_bytes(with_frequency_times(WRONG_FREQUENCIES[name], path.read_bytes()))
-        assert pauses[0] == pytest.approx(values("view", "gc-pauses", path)[0], rel=0.002)
+        assert longest == pytest.approx(
+            values("query", "SELECT MAX(duration) FROM *", path)[0], rel=0.002
+        )
     is_format_1 = path.read_bytes()[5] == 1
     manual = (ROOT / "docs/differences.md").read_text()
     cases = GENERAL_DIFFERENCES.get(name, {})
     assert all(f"\n| {case} |" in manual for case in cases)
-    compared = compare_all_views(path, not is_format_1, " ".join(cases.values()).split())
+    is_dated = DATED.keys() <= cases.keys()
+    excused = " ".join(cases.values()).split()
+    compared = compare_all_views(path, not is_format_1 and not is_dated, excused, is_dated)
     # These two have next to no events.
     assert compared or name in ("jmc-hs_err_jdk-16", "jmc-char_attribute")

@@ -23,7 +23,10 @@ from support.chunks import (
 from support.recordings import PUBLIC_NAMES, WORKER, profile_chunk, sample
 from support.tools import answer, jfrview, note_codes, output_of, public_recording, saved, values
 
-CPU = "hot-methods hot-application-methods hot-lines hot-methods-by-thread hot-methods-total flame-cpu"
+CPU = (
+    "hot-methods hot-application-methods hot-lines hot-methods-by-thread hot-methods-total "
+    "flame-cpu"
+)
 ALLOCATION = "allocation-by-class allocation-by-site allocation-by-thread flame-allocation timeline"
 EXCEPTIONS = "exception-by-type exception-by-message exception-by-site flame-exceptions"
 LEAKS = "memory-leaks-by-class memory-leaks-by-site"
@@ -238,6 +241,31 @@ def test_throttled_events_are_partial_with_the_true_total(tmp_path):
     assert answer("query", "SELECT COUNT(*) FROM JavaExceptionThrow", path)["partial"]
     assert not answer("view", "exception-count", path)["partial"]
     assert not answer("view", "exception-by-type", saved(tmp_path, throwing(["off"])))["partial"]
+
+
+def test_an_empty_answer_beside_counted_exceptions_is_partial(tmp_path):
+    path = saved(tmp_path, throwing(["100/s"]))
+    reply = answer("view", "from=12:00:05", "thread=other", "exception-by-type", path)
+    assert (reply["rows"], reply["partial"]) == ([], True)
+
+
+def test_events_that_were_switched_on_late_make_an_answer_partial(tmp_path):
+    chunk = throwing([])
+    thrown = chunk.id_of("jdk.JavaExceptionThrow")
+    for at, value in ((0, "false"), (4 * SECOND, "true")):
+        chunk.add("jdk.ActiveSetting", startTime=at, id=thrown, name="enabled", value=value)
+    path = saved(tmp_path, chunk)
+    assert "switched off for a part of the window. 9,000 exceptions" in messages(
+        "view", "exception-by-type", path
+    )
+    assert note_codes("view", "from=12:00:05", "exception-by-type", path) == []
+
+
+def test_columns_of_other_writers_have_fields(tmp_path):
+    path = public_recording("jafar-datadog-deadlock", tmp_path)
+    assert all(row[0] for row in values("view", "hot-methods-by-thread", path))
+    path = public_recording("jmc-jdk21", tmp_path)
+    assert values("query", "SELECT class.name FROM LOCK_SAMPLES() LIMIT 1", path)[0][0]
 
 
 def test_events_that_the_recorder_dropped_make_an_answer_partial(tmp_path):

@@ -111,7 +111,8 @@ def test_a_clock_time_is_the_latest_such_in_the_data(seed, tmp_path):
         assert numbers_in(path, f"to={shown[near]}", zone=name) == list(range(latest))
         if latest + 2 <= rounds and shown[latest + 2] not in shown[latest : latest + 2]:
             window = [f"from={shown[latest]}", f"to={shown[latest + 2]}"]
-            assert numbers_in(path, *window, zone=name) == [latest, latest + 1]
+            end = max(n for n, text in enumerate(shown) if text == shown[latest + 2])
+            assert numbers_in(path, *window, zone=name) == list(range(latest, end))
 
 
 def test_a_window_around_data_in_the_repeated_hour_finds_it(tmp_path):
@@ -167,3 +168,44 @@ def test_a_sparse_day_has_dates_and_rows(tmp_path):
     assert "2023-11-16 13:00:00 " in output_of("view", "timeline", path)
     assert "2023-11-16" not in output_of("view", "maxage=1h", "timeline", path)
     assert "Triage of 2023-11-15 12:00:00 - 2023-11-16 13:00:10" in output_of("triage", path)
+
+
+def test_windows_that_meet_in_the_repeated_hour_add_up(tmp_path):
+    machine = Machine(nanos("2026-10-24T22:00Z"))
+    path = saved(tmp_path, recording_of(machine, False, 60 * SECOND, 400, 100))
+
+    def between(start, end):
+        return numbers_in(path, f"from={start}", f"to={end}", zone="Europe/Berlin")
+
+    assert between("01:00", "02:30") + between("02:30", "04:00") == list(range(60, 300))
+
+
+def test_a_window_over_a_long_night(tmp_path):
+    path = saved(tmp_path, recording_of(Machine(NOON), False, HOUR, 49, 10))
+    assert numbers_in(path, "from=20:00", "to=09:00") == list(range(32, 45))
+    assert "is after" in jfrview("query", TICKS, path, "from=14:05", "to=14:02").stderr
+
+
+@pytest.mark.parametrize("frequency", [SECOND, 2_600_000_000])
+@pytest.mark.parametrize("flushes", [False, True])
+def test_a_step_is_no_wrong_frequency_in_a_recording_or_its_copy(frequency, flushes, tmp_path):
+    jump = 60 * SECOND if frequency != SECOND else 4 * SECOND
+    machine = Machine(NOON, frequency, steps=((100 * SECOND + 1, jump),))
+    path = saved(tmp_path, recording_of(machine, flushes, SECOND, 900, 600))
+    output_of("scrub", path, copy := tmp_path / "copy.jfr")
+    original, copied = ticks_in(path), ticks_in(copy)
+    assert "jumped forward" in original["notes"][0]["message"]
+    assert "joined" not in [note["code"] for note in copied["notes"]]
+    for reply in (original, copied):
+        assert [row["duration"] for row in reply["rows"]] == pytest.approx(
+            [100 * MS] * 900, rel=1e-3
+        )
+    assert [nanos(row["endTime"]) for row in copied["rows"]] == pytest.approx(
+        [nanos(row["endTime"]) for row in original["rows"]], abs=50 * MS
+    )
+    assert len(jdk_tool("print", copy).split("test.Tick")) == 901
+
+
+def test_a_source_is_saved_whatever_the_zone(tmp_path):
+    path = saved(tmp_path, recording_of(Machine(NOON), True, SECOND, 3, 3))
+    assert jfrview("assemble", path, tmp_path / "copy.jfr", TZ="JST-9").returncode == 0

@@ -181,7 +181,7 @@ WARNING   The JVM is using all the CPU available to it
           For 2 min, the JVM's CPU usage in cores was 2 out of 2. The
           machine as a whole was 30% busy.
   Who     com.shop.Cart.total(), in 100% of the CPU samples around that
-          time
+          time (135 samples)
   Since   12:04:00
   Next    jfrview view hot-application-methods --from 12:04:00 {path}
 

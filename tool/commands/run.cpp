@@ -7,6 +7,7 @@
 #include <new>
 
 #include "base/clock_time.h"
+#include "base/lists.h"
 #include "base/suggest.h"
 #include "tool/commands/command_table.h"
 #include "tool/commands/tool_help.h"
@@ -49,8 +50,10 @@ Status Dispatch(std::span<const std::string_view> words, std::string& topic) {
     const std::string_view example = command->examples.substr(2, command->examples.find('\n') - 2);
     return UsageError("{} takes {}, as in: {}", command->name, command->takes, example);
   }
-  // It shows no times, and must work in an emergency.
-  if (command->name != "attach") RETURN_IF_ERROR(CheckLocalZone());
+  // These show no times, and must work in an emergency.
+  const bool needs_zone = !IsIn(std::array{"attach", "assemble", "disassemble"}, command->name);
+  if (needs_zone || arguments.request.from || arguments.request.to)
+    RETURN_IF_ERROR(CheckLocalZone());
   Budget budget(WithProgressBar());
   return command->run(arguments, budget);
 }

@@ -17,12 +17,13 @@ class Scrubber {
   Scrubber(Selection& selection, Redactor& redactor, TimeRange window)
       : selection_(selection), redactor_(redactor), window_(window) {}
 
-  void Fill(Chunk& chunk, ChunkWriter& writer) {
+  void Fill(Chunk& chunk, TimeRange part, ChunkWriter& writer) {
     Selection::InChunk selection(selection_, chunk);
     std::vector<ScrubReport::Count> counts(chunk.metadata().types().size());
     EventCursor cursor(chunk);
     while (cursor.Next()) {
       EventReader& event = cursor.event();
+      if (!event.IsIn(part)) continue;
       ScrubReport::Count& count = counts[event.type().index];
       ++count.read;
       if (event.IsIn(window_) && selection.Keeps(event)) {
@@ -72,11 +73,11 @@ StatusOr<ScrubReport> Scrub(Scan& scan, const ScrubRules& rules, const std::stri
   Redactor redactor;
   RETURN_IF_ERROR(redactor.Prepare(rules.redaction, scan));
   Scrubber scrubber(selection, redactor, scan.window().events);
-  RETURN_IF_ERROR(
-      Rewrite(scan, output, &redactor, [&](Chunk& chunk, ChunkWriter& writer, TimeRange&) {
-        scrubber.Fill(chunk, writer);
-        return OkStatus();
-      }));
+  RETURN_IF_ERROR(Rewrite(scan, output, &redactor,
+                          [&](Chunk& chunk, TimeRange part, ChunkWriter& writer, TimeRange&) {
+                            scrubber.Fill(chunk, part, writer);
+                            return OkStatus();
+                          }));
   ScrubReport report{
       .events = std::move(scrubber.events),
       .chunks_left_out = scan.recording().chunks.size() - scan.window().chunks.size(),

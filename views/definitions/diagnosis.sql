@@ -44,7 +44,7 @@ VIEW hot-methods-by-thread
 TITLE 'Java Methods that Execute the Most, by Thread'
 DESCRIPTION 'CPU samples by thread and by the method on top of the stack'
 COLUMNS thread 'Thread', method 'Method', samples 'Samples', percent 'Percent'
-SELECT sampledThread AS thread, TOP_FRAME(stackTrace) AS method, SUM(weight) AS samples,
+SELECT thread, TOP_FRAME(stackTrace) AS method, SUM(weight) AS samples,
        SHARE(SUM(weight)) AS percent
 FROM CPU_SAMPLES() GROUP BY thread, method ORDER BY samples DESC LIMIT 25;
 

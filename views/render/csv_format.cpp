@@ -52,7 +52,7 @@ std::string Caveats(const Sheet& sheet, const Notes& shared) {
   std::vector<std::string> texts;
   for (const Notes* notes : {&shared, &sheet.notes}) {
     for (const Note& note : *notes) {
-      if (MeansPartial(note.code)) texts.push_back("Partial: " + note.message);
+      if (MeansPartial(note.code) && !note.is_routine) texts.push_back("Partial: " + note.message);
       if (note.code == NoteCode::kFewSamples && !has_count) texts.push_back(note.message);
     }
   }
@@ -74,6 +74,8 @@ Status AppendCsvTable(const Sheet& sheet, std::string caveats, const absl::TimeZ
     };
     AppendCsvLine(cells, cell, out);
   }
+  if (!caveats.empty())
+    AppendCsvLine(cells, [&](size_t i) { return i < columns ? "" : caveats; }, out);
   return OkStatus();
 }
 

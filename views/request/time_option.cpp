@@ -91,8 +91,15 @@ TimeSpan TimeOption::Resolve(const TimeOption& from, const TimeOption& to,
                              const Surroundings& around) {
   // 14:05 to 14:02 is rather a slip than nearly a day.
   constexpr int64_t kLongestByClock = int64_t{12} * 3600 * 1'000'000'000;
+  constexpr int64_t kLongestRepeat = kLongestByClock / 6;
   const auto end_for = [&](int64_t start) {
-    const std::optional<int64_t> end = to.FirstFrom(start, around);
+    std::optional<int64_t> end = to.FirstFrom(start, around);
+    // In the repeated hour it means what it would as the start of the next window.
+    if (end && *end < around.data.back().second) {
+      const int64_t limit =
+          std::min(SaturatingAdd(*end, kLongestRepeat), around.data.back().second);
+      end = to.LastUpTo(limit, around);
+    }
     const auto day = [&](int64_t time) {
       return absl::ToCivilDay(absl::FromUnixNanos(time), around.zone);
     };
@@ -112,6 +119,12 @@ TimeSpan TimeOption::Resolve(const TimeOption& from, const TimeOption& to,
       return {*start, *end};
   }
   const int64_t start = from.Resolve(around);
+  // A long night is meant if the data has both its ends.
+  const int64_t last_end = to.Resolve(around);
+  if (const std::optional<int64_t> evening = from.LastUpTo(last_end, around);
+      !end_for(start) && evening >= around.data.front().first &&
+      Distance(last_end, *evening) < 2 * kLongestByClock - kLongestRepeat)
+    return {*evening, last_end};
   return {start, end_for(start).value_or(to.Resolve(around))};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
@@ -32,6 +33,20 @@ constexpr std::string_view kThreadsByChunk =
     "GROUP BY jvm, chunkStart, owner";
 constexpr std::string_view kRecordingsByChunk =
     "SELECT jvm, chunkStart, MIN(recordingStart) FROM jdk.ActiveRecording GROUP BY 1, 2";
+constexpr std::string_view kTotalsByChunk =
+    "SELECT jvm, chunkStart, MIN(endTime) FROM jdk.ThreadAllocationStatistics GROUP BY 1, 2";
+
+// A window can have any number of threads, so only these are looked into. A thread that is newer
+// than all those at the start of its chunk has no past.
+constexpr std::string_view kHeavySamples =
+    "SELECT chunkStart, eventThread.javaThreadId, LAST(eventThread.virtual) "
+    "FROM jdk.ObjectAllocationSample WHERE weight > 1MB "
+    "AND (NOT COALESCE(eventThread.virtual, FALSE) OR endTime < chunkStart + 1s) GROUP BY 1, 2";
+constexpr std::string_view kNewestThreads =
+    "SELECT chunkStart, MAX(thread.javaThreadId) FROM jdk.ThreadAllocationStatistics "
+    "WHERE endTime < chunkStart + 5s GROUP BY 1";
+constexpr std::string_view kIsCandidate =
+    "SELECT 1 FROM a WHERE LOOKUP(COALESCE(thread.javaThreadId, eventThread.javaThreadId))";
 
 // One row of kThreadsByChunk.
 struct ThreadInChunk {
@@ -138,14 +153,57 @@ std::vector<ChunkRun> RunsOf(std::span<const ChunkLocation> chunks,
   return runs;
 }
 
+// The threads that have a sample in the window that is heavy enough.
+struct Candidates {
+  // Null if there are none.
+  std::shared_ptr<const BoundSampler> filter;
+  // The window's chunks, up to the last in which one of them has its first such sample.
+  std::vector<size_t> chunks;
+};
+
+StatusOr<Candidates> FindCandidates(const RunContext& context) {
+  std::vector<Select> queries;
+  for (const std::string_view sql : {kHeavySamples, kNewestThreads}) {
+    ASSIGN_OR_RETURN(queries.emplace_back(), ParseBuiltin(sql));
+  }
+  ASSIGN_OR_RETURN(const std::vector<Table> tables,
+                   RunSideQueries(queries, context.scan.window(), context));
+  absl::flat_hash_map<int64_t, int64_t> newest_by_chunk;
+  for (const std::vector<Value>& row : tables[1].rows)
+    newest_by_chunk[row[0].integer()] = row[1].integer();
+  const std::span<const ChunkLocation> chunks = context.scan.recording().chunks;
+  Candidates candidates{.chunks = context.scan.window().chunks};
+  std::set<int64_t> ids;
+  int64_t last_start = INT64_MIN;
+  for (const std::vector<Value>& row : tables[0].rows) {
+    const auto newest = newest_by_chunk.find(row[0].integer());
+    const bool is_old =
+        row[2].is_true() || newest == newest_by_chunk.end() || row[1].integer() <= newest->second;
+    if (is_old && ids.insert(row[1].integer()).second) last_start = row[0].integer();
+  }
+  if (ids.empty()) return candidates;
+  // After a break in the data, a thread can have a first sample again.
+  if (RunsOf(chunks, candidates.chunks).size() == 1)
+    std::erase_if(candidates.chunks, [&](size_t i) { return chunks[i].start() > last_start; });
+  std::vector<Value> pairs;
+  for (const int64_t id : ids)
+    pairs.insert(pairs.end(), {Value::Integer(id), Value::Boolean(true)});
+  BoundSampler filter{.lookup = Value::List(std::move(pairs)), .lookup_type = {Kind::kBoolean}};
+  ASSIGN_OR_RETURN(filter.query, ParseBuiltin(kIsCandidate));
+  candidates.filter = std::make_shared<const BoundSampler>(std::move(filter));
+  return candidates;
+}
+
 class HistorySearch {
  public:
-  explicit HistorySearch(const RunContext& context)
-      : context_(context), chunks_(context.scan.recording().chunks) {}
+  HistorySearch(const RunContext& context, Candidates candidates)
+      : context_(context),
+        chunks_(context.scan.recording().chunks),
+        candidates_(std::move(candidates)) {}
 
   StatusOr<std::vector<AllocationHistory>> Run() {
     std::vector<AllocationHistory> all;
-    std::vector<ChunkRun> runs = RunsOf(chunks_, context_.scan.window().chunks);
+    std::vector<ChunkRun> runs = RunsOf(chunks_, candidates_.chunks);
     for (size_t reach = 0; !runs.empty(); reach = 2 * reach + 1) {
       std::vector<size_t> unread;
       for (ChunkRun& run : runs) {
@@ -172,9 +230,10 @@ class HistorySearch {
       by_start[{chunks_[index].origin.jvm, chunks_[index].start()}] = &summary;
     }
     std::vector<Select> queries;
-    for (const std::string_view sql : {kThreadsByChunk, kRecordingsByChunk}) {
+    for (const std::string_view sql : {kThreadsByChunk, kRecordingsByChunk, kTotalsByChunk}) {
       ASSIGN_OR_RETURN(queries.emplace_back(), ParseBuiltin(sql));
     }
+    queries.front().from.front().sampler = candidates_.filter;
     ASSIGN_OR_RETURN(const std::vector<Table> tables,
                      RunSideQueries(queries, {.chunks = std::move(indices)}, context_));
     for (size_t table = 0; table < tables.size(); ++table) {
@@ -184,9 +243,10 @@ class HistorySearch {
         if (table == 1) {
           summary->continues_recording =
               SaturatingAdd(row[2].integer(), kStartingTime) < summary->chunk->header.start;
-        } else if (const auto& total = summary->threads.emplace(row[2], ThreadInChunk::Of(row))
-                                           .first->second.first_total) {
-          summary->first_totals = std::min(summary->first_totals, total->time);
+        } else if (table == 2) {
+          summary->first_totals = row[2].integer();
+        } else {
+          summary->threads.emplace(row[2], ThreadInChunk::Of(row));
         }
       }
     }
@@ -214,6 +274,7 @@ class HistorySearch {
 
   const RunContext& context_;
   const std::span<const ChunkLocation> chunks_;
+  const Candidates candidates_;
   // By the chunk's index.
   std::map<size_t, ChunkSummary> summaries_;
 };
@@ -221,8 +282,9 @@ class HistorySearch {
 }  // namespace
 
 StatusOr<std::vector<AllocationHistory>> FindAllocationHistory(const RunContext& context) {
-  if (context.scan.window().chunks.empty()) return std::vector<AllocationHistory>();
-  return HistorySearch(context).Run();
+  ASSIGN_OR_RETURN(Candidates candidates, FindCandidates(context));
+  if (candidates.filter == nullptr) return std::vector<AllocationHistory>();
+  return HistorySearch(context, std::move(candidates)).Run();
 }
 
 }  // namespace jfrview

@@ -9,6 +9,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "base/lists.h"
+#include "base/saturating.h"
 #include "query/decode/state_events.h"
 #include "query/sql/sql_parser.h"
 
@@ -34,6 +35,8 @@ EventSettings::EventSettings(const Table& settings, const Schema& schema,
   for (const std::vector<Value>& row : settings.rows) {
     values_[fmt::format("{}#{}", row[0].text(), row[1].text())] = row[2].text();
     if (row[1].text() == "throttle" && !row[3].is_null()) throttles_[row[0].text()] = row[3].text();
+    if (row[1].text() == "enabled" && !row[4].is_null() && !row[5].is_null())
+      switched_[row[0].text()] = {row[4].integer(), row[5].integer(), row[6].integer()};
   }
 }
 
@@ -118,6 +121,24 @@ std::string EventSettings::Throttles(const Select& query) const {
       limits.push_back(fmt::format("{} of {}", rate->second, type));
   }
   return absl::StrJoin(limits, ", ");
+}
+
+std::vector<std::string> EventSettings::PartlyOn(const Select& query, TimeSpan span) const {
+  // A recording that starts or stops goes through other settings for a moment.
+  constexpr int64_t kMoment = 1'000'000'000;
+  std::vector<std::string> types = PresentTypes(query);
+  std::erase_if(types, [&](const std::string& type) {
+    const auto found = switched_.find(type);
+    if (found == switched_.end()) return true;
+    const auto [first_on, first_off, last_off] = found->second;
+    const bool was_off_before = SaturatingSubtract(std::min(first_on, span.second),
+                                                   std::max(first_off, span.first)) > kMoment;
+    const bool was_off_after =
+        last_off > first_on &&
+        SaturatingSubtract(span.second, std::max(first_on, first_off)) > kMoment;
+    return !was_off_before && !was_off_after;
+  });
+  return types;
 }
 
 std::string EventSettings::WhyNotRecorded(std::span<const std::string> types,

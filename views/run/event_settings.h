@@ -7,6 +7,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "base/note.h"
+#include "parser/format/time_range.h"
 #include "query/decode/schema.h"
 #include "query/values/table.h"
 #include "views/catalog/view_file.h"
@@ -18,7 +19,9 @@ class EventSettings {
   // Gives the table for the constructor.
   static constexpr std::string_view kQuery =
       "SELECT id.name AS type, name, LAST(value) AS value, "
-      "LAST(value) FILTER (WHERE value NOT IN ('', 'off')) FROM jdk.ActiveSetting "
+      "LAST(value) FILTER (WHERE value NOT IN ('', 'off')), "
+      "MIN(endTime) FILTER (WHERE value = 'true'), MIN(endTime) FILTER (WHERE value = 'false'), "
+      "MAX(endTime) FILTER (WHERE value = 'false') FROM jdk.ActiveSetting "
       "WHERE name IN ('enabled', 'threshold', 'throttle', 'stackTrace', 'period') GROUP BY type, "
       "name";
 
@@ -32,6 +35,8 @@ class EventSettings {
   // As in "100/s of jdk.SocketRead", for the event types of a query that were throttled at any
   // time.
   std::string Throttles(const Select& query) const;
+  // The event types of a query that were switched on for only a part of `span`.
+  std::vector<std::string> PartlyOn(const Select& query, TimeSpan span) const;
   // Half a sentence; empty if one of these event types is recorded. `seen` has the names of those
   // that have events.
   std::string WhyNotRecorded(std::span<const std::string> types, const Table& seen) const;
@@ -47,6 +52,13 @@ class EventSettings {
   bool takes_inline_settings_;
   absl::flat_hash_map<std::string, std::string> values_;
   absl::flat_hash_map<std::string, std::string> throttles_;
+  // For the types that were both on and off: when each was first recorded, and when off was last.
+  struct Switching {
+    int64_t first_on;
+    int64_t first_off;
+    int64_t last_off;
+  };
+  absl::flat_hash_map<std::string, Switching> switched_;
 };
 
 }  // namespace jfrview

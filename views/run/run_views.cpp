@@ -261,6 +261,7 @@ class ViewRunner {
     if (!has_rows) {
       sheet.table.shown = 0;
       RETURN_IF_ERROR(ExplainEmpty(view, settings, sheet.notes));
+      RETURN_IF_ERROR(sampling_.AddShortfall(sheet, recipe.query, settings));
       return sheet;
     }
     if (is_filtered() && !sheet.table.newest) sheet.notes.push_back(NoMatch());

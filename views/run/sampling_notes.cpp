@@ -89,7 +89,7 @@ Status SamplingNotes::AddTo(Sheet& sheet, const Select& query, bool shows_shares
     if (const std::string sql = OtherSamplersSql(*relation); !sql.empty())
       RETURN_IF_ERROR(AddOtherSamplers(*relation, table_of(sql), notes));
   }
-  RETURN_IF_ERROR(AddShortfall(query, settings, notes));
+  RETURN_IF_ERROR(AddShortfall(sheet, query, settings));
   if (const std::string sql = SampleCountSql(query); !sql.empty()) {
     sheet.samples = table_of(sql).rows.front().front().integer();
     if (std::optional<Note> few = FewSamplesNote(*sheet.samples); few && shows_shares)
@@ -157,24 +157,31 @@ Status SamplingNotes::AddOtherSamplers(const Relation& relation, const Table& ot
   return OkStatus();
 }
 
-Status SamplingNotes::AddShortfall(const Select& query, const EventSettings& settings,
-                                   Notes& notes) {
+Status SamplingNotes::AddShortfall(Sheet& sheet, const Select& query,
+                                   const EventSettings& settings) {
   const Sampler* counted = nullptr;
   for (const Relation* relation : SampleRelationsIn(query)) {
     if (!relation->sampler->sampler->total.empty()) counted = relation->sampler->sampler;
   }
+  const Window& window = context_.scan.window();
   const std::string limits = settings.Throttles(query);
-  const bool falls_short = counted != nullptr && !counted->shortfall.empty();
-  if (limits.empty() && !falls_short) return OkStatus();
+  const std::vector<std::string> partly = settings.PartlyOn(query, {window.start, window.end});
+  std::string cause(counted != nullptr ? counted->shortfall : "");
+  if (!partly.empty())
+    cause = absl::StrJoin(partly, " and ") + " was switched off for a part of the window";
+  if (limits.empty() && cause.empty()) return OkStatus();
   std::string share;
   if (counted != nullptr) {
     ASSIGN_OR_RETURN(share, ShareKept(*counted));
   }
-  if (falls_short) {
-    notes.push_back({NoteCode::kUndercounted,
-                     fmt::format("Counts are too low: {}.{}", counted->shortfall, share)});
+  // A throttle lets some events through, so with none at all there were none.
+  const bool is_filtered = !context_.request.thread.empty() || !context_.request.stack.empty();
+  if (sheet.empty() && share.empty() && partly.empty() && !is_filtered) return OkStatus();
+  if (!cause.empty()) {
+    sheet.notes.push_back(
+        {NoteCode::kUndercounted, fmt::format("Counts are too low: {}.{}", cause, share)});
   } else {
-    notes.push_back(
+    sheet.notes.push_back(
         {NoteCode::kThrottled,
          fmt::format("Counts and sums may be too low: the recording keeps at most {}.{}", limits,
                      share)});

@@ -26,13 +26,14 @@ class SamplingNotes {
   // For a sheet that has rows. `shows_shares` if its reader takes them for shares of the whole.
   Status AddTo(Sheet& sheet, const Select& query, bool shows_shares, const EventSettings& settings,
                TableOfSql table_of);
+  // The part of that which an empty sheet needs too: why its counts are too low, if they are.
+  Status AddShortfall(Sheet& sheet, const Select& query, const EventSettings& settings);
   // For a flame graph that is empty: which other types are not.
   Status SuggestOtherTypes(const Select& query, Notes& notes);
 
  private:
   std::string OtherSamplersSql(const Relation& relation) const;
   Status AddOtherSamplers(const Relation& relation, const Table& others, Notes& notes);
-  Status AddShortfall(const Select& query, const EventSettings& settings, Notes& notes);
   // A sentence after a space, or nothing.
   StatusOr<std::string> ShareKept(const Sampler& sampler);
   StatusOr<std::vector<Table>> RunInWindow(std::span<const std::string> texts);

@@ -21,8 +21,6 @@ namespace {
 
 // Longer than a JVM on a busy machine takes to flush.
 constexpr absl::Duration kShortestStall = absl::Seconds(3);
-// Longer than JDK 8 and 11 must wait between two requests for a closed chunk.
-constexpr absl::Duration kShortestDelay = absl::Seconds(15);
 
 // Unlike a profiler whose chunks stand beside those of a JVM, as Datadog's do.
 bool IsOfJvm(const ChunkLocation& chunk) {
@@ -85,7 +83,7 @@ std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source
 Status AddStall(const Stall& stall, const Source& source, const Budget& budget, Triage& triage) {
   const int64_t end = EndOfData(source.recording.chunks);
   const absl::Duration age = source.live_now.value_or(absl::Now()) - absl::FromUnixNanos(end);
-  if (age < (stall.cause == Stall::Cause::kHeldBack ? kShortestDelay : kShortestStall))
+  if (age < (stall.cause == Stall::Cause::kHeldBack ? kLongestRoutineDelay : kShortestStall))
     return OkStatus();
   constexpr Severity kByCause[] = {Severity::kInfo, Severity::kWarning, Severity::kCritical};
   Finding finding{
