@@ -184,6 +184,20 @@ def test_an_answer_that_leaves_out_a_sampler_of_another_time_is_partial(tmp_path
         assert (reply["rows"][0]["weight"], reply["partial"]) == (6000, False)
 
 
+def test_a_short_chunk_does_not_change_the_sampler(tmp_path):
+    def chunk(number, names):
+        made = Chunk(start=NOON + number * SECOND, length=SECOND, one_jvm=True)
+        for name in ("jdk.ExecutionSample", "jdk.CPUTimeSample"):
+            made.event_type(name, None, START, STACK)
+        for name in names:
+            made.add(name, startTime=SECOND // 2)
+        return made
+
+    both = ["jdk.ExecutionSample", "jdk.CPUTimeSample"]
+    path = saved(tmp_path, chunk(0, both), chunk(1, both[1:]))
+    assert values("query", "from=12:00:01", "SELECT COUNT(*) FROM CPU_SAMPLES()", path) == [(0,)]
+
+
 def test_the_tables_in_sql(tmp_path):
     path = saved(tmp_path, sample(profile_chunk(), 3, stack("a.B.c")))
     assert values(

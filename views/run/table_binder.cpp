@@ -16,6 +16,24 @@ bool LooksBack(const Relation& relation) {
   return relation.table_source != nullptr && relation.table_source->looks_back;
 }
 
+// A chunk of a second can lack a sampler's events by chance, so its neighbours count too.
+std::vector<size_t> ChunksToJudgeBy(const Scan& scan) {
+  constexpr int64_t kEnough = 10'000'000'000;
+  const std::span<const ChunkLocation> chunks = scan.recording().chunks;
+  std::vector<size_t> chosen = scan.window().chunks;
+  if (chosen.empty()) return chosen;
+  const ChunkLocation& first = chunks[chosen.front()];
+  const int64_t end = chunks[chosen.back()].end();
+  if (Distance(end, first.start()) >= kEnough) return chosen;
+  const WindowLimits around{.from = SaturatingSubtract(first.start(), kEnough),
+                            .to = SaturatingAdd(end, kEnough)};
+  for (const size_t index : ChooseWindow(chunks, around).chunks) {
+    if (chunks[index].origin.stream == first.origin.stream) AddIfNew(chosen, index);
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
 // For a binary search.
 Value Flattened(std::vector<std::vector<Value>> rows) {
   std::ranges::sort(rows, [](const auto& a, const auto& b) {
@@ -111,7 +129,7 @@ StatusOr<const Sampler*> TableBinder::Choose(const SampleTable& table, Table& lo
                      ParseBuiltin(sampler->condition.empty() ? any : sampler->condition));
   }
   ASSIGN_OR_RETURN(std::vector<Table> found,
-                   RunSideQueries(queries, {.chunks = context_.scan.window().chunks}, context_));
+                   RunSideQueries(queries, {.chunks = ChunksToJudgeBy(context_.scan)}, context_));
   for (size_t i = 0; i < declared.size(); ++i) {
     if (!found[2 * i].newest || found[2 * i + 1].rows.empty()) continue;
     if (!declared[i]->condition.empty()) lookup = std::move(found[2 * i + 1]);
