@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -37,9 +38,8 @@ std::vector<Cgroup> CgroupsFor(std::string_view controller, const std::string& r
   return cgroups;
 }
 
-int UsableProcessors(const std::string& root) {
-  cpu_set_t allowed;
-  int64_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+std::optional<double> ProcessorQuota(const std::string& root) {
+  std::optional<double> least;
   for (const Cgroup& cgroup : CgroupsFor("cpu", root)) {
     // With no quota, the first is "max" or -1.
     const std::pair<std::string, std::string> words = absl::StrSplit(
@@ -51,9 +51,16 @@ int UsableProcessors(const std::string& root) {
     int64_t period = 0;
     if (absl::SimpleAtoi(words.first, &quota) && absl::SimpleAtoi(words.second, &period) &&
         quota > 0 && period > 0)
-      count = std::min(count, quota / period);
+      least = std::min(least.value_or(HUGE_VAL),
+                       static_cast<double>(quota) / static_cast<double>(period));
   }
-  return static_cast<int>(std::max<int64_t>(count, 1));
+  return least;
+}
+
+int UsableProcessors(const std::string& root) {
+  cpu_set_t allowed;
+  const int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  return static_cast<int>(std::clamp<double>(ProcessorQuota(root).value_or(count), 1, count));
 }
 
 }  // namespace jfrview

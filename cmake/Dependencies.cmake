@@ -42,9 +42,11 @@ fetch_source(lz4 lz4_source)
 file(GLOB lz4_files ${lz4_source}/lib/*.c)
 fetch_source(libzstd zstd_source)
 file(GLOB zstd_files ${zstd_source}/lib/common/*.c ${zstd_source}/lib/decompress/*.c)
-add_c_library(jfrview_codecs ${zlib_files} ${lz4_files} ${zstd_files})
+# For thread dumps in JSON.
+fetch_source(cjson cjson_source)
+add_c_library(jfrview_codecs ${zlib_files} ${lz4_files} ${zstd_files} ${cjson_source}/cJSON.c)
 target_include_directories(jfrview_codecs SYSTEM PUBLIC
-  ${zlib_source} ${zlib_source}/contrib ${lz4_source}/lib ${zstd_source}/lib)
+  ${zlib_source} ${zlib_source}/contrib ${lz4_source}/lib ${zstd_source}/lib ${cjson_source})
 target_compile_definitions(jfrview_codecs PRIVATE ZSTD_DISABLE_ASM)
 
 if(JFRVIEW_LIBRARY_ONLY)

@@ -81,7 +81,7 @@ Result<Notes> Recording::Rewrite(const std::string& path,
   StatusOr<OutputFile> output = OutputFile::Create(path, 0);
   if (!output.ok()) return internal::ErrorOf(output.status());
   Budget budget;
-  Scan scan(state_->source.recording, state_->window, budget, 1);
+  Scan scan(state_->recording, state_->window, budget, 1);
   const Status status = ::jfrview::Rewrite(
       scan, *output, nullptr,
       [&](Chunk& source, TimeRange part, ChunkWriter& target, TimeRange& span) {

@@ -30,16 +30,6 @@ constexpr const char* kTypeNames[] = {"boolean",
                                       "jdk.types.Method",
                                       "jdk.types.StackTrace"};
 
-Annotation Marked(std::string_view name) { return {fmt::format("jdk.jfr.{}", name)}; }
-
-Annotation Marked(std::string_view name, std::string_view value) {
-  return {Marked(name).type, {{"value", std::string(value)}}};
-}
-
-FieldDeclaration Pooled(std::string name, std::string type) {
-  return {std::move(name), std::move(type), true};
-}
-
 std::vector<Annotation> AnnotationsOf(Unit unit) {
   switch (unit) {
     case Unit::kBytes:
@@ -84,58 +74,6 @@ StatusOr<FieldDeclaration> DeclarationOf(const Field& field) {
 }
 
 }  // namespace
-
-std::vector<TypeDeclaration> CommonTypes() {
-  const char* symbol = "jdk.types.Symbol";
-  std::vector<TypeDeclaration> types;
-  for (const char* name : std::span(kTypeNames).first(static_cast<size_t>(FieldType::kString) + 1))
-    types.push_back({name});
-  const auto annotation = [&](std::string_view name, std::vector<FieldDeclaration> fields,
-                              std::vector<Annotation> marks) {
-    types.push_back({Marked(name).type, std::move(fields), "java.lang.annotation.Annotation", false,
-                     std::move(marks)});
-  };
-  annotation("ContentType", {}, {});
-  annotation("Label", {{"value", kStringType}}, {});
-  annotation("Category", {{"value", kStringType, false, true}}, {});
-  for (const char* name : {"Timespan", "Timestamp", "DataAmount"})
-    annotation(name, {{"value", kStringType}}, {Marked("ContentType")});
-  for (const char* name : {"Frequency", "Percentage", "MemoryAddress"})
-    annotation(name, {}, {Marked("ContentType")});
-  types.insert(
-      types.end(),
-      {{.name = symbol, .fields = {{"string", kStringType}}, .is_wrapper = true},
-       {.name = "jdk.types.FrameType",
-        .fields = {{"description", kStringType}},
-        .is_wrapper = true},
-       {"jdk.types.ThreadGroup",
-        {Pooled("parent", "jdk.types.ThreadGroup"), {"name", kStringType}}},
-       {"java.lang.Thread",
-        {{"osName", kStringType},
-         {"osThreadId", "long"},
-         {"javaName", kStringType},
-         {"javaThreadId", "long"},
-         Pooled("group", "jdk.types.ThreadGroup")}},
-       {"jdk.types.ClassLoader", {Pooled("type", "java.lang.Class"), Pooled("name", symbol)}},
-       {"java.lang.Class",
-        {Pooled("classLoader", "jdk.types.ClassLoader"),
-         Pooled("name", symbol),
-         {"modifiers", "int"}}},
-       {"jdk.types.Method",
-        {Pooled("type", "java.lang.Class"),
-         Pooled("name", symbol),
-         Pooled("descriptor", symbol),
-         {"modifiers", "int"},
-         {"hidden", "boolean"}}},
-       {"jdk.types.StackFrame",
-        {Pooled("method", "jdk.types.Method"),
-         {"lineNumber", "int"},
-         {"bytecodeIndex", "int"},
-         Pooled("type", "jdk.types.FrameType")}},
-       {"jdk.types.StackTrace",
-        {{"truncated", "boolean"}, {"frames", "jdk.types.StackFrame", false, true}}}});
-  return types;
-}
 
 StatusOr<TypeDeclaration> DeclarationOf(const EventType& type) {
   const std::vector<std::string_view> words = absl::StrSplit(type.name, '.');

@@ -4,12 +4,10 @@
 #include <vector>
 
 #include "jfrview/value.h"
+#include "writer/common_types.h"
 #include "writer/declarations.h"
 
 namespace jfrview::jfr::internal {
-
-// Primitives, annotations, threads, classes and stack traces, with the fields that readers expect.
-std::vector<TypeDeclaration> CommonTypes();
 
 // With the four fields that every event has. A UsageError for what the JDK could not read.
 StatusOr<TypeDeclaration> DeclarationOf(const EventType& type);

@@ -19,13 +19,14 @@ Status OpenInto(OpenRecording& state, std::span<const std::string> words, const 
   RETURN_IF_ERROR(SetOptions(window, {"maxage", "maxsize", "from", "to"}, state.request));
   Source& source = state.source;
   ASSIGN_OR_RETURN(source, OpenSource(words, {}, state.budget));
+  state.recording = WithSamples(source.recording, source.samples);
   // Views would otherwise take only the last minutes of a running JVM.
   if (!state.request.has_window()) source.live_now.reset();
   ASSIGN_OR_RETURN(const WindowLimits limits,
-                   GivenLimits(state.request, source.recording, {source.live_now, source.zone}));
-  state.window = ChooseWindow(source.recording.chunks, limits);
-  state.window_notes = WindowNotes(source.recording, limits, state.window, source.zone);
-  return state.scan.emplace(source.recording, state.window, state.budget, 1).Prepare();
+                   GivenLimits(state.request, state.recording, {source.live_now, source.zone}));
+  state.window = ChooseWindow(state.recording.chunks, limits);
+  state.window_notes = WindowNotes(state.recording, limits, state.window, source.zone);
+  return state.scan.emplace(state.recording, state.window, state.budget, 1).Prepare();
 }
 
 Status CheckPath(const Scan& scan, const EventFilter& filter, std::string_view path,

@@ -22,6 +22,8 @@ struct OpenRecording {
   Notes NotesOf(const Scan& finished) const;
 
   Source source;
+  // That of `source`, with its thread samples.
+  ::jfrview::Recording recording;
   // Has the options of the window.
   Request request;
   Window window;

@@ -90,8 +90,8 @@ class OpenWriter {
 
  private:
   static const Content* Find(const Content::Members& members, std::string_view name) {
-    const auto found = std::ranges::find(members, name, &Content::Members::value_type::first);
-    return found != members.end() ? &found->second : nullptr;
+    const auto found = std::ranges::find(members, name, &Content::Member::name);
+    return found != members.end() ? &found->content : nullptr;
   }
 
   // Adds it if it is not.

@@ -15,7 +15,7 @@ class Pass {
   Pass(std::shared_ptr<const OpenRecording> recording, const std::string& types)
       : recording_(std::move(recording)),
         filter_{.events = types},
-        scan_(recording_->source.recording, recording_->window, budget_, 1),
+        scan_(recording_->recording, recording_->window, budget_, 1),
         order_(InStoredOrder(scan_.recording().chunks, scan_.window())) {}
 
   // Null at the end.

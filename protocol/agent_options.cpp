@@ -70,6 +70,30 @@ Status SetRotation(AgentOptions& options, Text text) {
   return Store(options.rotation_period, period);
 }
 
+Status SetSamplePeriod(AgentOptions& options, Text text) {
+  if (const StatusOr<bool> wanted = ParseBoolean(text); wanted.ok()) {
+    options.sample_period = *wanted ? AgentOptions().sample_period : absl::ZeroDuration();
+    return OkStatus();
+  }
+  const StatusOr<absl::Duration> period = ParseTimespan(text);
+  if (!period.ok() || (*period != absl::ZeroDuration() &&
+                       (*period < absl::Milliseconds(20) || *period > absl::Minutes(10))))
+    return UsageError("expected false, or a period from 20ms to 10m");
+  return Store(options.sample_period, period);
+}
+
+// Commas part the options, but also the packages of `app`.
+std::vector<std::string> SettingsIn(Text text) {
+  std::vector<std::string> settings;
+  for (const Text piece : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
+    const bool is_package = !settings.empty() && piece.find('=') == Text::npos &&
+                            piece.find('.') != Text::npos &&
+                            absl::StripLeadingAsciiWhitespace(settings.back()).starts_with("app=");
+    (is_package ? settings.back().append(",") : settings.emplace_back()).append(piece);
+  }
+  return settings;
+}
+
 template <auto kMember, auto kParse>
 Option<AgentOptions> Simple(Text name, Text example, Text description) {
   return {name, example, description,
@@ -113,6 +137,10 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
           "record", "false",
           "With false, the agent starts no recording and only reads other recordings"),
       {"rotate", "1m", "JDK 8 and 11: how often to close the open chunk, or false", SetRotation},
+      {"sample", "1s", "How often to sample all threads, or false", SetSamplePeriod},
+      Simple<&AgentOptions::app, OwnCode::Parse>(
+          "app", "PACKAGES",
+          "The packages of your own code, in place of those that the agent infers"),
       Simple<&AgentOptions::views, ParsePath>("views", "FILE", "A file with views of your own"),
       Simple<&AgentOptions::precise, ParseBoolean>(
           "precise", "false",
@@ -139,7 +167,7 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
 ParsedAgentOptions ParseAgentOptions(std::string_view text, bool maybe_from_jcmd) {
   ParsedAgentOptions parsed;
   OptionSetter setter(AgentOptionTable(), parsed.options);
-  for (const Text setting : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
+  for (const std::string& setting : SettingsIn(text)) {
     if (const Status status = Apply(setting, maybe_from_jcmd, setter); !status.ok()) {
       parsed.problems.emplace_back(status.message());
     }

@@ -9,6 +9,7 @@
 #include <absl/time/time.h>
 
 #include "base/option_table.h"
+#include "query/code/own_code.h"
 
 namespace jfrview {
 
@@ -42,6 +43,9 @@ struct AgentOptions {
   uint64_t memory = 128 << 20;
   absl::Duration timeout = absl::Seconds(30);
   std::string log;
+  absl::Duration sample_period = absl::Seconds(1);
+  // Unless it is set, the agent infers it.
+  std::optional<OwnCode> app;
 };
 
 struct ParsedAgentOptions {

@@ -1,13 +1,11 @@
 #include "protocol/facts.h"
 
-#include <linux/memfd.h>
-#include <sys/syscall.h>
-
 #include <algorithm>
 
 #include "base/text.h"
 #include "writer/chunk_writer.h"
 #include "writer/declarations.h"
+#include "writer/in_memory.h"
 
 namespace jfrview {
 namespace {
@@ -74,16 +72,8 @@ StatusOr<Recording> RecordingOfFacts(std::span<const Fact> facts, absl::Time tim
     fields.emplace_back(type.value.first, Content{RepairUtf8(fact.value)});
     RETURN_IF_ERROR(writer.AddEvent(*metadata->FindType(type.name), event));
   }
-  // glibc has a function for it only from 2.27 on.
-  UniqueFd fd(static_cast<int>(syscall(SYS_memfd_create, "jfrview", MFD_CLOEXEC)));
-  if (!fd) return DataError("cannot make a file in memory: {}", LastSystemError());
-  RETURN_IF_ERROR(writer.WriteTo(
-      {.start = nanos, .end = nanos, .metadata = declarations}, [](uint64_t) { return OkStatus(); },
-      [&](std::string_view bytes) { return WriteAll(fd.get(), bytes); }));
-  const auto file = std::make_shared<const File>(std::move(fd));
-  ASSIGN_OR_RETURN(Recording recording, FindChunks(*file, "the JVM's facts"));
-  recording.chunks.front().held = file;
-  return recording;
+  return RecordingInMemory(writer, {.start = nanos, .end = nanos, .metadata = declarations},
+                           "the JVM's facts");
 }
 
 }  // namespace jfrview

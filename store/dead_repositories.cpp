@@ -28,7 +28,7 @@ bool IsNamedByJfr(std::string_view name) {
 std::vector<std::string> ChunksIn(const OwnDirectory& directory) {
   std::vector<std::string> paths;
   for (const std::string& name : NamesIn(directory.path())) {
-    if (IsNamedByJfr(name)) paths.push_back(directory.PathOf(name));
+    if (IsNamedByJfr(name) || IsSampleFileName(name)) paths.push_back(directory.PathOf(name));
   }
   return paths;
 }

@@ -1,5 +1,7 @@
 #include "store/kept_files.h"
 
+#include <fcntl.h>
+
 #include <cstdio>
 #include <span>
 
@@ -11,6 +13,9 @@
 #include <absl/time/clock.h>
 
 #include "base/file.h"
+#include "base/output_file.h"
+#include "parser/recording/chunk_copies.h"
+#include "parser/recording/recording.h"
 #include "store/private_directory.h"
 
 namespace jfrview {
@@ -51,6 +56,19 @@ void MarkEnding(KeptFile& file, Ending ending) {
   std::string path = file.path;
   path[path.size() - kKeptSuffix.size() - 1] = DigitOf(ending);
   if (std::rename(file.path.c_str(), path.c_str()) == 0) file.path = std::move(path);
+}
+
+void AppendSamples(const KeptFile& file, std::span<const ChunkLocation> samples) {
+  constexpr uint64_t kMostAppended = 16 << 20;
+  while (SizeOfChunks(samples) > kMostAppended) samples = samples.subspan(1);
+  const int fd = file.lock.get();
+  const off_t size = lseek(fd, 0, SEEK_END);
+  Status written = CheckDiskRoom(fd, SizeOfChunks(samples));
+  for (const ChunkLocation& chunk : samples) {
+    if (written.ok())
+      written = CopyChunk(chunk, [&](std::string_view bytes) { return WriteAll(fd, bytes); });
+  }
+  if (!written.ok() && size > 0) std::ignore = ftruncate(fd, size);
 }
 
 std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std::string& service) {

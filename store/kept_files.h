@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "base/unique_fd.h"
+#include "parser/format/chunk_location.h"
 #include "store/retention.h"
 
 namespace jfrview {
@@ -28,5 +29,9 @@ void MarkEnding(KeptFile& file, Ending ending);
 // Those that no live JVM holds; a run has no service unless that is `service`. It deletes any that
 // a dead JVM has left empty.
 std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std::string& service);
+
+// Appends the newest of these chunks, as far as an exit has time for. If that fails, the file stays
+// as JFR has written it.
+void AppendSamples(const KeptFile& file, std::span<const ChunkLocation> samples);
 
 }  // namespace jfrview

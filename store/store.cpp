@@ -155,7 +155,8 @@ std::vector<DeadRecording> ServiceStore::Excess(const std::string& root, const s
   return excess;
 }
 
-Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks) const {
+Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks,
+                          std::span<const ChunkLocation> samples) const {
   if (chunks.empty()) return OkStatus();
   ASSIGN_OR_RETURN(const UniqueFd root, OpenRoot(true));
   close(openat(root.get(), std::string(kStoreMarker).c_str(),
@@ -167,16 +168,21 @@ Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks)
   if (OwnFile(file.path)) return OkStatus();
   // With less room, fewer minutes are better than none.
   Status failure;
-  for (chunks = LastMinutesOf(chunks, std::min(BudgetOfService() / 4, kLargestStoredFile));
-       !chunks.empty(); chunks = chunks.subspan(1)) {
-    file.size = SizeOfChunks(chunks);
+  const uint64_t room = std::min(BudgetOfService() / 4, kLargestStoredFile);
+  if (!samples.empty()) samples = LastMinutesOf(samples, room / 4);
+  if (SizeOfChunks(samples) > room / 2) samples = {};
+  for (chunks = LastMinutesOf(chunks, room - SizeOfChunks(samples)); !chunks.empty();
+       chunks = chunks.subspan(1)) {
+    file.size = SizeOfChunks(chunks) + SizeOfChunks(samples);
     failure = file.size > BudgetOfService()
                   ? DataError("its last chunk alone is larger than the store")
                   : CheckDiskRoom(folder.fd(), file.size + options_.spare_room);
     if (failure.ok() &&
         std::ranges::count(Excess(PathOfDescriptor(root.get()), run.service, {&file, 1}), file.path,
                            &DeadRecording::path) == 0) {
-      RETURN_IF_ERROR(WriteStoredFile(file.path, chunks));
+      std::vector<ChunkLocation> all(chunks.begin(), chunks.end());
+      AddAll(all, samples);
+      RETURN_IF_ERROR(WriteStoredFile(file.path, all));
       Prune(run.service);
       break;
     }

@@ -33,7 +33,8 @@ class ServiceStore {
 
   // Saves the last minutes of `chunks`, which are oldest first, unless all that fits into the
   // budget is worth more. The file appears whole or not at all.
-  Status Save(const Run& run, std::span<const ChunkLocation> chunks) const;
+  Status Save(const Run& run, std::span<const ChunkLocation> chunks,
+              std::span<const ChunkLocation> samples = {}) const;
 
   // Says that `service` is in use, and deletes what is beyond the budgets or abandoned.
   void Prune(const std::string& service) const;

@@ -22,6 +22,8 @@ std::string StartOfRecord(uint64_t type_id, int64_t ticks, std::string_view own_
   return start + fields;
 }
 
+}  // namespace
+
 std::string HeaderOf(const ChunkFrame& frame, uint64_t checkpoint_at, uint64_t metadata_at,
                      uint64_t size) {
   std::string header(ChunkHeader::kMagic);
@@ -32,12 +34,10 @@ std::string HeaderOf(const ChunkFrame& frame, uint64_t checkpoint_at, uint64_t m
   for (const int64_t number : {frame.start, SaturatingSubtract(frame.end, frame.start),
                                frame.start_ticks, frame.ticks_per_second})
     AppendBigEndian(number, 8, header);
-  // The first of these four bytes says that the chunk is finished.
-  AppendBigEndian(frame.flags, 4, header);
+  AppendBigEndian(frame.is_finished ? 0 : 1, 1, header);
+  AppendBigEndian(frame.flags, 3, header);
   return header;
 }
-
-}  // namespace
 
 void ChunkWriter::AddEvent(const Type& type, std::span<const uint8_t> payload) {
   payload_.clear();

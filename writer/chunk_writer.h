@@ -23,13 +23,16 @@ struct ChunkFrame {
   // With it, a reader can correct the clock. The default says nothing.
   std::optional<int64_t> end_ticks;
   int64_t ticks_per_second = 1'000'000'000;
-  // Integers are varints.
-  uint16_t flags = 1;
+  uint16_t flags = ChunkHeader::kVarintsFlag;
+  bool is_finished = true;
   // The JDK reads a chunk's metadata only if this differs from that of the chunk before.
   uint64_t metadata_id = 0;
   // From the string table on.
   std::string_view metadata;
 };
+
+std::string HeaderOf(const ChunkFrame& frame, uint64_t checkpoint_at, uint64_t metadata_at,
+                     uint64_t size);
 
 // Builds one chunk in memory: its events, and the constants that they need.
 class ChunkWriter {

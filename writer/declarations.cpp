@@ -7,13 +7,10 @@
 namespace jfrview {
 namespace {
 
-// Below it are the ids of metadata and checkpoints.
-constexpr size_t kFirstTypeId = 2;
-
 class MetadataEncoder {
  public:
-  explicit MetadataEncoder(std::span<const TypeDeclaration> types) : types_(types) {
-    for (const TypeDeclaration& type : types) ids_.emplace(type.name, kFirstTypeId + ids_.size());
+  MetadataEncoder(std::span<const TypeDeclaration> types, uint64_t first_id) : types_(types) {
+    for (const TypeDeclaration& type : types) ids_.emplace(type.name, first_id + ids_.size());
   }
 
   StatusOr<std::string> Encode(int zone_offset) && {
@@ -89,8 +86,9 @@ class MetadataEncoder {
 
 }  // namespace
 
-StatusOr<std::string> EncodeMetadata(std::span<const TypeDeclaration> types, int zone_offset) {
-  return MetadataEncoder(types).Encode(zone_offset);
+StatusOr<std::string> EncodeMetadata(std::span<const TypeDeclaration> types, int zone_offset,
+                                     uint64_t first_id) {
+  return MetadataEncoder(types, first_id).Encode(zone_offset);
 }
 
 }  // namespace jfrview

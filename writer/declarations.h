@@ -33,8 +33,12 @@ struct TypeDeclaration {
   std::vector<Annotation> annotations;
 };
 
+// Below it are the ids of metadata and checkpoints.
+inline constexpr uint64_t kFirstTypeId = 2;
+
 // The bytes that Metadata::Parse takes. Types get their ids in order, so adding one at the end
 // changes none. `zone_offset` is in seconds east of UTC. Fails if a type is used and not declared.
-StatusOr<std::string> EncodeMetadata(std::span<const TypeDeclaration> types, int zone_offset);
+StatusOr<std::string> EncodeMetadata(std::span<const TypeDeclaration> types, int zone_offset,
+                                     uint64_t first_id = kFirstTypeId);
 
 }  // namespace jfrview

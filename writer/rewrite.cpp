@@ -91,6 +91,8 @@ class Rewriter {
                    std::clamp(SaturatingAdd(window_.latest, 1), covered.first, covered.second)};
     ChunkWriter writer(chunk, editor_);
     RETURN_IF_ERROR(fill_(chunk, part, writer, span));
+    // It would hide the thread dumps that the file may have.
+    if (writer.empty() && chunk.header().has_thread_samples()) return OkStatus();
     ASSIGN_OR_RETURN(ChunkFrame frame, FrameOf(chunk, span));
     frame.metadata_id = ids_.Next(frame.metadata_id, chunk.metadata());
     const int stream = chunk.origin().stream;

@@ -108,9 +108,8 @@ Status ValueEncoder::AppendMembers(const Type& type, const Content& content, std
       RETURN_IF_ERROR(AppendField(field, content, out));
       continue;
     }
-    const auto given =
-        std::ranges::find(*members, field.name, &Content::Members::value_type::first);
-    const Status status = given != members->end() ? AppendField(field, given->second, out)
+    const auto given = std::ranges::find(*members, field.name, &Content::Member::name);
+    const Status status = given != members->end() ? AppendField(field, given->content, out)
                                                   : AppendField(field, ZeroOf(field), out);
     if (!status.ok()) return UsageError("{}.{}: {}", type.name, field.name, status.message());
   }

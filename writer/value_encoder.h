@@ -21,13 +21,19 @@ struct Content {
   struct Key {
     uint64_t key;
   };
+  struct Member;
   using Items = std::vector<Content>;
   // By field name, since writers differ in their fields. Those that the type lacks are ignored, and
   // those that are not given are zero or null.
-  using Members = std::vector<std::pair<std::string_view, Content>>;
+  using Members = std::vector<Member>;
 
   // Empty is null: for a long, an int or a real number, JFR's mark for "no value".
   std::variant<std::monostate, int64_t, double, std::string, Items, Members, Key> value;
+};
+
+struct Content::Member {
+  std::string_view name;
+  Content content;
 };
 
 // Holds the constants that it makes. Their keys are hashes of their content, since the JDK takes

@@ -1,5 +1,7 @@
 #include "agent/disk/keeper.h"
 
+#include <fcntl.h>
+
 #include <absl/time/clock.h>
 
 #include "agent/disk/disk_room.h"
@@ -52,11 +54,15 @@ StatusOr<bool> Keeper::MakeRepository(const std::string& path) {
   // The heap may be full before the first look at the recorder.
   has_repository_ = own_runs_ = true;
   AddIfNew(directories_, path);
-  if (found.ok()) return false;
+  if (found.ok()) {
+    sample_directory_ = path;
+    return false;
+  }
   RETURN_IF_ERROR(MakePrivateDirectories(DirectoryOf(path)));
   RETURN_IF_ERROR(OwnDirectory::Make(path).status());
   own_base_ = DirectoryOf(path);
   Claim(path);
+  sample_directory_ = path;
   return true;
 }
 
@@ -84,6 +90,8 @@ void Keeper::Update(const RecorderState& recorder) {
   if (has_exited_) return;
   own_runs_ = recorder.own_runs;
   for (const std::string& directory : recorder.directories) AddIfNew(directories_, directory);
+  if (!own_runs_) sample_directory_.clear();
+  if (own_runs_ && !recorder.directories.empty()) sample_directory_ = recorder.directories.front();
   preserves_ = !recorder.disposable;
   for (const std::string& directory : recorder.disposable.value_or(std::vector<std::string>())) {
     AddIfNew(disposable_, directory);
@@ -103,6 +111,19 @@ void Keeper::Update(const RecorderState& recorder) {
 void Keeper::Protect(const std::string& directory) {
   const MutexLock lock(mutex_);
   if (!own_base_.empty()) MakeRepositoryPrivate(directory);
+}
+
+std::string Keeper::SampleDirectory() {
+  const MutexLock lock(mutex_);
+  return sample_directory_;
+}
+
+StatusOr<UniqueFd> Keeper::CreateSampleFile(const std::string& path) {
+  const MutexLock lock(mutex_);
+  if (has_exited_) return absl::CancelledError("the JVM is shutting down");
+  UniqueFd file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file) return DataError("cannot create a file in the repository: {}", LastSystemError());
+  return file;
 }
 
 void Keeper::Prune() {
@@ -126,15 +147,17 @@ void Keeper::FinishAtExit(int exit_status, bool hooks_ran) {
   const MutexLock lock(mutex_);
   has_exited_ = true;
   const Run run{service_, getpid(), absl::Now(), Uptime() - started_, EndingOf(exit_status)};
+  Recording samples;
   const std::vector<ChunkLocation> chunks =
-      OpenRepository(directories_, Budget()).value_or(Recording()).chunks;
+      OpenRepository(directories_, Budget(), &samples).value_or(Recording()).chunks;
   if (own_runs_ && kept_.has_data()) MarkEnding(kept_, run.ending);
   const bool is_kept = Covers(FindChunks(kept_.path).value_or(Recording()).chunks, chunks);
+  if (own_runs_ && is_kept) AppendSamples(kept_, samples.chunks);
   // After a halt that is no success, the whole repository stays, as after a crash.
   bool stays = !hooks_ran && !claims_.empty() && (run.ending == Ending::kFailed || kept_.lock);
   if (own_runs_ && !is_kept && !stays && store_ && run.is_worth_storing()) {
     // So it does if the store cannot take a failure, since that needs no more room.
-    stays = !store_->Save(run, chunks).ok() && run.ending == Ending::kFailed;
+    stays = !store_->Save(run, chunks, samples.chunks).ok() && run.ending == Ending::kFailed;
   }
   for (const std::string& directory : preserves_ ? std::vector<std::string>() : disposable_) {
     const bool is_marked = claims_.contains(directory);

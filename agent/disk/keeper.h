@@ -17,7 +17,7 @@
 
 namespace jfrview {
 
-// The recorder thread, the disk guard and the exit share it.
+// The recorder thread, the disk guard, the sampler and the exit share it.
 class Keeper {
  public:
   // Borrows `options`. `temporary` is the JVM's temporary directory, and `age` how long it has run.
@@ -46,6 +46,10 @@ class Keeper {
   // Closes the chunks that JFR has made since the last call to other users.
   void Protect(const std::string& directory);
 
+  // Where thread samples go. Empty unless the agent's recording runs, or waits for room.
+  std::string SampleDirectory();
+  // A private one. It fails once the JVM has ended, so that none is left behind.
+  StatusOr<UniqueFd> CreateSampleFile(const std::string& path);
   // Deletes what dead JVMs have left beyond the limits.
   void Prune();
 
@@ -78,6 +82,7 @@ class Keeper {
   std::map<std::string, UniqueFd> claims_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> directories_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> disposable_ ABSL_GUARDED_BY(mutex_);
+  std::string sample_directory_ ABSL_GUARDED_BY(mutex_);
   KeptFile kept_ ABSL_GUARDED_BY(mutex_);
 };
 

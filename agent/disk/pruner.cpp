@@ -16,9 +16,12 @@ void Pruner::Remove(const DeadRecording& dead, bool is_repository) const {
   const UniqueFd lock = is_repository ? TakeDeadRepository(dead.path) : TakeAbandoned(dead.path);
   if (!lock) return;
   if (store_ != nullptr && dead.run.is_worth_storing() && dead.run.service == service_) {
-    const StatusOr<Recording> recording =
-        is_repository ? OpenRepository({&dead.path, 1}, Budget()) : FindChunks(dead.path);
-    if (recording.ok()) store_->Save(dead.run, recording->chunks).IgnoreError();
+    Recording samples;
+    Recording recording = (is_repository ? OpenRepository({&dead.path, 1}, Budget(), &samples)
+                                         : FindChunks(dead.path))
+                              .value_or(Recording());
+    MoveSamples(recording, samples);
+    store_->Save(dead.run, recording.chunks, samples.chunks).IgnoreError();
   }
   if (is_repository) {
     RemoveRepository(dead.path);

@@ -44,15 +44,16 @@ Status Engine::Ask(Request request, std::function<bool()> is_abandoned, Consumer
   limits.abandoned = std::move(is_abandoned);
   Budget budget(std::move(limits));
   ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
+  const Preparation preparation = question.NeededPreparation();
   ASSIGN_OR_RETURN(const Source source,
-                   OpenOwnSource(Prepare(question.NeededPreparation()), budget));
+                   OpenOwnSource(Prepare(preparation), preparation.only_threads, budget));
   ResultCache* cache = question.request.uses_cache ? &cache_ : nullptr;
   ASSIGN_OR_RETURN(const Answer answer, AnswerQuestion(question, source, {budget, cache}));
   return consume(answer, budget);
 }
 
 StatusOr<Answer> Engine::GetStatus() {
-  return AnswerStatus(service_, Prepare(std::nullopt), cache_, Limits());
+  return AnswerStatus(service_, Prepare(std::nullopt), sampler_.state(), cache_, Limits());
 }
 
 AgentReport Engine::GetReport(std::optional<Preparation> preparation) {
@@ -60,6 +61,13 @@ AgentReport Engine::GetReport(std::optional<Preparation> preparation) {
 }
 
 LiveState Engine::Prepare(std::optional<Preparation> preparation) {
+  // First, so that the recording has each wait that ends before the sampler looks.
+  if (preparation && preparation->sample_threads) sampler_.Refresh();
+  if (preparation && sampler_.state().is_sampling && sampler_.state().failure.ok()) {
+    if (preparation->only_threads) preparation.reset();
+  } else if (preparation) {
+    preparation->dump_threads |= preparation->needs_all_threads;
+  }
   LiveState state = recorder_.Refresh(preparation);
   if (preparation) GatherFacts(*preparation, state);
   return state;

@@ -10,6 +10,7 @@
 
 #include "agent/recorder/recorder_thread.h"
 #include "agent/runtime/threads.h"
+#include "agent/sampler/sampler.h"
 #include "protocol/agent_options.h"
 #include "protocol/agent_report.h"
 #include "views/answer_question.h"
@@ -24,8 +25,12 @@ class Engine {
 
   // Borrows all but the name of the service.
   Engine(const AgentOptions& options, const Catalog& catalog, RecorderThread& recorder,
-         std::string service)
-      : options_(options), catalog_(catalog), recorder_(recorder), service_(std::move(service)) {}
+         ThreadSampler& sampler, std::string service)
+      : options_(options),
+        catalog_(catalog),
+        recorder_(recorder),
+        sampler_(sampler),
+        service_(std::move(service)) {}
 
   Status Start();
 
@@ -50,6 +55,7 @@ class Engine {
   const AgentOptions& options_;
   const Catalog& catalog_;
   RecorderThread& recorder_;
+  ThreadSampler& sampler_;
   const std::string service_;
   Worker worker_;
   ResultCache cache_;

@@ -54,7 +54,7 @@ Status NoData(const LiveState& state, const Notes& notes) {
 
 }  // namespace
 
-StatusOr<Source> OpenOwnSource(const LiveState& state, const Budget& budget) {
+StatusOr<Source> OpenOwnSource(const LiveState& state, bool only_threads, const Budget& budget) {
   const absl::Time now = absl::Now();
   Source source{.live_now = now,
                 .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
@@ -63,7 +63,8 @@ StatusOr<Source> OpenOwnSource(const LiveState& state, const Budget& budget) {
                                : std::min(UsableProcessors(), kMaxThreads),
                 .is_own_jvm = true,
                 .name = std::to_string(getpid())};
-  ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget));
+  ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget, &source.samples));
+  if (source.recording.chunks.empty() && only_threads) source.recording = source.samples;
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);
 
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(source.recording.chunks));

@@ -9,7 +9,7 @@
 namespace jfrview {
 
 // `state` has just been refreshed. A failure says why there is no data.
-StatusOr<Source> OpenOwnSource(const LiveState& state, const Budget& budget);
+StatusOr<Source> OpenOwnSource(const LiveState& state, bool only_threads, const Budget& budget);
 
 // The same state, for the tool.
 AgentReport ReportOf(const LiveState& state);

@@ -47,7 +47,8 @@ std::vector<std::string> AllProblems(const LiveState& state, const Recording& re
 }  // namespace
 
 StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
-                              const ResultCache& cache, const Budget::Limits& limits) {
+                              const ThreadSampler::State& sampler, const ResultCache& cache,
+                              const Budget::Limits& limits) {
   constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
   const Budget budget({.time = limits.time});
   ASSIGN_OR_RETURN(const Recording recording, OpenRepository(state.directories, budget));
@@ -63,6 +64,9 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   std::vector<Value> problems;
   for (std::string& problem : AllProblems(state, recording, limits))
     problems.push_back(Value::Text(problem));
+  if (sampler.is_sampling && !sampler.failure.ok())
+    problems.push_back(
+        Value::Text(fmt::format("threads are not sampled: {}", sampler.failure.message())));
 
   add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
   add("recording", "Recording", {Kind::kText}, true,
@@ -93,6 +97,17 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
            {"pauseBudget", "Budget for Pauses", "writeBudget", "Budget for Writing"});
   add_cost(state.spending.total,
            {"totalPauses", "Total Pauses Caused", "totalWritten", "Total Written"});
+  const auto nanos = [](absl::Duration time) {
+    return [time] { return Value::Integer(absl::ToInt64Nanoseconds(time)); };
+  };
+  add("samplePeriod", "Period of Thread Samples", {Kind::kDuration}, sampler.is_sampling,
+      nanos(sampler.period));
+  add("sampleRounds", "Rounds of Thread Samples", {Kind::kNumber}, true,
+      [&] { return Value::Integer(sampler.rounds); });
+  add("samplerCpu", "Sampler's Total CPU Time", {Kind::kDuration}, true, nanos(sampler.cpu_time));
+  add("samplerPauses", "Sampler's Total Pauses", {Kind::kDuration}, true, nanos(sampler.pauses));
+  add("app", "Own Code", {Kind::kText}, sampler.own_code.has_value(),
+      [&] { return Value::Text(sampler.own_code.value_or(OwnCode()).Describe()); });
   add("memory", "Agent's Memory", kBytes, true,
       [] { return Value::Unsigned(agent_heap.in_use()); });
   add("memoryLimit", "Memory for a Request", kBytes, true,

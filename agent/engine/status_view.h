@@ -4,6 +4,7 @@
 #include <string>
 
 #include "agent/recorder/live_state.h"
+#include "agent/sampler/sampler.h"
 #include "base/budget.h"
 #include "query/cache/result_cache.h"
 #include "views/result/answer.h"
@@ -12,6 +13,7 @@ namespace jfrview {
 
 // `limits` are those that a request would have now.
 StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
-                              const ResultCache& cache, const Budget::Limits& limits);
+                              const ThreadSampler::State& sampler, const ResultCache& cache,
+                              const Budget::Limits& limits);
 
 }  // namespace jfrview

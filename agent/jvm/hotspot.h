@@ -7,16 +7,13 @@
 #include <string_view>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
 #include <absl/time/time.h>
 #include <jni.h>
 
+#include "agent/jvm/debug_tables.h"
+
 namespace jfrview {
-
-// An address in libjvm.
-const void* AddressInJvm(JavaVM* vm);
-
-// What libjvm exports under that name, or null.
-void* JvmSymbol(JavaVM* vm, const char* name);
 
 // Make it once the JVM has started.
 class HotSpot {
@@ -36,6 +33,12 @@ class HotSpot {
   // For how long all threads have been stopped so far, with the time that it took to stop them,
   // and without collections.
   std::optional<absl::Duration> TimeAtSafepoints() const;
+  // For how long the application stood still during `work`, other than for collections: those would
+  // have come anyway. Without HotSpot's counters, all of the time counts.
+  absl::Duration PauseOf(absl::FunctionRef<void()> work) const;
+
+  // It rises with each collection.
+  int64_t CollectionTicks() const;
 
  private:
   const void* FlagAddress(std::string_view name) const;

@@ -4,7 +4,7 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include "agent/jvm/hotspot.h"
+#include "agent/jvm/java_fields.h"
 #include "base/text.h"
 
 namespace jfrview {
@@ -19,13 +19,8 @@ std::string TextOf(JNIEnv* jni, jobject object) {
   jmethodID method =
       jni->GetMethodID(jni->GetObjectClass(object), "toString", "()Ljava/lang/String;");
   if (method == nullptr) return "";
-  auto* string = static_cast<jstring>(jni->CallObjectMethod(object, method));
-  if (jni->ExceptionCheck() != JNI_FALSE || string == nullptr) return "";
-  // One more, for the NUL that HotSpot adds.
-  std::string bytes(static_cast<size_t>(jni->GetStringUTFLength(string)) + 1, '\0');
-  jni->GetStringUTFRegion(string, 0, jni->GetStringLength(string), bytes.data());
-  bytes.pop_back();
-  return RepairUtf8(bytes);
+  jobject string = jni->CallObjectMethod(object, method);
+  return jni->ExceptionCheck() != JNI_FALSE ? "" : TextOfString(jni, string);
 }
 
 }  // namespace
@@ -57,16 +52,8 @@ bool JavaCalls::Usable(const void* reference) {
   return status_.ok();
 }
 
-// Not FindClass, which on the agent's thread goes through the application's class loader: that
-// takes heap and locks, and can be the application's own code.
 jclass JavaCalls::Class(const char* name) {
-  static const auto kFind = [this] {
-    JavaVM* vm = nullptr;
-    jni_->GetJavaVM(&vm);
-    return reinterpret_cast<jclass (*)(JNIEnv*, const char*)>(
-        JvmSymbol(vm, "JVM_FindClassFromBootLoader"));
-  }();
-  jclass type = status_.ok() && kFind != nullptr ? kFind(jni_, name) : nullptr;
+  jclass type = status_.ok() ? BootClass({jni_, jvmti_, 0}, name) : nullptr;
   if (Check() && type == nullptr)
     status_ = absl::UnavailableError(fmt::format("there is no class {}", name));
   // Asking for any method initialises it.
@@ -178,22 +165,10 @@ jobject JavaCalls::CallGetter(jobject object, const char* name) {
 }
 
 jfieldID JavaCalls::FieldOf(jclass type, const char* name) {
-  jint count = 0;
-  jfieldID* fields = nullptr;
-  if (Usable(type) && jvmti_->GetClassFields(type, &count, &fields) == JVMTI_ERROR_NONE) {
-    const JvmtiMemory owner(static_cast<void*>(fields), {jvmti_});
-    for (jfieldID field : std::span(fields, count)) {
-      char* field_name = nullptr;
-      char* signature = nullptr;
-      if (jvmti_->GetFieldName(type, field, &field_name, &signature, nullptr) != JVMTI_ERROR_NONE)
-        continue;
-      const JvmtiMemory owners[] = {{field_name, {jvmti_}}, {signature, {jvmti_}}};
-      if (std::string_view(field_name) == name && (signature[0] == 'L' || signature[0] == '['))
-        return field;
-    }
-  }
-  status_.Update(absl::UnavailableError(fmt::format("this JDK has no field {}", name)));
-  return nullptr;
+  jfieldID field = Usable(type) ? FindObjectField({jni_, jvmti_, 0}, type, name) : nullptr;
+  if (field == nullptr)
+    status_.Update(absl::UnavailableError(fmt::format("this JDK has no field {}", name)));
+  return field;
 }
 
 jobject JavaCalls::ObjectField(jobject object, const char* name) {

@@ -60,7 +60,7 @@ class JavaCalls {
                     std::initializer_list<jvalue> arguments = {});
   // A method of the object's own class that takes nothing, and gives an object of whatever type.
   jobject CallGetter(jobject object, const char* name);
-  // A field that the class itself declares, of whatever object type.
+  // A field of whatever object type.
   jobject ObjectField(jobject object, const char* name);
   jobject StaticObjectField(jclass type, const char* name);
 

@@ -10,17 +10,6 @@
 namespace jfrview {
 namespace {
 
-// The references last as long as the caller's JavaCalls.
-std::vector<jthread> AllThreads(const JavaEnv& env) {
-  jint count = 0;
-  jthread* threads = nullptr;
-  if (env.jvmti->GetAllThreads(&count, &threads) != JVMTI_ERROR_NONE) return {};
-  const JvmtiMemory owner(static_cast<void*>(threads), {env.jvmti});
-  // Or -Xcheck:jni would warn of so many.
-  if (env.jni->EnsureLocalCapacity(count + 32) != JNI_OK) env.jni->ExceptionClear();
-  return {threads, threads + count};
-}
-
 std::string TextOfGetter(JavaCalls& java, jobject object, const char* name) {
   return java.ToString(java.CallGetter(object, name));
 }
@@ -37,6 +26,20 @@ jobject ThreadBean(JavaCalls& java) {
 }
 
 }  // namespace
+
+std::vector<jthread> AllThreads(const JavaEnv& env, int references_each) {
+  // HotSpot's limit for this promise.
+  constexpr int kMostLocalReferences = 65'536;
+  jint count = 0;
+  jthread* threads = nullptr;
+  if (env.jvmti->GetAllThreads(&count, &threads) != JVMTI_ERROR_NONE) return {};
+  const JvmtiMemory owner(static_cast<void*>(threads), {env.jvmti});
+  // Or -Xcheck:jni would warn of so many.
+  if (env.jni->EnsureLocalCapacity(
+          std::min(count * references_each + 2048, kMostLocalReferences)) != JNI_OK)
+    env.jni->ExceptionClear();
+  return {threads, threads + count};
+}
 
 uint64_t CountThreads() {
   struct stat info{};

@@ -9,6 +9,10 @@
 
 namespace jfrview {
 
+// The platform threads. The references last as long as the caller's JavaCalls, which may then make
+// so many for each.
+std::vector<jthread> AllThreads(const JavaEnv& env, int references_each = 1);
+
 // Of the whole process. It asks the kernel.
 uint64_t CountThreads();
 

@@ -61,16 +61,19 @@ struct Agent {
         keeper(options, ServiceOf(jvmti, options), TemporaryDirectoryOf(jvmti),
                late ? AgeOfProcess() : absl::ZeroDuration()),
         disk(keeper),
-        engine(options, catalog, recorder, keeper.service()),
+        governor(options.max_size),
+        sampler(options, keeper, governor),
+        engine(options, catalog, recorder, sampler, keeper.service()),
         commands(java_version, engine),
         router(commands, engine.worker(), java_version > 8) {}
 
   void StartRecorder(jvmtiEnv* jvmti) {
     recorder.Start(
         [this, jvmti] {
-          return AttachJavaRecorder(vm, jvmti, java_version, options, keeper, disk);
+          return AttachJavaRecorder(vm, jvmti, java_version, options, keeper, disk, governor);
         },
         options.record);
+    sampler.Start(vm, jvmti, java_version);
   }
 
   JavaVM* vm;
@@ -79,6 +82,8 @@ struct Agent {
   const Catalog catalog;
   Keeper keeper;
   DiskGuard disk;
+  Governor governor;
+  ThreadSampler sampler;
   RecorderThread recorder;
   Engine engine;
   Commands commands;
@@ -123,6 +128,7 @@ void JNICALL OnVmDeath(jvmtiEnv* jvmti, JNIEnv* jni) {
   Guarded([&] {
     Agent& agent = *the_agent;
     agent.recorder.Stop();
+    agent.sampler.Stop();
     BeginExit({jni, jvmti, agent.java_version}, agent.keeper);
   });
 }

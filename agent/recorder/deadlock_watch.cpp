@@ -33,7 +33,7 @@ Status DeadlockWatch::Check(bool on_request) {
   } else {
     const Operation search{Operation::Kind::kDeadlockCheck, CountThreads(), age >= kSearchPeriod};
     RETURN_IF_ERROR(jvm_.CheckBudget(search));
-    const absl::Duration pause = jvm_.PauseOf([&] { found = DescribeDeadlock(jvm_.env); });
+    const absl::Duration pause = jvm_.hotspot.PauseOf([&] { found = DescribeDeadlock(jvm_.env); });
     jvm_.governor.Charge(search, {pause}, Uptime());
     searched_at_ = Uptime();
     searched_for_ = suspects;

@@ -20,10 +20,10 @@ using Attachment = std::unique_ptr<JavaVM, DetachThread>;
 class JavaRecorder final : public Recorder {
  public:
   JavaRecorder(Attachment attachment, const JavaEnv& env, const AgentOptions& options,
-               Keeper& keeper, DiskGuard& disk)
+               Keeper& keeper, DiskGuard& disk, Governor& governor)
       : attachment_(std::move(attachment)),
         options_(options),
-        jvm_(attachment_.get(), env, options.max_size),
+        jvm_(attachment_.get(), env, governor),
         own_(jvm_, options, keeper, disk, JvmProperty(env.jvmti, "java.home")),
         publisher_(jvm_, options),
         state_{.properties = std::make_shared<const std::vector<Fact>>(JvmProperties(env.jvmti))} {}
@@ -123,14 +123,14 @@ void JavaRecorder::UpdateState(Publication published) {
 StatusOr<std::unique_ptr<Recorder>> AttachJavaRecorder(JavaVM* vm, jvmtiEnv* jvmti,
                                                        int java_version,
                                                        const AgentOptions& options, Keeper& keeper,
-                                                       DiskGuard& disk) {
+                                                       DiskGuard& disk, Governor& governor) {
   char name[] = "jfrview";
   JavaVMAttachArgs arguments{JNI_VERSION_1_8, name, nullptr};
   JNIEnv* jni = nullptr;
   if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&jni), &arguments) != JNI_OK)
     return absl::UnavailableError("the JVM could not start the agent's thread");
   return std::make_unique<JavaRecorder>(Attachment(vm), JavaEnv{jni, jvmti, java_version}, options,
-                                        keeper, disk);
+                                        keeper, disk, governor);
 }
 
 }  // namespace jfrview

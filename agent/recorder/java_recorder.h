@@ -5,6 +5,7 @@
 #include <jvmti.h>
 
 #include "agent/disk/disk_guard.h"
+#include "agent/jvm/governor.h"
 #include "agent/recorder/recorder.h"
 
 namespace jfrview {
@@ -14,6 +15,6 @@ namespace jfrview {
 StatusOr<std::unique_ptr<Recorder>> AttachJavaRecorder(JavaVM* vm, jvmtiEnv* jvmti,
                                                        int java_version,
                                                        const AgentOptions& options, Keeper& keeper,
-                                                       DiskGuard& disk);
+                                                       DiskGuard& disk, Governor& governor);
 
 }  // namespace jfrview

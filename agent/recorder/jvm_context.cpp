@@ -7,15 +7,6 @@
 
 namespace jfrview {
 
-absl::Duration JvmContext::PauseOf(absl::FunctionRef<void()> work) const {
-  const absl::Duration started = Uptime();
-  const std::optional<absl::Duration> before = hotspot.TimeAtSafepoints();
-  work();
-  const std::optional<absl::Duration> after = hotspot.TimeAtSafepoints();
-  const absl::Duration elapsed = Uptime() - started;
-  return before && after ? std::clamp(*after - *before, absl::ZeroDuration(), elapsed) : elapsed;
-}
-
 Status JvmContext::CheckBudget(const Operation& operation) const {
   const absl::Duration now = Uptime();
   const absl::Duration wait = governor.Wait(operation, now);

@@ -7,7 +7,7 @@
 
 #include <absl/time/time.h>
 
-#include "agent/recorder/governor.h"
+#include "agent/jvm/governor.h"
 #include "base/status.h"
 #include "parser/recording/freshness.h"
 #include "protocol/facts.h"

@@ -81,7 +81,7 @@ Status OwnRecording::TryStart() {
   if (const Status disk = CheckDiskRoomToStart(); !disk.ok()) return AwaitRoom(disk);
   RETURN_IF_ERROR(jvm_.recorder.ReadSettings(settings_));
   Status launched;
-  Cost cost{jvm_.PauseOf([&] { launched = Launch(); })};
+  Cost cost{jvm_.hotspot.PauseOf([&] { launched = Launch(); })};
   // Nearly all of its time goes into loading classes, which stops no other thread.
   if (!jvm_.hotspot.TimeAtSafepoints()) cost.pause /= 10;
   jvm_.governor.Charge(Starting(), cost, Uptime());
@@ -194,7 +194,8 @@ bool OwnRecording::StopIfInDanger(const DiskGuard::Reading& disk) {
     return false;
   Status ended;
   jvm_.governor.Charge(
-      Starting(), {jvm_.PauseOf([&] { ended = jvm_.recorder.EndRecording(!is_full); })}, Uptime());
+      Starting(), {jvm_.hotspot.PauseOf([&] { ended = jvm_.recorder.EndRecording(!is_full); })},
+      Uptime());
   if (!ended.ok()) return false;
   disk_.Check();
   failure_ = AwaitRoom(danger);

@@ -59,7 +59,7 @@ void Publisher::Govern(const Operation& operation, std::string_view what, Public
   // So that ordinary events are not charged.
   result.failure.Update(recorder.Flush());
   const uint64_t before = SizeOfFile(chunk);
-  Cost cost{jvm_.PauseOf([&] { result.failure.Update(work()); })};
+  Cost cost{jvm_.hotspot.PauseOf([&] { result.failure.Update(work()); })};
   result.failure.Update(recorder.Flush());
   if (recorder.can_flush()) {
     cost.bytes = std::max(SizeOfFile(chunk), before) - before;
@@ -90,7 +90,7 @@ void Publisher::Rotate(bool on_request, Publication& result) {
   Governor& governor = jvm_.governor;
   const Operation operation = Rotation();
   StatusOr<std::string> closed;
-  Cost cost{jvm_.PauseOf([&] { closed = jvm_.recorder.Rotate(); })};
+  Cost cost{jvm_.hotspot.PauseOf([&] { closed = jvm_.recorder.Rotate(); })};
   result.failure.Update(closed.status());
   // A failed rotation may have cost its safepoints and bytes all the same.
   const ChunkOverhead overhead =
@@ -123,7 +123,7 @@ void Publisher::DumpThreads(Publication& result) {
   if (const Status allowed = jvm_.CheckBudget(look); !allowed.ok())
     return Withhold(what, allowed, result);
   Operation dump{Operation::Kind::kThreadDump};
-  jvm_.governor.Charge(look, {jvm_.PauseOf([&] { dump.size = EstimateFrames(jvm_.env); })},
+  jvm_.governor.Charge(look, {jvm_.hotspot.PauseOf([&] { dump.size = EstimateFrames(jvm_.env); })},
                        Uptime());
   // If it fills the chunk, JFR takes two more.
   if (jvm_.recorder.DumpsThreadsWithChunks()) dump.size *= 3;

@@ -16,7 +16,8 @@ enum class Concern : uint8_t {
   kKeep,
   kStore,
   kOptions,
-  kPrecise
+  kPrecise,
+  kSampler
 };
 
 // Replaces the concern's earlier problem, and is not logged if there is one.

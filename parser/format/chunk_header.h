@@ -16,6 +16,10 @@ struct ChunkHeader {
   static constexpr size_t kSize = 68;
 
   static constexpr std::string_view kMagic{"FLR\0", 4};
+  static constexpr uint16_t kVarintsFlag = 1;
+  // Our own, which the JDK ignores: the chunk has the agent's thread samples, and belongs to the
+  // JVM of the chunks beside it.
+  static constexpr uint16_t kThreadSamplesFlag = 0x4000;
 
   // A DataError names what the bytes are instead: an old format, or no recording.
   static StatusOr<ChunkHeader> Parse(std::span<const uint8_t> bytes);
@@ -25,6 +29,7 @@ struct ChunkHeader {
 
   // False until the writer's first flush: nothing in the chunk can be decoded yet.
   bool has_data() const { return metadata_offset != 0; }
+  bool has_thread_samples() const { return (flags & kThreadSamplesFlag) != 0; }
   // Checks the size, the offsets and the clock of a header that has data.
   Status Validate() const;
   // The failure for a chunk of which only `present` bytes are there.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 
 #include "base/saturating.h"
 
@@ -23,7 +24,9 @@ constexpr size_t kMaxCandidates = 256;
 
 // In nanoseconds; infinite if `later` cannot follow `earlier`.
 double Mismatch(const ChunkHeader& earlier, const ChunkHeader& later) {
-  if (later.minor != earlier.minor || later.start_ticks < earlier.start_ticks) return HUGE_VAL;
+  if (later.minor != earlier.minor || later.has_thread_samples() != earlier.has_thread_samples() ||
+      later.start_ticks < earlier.start_ticks)
+    return HUGE_VAL;
   if (later.start == earlier.stored_end) return -1;
   // Our own writer has the wall clock for its ticks, and its chunks can overlap.
   if (earlier.start == earlier.start_ticks && later.start == later.start_ticks) return 0;
@@ -66,6 +69,36 @@ void JoinStreams(std::span<Stream> streams, size_t a, size_t b) {
   streams[std::max(a, b)].parent = std::min(a, b);
 }
 
+// The chunk of the JVM that thread samples are of. We write them after that JVM's chunks, so it is
+// the one before them in their file, or else one of their time. Null if there is none.
+const ChunkLocation* HostOf(const ChunkLocation& samples, std::span<const ChunkLocation> chunks) {
+  const ChunkLocation* before = nullptr;
+  const ChunkLocation* beside = nullptr;
+  for (const ChunkLocation& chunk : chunks) {
+    if (chunk.header.has_thread_samples()) continue;
+    if (chunk.path == samples.path && chunk.offset < samples.offset &&
+        (before == nullptr || chunk.offset > before->offset))
+      before = &chunk;
+    if (chunk.header.start < samples.header.end && chunk.header.end > samples.header.start)
+      beside = &chunk;
+  }
+  return before != nullptr ? before : beside;
+}
+
+void JoinSamplesToHosts(std::span<const ChunkLocation> chunks, std::span<Stream> streams) {
+  absl::flat_hash_set<int> joined;
+  size_t searches = 0;
+  for (const ChunkLocation& chunk : chunks) {
+    if (!chunk.header.has_thread_samples() || !chunk.process.name.empty() ||
+        joined.contains(chunk.origin.stream) || ++searches > kMaxCandidates)
+      continue;
+    if (const ChunkLocation* host = HostOf(chunk, chunks)) {
+      JoinStreams(streams, chunk.origin.stream - 1, host->origin.stream - 1);
+      joined.insert(chunk.origin.stream);
+    }
+  }
+}
+
 }  // namespace
 
 void AssignOrigins(std::span<ChunkLocation> chunks) {
@@ -81,6 +114,7 @@ void AssignOrigins(std::span<ChunkLocation> chunks) {
     if (!name.empty())
       JoinStreams(streams, index, first_stream_of.try_emplace(name, index).first->second);
   }
+  JoinSamplesToHosts(chunks, streams);
   int jvms = 0;
   // A stream that is its own parent has no number yet, and any other parent has one.
   for (Stream& stream : streams)

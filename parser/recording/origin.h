@@ -11,7 +11,8 @@ namespace jfrview {
 //
 // A chunk continues a stream if it starts where the stream's last one ended or, after a gap, if
 // their tick counters started at the same moment. Streams belong to one process if their source
-// says so in `process`. Where it says nothing, each stream counts as a process.
+// says so in `process`. Where it says nothing, each stream counts as a process, except that
+// thread samples join the JVM that they are of.
 void AssignOrigins(std::span<ChunkLocation> chunks);
 
 }  // namespace jfrview

@@ -20,6 +20,12 @@ struct Preparation {
   // What it does not record. The first is with the system properties.
   bool read_environment = false;
   bool list_processes = false;
+  // A round of the sampler.
+  bool sample_threads = false;
+  // While the sampler runs, the recording itself is not needed.
+  bool only_threads = false;
+  // While it does not, a thread dump is.
+  bool needs_all_threads = false;
 };
 
 // With the words for them in the tool's request to the agent.
@@ -29,7 +35,10 @@ inline constexpr std::pair<bool Preparation::*, std::string_view> kPreparationSt
     {&Preparation::inspect, "inspect"},
     {&Preparation::dump_threads, "thread-dump"},
     {&Preparation::read_environment, "environment"},
-    {&Preparation::list_processes, "processes"}};
+    {&Preparation::list_processes, "processes"},
+    {&Preparation::sample_threads, "sample-threads"},
+    {&Preparation::only_threads, "only-threads"},
+    {&Preparation::needs_all_threads, "all-threads"}};
 
 inline void Preparation::Add(const Preparation& more) {
   for (const auto& [step, word] : kPreparationSteps) this->*step = this->*step || more.*step;

@@ -188,19 +188,21 @@ StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path
   return recording;
 }
 
-StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget) {
+StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget,
+                                   Recording* samples) {
   Recording recording;
   const auto note_failure = [&](const std::string& path, const Status& status) {
     if (status.ok() || absl::IsNotFound(status)) return;
-    recording.notes.push_back(
-        {NoteCode::kDamaged, fmt::format("{} is left out: {}.", path, status.message())});
+    (samples != nullptr && IsSampleFileName(FileNameOf(path)) ? *samples : recording)
+        .notes.push_back(
+            {NoteCode::kDamaged, fmt::format("{} is left out: {}.", path, status.message())});
   };
   for (const std::string& directory : directories) {
     const StatusOr<std::vector<std::string>> names = ListDirectory(directory);
     note_failure(directory, names.status());
     if (!names.ok()) continue;
     for (const std::string& name : *names) {
-      if (!IsChunkName(name)) continue;
+      if (!IsChunkName(name) && (samples == nullptr || !IsSampleFileName(name))) continue;
       RETURN_IF_ERROR(budget.Check());
       const std::string path = fmt::format("{}/{}", directory, name);
       const StatusOr<File> file = File::Open(path);
@@ -213,6 +215,23 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
   // A directory can be known under two names, and somebody may have copied a chunk.
   DropRepeatedChunks(recording.chunks, budget);
   SortAndNumber(recording.chunks, absl::Now());
+  if (samples != nullptr) MoveSamples(recording, *samples);
+  return recording;
+}
+
+void MoveSamples(Recording& from, Recording& samples) {
+  const auto moved = std::ranges::stable_partition(
+      from.chunks, [](const ChunkLocation& chunk) { return !chunk.header.has_thread_samples(); });
+  std::ranges::move(moved, std::back_inserter(samples.chunks));
+  from.chunks.erase(moved.begin(), moved.end());
+}
+
+Recording WithSamples(Recording recording, const Recording& samples) {
+  // A source with nothing else has them in both.
+  if (!recording.chunks.empty() && recording.chunks.front().header.has_thread_samples())
+    return recording;
+  Append(Recording(samples), recording);
+  std::ranges::stable_sort(recording.chunks, {}, &ChunkLocation::start);
   return recording;
 }
 

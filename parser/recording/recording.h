@@ -53,7 +53,14 @@ StatusOr<Recording> ReadRepositoryFile(const File& file, const std::string& path
 // The chunks of one process. It has several `directories` if its repository has moved and left the
 // older chunks behind. Directories and files may vanish meanwhile. Fails only if the budget runs
 // out.
-StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget);
+// Its thread samples go to `samples`, unless that is null.
+StatusOr<Recording> OpenRepository(std::span<const std::string> directories, const Budget& budget,
+                                   Recording* samples = nullptr);
+
+// The chunks of thread samples are kept apart from the JVM's, which alone decide what a window
+// covers and how fresh the data is. Both are numbered together, before the first of these.
+void MoveSamples(Recording& from, Recording& samples);
+Recording WithSamples(Recording recording, const Recording& samples);
 
 uint64_t SizeOfChunks(std::span<const ChunkLocation> chunks);
 

@@ -24,6 +24,12 @@ bool IsChunkName(std::string_view name) {
   return name.ends_with(".jfr") || name.ends_with(".part");
 }
 
+bool IsSampleFileName(std::string_view name) {
+  return name.starts_with("threads-") && name.ends_with(".samples");
+}
+
+std::string SampleFileName(uint64_t number) { return fmt::format("threads-{:06}.samples", number); }
+
 StatusOr<std::vector<OpenChunk>> FindOpenChunks(const std::string& process, int own_pid) {
   ASSIGN_OR_RETURN(const std::vector<std::string> numbers, ListDirectory(process + "/fd"));
   std::vector<OpenChunk> chunks;

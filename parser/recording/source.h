@@ -16,6 +16,8 @@ namespace jfrview {
 struct Source {
   // Has at least one chunk.
   Recording recording;
+  // The agent's thread samples. If the source has nothing else, `recording` has them too.
+  Recording samples;
   // The time, if a JVM is still writing the recording. maxage then counts back from it, and a
   // request without a window gets the last 10 minutes, up to 32 MB.
   std::optional<absl::Time> live_now;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include "query/plan/plan_fingerprint.h"
 
@@ -20,6 +21,8 @@ constexpr size_t kMostEntries = 1000;
 std::string ResultCache::NameOf(const Leaves& leaves) {
   std::string name = leaves.decoding.mask_secrets ? "masked " : "plain ";
   absl::StrAppend(&name, leaves.decoding.stack_pattern.size(), ":", leaves.decoding.stack_pattern);
+  const OwnCode& own = leaves.decoding.own_code;
+  absl::StrAppend(&name, own.is_given ? "=" : "~", absl::StrJoin(own.patterns, " "), "\n");
   for (const Plan* plan : leaves.plans) name += PlanFingerprint(*plan);
   return name;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/wildcard.h"
 #include "query/secrets/secrets.h"
+#include "query/values/call_path.h"
 #include "query/values/java_names.h"
 
 namespace jfrview {
@@ -84,8 +85,10 @@ Value DecodeThread(const Datum& thread, Origin origin, bool mask_secrets) {
     const std::string ids = java_id > 0 ? fmt::format("{}, tid {}", id, os_id) : id;
     return Value::Named({name.empty() ? id : name}, {}, {ids, " ", name}, ids);
   }
-  // A virtual thread has no name unless it is given one.
-  return Value::Named({name.empty() ? id : name}, {}, {BytesOf(thread.key()), BytesOf(os_id)},
+  // The agent's samples have keys of their own. A virtual thread has no name unless it is given
+  // one.
+  const uint64_t key = java_id > 0 ? java_id : thread.key();
+  return Value::Named({name.empty() ? id : name}, {}, {BytesOf(key), BytesOf(os_id)},
                       name.empty() ? "" : id);
 }
 
@@ -150,14 +153,25 @@ Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const Chun
 Decoder::Decoder(Chunk& chunk, const Decoding& decoding)
     : chunk_(chunk),
       mask_secrets_(decoding.mask_secrets),
-      frames_(chunk, [this, &decoding](const Datum& method) {
+      frames_(chunk, decoding.own_code, [this, &decoding](const Datum& method) {
         const Value named = Remembered(method, Kind::kMethod);
-        const std::string_view text = named.text();
-        chunk_.Spend(text.size());
-        return !named.is_null() &&
-               (MatchesGlob(text, decoding.stack_pattern) ||
-                MatchesGlob(text.substr(0, text.find('(')), decoding.stack_pattern));
+        chunk_.Spend(named.text().size());
+        return MatchesMethod(named, decoding.stack_pattern);
       }) {}
+
+bool MatchesMethod(const Value& method, std::string_view pattern) {
+  const std::string_view text = method.text();
+  return !method.is_null() &&
+         (MatchesGlob(text, pattern) || MatchesGlob(text.substr(0, text.find('(')), pattern));
+}
+
+Value Decoder::DecodePath(std::span<const Datum> frames) {
+  std::vector<Value> methods;
+  methods.reserve(frames.size());
+  for (const Datum& frame : frames) methods.push_back(Remembered(frame, Kind::kMethod));
+  chunk_.Spend(frames.size());
+  return PathValue(std::move(methods));
+}
 
 Value Decoder::Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames) {
   if (datum.is_null()) return {};
@@ -263,9 +277,9 @@ Value Decoder::DecodeText(const Datum& datum) {
 }
 
 // A class's pool key lasts as long as its JVM, and tells it from others of its name. Across JVMs
-// only the name is left to go by.
+// only the name is left to go by, as it is across the chunks of thread samples.
 uint64_t Decoder::ClassKey(const Datum& type) const {
-  return chunk_.origin().jvms > 1 ? 0 : type.key();
+  return chunk_.origin().jvms > 1 || chunk_.header().has_thread_samples() ? 0 : type.key();
 }
 
 Value Decoder::DecodeMethod(const Datum& method) {

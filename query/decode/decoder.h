@@ -34,7 +34,11 @@ struct Decoding {
   bool mask_secrets = true;
   // The option `stack`: a glob for a method, with or without its parameters.
   std::string stack_pattern;
+  OwnCode own_code;
 };
+
+// For the option `stack`.
+bool MatchesMethod(const Value& method, std::string_view pattern);
 
 // Decodes each constant of its chunk at most once.
 class Decoder {
@@ -49,6 +53,8 @@ class Decoder {
 
   // `datum` is a value of `field`, whose TypeOf is `type`. A stack trace is cut to `max_frames`.
   Value Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames);
+  // For frames of a stack trace, the outermost first.
+  Value DecodePath(std::span<const Datum> frames);
 
  private:
   Value DecodeNumber(const Datum& datum, const Field& field) const;

@@ -5,17 +5,16 @@
 
 #include <absl/strings/match.h>
 
+#include "query/code/known_packages.h"
 #include "query/values/java_names.h"
 
 namespace jfrview {
 
 namespace {
 
-bool IsInJdkPackage(std::string_view stored_name) {
-  constexpr std::string_view kPackages[] = {"java/", "javax/", "jdk/", "sun/", "com/sun/"};
-  std::string name(stored_name.substr(0, kPackages[4].size()));
-  std::ranges::replace(name, '.', '/');
-  return std::ranges::any_of(kPackages, [&](auto package) { return name.starts_with(package); });
+std::string ClassNameIn(const Datum& type) {
+  std::string storage;
+  return JavaClassName(type.Member("name").String(storage).value_or(""));
 }
 
 // Lambda classes and method handles have code that is in nobody's source.
@@ -23,10 +22,7 @@ bool IsHiddenMethod(const Datum& method) {
   const Datum type = method.Member("type");
   if (!type.Member("classLoader").is_null()) return method.Member("hidden").Integer() != 0;
   // Of the profilers that record no loaders, one marks no method as hidden, and one marks all.
-  std::string storage;
-  const std::string_view name = type.Member("name").String(storage).value_or("");
-  return absl::StrContains(name, "$$Lambda") || absl::StrContains(name, "LambdaForm$") ||
-         (name.starts_with("java/lang/invoke/") && name.ends_with("$Holder"));
+  return IsHiddenClass(ClassNameIn(type));
 }
 
 bool IsApplicationMethod(const Datum& method) {
@@ -40,8 +36,8 @@ bool IsApplicationMethod(const Datum& method) {
   if (kind && !kind->ends_with("$ExtClassLoader") && !kind->ends_with("DelegatingClassLoader"))
     return true;
   // Other profilers record no loaders. The two above load classes of the JDK, and may load others.
-  const std::string_view name = type.Member("name").String(storage).value_or("");
-  return !name.empty() && !IsInJdkPackage(name);
+  const std::string name = ClassNameIn(type);
+  return !name.empty() && !IsJdkClass(name);
 }
 
 }  // namespace
@@ -53,6 +49,7 @@ class FrameSearch::Walk {
 
   // True once the search is over.
   bool Visit(const Datum& frame, uint64_t place) {
+    if (IsAboutOwnCode(pick_)) return VisitForOwnCode(frame, place);
     if (pick_ <= FramePick::kMatching) return search_.Fits(pick_, frame);
     if (place == 0) {
       has_matched_ = false;
@@ -69,25 +66,44 @@ class FrameSearch::Walk {
 
   // `last` is the frame at which it was over; null if it never was.
   Datum Result(const Datum& last) const {
+    if (IsAboutOwnCode(pick_))
+      return pick_ == FramePick::kEntry ? own_.entry()
+                                        : (pick_ == FramePick::kCall ? own_.call() : own_.site());
     return pick_ == FramePick::kCallee && !last.is_null() ? above_ : last;
   }
+  std::vector<Datum> path() const { return own_.path(); }
 
  private:
+  bool VisitForOwnCode(const Datum& frame, uint64_t place) {
+    if (place == 0) own_ = {};
+    const size_t verdict =
+        search_.Judge(pick_ == FramePick::kOwnNoConstructor ? pick_ : FramePick::kOwn, frame);
+    if (verdict != 0) own_.Add(frame, static_cast<CodeRank>(verdict - 1));
+    return own_.rank() == CodeRank::kOwn && pick_ != FramePick::kEntry &&
+           pick_ != FramePick::kOwnPath;
+  }
+
   FrameSearch& search_;
   FramePick pick_;
   bool has_matched_ = false;
   Datum above_;
+  OwnFrames<Datum> own_;
 };
 
-bool FrameSearch::MethodFits(FramePick pick, const Datum& method) const {
-  if (pick == FramePick::kMatching) return matches_(method);
+size_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
+  if (pick == FramePick::kMatching) return matches_(method) ? 1 : 0;
   std::string storage;
-  if (pick == FramePick::kNoConstructor || pick == FramePick::kApplicationNoConstructor) {
-    if (method.Member("name").String(storage) == "<init>") return false;
-    if (pick == FramePick::kNoConstructor) return true;
+  if (pick == FramePick::kNoConstructor || pick == FramePick::kApplicationNoConstructor ||
+      pick == FramePick::kOwnNoConstructor) {
+    if (method.Member("name").String(storage) == "<init>") return 0;
+    if (pick == FramePick::kNoConstructor) return 1;
   }
-  if (IsHiddenMethod(method)) return false;
-  return pick == FramePick::kVisible || IsApplicationMethod(method);
+  if (IsHiddenMethod(method)) return 0;
+  if (pick == FramePick::kVisible) return 1;
+  if (!IsApplicationMethod(method)) return IsAboutOwnCode(pick) ? 1 : 0;
+  return 1 + (IsAboutOwnCode(pick)
+                  ? static_cast<size_t>(own_code_.RankOf(ClassNameIn(method.Member("type"))))
+                  : 0);
 }
 
 std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames,
@@ -114,7 +130,7 @@ bool FrameSearch::FindMethodNearTop(FramePick pick, const PlainTrace& trace, uin
     const ByteReader frame = in;
     method = in.Varint();
     if (in.left() < Arena::kSlack) break;
-    const auto judge = [&] { return MethodFits(pick, Datum(chunk_, *trace.method, frame)); };
+    const auto judge = [&] { return JudgeMethod(pick, Datum(chunk_, *trace.method, frame)); };
     if (pick == FramePick::kTop ||
         VerdictsOn(pick, *trace.method).by_method.Get(method, judge) != 0)
       return true;
@@ -129,7 +145,7 @@ Datum FrameSearch::Find(FramePick pick, const Datum& trace, const Field& frames)
   for (uint64_t place = 0; items.left() > 0; ++place) {
     if (const Datum frame = items.Next(); walk.Visit(frame, place)) return walk.Result(frame);
   }
-  return {};
+  return walk.Result({});
 }
 
 Datum FrameSearch::Find(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames) {
@@ -155,14 +171,22 @@ FrameSearch::Verdicts& FrameSearch::VerdictsOn(FramePick pick, const Field& meth
   return verdicts;
 }
 
-bool FrameSearch::Fits(FramePick pick, const Datum& frame) {
-  if (pick == FramePick::kTop) return true;
+std::vector<Datum> FrameSearch::FindPath(const Type& trace_type, uint64_t key,
+                                         const Field& frames) {
+  Walk walk(*this, FramePick::kOwnPath);
+  Datum::FirstItem(chunk_, trace_type, key, frames,
+                   [&](const Datum& one, uint64_t place) { return walk.Visit(one, place); });
+  return walk.path();
+}
+
+size_t FrameSearch::Judge(FramePick pick, const Datum& frame) {
+  if (pick == FramePick::kTop) return 1;
   if (!frame.is_null() && std::exchange(frame_type_, &frame.type()) != &frame.type())
     method_field_ = frame.type().FindField("method");
   const Field* method = frame.is_null() ? nullptr : method_field_;
-  const auto judge = [&] { return MethodFits(pick, frame.Member("method")); };
+  const auto judge = [&] { return JudgeMethod(pick, frame.Member("method")); };
   if (method == nullptr || !method->pooled || method->array) return judge();
-  return VerdictsOn(pick, *method).by_method.Get(frame.KeyOf(*method), judge) != 0;
+  return VerdictsOn(pick, *method).by_method.Get(frame.KeyOf(*method), judge);
 }
 
 }  // namespace jfrview

@@ -9,6 +9,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "parser/format/datum.h"
+#include "query/code/own_code.h"
 #include "query/decode/key_memo.h"
 
 namespace jfrview {
@@ -20,12 +21,22 @@ enum class FramePick : uint8_t {
   kNoConstructor,
   kApplication,
   kApplicationNoConstructor,
+  // By OwnFrames. The second passes over constructors, and the last stands for several frames.
+  kOwn,
+  kOwnNoConstructor,
+  kEntry,
+  kCall,
+  kOwnPath,
   // The first that the option `stack` matches, and the nearest visible ones below and above it that
   // the option does not match.
   kMatching,
   kCaller,
   kCallee,
 };
+
+inline bool IsAboutOwnCode(FramePick pick) {
+  return pick >= FramePick::kOwn && pick <= FramePick::kOwnPath;
+}
 
 // How all known writers store a stack trace: some bytes, and then frames of a few varints each, of
 // which the first is the key of the method.
@@ -39,16 +50,19 @@ struct PlainTrace {
   size_t varints_in_frame;
 };
 
-// For one chunk, which it borrows.
+// For one chunk. It borrows that and `own_code`.
 class FrameSearch {
  public:
-  FrameSearch(Chunk& chunk, std::function<bool(const Datum& method)> matches)
-      : chunk_(chunk), matches_(std::move(matches)) {}
+  FrameSearch(Chunk& chunk, const OwnCode& own_code,
+              std::function<bool(const Datum& method)> matches)
+      : chunk_(chunk), own_code_(own_code), matches_(std::move(matches)) {}
 
   // Both give null if no frame fits. `frames` is the field of the trace's type that holds them.
   Datum Find(FramePick pick, const Datum& trace, const Field& frames);
   Datum Find(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames);
 
+  // The own frames of the stack trace with that key, the outermost first.
+  std::vector<Datum> FindPath(const Type& trace_type, uint64_t key, const Field& frames);
   // Sets `method` to the key of the method in that frame; false unless it is one of the top few.
   // This is the inner loop of most views about code, and an optional would stall it: GCC writes one
   // in two parts and reads it as one.
@@ -63,10 +77,14 @@ class FrameSearch {
   Verdicts& VerdictsOn(FramePick pick, const Field& method);
   class Walk;
 
-  bool MethodFits(FramePick pick, const Datum& method) const;
-  bool Fits(FramePick pick, const Datum& frame);
+  // For the picks of own code it is 0 for a frame that does not count, and else 1 more than the
+  // rank.
+  size_t JudgeMethod(FramePick pick, const Datum& method) const;
+  size_t Judge(FramePick pick, const Datum& frame);
+  bool Fits(FramePick pick, const Datum& frame) { return Judge(pick, frame) != 0; }
 
   Chunk& chunk_;
+  const OwnCode& own_code_;
   std::function<bool(const Datum& method)> matches_;
   // By pick.
   Verdicts verdicts_[static_cast<size_t>(FramePick::kMatching) + 1];

@@ -2,8 +2,10 @@
 
 #include <absl/strings/str_join.h>
 
+#include "base/lists.h"
 #include "base/suggest.h"
 #include "query/secrets/secrets.h"
+#include "query/values/call_path.h"
 
 namespace jfrview {
 namespace {
@@ -31,6 +33,11 @@ StatusOr<BoundPath::Step> BoundPath::BindStep(const Type& owner, std::string_vie
         {"topNotInitFrame", FramePick::kNoConstructor},
         {"topApplicationNotInitFrame", FramePick::kApplicationNoConstructor},
         {"topApplicationFrame", FramePick::kApplication},
+        {"ownFrame", FramePick::kOwn},
+        {"ownNotInitFrame", FramePick::kOwnNoConstructor},
+        {"entryFrame", FramePick::kEntry},
+        {"callFrame", FramePick::kCall},
+        {"ownPath", FramePick::kOwnPath},
         {"matchingFrame", FramePick::kMatching},
         {"callerFrame", FramePick::kCaller},
         {"calleeFrame", FramePick::kCallee}};
@@ -99,8 +106,16 @@ StatusOr<BoundPath> BoundPath::BindStored(const Type& event, const Path& path) {
       bound.label_ += " : " + LabelOf(*owner, *step.field);
     }
     bound.steps_.push_back(step);
-    is_list = step.picks == FramePick::kNone && step.field->array;
+    is_list =
+        (step.picks == FramePick::kNone || step.picks == FramePick::kOwnPath) && step.field->array;
     owner = &step.field->ValueType();
+  }
+  if (bound.steps_.back().picks == FramePick::kOwnPath) {
+    if (bound.steps_.size() != 2 || !bound.root()->pooled || bound.root()->type->is_wrapper)
+      return UsageError("only an event's own stack trace has a path");
+    bound.type_ = kCallPath;
+    bound.label_ = "Path";
+    return bound;
   }
   const std::optional<ValueType> type = TypeOf(*bound.steps_.back().field);
   if (!type) {
@@ -189,6 +204,9 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
   if (chunk_fact_ == ChunkFact::kJvm) return Value::Integer(event.chunk().origin().jvm);
   if (chunk_fact_ == ChunkFact::kStart) return Value::Integer(event.chunk().location().start());
   if (steps_.empty()) return is_constant() ? constant_ : Value::Integer(event.EndTime());
+  if (steps_.back().picks == FramePick::kOwnPath)
+    return decoder.DecodePath(
+        decoder.frames().FindPath(*root()->type, event.VarintOf(*root()), *steps_.back().field));
   const Datum datum = Walk(event, steps_.size(), decoder.frames());
   if (type_text_ != TypeText::kNone) {
     const Type* named = event.chunk().metadata().FindType(static_cast<uint64_t>(datum.Integer()));
@@ -203,6 +221,12 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
       is_secret_field_ ||
       IsSecretSetting(event.Get(*name_field_).String().value_or(""), value.text());
   return is_secret ? Value::Text(kMask) : value;
+}
+
+bool NeedsOwnCode(const Path& path) {
+  constexpr std::string_view kSteps[] = {"ownFrame", "ownNotInitFrame", "entryFrame", "callFrame",
+                                         "ownPath"};
+  return std::ranges::any_of(path, [&](const std::string& step) { return IsIn(kSteps, step); });
 }
 
 std::vector<Path> AllPaths(const Type& event) {

@@ -61,7 +61,9 @@ class BoundPath {
 
   // The field where the path ends. Null if the value is not stored as it is, as with endTime.
   const Field* leaf() const {
-    return steps_.empty() || type_text_ != TypeText::kNone ? nullptr : steps_.back().field;
+    return steps_.empty() || type_text_ != TypeText::kNone || type_.unit == Unit::kCallPath
+               ? nullptr
+               : steps_.back().field;
   }
   // The value as it is stored, for a path that has a leaf.
   Datum Reach(const EventReader& event, FrameSearch& frames) const {
@@ -104,6 +106,9 @@ class BoundPath {
   const Field* name_field_ = nullptr;
   bool is_secret_field_ = false;
 };
+
+// Whether its value depends on Decoding::own_code.
+bool NeedsOwnCode(const Path& path);
 
 // What `*` stands for: the event's fields in order, with structures opened one level.
 std::vector<Path> AllPaths(const Type& event);

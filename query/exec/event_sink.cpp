@@ -34,8 +34,8 @@ EventSink::EventSink(const Plan& plan, EventReader& event, Decoder& decoder, Par
     const BoundPath* path =
         argument.slot != Expression::kNoSlot ? &*row_.path(argument.slot) : nullptr;
     const bool is_integer = path != nullptr && path->is_plain_integer() && !aggregate.distinct;
-    aggregates_.push_back({index, aggregate.function, only_counts, is_integer ? path : nullptr,
-                           std::move(filter), std::move(argument)});
+    aggregates_.push_back({index, aggregate.function, only_counts, aggregate.order.has_value(),
+                           is_integer ? path : nullptr, std::move(filter), std::move(argument)});
   }
   if (!plan.grouped || plan.each_key) return;
   const std::vector<const BoundPath*> key_paths = PathsIn(plan.keys);
@@ -121,6 +121,10 @@ size_t EventSink::RowOfLastKey(uint64_t key) {
   Accumulator* const accumulators = partial_.Touch(row, {time, 1});
   for (BoundAggregate& bound : aggregates_) {
     Accumulator& accumulator = accumulators[bound.index];
+    if (bound.has_order) [[unlikely]] {
+      accumulator.AddRow(plan_.aggregates[bound.index], row_, time);
+      continue;
+    }
     if (!accumulator.Wants(bound.function, time) || (bound.filter && !Holds(*bound.filter)))
       continue;
     if (bound.only_counts) {

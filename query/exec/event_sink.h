@@ -55,6 +55,7 @@ class EventSink {
     Aggregate::Function function;
     // It counts whatever passes the filter.
     bool only_counts;
+    bool has_order;
     // Set if the argument is an integer of the event, and there is no DISTINCT.
     const BoundPath* integer;
     std::unique_ptr<Condition> filter;

@@ -26,6 +26,7 @@ constexpr Signature kSignatures[] = {
     {"MAX", Function::kMax, "Max. "},
     {"FIRST", Function::kFirst, ""},
     {"LAST", Function::kLast, ""},
+    {"MAX_BY", Function::kLast, ""},
     {"DIFF", Function::kDifference, "Difference "},
     {"MEDIAN", Function::kPercentile, "Median ", 0.5},
     {"P90", Function::kPercentile, "P90 ", 0.9},
@@ -103,6 +104,11 @@ StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression>
         arguments[1].constant.is_null())
       return UsageError("{} takes a time and a duration, such as 5s", name);
     aggregate.gap = arguments[1].constant.integer();
+  } else if (name == "MAX_BY") {
+    if (arguments.size() != 2 || arguments[1].type.is_textual())
+      return UsageError(
+          "MAX_BY takes a value, and a whole number, duration or time to choose it by");
+    aggregate.order = std::move(arguments[1]);
   } else if (arguments.size() != 1) {
     return UsageError("{} takes one argument", name);
   }
@@ -123,6 +129,11 @@ void Accumulator::Add(const Aggregate& aggregate, Value&& value, int64_t time) {
 }
 
 void Accumulator::AddRow(const Aggregate& aggregate, Row& row, int64_t time) {
+  if (aggregate.order) {
+    const Value order = aggregate.order->Evaluate(row);
+    if (order.is_null()) return;
+    time = order.integer();
+  }
   if (Wants(aggregate.function, time) &&
       (!aggregate.filter || aggregate.filter->Evaluate(row).is_true()))
     Add(aggregate, aggregate.argument.Evaluate(row), time);

@@ -54,6 +54,8 @@ struct Aggregate {
   int64_t gap = 0;
   bool distinct = false;
   std::optional<Expression> filter;
+  // For MAX_BY, which is a LAST that goes by this in place of the time.
+  std::optional<Expression> order;
 };
 
 // The state of one aggregate for one group.

@@ -8,6 +8,7 @@
 
 #include "base/saturating.h"
 #include "base/wildcard.h"
+#include "query/threads/pool_name.h"
 
 namespace jfrview::bodies {
 namespace {
@@ -206,6 +207,10 @@ Value Concatenate(Arguments arguments, Row& row) {
 Value Lower(Arguments arguments, Row& row) {
   const Value value = arguments[0].Evaluate(row);
   return value.is_null() ? value : Value::Text(absl::AsciiStrToLower(PlainText(value)));
+}
+
+Value Pool(Arguments arguments, Row& row) {
+  return Value::TextOrNull(PoolOf(arguments[0].Evaluate(row).text()));
 }
 
 Value Upper(Arguments arguments, Row& row) {

@@ -57,6 +57,7 @@ Value Bucket(Arguments arguments, Row& row);
 Value Share(Arguments arguments, Row& row);
 Value Concatenate(Arguments arguments, Row& row);
 Value Lower(Arguments arguments, Row& row);
+Value Pool(Arguments arguments, Row& row);
 Value Upper(Arguments arguments, Row& row);
 Value TextBefore(Arguments arguments, Row& row);
 Value TextAfter(Arguments arguments, Row& row);

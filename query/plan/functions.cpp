@@ -190,6 +190,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"EACH", 1, 1, GivesItems, bodies::Each},
     {"||", 2, 2, JoinsText, bodies::Concatenate},
     {"LOWER", 1, 1, ReadsText<Kind::kText>, bodies::Lower},
+    {"POOL", 1, 1, ReadsText<Kind::kText>, bodies::Pool},
     {"UPPER", 1, 1, ReadsText<Kind::kText>, bodies::Upper},
     {"TEXT_BEFORE", 2, 2, MatchesMarker, bodies::TextBefore},
     {"TEXT_AFTER", 2, 2, MatchesMarker, bodies::TextAfter},

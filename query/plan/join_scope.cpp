@@ -11,24 +11,11 @@
 namespace jfrview {
 namespace {
 
-void CollectPaths(const Term& term, std::vector<const Term*>& paths) {
-  if (term.form == Term::Form::kPath) paths.push_back(&term);
-  for (const Term& argument : term.arguments) CollectPaths(argument, paths);
-  for (const Term& condition : term.filter) CollectPaths(condition, paths);
-}
-
 std::vector<const Term*> PathsIn(const Select& select) {
   std::vector<const Term*> paths;
-  for (const SelectItem& item : select.items) CollectPaths(item.term, paths);
-  for (const OrderItem& item : select.order_by) CollectPaths(item.term, paths);
-  for (const Term& key : select.group_by) CollectPaths(key, paths);
-  for (const auto* clause : {&select.where, &select.having}) {
-    if (*clause) CollectPaths(**clause, paths);
-  }
-  for (const Relation& relation : select.from) {
-    if (relation.on) CollectPaths(*relation.on, paths);
-    for (const Term& field : relation.using_fields) CollectPaths(field, paths);
-  }
+  ForEachPath(select, [&](const Term& term) {
+    if (term.form == Term::Form::kPath) paths.push_back(&term);
+  });
   return paths;
 }
 

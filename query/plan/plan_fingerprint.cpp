@@ -61,6 +61,7 @@ std::string PlanFingerprint(const Plan& plan) {
     out += {'|', static_cast<char>(aggregate.function), aggregate.distinct ? 'd' : '-'};
     AppendExpression(aggregate.argument, out);
     if (aggregate.filter) AppendExpression(*aggregate.filter, out);
+    if (aggregate.order) AppendExpression(*aggregate.order, out += '>');
   }
   return out + '\n';
 }

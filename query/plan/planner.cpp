@@ -20,6 +20,7 @@ constexpr size_t kMaxCopiedNodes = 20'000;
 constexpr size_t kMaxColumns = 1000;
 
 constexpr std::tuple<std::string_view, Kind, int64_t PlanOptions::*> kWindowConstants[] = {
+    {"NOW", Kind::kTimestamp, &PlanOptions::now},
     {"WINDOW_START", Kind::kTimestamp, &PlanOptions::window_start},
     {"WINDOW_END", Kind::kTimestamp, &PlanOptions::window_end},
     {"WINDOW_LENGTH", Kind::kDuration, &PlanOptions::window_length},
@@ -260,7 +261,9 @@ class Planner {
     }
     if (!Contains(term, IsOverManyRows) && !(sees_aliases_ && MentionsAlias(term))) {
       ASSIGN_OR_RETURN(Expression plain, OverEvent(term));
-      if (term.form == Form::kLiteral || term.function.starts_with("WINDOW_")) return plain;
+      if (term.form == Form::kLiteral || term.function.starts_with("WINDOW_") ||
+          term.function == "NOW")
+        return plain;
       const ValueType type = plain.type;
       if (!plan_.grouped || IsIn(plan_.keys, plain)) {
         return Expression::Slot(AddIfNew(plan_.keys, std::move(plain)), type);
@@ -279,7 +282,8 @@ class Planner {
     if (!IsIn(names, term.function)) {
       for (const std::string_view name : Aggregate::Names()) names.push_back(name);
       names.insert(names.end(),
-                   {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME", "IS_SELECTED"});
+                   {"SHARE", "IN_LAST_BATCH", "TOP_FRAME", "APPLICATION_FRAME", "OWN_FRAME",
+                    "ENTRY_FRAME", "CALL_FRAME", "OWN_PATH", "IS_SELECTED"});
       for (const auto& constant : kWindowConstants) names.push_back(std::get<0>(constant));
       return At(term, UsageError("there is no function {}{}", term.function,
                                  DidYouMean(term.function, names)));

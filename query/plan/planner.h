@@ -22,6 +22,7 @@ struct PlanOptions {
   std::string thread_pattern;
   bool has_stack_pattern = false;
   // For WINDOW_START() and its like, in nanoseconds.
+  int64_t now = 0;
   int64_t window_start = 0;
   int64_t window_end = 0;
   int64_t window_length = 0;

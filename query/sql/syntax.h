@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "query/sql/source_text.h"
 #include "query/tables/sample_tables.h"
 #include "query/tables/table_source.h"
@@ -104,6 +106,9 @@ struct BoundSampler {
   Value lookup;
   ValueType lookup_type;
 };
+
+// Calls visit(term) for each path in a query's own clauses, and for each `*` among its items.
+void ForEachPath(const Select& select, absl::FunctionRef<void(const Term&)> visit);
 
 // Calls visit(relation) for those of a query and of all its subqueries.
 template <typename Query, typename Visit>

@@ -22,7 +22,9 @@ constexpr std::string_view kReserved[] = {"SELECT", "FROM",   "WHERE", "GROUP", 
 
 // Functions that are another way to write a step of a path.
 constexpr std::pair<std::string_view, std::string_view> kFrameFunctions[] = {
-    {"TOP_FRAME", "topFrame"}, {"APPLICATION_FRAME", "topApplicationFrame"}};
+    {"TOP_FRAME", "topFrame"},   {"APPLICATION_FRAME", "topApplicationFrame"},
+    {"OWN_FRAME", "ownFrame"},   {"ENTRY_FRAME", "entryFrame"},
+    {"CALL_FRAME", "callFrame"}, {"OWN_PATH", "ownPath"}};
 
 class TermParser {
  public:

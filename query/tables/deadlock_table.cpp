@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "query/code/known_packages.h"
 #include "query/threads/deadlock.h"
+#include "query/threads/thread_dump.h"
+#include "query/values/call_path.h"
 
 namespace jfrview {
 namespace {
@@ -12,14 +15,28 @@ using Cells = std::vector<Value>;
 // The columns of kDeadlockReports.
 enum ReportColumn : uint8_t { kTime, kDump, kId, kWaiter, kHolder, kLockOfHolder, kFrame };
 
-Cells FromDump(const Cells& report) {
-  const auto [waiter, lock, holder, site] = ParseDeadlock(report[kDump].text());
+Cells FromDump(const Cells& report, const OwnCode& own_code) {
+  const auto [waiter, lock, holder, frames] = ParseDeadlock(report[kDump].text());
+  OwnFrames<std::string_view> own;
+  for (const std::string& frame : frames) {
+    const std::string_view method = MethodOfFrame(frame);
+    const std::string_view type = method.substr(0, method.rfind('.'));
+    if (!IsHiddenClass(type)) own.Add(frame, own_code.RankOf(type));
+  }
+  const auto method_of = [](std::string_view frame) {
+    return frame.empty() ? Value() : Value::Named({MethodOfFrame(frame), "(...)"}, {}, {}, {});
+  };
+  std::vector<Value> path;
+  for (const std::string_view frame : own.path()) path.push_back(method_of(frame));
+  const std::string_view site = own.site().empty() && !frames.empty() ? frames.front() : own.site();
   return {report[kTime],
           Value::Boolean(!report[kDump].is_null()),
           Value::TextOrNull(waiter),
           Value::TextOrNull(lock),
           Value::TextOrNull(holder),
-          Value::TextOrNull(site)};
+          Value::TextOrNull(site),
+          PathValue(std::move(path)),
+          method_of(own.call())};
 }
 
 // Datadog has an event for each waiter. It gives only the top frame, as in "a.B.run#62", and names
@@ -35,9 +52,14 @@ Cells FromDatadog(std::span<const Cells> waiters) {
   const std::string_view lock = held_up != waiters.end() ? (*held_up)[kLockOfHolder].text() : "";
   std::string site(is_in_own_code(waiter) ? waiter[kFrame].text() : "");
   std::ranges::replace(site, '#', ':');
-  return {waiters.back()[kTime], Value::Boolean(true),
-          waiter[kWaiter],       Value::TextOrNull(lock.substr(0, lock.find('@'))),
-          waiter[kHolder],       Value::TextOrNull(site)};
+  return {waiters.back()[kTime],
+          Value::Boolean(true),
+          waiter[kWaiter],
+          Value::TextOrNull(lock.substr(0, lock.find('@'))),
+          waiter[kHolder],
+          Value::TextOrNull(site),
+          Value(),
+          Value()};
 }
 
 }  // namespace
@@ -48,18 +70,20 @@ std::vector<Column> DeadlockColumns() {
           {"waiter", "Waiter", {Kind::kText}, "Waiter"},
           {"lock", "Lock", {Kind::kText}, "Lock"},
           {"holder", "Holder", {Kind::kText}, "Holder"},
-          {"site", "Site", {Kind::kText}, "Site"}};
+          {"site", "Site", {Kind::kText}, "Site"},
+          {"path", "Path", kCallPath, "Path"},
+          {"call", "Call", {Kind::kMethod}, "Call"}};
 }
 
-Status ConvertDeadlocks(Table& table, const TableContext& /*context*/, const Budget& budget) {
+Status ConvertDeadlocks(Table& table, const TableContext& context, const Budget& budget) {
   const std::span<Cells> rows = table.rows;
   size_t kept = 0;
   for (size_t first = 0, next = 1; first < rows.size(); first = next++) {
     RETURN_IF_ERROR(budget.Check());
     const Value& id = rows[first][kId];
     while (!id.is_null() && next < rows.size() && rows[next][kId] == id) ++next;
-    Cells row =
-        id.is_null() ? FromDump(rows[first]) : FromDatadog(rows.subspan(first, next - first));
+    Cells row = id.is_null() ? FromDump(rows[first], context.own_code)
+                             : FromDatadog(rows.subspan(first, next - first));
     table.activity[kept] = table.activity[next - 1];
     rows[kept++] = std::move(row);
   }

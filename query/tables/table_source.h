@@ -6,7 +6,10 @@
 #include <vector>
 
 #include "base/budget.h"
+#include "base/note.h"
 #include "base/status.h"
+#include "query/code/own_code.h"
+#include "query/tables/thread_tables.h"
 #include "query/values/table.h"
 
 namespace jfrview {
@@ -17,6 +20,10 @@ struct TableContext {
   std::vector<std::vector<Value>> earlier;
   // Each is the start and the end of a time without data, oldest first.
   std::vector<std::pair<int64_t, int64_t>> gaps;
+  OwnCode own_code;
+  // For a table about threads: its rows, and what their reader must know.
+  Table table;
+  Notes notes;
 };
 
 struct TableSource {
@@ -27,10 +34,13 @@ struct TableSource {
   std::vector<Column> (*columns)();
   // Turns the rows of the input into its own, and keeps `activity` and `shown` in step with them.
   Status (*convert)(Table& table, const TableContext& context, const Budget& budget);
-  // Without this, its context is empty.
+  // Its context has `earlier` and `gaps`.
   bool looks_back = false;
   // An agent should check for deadlocks before it is read.
   bool needs_inspection = false;
+  bool needs_own_code = false;
+  // It is computed from the chunks, and its input only names the event types that it is about.
+  ThreadTable thread_table = ThreadTable::kNone;
 };
 
 std::span<const TableSource> TableSources();

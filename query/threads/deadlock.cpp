@@ -54,12 +54,13 @@ void ReadFirstWait(std::string_view waits, Deadlock& deadlock) {
   deadlock.holder = absl::StripSuffix(absl::StripSuffix(holder.substr(0, end), "\n"), "\"");
 }
 
-std::string_view SiteOfFirstStack(std::string_view stacks) {
+std::vector<std::string> FramesOfFirstStack(std::string_view stacks) {
+  std::vector<std::string> frames;
   stacks = After(stacks, "\n\"");
   for (std::string_view line : absl::StrSplit(stacks.substr(0, stacks.find("\n\"")), '\n')) {
-    if (absl::ConsumePrefix(&line, "\tat ") && !IsFrameOfLock(line)) return line;
+    if (absl::ConsumePrefix(&line, "\tat ") && !IsFrameOfLock(line)) frames.emplace_back(line);
   }
-  return "";
+  return frames;
 }
 
 }  // namespace
@@ -67,7 +68,7 @@ std::string_view SiteOfFirstStack(std::string_view stacks) {
 Deadlock ParseDeadlock(std::string_view report) {
   const std::pair<std::string_view, std::string_view> parts =
       absl::StrSplit(report, absl::MaxSplits("\nJava stack information", 1));
-  Deadlock deadlock{.site = std::string(SiteOfFirstStack(parts.second))};
+  Deadlock deadlock{.frames = FramesOfFirstStack(parts.second)};
   ReadFirstWait(parts.first, deadlock);
   return deadlock;
 }

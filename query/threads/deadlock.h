@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace jfrview {
 
@@ -12,8 +13,8 @@ struct Deadlock {
   std::string waiter;
   std::string lock;
   std::string holder;
-  // The waiter's innermost frame that is not the lock's own.
-  std::string site;
+  // The waiter's frames, the top one first, less those of the lock itself.
+  std::vector<std::string> frames;
 };
 
 // `report` is what follows "Found one Java-level deadlock:" in HotSpot's thread dump, or in the

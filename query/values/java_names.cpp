@@ -94,6 +94,21 @@ std::string_view WithoutPackage(std::string_view class_name) {
   return class_name.substr(start);
 }
 
+std::string_view ClassOfMethod(std::string_view method) {
+  const std::string_view name = method.substr(0, method.find('('));
+  const size_t dot = name.rfind('.');
+  const bool is_java =
+      method.ends_with(')') && dot != std::string_view::npos && !absl::StrContains(name, "::");
+  return is_java ? name.substr(0, dot) : "";
+}
+
+std::string ShortMethodName(std::string_view method) {
+  const std::string_view type = ClassOfMethod(method);
+  if (type.empty()) return std::string(method);
+  const size_t start = type.size() - WithoutPackage(type).size();
+  return std::string(method.substr(start, method.find('(') - start));
+}
+
 void AppendParameters(std::string_view descriptor, std::string& out) {
   if (!descriptor.starts_with('(')) return;
   const size_t start = out.size();

@@ -21,6 +21,11 @@ bool IsMethodDescriptor(std::string_view descriptor);
 // "java.util.Map$Entry" is "Map$Entry".
 std::string_view WithoutPackage(std::string_view class_name);
 
+// "java.util.Map" for "java.util.Map.get(Object)". Empty for a native function.
+std::string_view ClassOfMethod(std::string_view method);
+// "Map.get" for the same.
+std::string ShortMethodName(std::string_view method);
+
 // "([Ljava/lang/String;I)V" is "String[], int".
 void AppendParameters(std::string_view descriptor, std::string& out);
 

@@ -50,6 +50,8 @@ enum class Unit : uint8_t {
   kAddress,
   // Such as a pid, which is written without commas.
   kIdentifier,
+  // For a list of methods: each has called the next.
+  kCallPath,
 };
 
 struct ValueType {

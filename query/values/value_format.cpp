@@ -8,6 +8,7 @@
 
 #include "base/clock_time.h"
 #include "base/text.h"
+#include "query/values/call_path.h"
 
 namespace jfrview {
 namespace {
@@ -55,6 +56,7 @@ std::string FormatNumber(const Value& value, Unit unit) {
     case Unit::kIdentifier:
       return std::to_string(value.integer());
     case Unit::kNone:
+    case Unit::kCallPath:
       break;
   }
   return FormatPlainNumber(value);
@@ -80,6 +82,7 @@ std::string FormatValue(const Value& value, ValueType type, const absl::TimeZone
       return value.is_integer() || value.is_huge() ? FormatPlainNumber(value)
                                                    : WithThousands(fmt::format("{}", value.real()));
     case Kind::kList:
+      if (type == kCallPath) return FormatPath(value);
       return absl::StrJoin(value.items(), ", ", [&](std::string* out, const Value& item) {
         *out += FormatValue(item, {type.item, type.unit}, zone);
       });

@@ -86,7 +86,9 @@ struct StandInAgent {
   Keeper keeper{options, "shop", "/nowhere", absl::ZeroDuration()};
   DiskGuard disk{keeper};
   RecorderThread recorder;
-  Engine engine{options, catalog, recorder, "shop"};
+  Governor governor{0};
+  ThreadSampler sampler{options, keeper, governor};
+  Engine engine{options, catalog, recorder, sampler, "shop"};
   Commands commands{25, engine};
 };
 

@@ -1,4 +1,4 @@
-#include "agent/recorder/governor.h"
+#include "agent/jvm/governor.h"
 
 #include <random>
 

@@ -111,6 +111,41 @@ std::vector<Option<Arguments>> ScrubOptions() {
   };
 }
 
+// As JFR's filter takes it. Views show a method with a dot, so that is understood too.
+StatusOr<std::string> ParseTimedMethod(Text text) {
+  std::string method(text.substr(0, text.find('(')));
+  const auto fits = [](char c) {
+    return absl::ascii_isalnum(c) || c < 0 || Text("_$.:<>@").find(c) != Text::npos;
+  };
+  if (method.empty() || !std::ranges::all_of(method, fits))
+    return UsageError("expected a method or a class, as in com.shop.Cart::total");
+  const size_t dot = method.rfind('.');
+  if (method.find(':') == Text::npos && dot != Text::npos && absl::ascii_islower(method[dot + 1]))
+    method.replace(dot, 1, "::");
+  return method;
+}
+
+std::vector<Option<Arguments>> RecordOptions() {
+  return {{"duration", "TIME", "For how long to record, from 1s to 1h. The default is 1m",
+           [](Arguments& arguments, Text text) {
+             RETURN_IF_ERROR(Store(arguments.duration, ParseTimespan(text)));
+             const bool fits =
+                 arguments.duration >= absl::Seconds(1) && arguments.duration <= absl::Hours(1);
+             return fits ? OkStatus() : UsageError("expected a time from 1s to 1h");
+           }},
+          {"record:events", "LIST",
+           "The event types to switch on: full or short names, or globs, joined by commas",
+           [](Arguments& arguments, Text text) {
+             return Store(arguments.filter.events, ParseNotEmpty(text));
+           }},
+          {"time", "CLASS::METHOD",
+           "Count and time the calls of this method, or of all of a class. It needs JDK 25",
+           [](Arguments& arguments, Text text) {
+             return Store(arguments.timed_methods.emplace_back(), ParseTimedMethod(text));
+           },
+           true}};
+}
+
 std::vector<Option<Arguments>> OwnOptions() {
   return {
       {"events", "LIST", "Only these event types: full or short names, or globs, joined by commas",
@@ -184,6 +219,7 @@ std::vector<Option<Arguments>> ToolOptions(std::string_view names) {
   if (names == "*") return all;
   for (Option<Arguments>& option : OwnOptions()) all.push_back(std::move(option));
   for (Option<Arguments>& option : ScrubOptions()) all.push_back(std::move(option));
+  for (Option<Arguments>& option : RecordOptions()) all.push_back(std::move(option));
   std::vector<Option<Arguments>> chosen;
   for (const Text name : absl::StrSplit(names, ' ')) {
     std::copy_if(all.begin(), all.end(), std::back_inserter(chosen),

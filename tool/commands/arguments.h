@@ -28,6 +28,10 @@ struct Arguments {
   // Of triage.
   std::optional<Severity> fail_on;
   ScrubRules scrub;
+  // Of record.
+  absl::Duration duration = absl::Minutes(1);
+  std::vector<std::string> timed_methods;
+
   // Of disassemble.
   std::string output_directory = ".";
   std::optional<int> max_chunks;

@@ -5,7 +5,8 @@ namespace {
 
 constexpr Command kCommands[] = {
     {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
-     "a source", "maxage maxsize from to fail-on format limit width secrets views", RunTriage, "",
+     "a source", "maxage maxsize from to app fail-on format limit width secrets views", RunTriage,
+     "",
      "  jfrview triage 4711\n"
      "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
      "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n",
@@ -25,7 +26,7 @@ constexpr Command kCommands[] = {
      "  jfrview query 'SELECT host, SUM(duration) FROM SocketRead GROUP BY host' 4711\n",
      true},
     {"flame", "Make a flame graph", "[OPTION]... SOURCE...", 1, "a source",
-     "type flame:format flame:output maxage maxsize from to thread stack compare limit secrets",
+     "type flame:format flame:output maxage maxsize from to thread stack app compare limit secrets",
      RunFlame,
      "The page is self-contained. If stdout is a terminal, it is written to a new file, "
      "flame-TYPE.html.\n",
@@ -35,8 +36,8 @@ constexpr Command kCommands[] = {
      "  jfrview flame --format pprof --type locks app.jfr > locks.pprof\n",
      true},
     {"report", "Write one HTML file with findings, charts, flame graphs and tables",
-     "[OPTION]... SOURCE...", 1, "a source", "report:output maxage maxsize from to secrets views",
-     RunReport,
+     "[OPTION]... SOURCE...", 1, "a source",
+     "report:output maxage maxsize from to app secrets views", RunReport,
      "The page is self-contained. If stdout is a terminal, it is written to a new file, "
      "report.html.\n",
      "  jfrview report 4711\n"
@@ -55,8 +56,16 @@ constexpr Command kCommands[] = {
      "Root can attach to any user's JVM, also in a container. Paths are as the JVM sees them.\n",
      "  jfrview attach 4711\n"
      "  jfrview attach 4711 settings=profile maxage=2h keep=/var/log/app\n"},
+    {"record", "Have a running JVM record more events for a while", "[OPTION]... PID", 1, "a pid",
+     "duration record:events time", RunRecord,
+     "The events go into the JVM's running recording, where all other commands find them.\n"
+     "It returns at once, and the JVM itself stops when the time is up.\n"
+     "By default it adds exceptions, waits from 1 ms, and twice the CPU samples.\n",
+     "  jfrview record --duration 30s 4711\n"
+     "  jfrview record --duration 5m --events JavaExceptionThrow 4711\n"
+     "  jfrview record --duration 1m --time com.shop.Cart::total 4711\n"},
     {"watch", "Show vital signs and a view, refreshed each second", "[OPTION]... SOURCE", 1,
-     "a source", "view maxage maxsize thread stack secrets views", RunWatch,
+     "a source", "view maxage maxsize thread stack app secrets views", RunWatch,
      "It takes one source, and needs a terminal.\n"
      "The last line of the screen lists the keys. Press q to quit.\n",
      "  jfrview watch 4711\n"

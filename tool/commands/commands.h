@@ -21,6 +21,7 @@ Status RunScrub(Arguments& arguments, Budget& budget);
 Status RunAssemble(Arguments& arguments, Budget& budget);
 Status RunDisassemble(Arguments& arguments, Budget& budget);
 Status RunList(Arguments& arguments, Budget& budget);
+Status RunRecord(Arguments& arguments, Budget& budget);
 Status RunAttach(Arguments& arguments, Budget& budget);
 
 }  // namespace jfrview

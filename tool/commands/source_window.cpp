@@ -31,7 +31,8 @@ StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Quest
 
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
                 absl::FunctionRef<Status(Scan&)> read, Preparation preparation) {
-  ASSIGN_OR_RETURN(const Source source, OpenForTool(words, preparation, budget));
+  ASSIGN_OR_RETURN(Source source, OpenForTool(words, preparation, budget));
+  source.recording = WithSamples(std::move(source.recording), source.samples);
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    GivenLimits(request, source.recording, {source.live_now, source.zone}));
   Scan scan(source.recording, ChooseWindow(source.recording.chunks, limits), budget,

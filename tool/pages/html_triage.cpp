@@ -4,6 +4,7 @@
 
 #include "base/clock_time.h"
 #include "base/units.h"
+#include "query/values/call_path.h"
 #include "tool/pages/html.h"
 #include "tool/pages/html_table.h"
 
@@ -22,6 +23,9 @@ std::string HtmlFinding(const Finding& finding, size_t number, std::string_view 
   std::string facts;
   if (!finding.responsible.empty())
     facts += fmt::format("<dt>Responsible</dt><dd>{}</dd>", HtmlText(finding.responsible));
+  if (!finding.path.is_null())
+    facts +=
+        fmt::format("<dt>Path</dt><dd>{}</dd>", HtmlText(FormatPath(finding.path, finding.call)));
   if (!finding.next.empty())
     facts += fmt::format("<dt>Next</dt><dd><code>{}</code></dd>", HtmlText(finding.next));
   return fmt::format(

@@ -22,7 +22,7 @@ constexpr std::string_view kProfileTypes[] = {"cpu",   "wall", "allocation", "na
 constexpr std::pair<std::string_view, std::string_view> kViewsBySection[] = {
     {"Code", "hot-methods hot-application-methods thread-cpu-load vm-operations"},
     {"Memory", "allocation-by-site allocation-by-class allocation-by-thread gc-pauses"},
-    {"Waiting", "blocked-by-site latencies-by-type pinned-threads"},
+    {"Waiting", "threads time-by-site blocked-by-site latencies-by-type pinned-threads"},
     {"I/O", "socket-reads-by-host socket-writes-by-host file-reads-by-path file-writes-by-path"},
     {"Exceptions", "exception-by-type exception-by-site"},
     {"JVM", "jvm-information gc-configuration heap-configuration container-configuration"},

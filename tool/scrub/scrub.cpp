@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/str_join.h>
 
 #include "base/lists.h"
@@ -12,6 +14,25 @@
 namespace jfrview {
 namespace {
 
+// A thread's sample holds until its next, so a copy that starts at `time` needs the last one
+// before.
+absl::flat_hash_set<const uint8_t*> SamplesInForce(Chunk& chunk, int64_t time) {
+  if (!chunk.header().has_thread_samples() || time <= chunk.location().start()) return {};
+  absl::flat_hash_map<int64_t, const uint8_t*> last_by_thread;
+  for (EventCursor cursor(chunk); cursor.Next();) {
+    const Type& type = cursor.event().type();
+    const Field* thread = type.FindField("eventThread");
+    if (cursor.event().EndTime() >= time || (thread == nullptr && type.name != "jfrview.OwnCode"))
+      continue;
+    const int64_t id =
+        thread != nullptr ? cursor.event().Get(*thread).Member("javaThreadId").Integer() : 0;
+    last_by_thread[id] = cursor.payload().data();
+  }
+  absl::flat_hash_set<const uint8_t*> events;
+  for (const auto& [id, event] : last_by_thread) events.insert(event);
+  return events;
+}
+
 class Scrubber {
  public:
   Scrubber(Selection& selection, Redactor& redactor, TimeRange window)
@@ -20,13 +41,15 @@ class Scrubber {
   void Fill(Chunk& chunk, TimeRange part, ChunkWriter& writer) {
     Selection::InChunk selection(selection_, chunk);
     std::vector<ScrubReport::Count> counts(chunk.metadata().types().size());
+    const absl::flat_hash_set<const uint8_t*> carried_in = SamplesInForce(chunk, window_.earliest);
     EventCursor cursor(chunk);
     while (cursor.Next()) {
       EventReader& event = cursor.event();
       if (!event.IsIn(part)) continue;
       ScrubReport::Count& count = counts[event.type().index];
       ++count.read;
-      if (event.IsIn(window_) && selection.Keeps(event)) {
+      if ((event.IsIn(window_) || carried_in.contains(cursor.payload().data())) &&
+          selection.Keeps(event)) {
         redactor_.Enter(event);
         writer.AddEvent(event.type(), cursor.payload());
       } else {

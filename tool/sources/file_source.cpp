@@ -22,7 +22,7 @@ Status CannotRead(const std::string& name, std::string_view cause) {
 
 class Unpacker {
  public:
-  explicit Unpacker(const Budget& budget) : budget_(budget) {}
+  Unpacker(ThreadDumps& dumps, const Budget& budget) : dumps_(dumps), budget_(budget) {}
 
   StatusOr<Recording> OpenStream(int fd, const std::string& name) {
     return OpenSpooled(SpoolStream(fd, 0, expansion_, true, budget_), name, 1);
@@ -35,8 +35,13 @@ class Unpacker {
     const std::string_view start = file->ReadAt(0, magic).ok() ? AsChars(magic) : "";
     const bool is_zip = start == kZipMagic;
     if (!is_zip && Codec::For(start) == nullptr) {
-      ASSIGN_OR_RETURN(Recording recording, FindChunks(*file, name));
-      for (ChunkLocation& chunk : recording.chunks) chunk.held = hold ? file : nullptr;
+      StatusOr<Recording> recording = FindChunks(*file, name);
+      if (!recording.ok()) {
+        ASSIGN_OR_RETURN(const bool is_dump,
+                         start != ChunkHeader::kMagic ? dumps_.Add(*file, name) : false);
+        return is_dump ? Recording() : recording;
+      }
+      for (ChunkLocation& chunk : recording->chunks) chunk.held = hold ? file : nullptr;
       return recording;
     }
     if (depth == kMaxPackingDepth)
@@ -75,6 +80,7 @@ class Unpacker {
   StatusOr<Recording> OpenZip(const File& file, const std::string& name, int depth) {
     Recording all;
     Status first_failure;
+    const size_t dumps_before = dumps_.size();
     const Status listed = ForEachZipEntry(
         file, expansion_, budget_, [&](const std::string& entry, const StatusOr<Spooled>& spooled) {
           if (absl::IsResourceExhausted(spooled.status())) return spooled.status();
@@ -87,17 +93,19 @@ class Unpacker {
     if (!listed.ok() && (all.chunks.empty() || absl::IsResourceExhausted(listed)))
       return CannotRead(name, listed.message());
     if (!listed.ok()) all.notes.push_back(LeftOut(CannotRead(name, listed.message())));
-    if (!all.chunks.empty()) return all;
+    if (!all.chunks.empty() || dumps_.size() > dumps_before) return all;
     return first_failure.ok() ? CannotRead(name, "the zip archive is empty") : first_failure;
   }
 
+  ThreadDumps& dumps_;
   const Budget& budget_;
   Expansion expansion_;
 };
 
 }  // namespace
 
-StatusOr<Recording> OpenFileSource(const std::string& path, const Budget& budget) {
+StatusOr<Recording> OpenFileSource(const std::string& path, ThreadDumps& dumps,
+                                   const Budget& budget) {
   const bool is_stdin = path == "-";
   const std::string name = is_stdin ? "stdin" : path;
   UniqueFd fd(is_stdin ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -106,7 +114,7 @@ StatusOr<Recording> OpenFileSource(const std::string& path, const Budget& budget
     return DataError("cannot open {}: {}", name, LastSystemError());
   if (isatty(fd.get()) != 0)
     return UsageError("{} is a terminal. Pipe a recording into it, or name a file", name);
-  Unpacker unpacker(budget);
+  Unpacker unpacker(dumps, budget);
   if (!S_ISREG(info.st_mode) || lseek(fd.get(), 0, SEEK_CUR) != 0)
     return unpacker.OpenStream(fd.get(), name);
   return unpacker.OpenFile(std::make_shared<File>(std::move(fd)), name, is_stdin, 0);

@@ -5,10 +5,13 @@
 
 #include "base/budget.h"
 #include "parser/recording/recording.h"
+#include "tool/sources/thread_dumps.h"
 
 namespace jfrview {
 
 // `path` is "-" for stdin. The chunks are in stored order, and not yet arranged.
-StatusOr<Recording> OpenFileSource(const std::string& path, const Budget& budget);
+// A file of thread dumps goes to `dumps`, and gives no chunks.
+StatusOr<Recording> OpenFileSource(const std::string& path, ThreadDumps& dumps,
+                                   const Budget& budget);
 
 }  // namespace jfrview

@@ -65,8 +65,8 @@ Repository LiveJvm::Read(bool hold) const {
     if (chunk.deleted) repository.AddFile(chunk.descriptor, chunk.path, true);
   }
   DropRepeatedChunks(repository.recording.chunks);
-  for (ChunkLocation& chunk : repository.recording.chunks)
-    chunk.process = {process.ProcPath(), process.own_pid};
+  DropRepeatedChunks(repository.samples.chunks);
+  repository.SetProcess({process.ProcPath(), process.own_pid});
   return repository;
 }
 

@@ -11,6 +11,7 @@
 #include <absl/time/clock.h>
 
 #include "base/cgroups.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "parser/recording/repository_search.h"
 #include "store/store_layout.h"
@@ -50,10 +51,11 @@ class SourceOpener {
   }
 
   Source source;
+  ThreadDumps dumps;
 
  private:
   Status AddFile(const std::string& path) {
-    ASSIGN_OR_RETURN(Recording recording, OpenFileSource(path, budget_));
+    ASSIGN_OR_RETURN(Recording recording, OpenFileSource(path, dumps, budget_));
     AddAtRest(std::move(recording));
     return OkStatus();
   }
@@ -62,15 +64,28 @@ class SourceOpener {
     ASSIGN_OR_RETURN(const Process process, FindJvmProcess(pid));
     ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Inspect(process, preparation_));
     Repository repository = jvm.Read(true);
-    if (repository.recording.chunks.empty()) return jvm.NoData(repository);
+    if (repository.recording.chunks.empty() &&
+        (!preparation_.only_threads || repository.samples.chunks.empty()))
+      return jvm.NoData(repository);
     source.live_now = absl::Now();
+    if (repository.recording.chunks.empty()) {
+      AddSamples(std::move(repository.samples));
+      return OkStatus();
+    }
     SortAndNumber(repository.recording.chunks, source.live_now);
     Freshness freshness = jvm.FreshnessOf(repository.recording, *source.live_now);
     source.notes.push_back(std::move(freshness.note));
     source.stall = std::move(freshness.stall);
     if (jvm.report.ok()) AddAgentsPart(*jvm.report, source);
     Append(std::move(repository.recording), source.recording);
+    AddSamples(std::move(repository.samples));
     return OkStatus();
+  }
+
+  // They are numbered with the other chunks, and moved apart afterwards.
+  void AddSamples(Recording&& samples) {
+    AddAll(source.samples.notes, std::exchange(samples.notes, {}));
+    Append(std::move(samples), source.recording);
   }
 
   // A repository, the folder above it, a store, or a folder of recordings such as `keep` makes.
@@ -86,8 +101,7 @@ class SourceOpener {
       const Status listed = repository.AddDirectory(directory, false);
       if (!listed.ok()) source.recording.notes.push_back(LeftOut(listed));
       first_failure.Update(listed);
-      for (ChunkLocation& chunk : repository.recording.chunks)
-        chunk.process = {directory, PidOfRepository(FileNameOf(directory)).value_or(0)};
+      repository.SetProcess({directory, PidOfRepository(FileNameOf(directory)).value_or(0)});
       AddRepository(std::move(repository), first_failure);
     }
     std::vector<std::string> files;
@@ -125,6 +139,11 @@ class SourceOpener {
                        path, repositories.size(), repositories.back())});
     }
     if (source.recording.chunks.size() > chunks_before) return OkStatus();
+    const size_t dumps_before = dumps.size();
+    for (const std::string& file : files) {
+      if (StartsAsThreadDump(file)) RETURN_IF_ERROR(AddFile(file));
+    }
+    if (dumps.size() > dumps_before) return OkStatus();
     return first_failure.ok()
                ? DataError("{} is a directory with no recording or repository in it", path)
                : first_failure;
@@ -142,12 +161,14 @@ class SourceOpener {
       first_failure.Update(DataError("cannot read {}: {}", lost, cause));
       AddUnfinishedNote(fmt::format("The events in {} cannot be read: {}.", lost, cause));
     }
+    const bool takes_samples = !repository.recording.chunks.empty() || preparation_.only_threads;
     AddAtRest(std::move(repository.recording));
+    if (takes_samples) AddSamples(std::move(repository.samples));
   }
 
   void AddAtRest(Recording&& recording) {
     for (const ChunkLocation& chunk : recording.chunks) {
-      if (chunk.header.finished) continue;
+      if (chunk.header.finished || chunk.header.has_thread_samples()) continue;
       AddUnfinishedNote(fmt::format("{} is not finished. It is read up to its last flush, at {}.",
                                     chunk.Describe(), DateAndTime(chunk.header.end)));
     }
@@ -208,6 +229,8 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
     first_failure.Update(added);
     source.recording.notes.push_back(LeftOut(added));
   }
+  ASSIGN_OR_RETURN(Recording dumped, std::move(opener.dumps).ToRecording());
+  Append(std::move(dumped), source.recording);
   if (source.recording.chunks.empty()) return first_failure;
   // Two dumps of one JVM share chunks.
   if (const size_t repeats = DropRepeatedChunks(source.recording.chunks); repeats != 0) {
@@ -218,6 +241,8 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   }
   SortAndNumber(source.recording.chunks, source.live_now);
   NoteRepeatsWithinFiles(source);
+  MoveSamples(source.recording, source.samples);
+  if (source.recording.chunks.empty()) source.recording.chunks = source.samples.chunks;
   // The default window of a running JVM would hide the others.
   if (!std::all_of(words.begin(), words.end(),
                    [](const std::string& word) { return PidIn(word).has_value(); }))

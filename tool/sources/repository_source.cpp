@@ -7,9 +7,11 @@
 namespace jfrview {
 
 void Repository::AddFile(const std::string& path, const std::string& name, bool hold) {
+  const bool has_samples = IsSampleFileName(FileNameOf(name));
+  Recording& target = has_samples ? samples : recording;
   StatusOr<File> file = File::Open(path);
   if (!file.ok()) {
-    if (!absl::IsNotFound(file.status())) recording.notes.push_back(LeftOut(file.status()));
+    if (!absl::IsNotFound(file.status())) target.notes.push_back(LeftOut(file.status()));
     return;
   }
   struct stat info{};
@@ -18,12 +20,11 @@ void Repository::AddFile(const std::string& path, const std::string& name, bool 
   modified = std::max(modified, absl::TimeFromTimespec(info.st_mtim));
   StatusOr<Recording> one = ReadRepositoryFile(*file, name);
   if (!one.ok()) {
-    recording.notes.push_back(
-        LeftOut(DataError("cannot read {}: {}", name, one.status().message())));
+    target.notes.push_back(LeftOut(DataError("cannot read {}: {}", name, one.status().message())));
   } else if (!one->chunks.empty()) {
     if (hold) one->chunks.front().held = std::make_shared<File>(*std::move(file));
-    Append(*std::move(one), recording);
-  } else if (info.st_size != 0 || name.ends_with(".part")) {
+    Append(*std::move(one), target);
+  } else if (!has_samples && (info.st_size != 0 || name.ends_with(".part"))) {
     unreadable_chunk = name;
   }
 }
@@ -32,9 +33,15 @@ Status Repository::AddDirectory(const std::string& path, bool hold) {
   ASSIGN_OR_RETURN(const std::vector<std::string> names, ListDirectory(path));
   for (const std::string& name : names) {
     const std::string file = fmt::format("{}/{}", path, name);
-    if (IsChunkName(name)) AddFile(file, file, hold);
+    if (IsChunkName(name) || IsSampleFileName(name)) AddFile(file, file, hold);
   }
   return OkStatus();
+}
+
+void Repository::SetProcess(const ProcessId& process) {
+  for (Recording* part : {&recording, &samples}) {
+    for (ChunkLocation& chunk : part->chunks) chunk.process = process;
+  }
 }
 
 std::vector<std::string> RepositoriesIn(const std::string& base) {

@@ -13,6 +13,7 @@ namespace jfrview {
 struct Repository {
   // In the order of their names, and not yet arranged.
   Recording recording;
+  Recording samples;
   // The path of a file whose events cannot be read, since its JVM has not closed or flushed it.
   std::string unreadable_chunk;
   // Of all its chunk files.
@@ -29,6 +30,7 @@ struct Repository {
   // deletes it.
   void AddFile(const std::string& path, const std::string& name, bool hold);
   Status AddDirectory(const std::string& path, bool hold);
+  void SetProcess(const ProcessId& process);
 };
 
 // The paths of the directories in `base` that are named as repositories are, oldest first.

@@ -81,6 +81,7 @@ Status WatchedSource::Reopen(Preparation preparation, const Budget& budget) {
   ASSIGN_OR_RETURN(Source source, OpenSource({&word_, 1}, preparation, budget));
   source.threads = 1;
   HoldFiles(source.recording);
+  HoldFiles(source.samples);
   state_.trouble =
       source.stall ? fmt::format("There is no newer data: {}.", source.stall->reason) : "";
   state_.is_held_back = source.stall && source.stall->cause == Stall::Cause::kHeldBack;
@@ -106,6 +107,9 @@ bool WatchedSource::UpdateJvm(Preparation wanted, const Budget& budget) {
   wanted.emit_old_objects = TakeTurn(wanted.emit_old_objects, old_objects_emitted_);
   wanted.inspect = TakeTurn(wanted.inspect, inspected_);
   wanted.dump_threads = TakeTurn(wanted.dump_threads, threads_dumped_);
+  // The screen also shows vital signs, and a dump each second would be too many.
+  wanted.only_threads = false;
+  wanted.needs_all_threads = TakeTurn(wanted.needs_all_threads, threads_dumped_);
   const Status opened = Reopen(wanted, budget);
   if (!opened.ok()) NoteFailure(opened, state_);
   return true;

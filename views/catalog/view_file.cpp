@@ -50,6 +50,8 @@ StatusOr<ColumnStyle> ParseColumn(Tokens& tokens) {
       style.truncate_beginning = true;
     } else if (tokens.Take("LEFT")) {
       style.left_aligned = true;
+    } else if (tokens.Take("BELOW")) {
+      style.is_below = true;
     } else if (tokens.Take("FLEXIBLE")) {
       style.flexible = true;
     } else {
@@ -88,13 +90,14 @@ Status ParseRuleClause(Tokens& tokens, const NamedQueries& named, Rule& rule) {
   }
   for (const auto& [keyword, member] :
        {std::pair("EVIDENCE", &Rule::evidence), std::pair("RESPONSIBLE", &Rule::responsible),
-        std::pair("NEXT", &Rule::next)}) {
+        std::pair("NEXT", &Rule::next), std::pair("STACKS", &Rule::stacks)}) {
     if (!tokens.Take(keyword)) continue;
     (rule.*member).offset = tokens.Peek().begin;
     ASSIGN_OR_RETURN((rule.*member).text, tokens.ExpectString("a text"));
     return OkStatus();
   }
-  return tokens.Expected("TITLE, DESCRIPTION, RANK, NEEDS, EVIDENCE, RESPONSIBLE, NEXT or SELECT");
+  return tokens.Expected(
+      "TITLE, DESCRIPTION, RANK, NEEDS, EVIDENCE, RESPONSIBLE, STACKS, NEXT or SELECT");
 }
 
 Status ParseHeading(Tokens& tokens, const NamedQueries& named, View& view) {
@@ -109,6 +112,8 @@ Status ParseHeading(Tokens& tokens, const NamedQueries& named, View& view) {
       view.is_form = true;
     } else if (tokens.Take("SPARKLINES")) {
       view.has_sparklines = true;
+    } else if (tokens.Take("TREE")) {
+      view.is_wait_tree = true;
     } else if (tokens.Take("COLUMNS")) {
       do {
         ASSIGN_OR_RETURN(view.columns.emplace_back(), ParseColumn(tokens));

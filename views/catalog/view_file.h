@@ -22,6 +22,8 @@ struct ColumnStyle {
   bool left_aligned = false;
   // Takes a share of any spare width, as names do.
   bool flexible = false;
+  // In a text table it stands on a line of its own, below its row.
+  bool is_below = false;
   // A number such as a port, which has no thousands separators.
   bool is_identifier = false;
   // For durations under a second; 0 is three digits.
@@ -49,6 +51,8 @@ struct Rule {
   Template evidence;
   Template responsible;
   Template next;
+  // The events, as they follow FROM, whose stacks give the path to the finding's `site`.
+  Template stacks;
 };
 
 struct View {
@@ -74,6 +78,8 @@ struct View {
   bool is_form = false;
   // Its rows are steps of time, and text gets a sparkline for each column.
   bool has_sparklines = false;
+  // It has the columns of BLOCKERS(), and text shows them as trees.
+  bool is_wait_tree = false;
   // Written for any recording, unlike a query for this one.
   bool is_portable = true;
   std::vector<ColumnStyle> columns;

@@ -2,7 +2,7 @@
 
 VIEW timeline
 TITLE 'Timeline'
-DESCRIPTION 'CPU, GC pauses, heap, allocation, lock waits, I/O and exceptions over time'
+DESCRIPTION 'CPU, GC pauses, heap, allocation, waits, I/O and exceptions over time'
 SPARKLINES
 COLUMNS time 'Time', cpu 'CPU' MISSING '-', gcPauses 'GC Pauses' MISSING '-',
         heap 'Heap after GC' MISSING '-', allocated 'Allocated' MISSING '-',
@@ -10,27 +10,29 @@ COLUMNS time 'Time', cpu 'CPU' MISSING '-', gcPauses 'GC Pauses' MISSING '-',
 SELECT time, cpu, gcPauses, heap, allocated, blocked, io, exceptions
 FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS cpu,
              SUM(duration) FILTER (WHERE eventType LIKE '%.GCPhasePause') AS gcPauses,
-             LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap,
-             SUM(duration) FILTER (WHERE eventType LIKE '%.Socket%' OR eventType LIKE '%.File%') AS io
-      FROM jdk.CPULoad | jdk.GCPhasePause | jdk.GCHeapSummary
-         | jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
-      GROUP BY time)
+             LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap
+      FROM jdk.CPULoad | jdk.GCPhasePause | jdk.GCHeapSummary GROUP BY time)
 FULL JOIN (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, SUM(weight) AS allocated
            FROM ALLOCATION_SAMPLES() GROUP BY time) USING (time)
-FULL JOIN (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, SUM(weight) AS blocked
-           FROM LOCK_SAMPLES() GROUP BY time) USING (time)
+FULL JOIN (SELECT time, SUM(duration) AS blocked FROM LOCK_WAITS() GROUP BY time) USING (time)
+FULL JOIN (SELECT time, SUM(duration) AS io FROM IO_WAITS() GROUP BY time) USING (time)
 -- By the JVM's own count, since few exceptions are recorded as events.
 FULL JOIN (SELECT BUCKET(time, WINDOW_STEP()) AS time, SUM(exceptions) AS exceptions
            FROM EXCEPTION_COUNTS() GROUP BY 1) USING (time)
 ORDER BY time
-NOTE 'Each row covers the events that ended between its time and the next row''s, so the first and last rows cover less time than the others. CPU is a share of all processors. Blocked and I/O sum the waits of all threads, but only the waits that were long enough to be recorded.';
+NOTE 'Each row covers the time up to the next row, so the first and last rows cover less time than the others. CPU is a share of all processors. Blocked and I/O sum the waits of all threads for locks and pools, and for sockets and files, but not the waits that were too short to be recorded.';
 
 VIEW hot-application-methods
 TITLE 'Application Methods that Execute the Most'
-DESCRIPTION 'CPU samples by the innermost method that is application code rather than JDK code'
-COLUMNS method 'Method' MISSING '(no application code on the stack)', samples 'Samples', percent 'Percent'
-SELECT APPLICATION_FRAME(stackTrace) AS method, SUM(weight) AS samples, SHARE(SUM(weight)) AS percent
-FROM CPU_SAMPLES() GROUP BY method ORDER BY samples DESC LIMIT 25;
+DESCRIPTION 'CPU samples by the innermost method of your own code'
+COLUMNS method 'Method' MISSING '(no application code on the stack)', samples 'Samples', percent 'Percent',
+        path 'Path' BELOW, call 'Call' BELOW
+SELECT method, SUM(samples) AS samples, SHARE(SUM(samples)) AS percent, MAX_BY(path, samples) AS path,
+       MAX_BY(call, samples) AS call
+FROM (SELECT OWN_FRAME(stackTrace) AS method, OWN_PATH(stackTrace) AS path, CALL_FRAME(stackTrace) AS call,
+             SUM(weight) AS samples
+      FROM CPU_SAMPLES() GROUP BY method, path, call)
+GROUP BY method ORDER BY samples DESC LIMIT 25;
 
 VIEW hot-lines
 TITLE 'Lines that Execute the Most'
@@ -80,35 +82,14 @@ SELECT stackTrace.matchingFrame AS method, stackTrace.calleeFrame AS callee, SUM
        SHARE(SUM(weight)) AS percent
 FROM CPU_SAMPLES() GROUP BY method, callee ORDER BY samples DESC LIMIT 25;
 
-VIEW blocked-by-site
-TITLE 'Time Blocked on Locks, by Site'
-DESCRIPTION 'Waits for monitors and java.util.concurrent locks, by application method and lock class'
-COLUMNS site 'Application Method', class 'Lock Class', waits 'Waits', longest 'Longest', total 'Total'
-SELECT APPLICATION_FRAME(stackTrace) AS site, class, COUNT(*) AS waits, MAX(weight) AS longest,
-       SUM(weight) AS total
-FROM LOCK_SAMPLES() GROUP BY site, class ORDER BY total DESC LIMIT 25;
-
-VIEW slow-io
-TITLE 'Time in Sockets and Files, by Site'
-DESCRIPTION 'Time in recorded socket and file calls, by host or path and by application method'
-COLUMNS target 'Host or Path', site 'Application Method', calls 'Calls', longest 'Longest', total 'Total'
--- A server's peers each have a port of their own, and would get a row each.
-WITH calls AS (
-  SELECT COALESCE(path, NULLIF(host, ''), address) AS place, port, APPLICATION_FRAME(stackTrace) AS site,
-         COALESCE(COALESCE(NULLIF(host, ''), address) || COALESCE(APPLICATION_FRAME(stackTrace) || '', ''), '') AS peer,
-         COUNT(*) AS calls, MAX(duration) AS longest, SUM(duration) AS total
-  FROM jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
-  GROUP BY place, port, site, peer)
-SELECT COALESCE(place || CASE WHEN ports > 8 AND port >= 32768 THEN ':*' ELSE ':' || port END, place) AS target,
-       site, SUM(calls) AS calls, MAX(longest) AS longest, SUM(total) AS total
-FROM calls JOIN (SELECT peer, COUNT(DISTINCT port) AS ports FROM calls GROUP BY peer) USING (peer)
-GROUP BY target, site ORDER BY total DESC LIMIT 25;
-
 VIEW native-allocation-by-site
 TITLE 'Native Allocation by Site'
-DESCRIPTION 'The calls to malloc that async-profiler sampled, by application method and thread'
+DESCRIPTION 'The calls to malloc that async-profiler sampled, by own method and thread'
 COLUMNS site 'Application Method' MISSING '(no application code on the stack)', thread 'Thread',
-        samples 'Samples', bytes 'Allocated', percent 'Percent'
-SELECT APPLICATION_FRAME(stackTrace) AS site, thread, COUNT(*) AS samples, SUM(weight) AS bytes,
-       SHARE(SUM(weight)) AS percent
-FROM NATIVE_ALLOCATION_SAMPLES() GROUP BY site, thread ORDER BY bytes DESC LIMIT 25;
+        samples 'Samples', bytes 'Allocated', percent 'Percent', path 'Path' BELOW, call 'Call' BELOW
+SELECT site, thread, SUM(samples) AS samples, SUM(bytes) AS bytes, SHARE(SUM(bytes)) AS percent,
+       MAX_BY(path, bytes) AS path, MAX_BY(call, bytes) AS call
+FROM (SELECT OWN_FRAME(stackTrace) AS site, thread, OWN_PATH(stackTrace) AS path, CALL_FRAME(stackTrace) AS call,
+             COUNT(*) AS samples, SUM(weight) AS bytes
+      FROM NATIVE_ALLOCATION_SAMPLES() GROUP BY site, thread, path, call)
+GROUP BY site, thread ORDER BY bytes DESC LIMIT 25;

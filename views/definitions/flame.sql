@@ -7,10 +7,10 @@ SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight) AS we
 FROM CPU_SAMPLES() GROUP BY 1, 2 ORDER BY weight DESC;
 
 VIEW flame-wall
-TITLE 'Wall-Clock Samples'
-DESCRIPTION 'Stack traces by how often a thread was sampled in them, running or waiting'
-SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight) AS weight
-FROM WALL_SAMPLES() GROUP BY 1, 2 ORDER BY weight DESC;
+TITLE 'Wall-Clock Time'
+DESCRIPTION 'Stack traces by the time that threads with work spent in them, running or waiting'
+SELECT stackTrace AS stack, truncated, SUM(duration) AS weight
+FROM THREAD_TIME() WHERE state != 'idle' GROUP BY 1, 2 ORDER BY weight DESC;
 
 VIEW flame-allocation
 TITLE 'Bytes Allocated'
@@ -25,19 +25,18 @@ SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight) AS we
 FROM NATIVE_ALLOCATION_SAMPLES() GROUP BY 1, 2 ORDER BY weight DESC;
 
 VIEW flame-locks
-TITLE 'Time Blocked on Locks'
-DESCRIPTION 'Stack traces by the time spent waiting for a monitor or a java.util.concurrent lock'
-SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(weight) AS weight
-FROM LOCK_SAMPLES() GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'Only waits that were long enough to be recorded are counted.';
+TITLE 'Time Blocked on Locks and Pools'
+DESCRIPTION 'Stack traces by the time spent waiting for a lock or a pool'
+SELECT stackTrace AS stack, truncated, SUM(duration) AS weight
+FROM LOCK_WAITS() GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'Waits that were too short to be recorded are missing.';
 
 VIEW flame-io
 TITLE 'Time in Sockets and Files'
 DESCRIPTION 'Stack traces by the time spent in socket and file calls'
-SELECT stackTrace AS stack, stackTrace.truncated AS truncated, SUM(duration) AS weight
-FROM jdk.SocketRead | jdk.SocketWrite | jdk.FileRead | jdk.FileWrite | jdk.FileForce
-GROUP BY 1, 2 ORDER BY weight DESC
-NOTE 'Only recorded calls are counted. Calls shorter than the recording''s threshold are missing.';
+SELECT stackTrace AS stack, truncated, SUM(duration) AS weight
+FROM IO_WAITS() GROUP BY 1, 2 ORDER BY weight DESC
+NOTE 'Calls that were too short to be recorded are missing.';
 
 VIEW flame-exceptions
 TITLE 'Exceptions and Errors'

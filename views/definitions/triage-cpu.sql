@@ -5,7 +5,8 @@ TITLE 'The JVM is using all the CPU available to it' RANK 60
 DESCRIPTION 'For a sustained time, the JVM uses 90% of its cores, or 60% of a machine that is 95% busy. The finding is critical if that lasts for 5 minutes.'
 NEEDS jdk.CPULoad NEEDS jdk.CPUInformation
 EVIDENCE 'For {length}, the JVM''s CPU usage in cores was {used} out of {cores}. The machine as a whole was {machine%} busy.'
-RESPONSIBLE '[{method}, in {share%} of the CPU samples around that time ({samples} samples)]'
+RESPONSIBLE '[{site}, in {share%} of the CPU samples around that time ({samples} samples)]'
+STACKS 'CPU_SAMPLES()'
 NEXT 'hot-application-methods'
 WITH load AS (SELECT time, jvm * processors AS used, machineTotal, cores, processors
               FROM (SELECT endTime AS time, jvmUser + jvmSystem AS jvm, machineTotal FROM jdk.CPULoad)
@@ -13,12 +14,12 @@ WITH load AS (SELECT time, jvm * processors AS used, machineTotal, cores, proces
      run AS (SELECT RUN_START(time, 3s) - 1s AS since, RUN_END(time, 3s) AS until FROM load
              WHERE used >= 0.9 * cores OR machineTotal >= 0.95 AND used >= 0.6 * processors)
 SELECT CASE WHEN length >= 5m THEN 'critical' WHEN length >= sustained THEN 'warning' END AS severity,
-       since, used, cores, length, machine, method, share, samples
+       since, used, cores, length, machine, method AS site, share, samples
 FROM (SELECT since, until - since AS length, AVG(used) AS used, AVG(machineTotal) AS machine
       FROM load JOIN run ON TRUE WHERE time > since AND time <= until GROUP BY since, until)
 JOIN limits ON TRUE
 LEFT JOIN (SELECT method, SHARE(SUM(samples)) AS share, SUM(samples) AS samples
-           FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, APPLICATION_FRAME(stackTrace) AS method,
+           FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, OWN_FRAME(stackTrace) AS method,
                         SUM(weight) AS samples
                  FROM CPU_SAMPLES() GROUP BY time, method)
            JOIN run ON TRUE WHERE time + WINDOW_STEP() > since AND time <= until
@@ -51,14 +52,15 @@ NEEDS jdk.ThreadCPULoad NEEDS CPU_SAMPLES()
 NEEDS (SELECT COUNT(*) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 10s)
 ELSE 'the window is shorter than 10 s or has no measurement of CPU load by thread'
 EVIDENCE 'The thread {thread} used {used%} of a core. It was last seen this busy at {until}.[ The number of other threads that also kept a core busy is {others}.]'
-RESPONSIBLE '[{method}, in {share%} of the thread''s {everything} samples]'
+RESPONSIBLE '[{site}, in {share%} of the thread''s {everything} samples]'
+STACKS 'jdk.ExecutionSample | jdk.NativeMethodSample'
 NEXT 'hot-lines thread={alone}'
 WITH sampled AS (
   SELECT thread, method, SUM(samples) AS samples
-  FROM (SELECT thread, APPLICATION_FRAME(stackTrace) AS method, SUM(weight) AS samples FROM CPU_SAMPLES()
+  FROM (SELECT thread, OWN_FRAME(stackTrace) AS method, SUM(weight) AS samples FROM CPU_SAMPLES()
         WHERE NOT COALESCE(thread.virtual, FALSE) GROUP BY 1, 2
         UNION ALL
-        SELECT sampledThread, APPLICATION_FRAME(stackTrace), COUNT(*) FROM jdk.NativeMethodSample
+        SELECT sampledThread, OWN_FRAME(stackTrace), COUNT(*) FROM jdk.NativeMethodSample
         WHERE NOT COALESCE(sampledThread.virtual, FALSE) GROUP BY 1, 2)
   GROUP BY thread, method),
 busy AS (SELECT thread, used, first, until, everything
@@ -69,7 +71,7 @@ busy AS (SELECT thread, used, first, until, everything
                GROUP BY thread HAVING until - first + 10s >= MAX(sustained))
          JOIN (SELECT thread, SUM(samples) AS everything FROM sampled GROUP BY thread HAVING everything >= 200)
          USING (thread))
-SELECT 'warning' AS severity, GREATEST(first - 10s, WINDOW_START()) AS since, thread, used, until, method,
+SELECT 'warning' AS severity, GREATEST(first - 10s, WINDOW_START()) AS since, thread, used, until, method AS site,
        samples / everything AS share, everything, CASE WHEN threads > 1 THEN threads - 1 END AS others,
        CASE WHEN threads = 1 THEN thread END AS alone
 FROM busy JOIN sampled USING (thread)
@@ -126,6 +128,7 @@ DESCRIPTION 'In the worst minute, 5,000 exceptions are created per second, measu
 NEEDS jdk.ExceptionStatistics
 EVIDENCE '{thrown} exceptions were created within {length}, which is {rate} per second.'
 RESPONSIBLE '[{site}][ (exception class: {class})]'
+STACKS 'jdk.JavaExceptionThrow | jdk.ObjectAllocationSample'
 NEXT '{view} stack={maker}'
 WITH counts AS (SELECT BUCKET(endTime, 2s) AS time, BUCKET(endTime, 2s) + 2s AS following, LAST(throwables) AS total
                 FROM jdk.ExceptionStatistics GROUP BY 1, 2)
@@ -140,10 +143,10 @@ FROM (SELECT DIFF(throwables) AS thrown, DIFF(endTime) AS length, DIFF(throwable
 JOIN (SELECT RUN_START(later.time, 10s) AS since
       FROM counts AS later JOIN counts AS earlier ON later.time = earlier.following
       WHERE later.total - earlier.total >= 1000) ON TRUE
-LEFT JOIN (SELECT stackTrace.topApplicationNotInitFrame AS site, class, COUNT(*) AS recorded, 0 AS sampled
+LEFT JOIN (SELECT stackTrace.ownNotInitFrame AS site, class, COUNT(*) AS recorded, 0 AS sampled
            FROM EXCEPTION_SAMPLES() WHERE NOT errorsOnly GROUP BY site, class
            UNION ALL
-           SELECT stackTrace.topApplicationNotInitFrame, NULL AS a, 0 AS b, COUNT(*) FROM ALLOCATION_SAMPLES()
+           SELECT stackTrace.ownNotInitFrame, NULL AS a, 0 AS b, COUNT(*) FROM ALLOCATION_SAMPLES()
            WHERE stackTrace.topFrame.method.name = 'fillInStackTrace' GROUP BY 1
            ORDER BY recorded DESC, sampled DESC LIMIT 1) ON TRUE;
 
@@ -154,10 +157,11 @@ DESCRIPTION 'One method throws 60 errors of the same class in a minute, not coun
 NEEDS jdk.JavaErrorThrow
 EVIDENCE '{class} was thrown {times} times within {span}.[ The last error had the message: {message}]'
 RESPONSIBLE '[{site}]'
+STACKS 'jdk.JavaErrorThrow'
 NEXT 'exception-by-site'
 WITH minutes AS (
   SELECT class, site, SUM(times) AS times, LAST(message) AS message, MIN(first) AS first
-  FROM (SELECT BUCKET(endTime, 5s) AS time, thrownClass AS class, stackTrace.topApplicationNotInitFrame AS site,
+  FROM (SELECT BUCKET(endTime, 5s) AS time, thrownClass AS class, stackTrace.ownNotInitFrame AS site,
                COUNT(*) AS times, LAST(message) AS message, MIN(endTime) AS first
         FROM jdk.JavaErrorThrow
         WHERE thrownClass NOT IN ('java.lang.NoSuchMethodError', 'java.lang.NoSuchFieldError',

@@ -8,6 +8,7 @@ NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC'
 ELSE 'the window has fewer than four garbage collections, or they span less than half of it'
 EVIDENCE 'Within {length}, the low point of heap usage after GC rose by {rise}.[ {doubt}] Heap usage after GC is now {heap}[ out of {heapLimit}].[ At this rate, the heap will be full in about {remaining}.]'
 RESPONSIBLE '[the most common sampled objects that stayed alive are of class {class}][, allocated in {site}]'
+STACKS 'jdk.OldObjectSample'
 NEXT '{view}'
 SELECT CASE WHEN confirmed AND heap >= 0.85 * heapLimit THEN 'critical'
             WHEN confirmed AND rise >= 0.01 * COALESCE(heapLimit, heap) THEN 'warning'
@@ -24,7 +25,7 @@ JOIN (SELECT COALESCE(MAX(endTime) >= WINDOW_END() - WINDOW_LENGTH() / 2, FALSE)
       FROM jdk.GarbageCollection
       WHERE name IN ('G1Old', 'G1Full', 'SerialOld', 'ParallelOld', 'ConcurrentMarkSweep', 'Z', 'ZGC Major', 'Shenandoah')) ON TRUE
 JOIN limits ON TRUE
-LEFT JOIN (SELECT object.type AS class, APPLICATION_FRAME(stackTrace) AS site
+LEFT JOIN (SELECT object.type AS class, OWN_FRAME(stackTrace) AS site
            FROM jdk.OldObjectSample GROUP BY class, site ORDER BY COUNT(*) DESC LIMIT 1) ON TRUE;
 
 -- The serial and the parallel collector keep a part of the maximum empty.
@@ -49,6 +50,7 @@ DESCRIPTION 'System.gc() causes a pause of 1 s, or three collections whose pause
 NEEDS jdk.GarbageCollection
 EVIDENCE 'System.gc() paused the application for {paused} in total. The number of collections that it caused was {collections}, and the longest pause took {longest}.'
 RESPONSIBLE '[{site}]'
+STACKS 'jdk.SystemGC'
 NEXT '{view}'
 SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
             WHEN longest >= 1s OR collections >= 3 AND paused >= 0.01 * WINDOW_LENGTH() THEN 'warning'
@@ -58,7 +60,7 @@ SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
 FROM (SELECT COUNT(*) FILTER (WHERE name NOT IN ('ParallelScavenge', 'G1New', 'ParNew')) AS collections,
              SUM(sumOfPauses) AS paused, MAX(longestPause) AS longest, MIN(startTime) AS since
       FROM jdk.GarbageCollection WHERE cause = 'System.gc()')
-LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS calls
+LEFT JOIN (SELECT OWN_FRAME(stackTrace) AS site, COUNT(*) AS calls
            FROM jdk.SystemGC GROUP BY site ORDER BY calls DESC LIMIT 1) ON TRUE;
 
 RULE full-gc
@@ -67,6 +69,7 @@ DESCRIPTION 'In the worst minute, G1 runs a full collection, or the Serial or Pa
 NEEDS jdk.GarbageCollection
 EVIDENCE 'Within {span}, full GC paused the application for {paused} in total. The number of full collections was {collections}, and the most recent cause was {cause}.'
 RESPONSIBLE '[{site} allocates the most memory]'
+STACKS 'ALLOCATION_SAMPLES()'
 NEXT 'gc'
 WITH minutes AS (
   SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
@@ -90,6 +93,7 @@ DESCRIPTION 'ZGC stalls 10 allocations in a minute. The finding is info for 1 to
 NEEDS jdk.GarbageCollection | jdk.ZAllocationStall
 EVIDENCE 'Within {span}, threads waited {stalled} in total to allocate memory. The number of allocation stalls was {stalls}, and the longest took {longest}.'
 RESPONSIBLE '[{site} allocates the most memory]'
+STACKS 'ALLOCATION_SAMPLES()'
 NEXT 'allocation-by-site'
 WITH minutes AS (
   SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS first
@@ -111,6 +115,7 @@ DESCRIPTION 'GC pauses take 10% of the worst minute. The finding is critical fro
 NEEDS jdk.GCPhasePause
 EVIDENCE 'Within {span}, GC paused the application for {paused}, which is {share%} of that time. The number of pauses was {pauses}.'
 RESPONSIBLE '[{site} allocates the most memory]'
+STACKS 'ALLOCATION_SAMPLES()'
 NEXT '{view}'
 WITH seconds AS (SELECT BUCKET(endTime, 1s) AS time, SUM(duration) AS paused, COUNT(*) AS pauses
                  FROM jdk.GCPhasePause GROUP BY time)
@@ -139,6 +144,7 @@ DESCRIPTION 'In the worst minute, the JVM allocates 250 MB per second for each o
 NEEDS ALLOCATION_SAMPLES() | jdk.GCHeapSummary
 EVIDENCE 'The JVM allocated memory at about {rate} for {length}.[ {advice}]'
 RESPONSIBLE '[{site} allocates the most memory]'
+STACKS 'ALLOCATION_SAMPLES()'
 NEXT '{view}'
 SELECT CASE WHEN rate * (span / base) >= high THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
        since, rate, length, site,

@@ -6,13 +6,14 @@ DESCRIPTION 'The committed metaspace is 90% of MaxMetaspaceSize. The finding is 
 NEEDS jdk.MetaspaceSummary | jdk.MetaspaceOOM
 EVIDENCE 'The metaspace holds class metadata.[ It ran out of space, and the number of failed allocations was {failures}.][ It now takes {used}.][ Its limit is {maximum}.][ Its usage rose by {rise} within the window.]'
 RESPONSIBLE '[{site} was loading a class when the metaspace last ran out]'
+STACKS 'jdk.MetaspaceOOM'
 NEXT 'class-loaders'
 SELECT CASE WHEN failures > 0 THEN 'critical' WHEN used >= 0.9 * maximum THEN 'warning'
             WHEN rise >= 32MB THEN 'info' END AS severity,
        COALESCE(rising, failed) AS since, failures, used, maximum, rise, site
 FROM (SELECT LAST(metaspace.committed) AS used, RISE(metaspace.used) AS rise, RISE_START(metaspace.used) AS rising
       FROM jdk.MetaspaceSummary WHERE when = 'After GC')
-JOIN (SELECT NULLIF(COUNT(*), 0) AS failures, MIN(startTime) AS failed, LAST(APPLICATION_FRAME(stackTrace)) AS site
+JOIN (SELECT NULLIF(COUNT(*), 0) AS failures, MIN(startTime) AS failed, LAST(OWN_FRAME(stackTrace)) AS site
       FROM jdk.MetaspaceOOM) ON TRUE
 JOIN (SELECT LAST(value) * 1kB / 1024 AS maximum FROM jdk.UnsignedLongFlag
       WHERE name = 'MaxMetaspaceSize' AND value < 1024GB) ON TRUE;

@@ -11,7 +11,8 @@ ELSE 'the last minute of the window has no thread dump and no deadlock check by 
 EVIDENCE 'A deadlock was seen at {dumped}, {age} before the end of the window. The thread {waiter} waits for a {lock} that {holder} holds. The deadlock began some time before it was first seen.'
 RESPONSIBLE '[{site}]'
 NEXT 'ThreadDump from={dumped}'
-SELECT 'critical' AS severity, since, time AS dumped, GREATEST(0s, WINDOW_END() - time) AS age, waiter, lock, holder, site
+SELECT 'critical' AS severity, since, time AS dumped, GREATEST(0s, WINDOW_END() - time) AS age, waiter, lock, holder, site,
+       path, call
 FROM (SELECT * FROM DEADLOCKS() ORDER BY time DESC, deadlocked DESC LIMIT 1)
 JOIN (SELECT MIN(time) AS since FROM DEADLOCKS() WHERE deadlocked) ON TRUE
 WHERE deadlocked;
@@ -21,14 +22,15 @@ TITLE 'Threads are slow to reach a safepoint' RANK 30
 DESCRIPTION 'In the worst minute, the JVM waits 10% of the time for threads to reach safepoints, or 1 s for a single safepoint. Waits under 10 ms do not count.'
 NEEDS jdk.SafepointBegin
 EVIDENCE 'Within {span}, the JVM waited {waited} in total for its slowest thread to reach a safepoint, while the other threads were paused. The longest wait took {longest}. The usual causes are a long counted loop, an operation on a huge array, or a machine that is short of CPU.'
-RESPONSIBLE '[{method} has the most CPU samples]'
+RESPONSIBLE '[{site} has the most CPU samples]'
+STACKS 'CPU_SAMPLES()'
 NEXT 'safepoints'
 WITH minutes AS (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) AS first
                  FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
                  GROUP BY BUCKET(WINDOW_END() - endTime, 1m)),
 worst AS (SELECT * FROM minutes ORDER BY waited DESC LIMIT 1)
 SELECT CASE WHEN longest >= 1s OR waited >= 0.1 * base THEN 'warning' END AS severity, since, span, waited,
-       longest, method
+       longest, method AS site
 FROM worst
 LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
            WHERE minutes.waited >= 0.1 * worst.waited) ON TRUE
@@ -63,10 +65,11 @@ DESCRIPTION 'Virtual threads are pinned in one application method for 25% of the
 NEEDS jdk.VirtualThreadPinned
 EVIDENCE 'Within {span}, virtual threads were pinned to their carrier threads for {total} in total. The longest pinning took {longest}.[ The JVM gave this reason: {reason}.]'
 RESPONSIBLE '[{site}]'
+STACKS 'jdk.VirtualThreadPinned'
 NEXT 'pinned-threads'
 WITH minutes AS (
   SELECT site, SUM(total) AS total, MAX(longest) AS longest, LAST(reason) AS reason, MIN(first) AS first
-  FROM (SELECT BUCKET(endTime, 5s) AS time, APPLICATION_FRAME(stackTrace) || '' AS site,
+  FROM (SELECT BUCKET(endTime, 5s) AS time, OWN_FRAME(stackTrace) || '' AS site,
                SUM(duration) AS total, MAX(duration) AS longest, LAST(pinnedReason) AS reason, MIN(startTime) AS first
         FROM jdk.VirtualThreadPinned GROUP BY 1, 2)
   GROUP BY site, BUCKET(WINDOW_END() - time, 1m)),
@@ -85,12 +88,13 @@ DESCRIPTION 'In the worst minute, three socket calls of 250 ms or more to one ho
 NEEDS jdk.SocketRead | jdk.SocketWrite
 EVIDENCE 'Within {span}, slow socket calls (250 ms or more) to one host and port took {total} in total. The number of such calls recorded was {calls}, and the longest took {longest}.'
 RESPONSIBLE '{peer}, called from {site}'
+STACKS 'jdk.SocketRead | jdk.SocketWrite'
 NEXT 'slow-io'
 WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(NULLIF(host, ''), address) || ':' || port AS peer,
-                     LAST(APPLICATION_FRAME(stackTrace)) AS site, COUNT(*) AS calls, SUM(duration) AS total,
+                     LAST(OWN_FRAME(stackTrace)) AS site, COUNT(*) AS calls, SUM(duration) AS total,
                      MAX(duration) AS longest, MIN(startTime) AS first
               FROM jdk.SocketRead | jdk.SocketWrite
-              WHERE duration >= 250ms AND APPLICATION_FRAME(stackTrace) IS NOT NULL
+              WHERE duration >= 250ms AND OWN_FRAME(stackTrace) IS NOT NULL
                 AND (port < 32768 OR eventType LIKE '%Write' OR address LIKE '127.%' OR address = '0:0:0:0:0:0:0:1')
               GROUP BY 1, 2)
 SELECT CASE WHEN calls >= 3 AND total >= 0.5 * base THEN 'warning' WHEN longest >= 2s THEN 'info' END AS severity,
@@ -107,8 +111,9 @@ DESCRIPTION 'In the worst minute, calls of 100 ms or more on one file take 25% o
 NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
 EVIDENCE 'Within {span}, slow I/O calls (100 ms or more) on one file took {total} in total. The number of such calls recorded was {calls}, and the longest took {longest}.'
 RESPONSIBLE '{path}[, accessed from {site}]'
+STACKS 'jdk.FileRead | jdk.FileWrite | jdk.FileForce'
 NEXT 'slow-io'
-WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, path, LAST(APPLICATION_FRAME(stackTrace)) AS site,
+WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, path, LAST(OWN_FRAME(stackTrace)) AS site,
                      COUNT(*) AS calls, SUM(duration) AS total, MAX(duration) AS longest, MIN(startTime) AS first
               FROM jdk.FileRead | jdk.FileWrite | jdk.FileForce
               WHERE duration >= 100ms AND path NOT IN ('', 'N/A') GROUP BY 1, 2)
@@ -125,9 +130,10 @@ DESCRIPTION 'Recorded waits for locks of one class take 100% of the worst minute
 NEEDS LOCK_SAMPLES()
 EVIDENCE 'Lock waits that ended within a period of {span} took {total} in total. The number of waits recorded was {waits}, and the longest took {longest}.'
 RESPONSIBLE 'a lock of class {class}[, with the most waiting in {site}][; the thread {holder} held the lock last]'
+STACKS 'LOCK_SAMPLES()'
 NEXT 'blocked-by-site'
 WITH waits AS (SELECT BUCKET(endTime, 5s) AS time, class,
-                      APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS waits, SUM(duration) AS total,
+                      OWN_FRAME(stackTrace) AS site, COUNT(*) AS waits, SUM(duration) AS total,
                       MAX(duration) AS longest, MIN(startTime) AS first, LAST(previousOwner) AS holder
                FROM LOCK_SAMPLES() GROUP BY 1, 2, 3)
 SELECT CASE WHEN total >= 20 * base THEN 'critical' WHEN total >= base THEN 'warning'
@@ -145,11 +151,12 @@ DESCRIPTION 'The number of platform threads rises by 50 or more within the windo
 NEEDS jdk.JavaThreadStatistics
 EVIDENCE 'Within {length}, the low point of the thread count rose by {rise}. The JVM now has {threads} platform threads.'
 RESPONSIBLE '[{site} started the most threads ({started})][, such as {thread}]'
+STACKS 'jdk.ThreadStart'
 NEXT 'thread-start'
 SELECT CASE WHEN rise >= 50 AND length >= 5s THEN 'warning' END AS severity, since, length, rise, threads,
        site, started, CASE WHEN site IS NOT NULL THEN thread END AS thread
 FROM (SELECT RISE(activeCount) AS rise, RISE_START(activeCount) AS since, LAST(activeCount) AS threads,
              DIFF(endTime) AS length
       FROM jdk.JavaThreadStatistics)
-LEFT JOIN (SELECT APPLICATION_FRAME(stackTrace) AS site, COUNT(*) AS started, LAST(thread) AS thread
+LEFT JOIN (SELECT OWN_FRAME(stackTrace) AS site, COUNT(*) AS started, LAST(thread) AS thread
            FROM jdk.ThreadStart GROUP BY site ORDER BY started DESC LIMIT 1) ON TRUE;

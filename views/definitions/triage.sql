@@ -29,11 +29,11 @@ refilled AS (
   HAVING DIFF(ended) >= WINDOW_LENGTH() / 2),
 
 allocator AS (
-  SELECT APPLICATION_FRAME(stackTrace) AS site, TRUE AS isSampled
+  SELECT OWN_FRAME(stackTrace) AS site, TRUE AS isSampled
   FROM ALLOCATION_SAMPLES() GROUP BY site ORDER BY SUM(weight) DESC LIMIT 1),
 
 running AS (
-  SELECT APPLICATION_FRAME(stackTrace) AS method, SUM(weight) AS samples,
+  SELECT OWN_FRAME(stackTrace) AS method, SUM(weight) AS samples,
          COALESCE(SUM(weight) FILTER (WHERE stackTrace.truncated), 0) AS truncated
   FROM CPU_SAMPLES() GROUP BY method);
 

@@ -7,6 +7,7 @@
 #include "views/render/sparklines.h"
 #include "views/render/text_form.h"
 #include "views/render/type_list.h"
+#include "views/render/wait_tree.h"
 
 namespace jfrview {
 namespace {
@@ -23,6 +24,7 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
                        Printable(sheet.title.empty() ? sheet.name : sheet.title));
   } else {
     const auto render = [&](const TextStyle& chosen) {
+      if (sheet.is_wait_tree) return RenderWaitTree(sheet, chosen, out);
       return sheet.is_form ? RenderTextForm(sheet, chosen, out)
                            : RenderTextTable(sheet, chosen, budget, out);
     };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "query/values/call_path.h"
 #include "query/values/value_format.h"
 #include "views/render/column_widths.h"
 
@@ -21,10 +22,36 @@ bool AlignsRight(ValueType type) {
          (type.kind == Kind::kNumber && type.unit != Unit::kAddress);
 }
 
+// The sheet less the columns that stand below their rows, which give a line for each row that is
+// shown. A path that only repeats a cell of its row gives an empty one.
+Sheet SplitBelow(const Sheet& sheet, const absl::TimeZone& zone, Lines& below) {
+  Sheet rest = sheet;
+  below.resize(sheet.table.shown);
+  for (size_t i = sheet.styles.size(); i-- > 0;) {
+    if (!sheet.styles[i].is_below) continue;
+    const ValueType type = sheet.table.columns[i].type;
+    for (size_t row = 0; row < below.size(); ++row) {
+      const Value& value = sheet.table.rows[row][i];
+      if (value.is_null() || (type == kCallPath && value.items().size() == 1 && below[row].empty()))
+        continue;
+      const std::string text =
+          type.kind == Kind::kMethod ? FormatPath(Value(), value) : sheet.CellText(i, value, zone);
+      below[row] = below[row].empty() ? text : fmt::format("{} > {}", text, below[row]);
+    }
+    const auto place = static_cast<std::ptrdiff_t>(i);
+    rest.styles.erase(rest.styles.begin() + place);
+    rest.table.columns.erase(rest.table.columns.begin() + place);
+    for (std::vector<Value>& row : rest.table.rows) row.erase(row.begin() + place);
+  }
+  return rest;
+}
+
 class TableRenderer {
  public:
-  TableRenderer(const Sheet& sheet, const TextStyle& style, const Budget& budget, std::string& out)
+  TableRenderer(const Sheet& sheet, const Lines& below, const TextStyle& style,
+                const Budget& budget, std::string& out)
       : sheet_(sheet),
+        below_(below),
         table_(sheet.table),
         style_(style),
         budget_(budget),
@@ -54,6 +81,8 @@ class TableRenderer {
       RETURN_IF_ERROR(budget_.CheckGrowing(row, out_));
       for (size_t i = 0; i < cells_.size(); ++i) FillCell(i, table_.rows[row][i]);
       RenderCells();
+      if (row < below_.size() && !below_[row].empty())
+        out_ += IndentedEnd(below_[row], 4, style_.uncut ? SIZE_MAX : total - 1);
     }
     return OkStatus();
   }
@@ -168,6 +197,7 @@ class TableRenderer {
   }
 
   const Sheet& sheet_;
+  const Lines& below_;
   const Table& table_;
   const TextStyle& style_;
   const Budget& budget_;
@@ -181,7 +211,20 @@ class TableRenderer {
 
 Status RenderTextTable(const Sheet& sheet, const TextStyle& style, const Budget& budget,
                        std::string& out) {
-  return TableRenderer(sheet, style, budget, out).Render();
+  Lines below;
+  const auto count =
+      static_cast<size_t>(std::ranges::count_if(sheet.styles, &ColumnStyle::is_below));
+  if (count == 0 || count == sheet.styles.size())
+    return TableRenderer(sheet, below, style, budget, out).Render();
+  const Sheet rest = SplitBelow(sheet, style.zone, below);
+  return TableRenderer(rest, below, style, budget, out).Render();
+}
+
+std::string IndentedEnd(std::string_view text, size_t indent, size_t width) {
+  const size_t room = std::max(width, indent + kEllipsis.size()) - indent;
+  const bool fits = TextWidth(text) <= room;
+  return fmt::format("{:{}}{}{}\n", "", indent, fits ? "" : kEllipsis,
+                     fits ? text : Tail(text, room - kEllipsis.size()));
 }
 
 }  // namespace jfrview

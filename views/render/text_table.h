@@ -26,4 +26,7 @@ struct TextStyle {
 Status RenderTextTable(const Sheet& sheet, const TextStyle& style, const Budget& budget,
                        std::string& out);
 
+// One line, from whose beginning is cut what does not fit.
+std::string IndentedEnd(std::string_view text, size_t indent, size_t width);
+
 }  // namespace jfrview

@@ -10,6 +10,7 @@
 #include "base/clock_time.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "query/values/call_path.h"
 #include "views/render/render.h"
 
 namespace jfrview {
@@ -90,6 +91,8 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
     AppendBeside(absl::AsciiStrToUpper(NameOf(finding.severity)), finding.title, width, out);
     AppendBeside("", finding.evidence, width, out);
     AppendBeside("  Who", finding.responsible, width, out);
+    if (finding.path.items().size() > 1 || !finding.call.is_null())
+      AppendBeside("  Path", FormatPath(finding.path, finding.call), width, out);
     if (&finding == findings.data())
       AppendThreads(triage.threads, request.limit == 0 ? SIZE_MAX : kDefaultThreads, out);
     if (finding.since)

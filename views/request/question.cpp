@@ -4,6 +4,7 @@
 #include <absl/strings/strip.h>
 
 #include "base/lists.h"
+#include "query/decode/schema.h"
 #include "query/decode/state_events.h"
 
 namespace jfrview {
@@ -38,11 +39,20 @@ StatusOr<Question> ResolveTriage(Request request, const Catalog& catalog) {
   return question;
 }
 
+bool NamesSampleType(std::string_view name) {
+  constexpr std::string_view kTypes[] = {"ThreadSample", "ThreadRound", "ProcessSample", "OwnCode"};
+  return IsIn(kTypes, absl::StripPrefix(name, "jfrview."));
+}
+
 void PrepareFor(const Select& select, Preparation& preparation) {
   for (const Relation& relation : select.from) {
     // DEADLOCKS() is content with the agent's check, which is far cheaper than a thread dump.
     if (relation.table_source != nullptr) {
       preparation.inspect |= relation.table_source->needs_inspection;
+      const ThreadTable table = relation.table_source->thread_table;
+      preparation.sample_threads |= table != ThreadTable::kNone;
+      preparation.needs_all_threads |=
+          table == ThreadTable::kThreads || table == ThreadTable::kBlockers;
       continue;
     }
     for (const Relation::EventName& event : relation.event_types)
@@ -97,15 +107,26 @@ std::vector<std::string> Question::EventTypes() const {
   return names;
 }
 
+Question::SampleUse Question::UseOfSamples() const {
+  const std::vector<std::string> names = EventTypes();
+  if (names.empty()) return SampleUse::kAlso;
+  if (std::ranges::all_of(names, NamesSampleType)) return SampleUse::kOnly;
+  // The JDK's views that count all events keep its figures.
+  const bool is_named = (views.empty() && std::ranges::any_of(names, IsPattern)) ||
+                        (kind != Kind::kAllViews && std::ranges::any_of(names, NamesSampleType));
+  return is_named ? SampleUse::kAlso : SampleUse::kNone;
+}
+
 Preparation Question::NeededPreparation() const {
-  Preparation preparation{.inspect = kind == Kind::kTriage};
+  Preparation preparation{.inspect = kind == Kind::kTriage,
+                          .only_threads = UseOfSamples() == SampleUse::kOnly};
   for (const View* view : views) {
     // The built-in rules are content with an inspection.
     if (kind == Kind::kTriage && view->group != kUserGroup) continue;
     for (const View::Recipe& recipe : view->recipes) PrepareFor(recipe.query, preparation);
   }
   if (!views.empty()) return preparation;
-  if (kind == Kind::kEvents) preparation = PreparationForEvent(request.view);
+  if (kind == Kind::kEvents) preparation.Add(PreparationForEvent(request.view));
   if (statement && statement->form == Statement::Form::kSelect)
     PrepareFor(statement->select, preparation);
   // Those are in the recording anyway, and SQL about them must not add to them.
@@ -125,7 +146,8 @@ Preparation PreparationForEvent(std::string_view name) {
           .emit_old_objects = is("OldObjectSample"),
           .dump_threads = is("ThreadDump"),
           .read_environment = is("InitialEnvironmentVariable") || is("InitialSystemProperty"),
-          .list_processes = is("SystemProcess")};
+          .list_processes = is("SystemProcess"),
+          .sample_threads = NamesSampleType(name)};
 }
 
 }  // namespace jfrview

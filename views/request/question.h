@@ -41,6 +41,9 @@ struct Question {
   // The event types that it reads, as they are written.
   std::vector<std::string> EventTypes() const;
 
+  enum class SampleUse : uint8_t { kNone, kAlso, kOnly };
+  // Whether the chunks of thread samples are among those that its window is chosen from.
+  SampleUse UseOfSamples() const;
   // What an agent must do before the data is read.
   Preparation NeededPreparation() const;
 

@@ -76,6 +76,9 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
       {"stack", "GLOB",
        "Only the events with a matching method on their stack, such as 'com.shop.*'",
        [](Request& request, Text text) { return Store(request.stack, ParseGlob(text)); }},
+      {"app", "PACKAGES",
+       "The packages of your own code, such as 'com.shop.*'. By default they are inferred",
+       [](Request& request, Text text) { return Store(request.app, OwnCode::Parse(text)); }},
       {"compare", frontend == Frontend::kJcmd ? "previous" : "previous|SOURCE",
        frontend == Frontend::kJcmd
            ? "Compare with the previous window of the same length"
@@ -110,7 +113,8 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        [](Request& request, Text text) {
          return Store(request.truncate_beginning, ParseEither(text, "beginning", "end"));
        }},
-      {"verbose", "", "Also show the columns' names, the query, and the time it took",
+      {"verbose", "",
+       "Also show the columns' names, the query, what counts as own code, and the time it took",
        [](Request& request, Text text) { return Store(request.verbose, ParseBoolean(text)); }},
   };
   if (frontend == Frontend::kJcmd) {

@@ -9,6 +9,7 @@
 #include <absl/time/time.h>
 
 #include "base/option_table.h"
+#include "query/code/own_code.h"
 #include "views/request/time_option.h"
 
 namespace jfrview {
@@ -48,6 +49,8 @@ struct Request {
   // Globs. Empty lets all events in.
   std::string thread;
   std::string stack;
+  // Unless it is set, own code is inferred.
+  std::optional<OwnCode> app;
   // kPreviousWindow, or in the tool another source. Empty if nothing is compared.
   std::string compare;
   // For the view flame: cpu, unless it is set.

@@ -61,6 +61,10 @@ Notes ClockNotes(const Recording& recording, const Window& window, const absl::T
   absl::flat_hash_set<int> streams;
   for (const size_t index : window.chunks) {
     const ChunkLocation& chunk = recording.chunks[index];
+    // One stream of a JVM is enough to tell of its clock.
+    if (chunk.header.has_thread_samples() !=
+        recording.chunks[window.chunks.front()].header.has_thread_samples())
+      continue;
     streams.insert(chunk.origin.stream);
     const double rate = chunk.header.ticks_per_nano;
     if (!notes.empty() || chunk.corrected == nullptr || chunk.corrected->ticks_per_nano == rate)

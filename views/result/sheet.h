@@ -17,6 +17,7 @@ struct Sheet {
   std::string title;
   bool is_form = false;
   bool has_sparklines = false;
+  bool is_wait_tree = false;
   bool shows_dates = false;
   // Its numbers are written just as the JDK writes them.
   bool has_jdk_layout = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "query/values/call_path.h"
 #include "query/values/value_format.h"
 #include "views/request/request.h"
 
@@ -54,7 +55,8 @@ Sheet SheetOfFindings(std::span<const Finding> findings) {
   for (const Finding& one : findings) {
     rows.push_back({kText(NameOf(one.severity)), kText(one.rule), kText(one.title),
                     kText(one.evidence), kText(one.responsible),
-                    one.since ? Value::Integer(*one.since) : Value(), kText(one.next)});
+                    one.since ? Value::Integer(*one.since) : Value(), kText(one.next), one.path,
+                    one.call});
   }
   return Sheet::Of(std::string(kTriageView), "Triage",
                    {{"severity", "Severity", {Kind::kText}},
@@ -63,7 +65,9 @@ Sheet SheetOfFindings(std::span<const Finding> findings) {
                     {"evidence", "Evidence", {Kind::kText}},
                     {"responsible", "Responsible", {Kind::kText}},
                     {"since", "Since", {Kind::kTimestamp}},
-                    {"next", "Next", {Kind::kText}}},
+                    {"next", "Next", {Kind::kText}},
+                    {"path", "Path", kCallPath},
+                    {"call", "Call", {Kind::kMethod}}},
                    std::move(rows));
 }
 

@@ -27,6 +27,9 @@ struct Finding {
   std::optional<int64_t> since;
   // A command for a shell.
   std::string next;
+  // The own methods that led to the responsible one, and what that called. Null if unknown.
+  Value path;
+  Value call;
 };
 
 struct Triage {

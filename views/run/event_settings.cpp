@@ -10,6 +10,7 @@
 
 #include "base/lists.h"
 #include "base/saturating.h"
+#include "base/text.h"
 #include "query/decode/state_events.h"
 #include "query/sql/sql_parser.h"
 
@@ -18,7 +19,7 @@ namespace jfrview {
 namespace {
 
 // The value is from the recording, and goes into a command for a shell.
-bool IsPlainInSetting(char c) { return absl::ascii_isalnum(c) || c == '/'; }
+bool IsPlainInSetting(char c) { return absl::ascii_isalnum(c) || c == '/' || c == ' '; }
 
 bool IsWaitOfApplication(std::string_view type) {
   return std::ranges::any_of(
@@ -29,9 +30,8 @@ bool IsWaitOfApplication(std::string_view type) {
 
 }  // namespace
 
-EventSettings::EventSettings(const Table& settings, const Schema& schema,
-                             bool takes_inline_settings)
-    : schema_(schema), takes_inline_settings_(takes_inline_settings) {
+EventSettings::EventSettings(const Table& settings, const Schema& schema, const Source& source)
+    : schema_(schema), source_(source) {
   for (const std::vector<Value>& row : settings.rows) {
     values_[fmt::format("{}#{}", row[0].text(), row[1].text())] = row[2].text();
     if (row[1].text() == "throttle" && !row[3].is_null()) throttles_[row[0].text()] = row[3].text();
@@ -55,54 +55,51 @@ std::vector<std::string> EventSettings::PresentTypes(const Select& query) const 
   return types;
 }
 
-// Besides enabled=true.
-std::vector<std::string> EventSettings::SettingsNeeded(const std::string& type) const {
-  std::vector<std::string> settings;
-  if (Setting(type, "stackTrace") == "false") settings.emplace_back("stackTrace=true");
-  // The JVM's own events are few, and their thresholds hide nearly all of them.
-  const std::string threshold = Setting(type, "threshold");
-  if (!IsWaitOfApplication(type) && !threshold.empty() && !threshold.starts_with("0 "))
-    settings.emplace_back("threshold=0ms");
+EventSettings::Settings EventSettings::ToSwitchOn(const std::string& type) const {
+  const bool is_on = Setting(type, "enabled") == "true";
+  Settings settings = {{"enabled", "true"}};
+  // They must be repeated, as a recording starts with none.
+  for (const char* name : {"stackTrace", "threshold", "period", "throttle"}) {
+    std::string value = Setting(type, name);
+    if (value.empty() || !std::ranges::all_of(value, IsPlainInSetting)) continue;
+    if (value == "false") value = "true";
+    // The JVM's own events are few, and their thresholds hide nearly all of them.
+    if (name == std::string_view("threshold") && !value.starts_with("0 ") &&
+        (is_on || !IsWaitOfApplication(type)))
+      value = IsWaitOfApplication(type) ? "1 ms" : "0 ms";
+    if (name == std::string_view("period") && is_on && type.ends_with("ExecutionSample"))
+      value = "10 ms";
+    settings.emplace_back(name, std::move(value));
+  }
   return settings;
 }
 
-std::string EventSettings::InlineSettings(const std::string& type) const {
-  std::vector<std::string> settings = {"enabled=true"};
-  AddAll(settings, SettingsNeeded(type));
-  // They must be repeated, as settings=none starts with none.
-  for (const std::string_view name : {"stackTrace", "threshold", "period", "throttle"}) {
-    const std::string value = absl::StrReplaceAll(Setting(type, name), {{" ", ""}});
-    const auto is_set = [&](const std::string& one) { return one.starts_with(name); };
-    if (!value.empty() && std::ranges::all_of(value, IsPlainInSetting) &&
-        std::ranges::none_of(settings, is_set))
-      settings.push_back(fmt::format("{}={}", name, value));
+// Empty on JDK 8 and 11, whose JFR.start takes settings only from a file.
+std::string EventSettings::CommandOfJdk(const std::vector<std::string>& types) const {
+  const auto takes_settings = [](const ChunkLocation& chunk) {
+    return chunk.header.minor > 0 && !chunk.header.has_thread_samples();
+  };
+  if (std::ranges::none_of(source_.recording.chunks, takes_settings)) return "";
+  // A recording that ends with no file named writes one into the JVM's working directory.
+  std::string command =
+      fmt::format("jcmd {} JFR.start duration=10m filename=/dev/null settings=none", source_.name);
+  for (const std::string& type : types) {
+    for (const auto& [name, value] : ToSwitchOn(type))
+      command += fmt::format(" +{}#{}={}", type, name, absl::StrReplaceAll(value, {{" ", ""}}));
   }
-  return fmt::format("+{}#{}", type, absl::StrJoin(settings, fmt::format(" +{}#", type)));
+  return command;
 }
 
 Note EventSettings::SwitchedOffNote(const std::vector<std::string>& types) const {
-  // A recording that ends with no file named writes one into the JVM's working directory.
-  constexpr std::string_view kStart = "jcmd PID JFR.start duration=10m filename=/dev/null";
-  const std::string_view them = types.size() == 1 ? "it" : "them";
-  std::vector<std::string> settings;
-  std::string how;
-  if (takes_inline_settings_) {
-    for (const std::string& type : types) settings.push_back(InlineSettings(type));
-    how = fmt::format("run: {} settings=none {}", kStart, absl::StrJoin(settings, " "));
-  } else if (types.front().ends_with("TLAB")) {
-    how = fmt::format("run: {} settings=profile", kStart);
-  } else {
-    settings = {"enabled=true"};
-    for (const std::string& type : types) {
-      for (std::string& one : SettingsNeeded(type)) AddIfNew(settings, std::move(one));
-    }
-    how = fmt::format(
-        "give {} {} in a copy of the JDK's default.jfc, and run: {} settings=COPY.jfc", them,
-        absl::StrReplaceAll(absl::StrJoin(settings, " and "), {{"0ms", "0 ms"}}), kStart);
-  }
-  return {NoteCode::kSwitchedOff,
-          fmt::format("{} {} switched off. To switch {} on for 10 minutes, {}",
-                      absl::StrJoin(types, " and "), types.size() == 1 ? "is" : "are", them, how)};
+  // Whoever uses jcmd may not have the tool.
+  const std::string other = source_.is_own_jvm ? CommandOfJdk(types) : "";
+  return {
+      NoteCode::kSwitchedOff,
+      fmt::format("{} {} switched off. To switch {} on for 10 minutes, run: jfrview record "
+                  "--duration 10m --events {} {}{}{}",
+                  absl::StrJoin(types, " and "), types.size() == 1 ? "is" : "are",
+                  types.size() == 1 ? "it" : "them", ShellWord(absl::StrJoin(types, ",")),
+                  source_.live_now ? source_.name : "PID", other.empty() ? "" : " or: ", other)};
 }
 
 Notes EventSettings::SwitchedOff(const Select& query) const {
@@ -164,6 +161,8 @@ Note EventSettings::ExplainEmpty(const View& view) const {
   for (const View::Recipe& recipe : view.recipes) {
     // A query names what it is about first. Any other type only adds to that.
     const std::string subject = EventNamesIn(recipe.query).front();
+    if (subject == "jfrview.ThreadRound")
+      return {NoteCode::kNoEvents, "No thread had work in this window."};
     if (schema_.Matches(subject).empty()) continue;
     const std::vector<std::string> types = PresentTypes(recipe.query);
     if (types.empty()) return {NoteCode::kNoEvents, "There are no matching events in this window."};

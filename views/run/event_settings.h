@@ -8,6 +8,7 @@
 
 #include "base/note.h"
 #include "parser/format/time_range.h"
+#include "parser/recording/source.h"
 #include "query/decode/schema.h"
 #include "query/values/table.h"
 #include "views/catalog/view_file.h"
@@ -25,8 +26,13 @@ class EventSettings {
       "WHERE name IN ('enabled', 'threshold', 'throttle', 'stackTrace', 'period') GROUP BY type, "
       "name";
 
-  // Borrows the schema. `takes_inline_settings` if the JDK's JFR.start does, as from 17 on.
-  EventSettings(const Table& settings, const Schema& schema, bool takes_inline_settings);
+  using Settings = std::vector<std::pair<std::string, std::string>>;
+
+  // Borrows the last two.
+  EventSettings(const Table& settings, const Schema& schema, const Source& source);
+
+  // What a recording with no other settings needs to record the type, or more of it if it is on.
+  Settings ToSwitchOn(const std::string& type) const;
 
   // For a view in which no recipe gave rows.
   Note ExplainEmpty(const View& view) const;
@@ -44,12 +50,11 @@ class EventSettings {
  private:
   std::vector<std::string> PresentTypes(const Select& query) const;
   std::string Setting(const std::string& type, std::string_view name) const;
-  std::vector<std::string> SettingsNeeded(const std::string& type) const;
-  std::string InlineSettings(const std::string& type) const;
+  std::string CommandOfJdk(const std::vector<std::string>& types) const;
   Note SwitchedOffNote(const std::vector<std::string>& types) const;
 
   const Schema& schema_;
-  bool takes_inline_settings_;
+  const Source& source_;
   absl::flat_hash_map<std::string, std::string> values_;
   absl::flat_hash_map<std::string, std::string> throttles_;
   // For the types that were both on and off: when each was first recorded, and when off was last.

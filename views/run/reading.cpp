@@ -9,6 +9,7 @@
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
 #include "views/run/make_sheets.h"
+#include "views/run/sample_source.h"
 
 namespace jfrview {
 namespace {
@@ -67,7 +68,7 @@ Status AnswerFromFacts(const Question& question, const Source& source, Budget& b
         }))
       continue;
     ASSIGN_OR_RETURN(std::vector<Sheet> live,
-                     MakeSheets(one, {one.request, schema, scan, source.zone}));
+                     MakeSheets(one, {one.request, schema, scan, source, source.zone}));
     sheets[i] = std::move(live.front());
     sheets[i].notes.push_back(
         {NoteCode::kLive,
@@ -99,11 +100,8 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
             cache != nullptr ? &cache->chunks() : nullptr);
   RETURN_IF_ERROR(scan.Prepare());
   const Schema schema(scan.metadata());
-  const bool takes_inline_settings =
-      chunks.back().header.major == 2 && chunks.back().header.minor > 0;
-  ASSIGN_OR_RETURN(reading.sheets,
-                   MakeSheets(question, {question.request, schema, scan, source.zone,
-                                         takes_inline_settings, cache}));
+  ASSIGN_OR_RETURN(reading.sheets, MakeSheets(question, {question.request, schema, scan, source,
+                                                         source.zone, cache}));
   RETURN_IF_ERROR(AnswerFromFacts(question, source, budget, reading.sheets));
   for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));
@@ -193,7 +191,9 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
 
 }  // namespace
 
-StatusOr<Readings> ReadSheets(const Question& question, const Source& source, Resources resources) {
+StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Resources resources) {
+  const std::optional<Source> with_samples = SourceWithSamples(question, whole);
+  const Source& source = with_samples ? *with_samples : whole;
   const Request& request = question.request;
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    LimitsOfView(request, source.recording, {source.live_now, source.zone}));

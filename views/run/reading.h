@@ -34,6 +34,6 @@ struct Readings {
   std::optional<Reading> before;
 };
 
-StatusOr<Readings> ReadSheets(const Question& question, const Source& source, Resources resources);
+StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Resources resources);
 
 }  // namespace jfrview

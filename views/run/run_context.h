@@ -3,6 +3,7 @@
 #include <absl/time/time.h>
 
 #include "parser/recording/scan.h"
+#include "parser/recording/source.h"
 #include "query/cache/result_cache.h"
 #include "query/decode/schema.h"
 #include "views/request/request.h"
@@ -14,8 +15,8 @@ struct RunContext {
   const Request& request;
   const Schema& schema;
   Scan& scan;
+  const Source& source;
   const absl::TimeZone& zone;
-  bool takes_inline_settings;
   // May be null.
   ResultCache* cache;
 };

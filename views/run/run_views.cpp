@@ -81,6 +81,28 @@ bool ReadsStateEvents(const Select& query) {
   });
 }
 
+// Gives whether they say why the sheet is empty.
+bool AddThreadNotes(const Select& query, bool is_view, Sheet& sheet) {
+  bool is_snapshot = false;
+  ForEachRelation(query, [&](const Relation& relation) {
+    if (relation.table_context == nullptr) return;
+    for (const Note& note : relation.table_context->notes) AddIfNew(sheet.notes, note);
+    is_snapshot |= IsIn(std::array{ThreadTable::kThreads, ThreadTable::kBlockers},
+                        relation.table_source->thread_table);
+  });
+  const Table& table = sheet.table;
+  // Unlike a ranking, it looks like a list of all there is.
+  if (is_view && is_snapshot && table.shown < table.rows.size()) {
+    sheet.notes.push_back(
+        {NoteCode::kLimit,
+         fmt::format("Only the first {} of {} rows are shown. Use limit=0 to show them all.",
+                     table.shown, table.rows.size())});
+  }
+  return std::ranges::any_of(sheet.notes, [](const Note& note) {
+    return note.code == NoteCode::kNoEvents || note.code == NoteCode::kNoEventType;
+  });
+}
+
 Note LossNote(const Table& loss) {
   return {NoteCode::kLostEvents,
           fmt::format("Counts may be too low: Flight Recorder dropped {} of events in this window.",
@@ -96,6 +118,8 @@ class ViewRunner {
         options_{.is_view = true,
                  .thread_pattern = context.request.thread,
                  .has_stack_pattern = !context.request.stack.empty(),
+                 .now = context.source.live_now ? absl::ToUnixNanos(*context.source.live_now)
+                                                : EndOfData(context.scan.recording().chunks),
                  .window_start = context.scan.window().start,
                  .window_end = context.scan.window().end,
                  .window_length = SaturatingCast(context.scan.window().SecondsCovered() * 1e9),
@@ -116,11 +140,9 @@ class ViewRunner {
     std::vector<const Plan*> plans;
     plans.reserve(plans_.size());
     for (const Plan& plan : plans_) plans.push_back(&plan);
-    ASSIGN_OR_RETURN(
-        tables_, Execute(plans, context_.scan,
-                         {!context_.request.show_secrets, context_.request.stack}, context_.cache));
+    ASSIGN_OR_RETURN(tables_, Execute(plans, context_.scan, binder_.decoding(), context_.cache));
 
-    const EventSettings settings(tables_.front(), context_.schema, context_.takes_inline_settings);
+    const EventSettings settings(tables_.front(), context_.schema, context_.source);
     std::vector<Sheet> sheets;
     for (const View* view : views) {
       ASSIGN_OR_RETURN(sheets.emplace_back(),
@@ -129,6 +151,10 @@ class ViewRunner {
       sheet.shows_dates = NeedsDates({options_.window_start, options_.window_end});
       sheet.has_jdk_layout = HasJdkLayout(*view);
       if (!sheet.has_jdk_layout) MarkIdentifiers(sheet);
+      if (context_.request.verbose && binder_.uses_own_code() && views.size() == 1)
+        sheet.notes.push_back(
+            {NoteCode::kRemark,
+             fmt::format("Own code is {}.", binder_.decoding().own_code.Describe())});
       if (!view->rule && counts_loss && TableOf(loss_query).newest)
         sheet.notes.push_back(LossNote(TableOf(loss_query)));
     }
@@ -254,13 +280,17 @@ class ViewRunner {
                 .title = view.title,
                 .is_form = view.is_form,
                 .has_sparklines = view.has_sparklines,
+                .is_wait_tree = view.is_wait_tree,
                 .table = std::move(TableOf(recipe.query)),
                 .query_text = recipe.text};
     RETURN_IF_ERROR(ApplyStyles(view, recipe.query, sheet));
     AddPlanNotes(view, plans_[place_of_[&recipe.query]], has_rows, sheet);
+    const bool is_explained = AddThreadNotes(recipe.query, view.is_portable, sheet);
     if (!has_rows) {
       sheet.table.shown = 0;
-      RETURN_IF_ERROR(ExplainEmpty(view, settings, sheet.notes));
+      if (!is_explained) ExplainEmpty(view, settings, sheet.notes);
+      if (view.group == kFlameGroup && !is_filtered())
+        RETURN_IF_ERROR(sampling_.SuggestOtherTypes(recipe.query, sheet.notes));
       RETURN_IF_ERROR(sampling_.AddShortfall(sheet, recipe.query, settings));
       return sheet;
     }
@@ -295,15 +325,13 @@ class ViewRunner {
     return sheet;
   }
 
-  Status ExplainEmpty(const View& view, const EventSettings& settings, Notes& notes) {
+  void ExplainEmpty(const View& view, const EventSettings& settings, Notes& notes) {
     Note why = settings.ExplainEmpty(view);
     // Without data, nobody knows what happened. The window's own note says so.
     if (why.code == NoteCode::kNoEvents && options_.window_start == 0 && options_.window_end == 0)
-      return OkStatus();
-    const bool is_no_match = is_filtered() && why.code == NoteCode::kNoEvents;
-    notes.push_back(is_no_match ? NoMatch() : std::move(why));
-    if (view.group != kFlameGroup || is_no_match) return OkStatus();
-    return sampling_.SuggestOtherTypes(view.recipes.front().query, notes);
+      return;
+    notes.insert(notes.begin(),
+                 is_filtered() && why.code == NoteCode::kNoEvents ? NoMatch() : std::move(why));
   }
 
   bool is_filtered() const {

@@ -102,7 +102,8 @@ Status SamplingNotes::SuggestOtherTypes(const Select& query, Notes& notes) {
   std::vector<std::string_view> types;
   std::vector<std::string> texts;
   for (const SampleTable& table : SampleTables()) {
-    if (table.flame_type.empty() || !table.is_statistical || &table == SubjectOf(query).samples)
+    if (table.flame_type.empty() || !table.is_statistical || &table == SubjectOf(query).samples ||
+        table.flame_type == context_.request.flame_type)
       continue;
     types.push_back(table.flame_type);
     texts.push_back(fmt::format("SELECT COUNT(*) FROM {}()", table.name));

@@ -6,14 +6,31 @@
 
 #include "base/lists.h"
 #include "query/sql/sql_parser.h"
+#include "query/waits/find_own_code.h"
+#include "query/waits/snapshot_tables.h"
+#include "query/waits/time_tables.h"
+#include "views/request/request_window.h"
 #include "views/run/allocation_history.h"
 #include "views/run/side_query.h"
 
 namespace jfrview {
 namespace {
 
-bool LooksBack(const Relation& relation) {
-  return relation.table_source != nullptr && relation.table_source->looks_back;
+bool ReadsOwnFrames(const Select& query) {
+  bool reads = false;
+  ForEachPath(query, [&](const Term& term) { reads |= NeedsOwnCode(term.path); });
+  return reads;
+}
+
+UsedColumns ColumnsUsed(const Select& query, const TableSource& source) {
+  UsedColumns used;
+  if (source.thread_table < ThreadTable::kThreadTime) return used;
+  const std::vector<Column> columns = source.columns();
+  ForEachPath(query, [&](const Term& term) {
+    for (size_t i = 0; i < used.size(); ++i)
+      used[i] = used[i] || term.path.empty() || term.path.back() == columns[i].name;
+  });
+  return used;
 }
 
 // A chunk of a second can lack a sampler's events by chance, so its neighbours count too.
@@ -48,38 +65,72 @@ Value Flattened(std::vector<std::vector<Value>> rows) {
 }  // namespace
 
 bool TableBinder::IsNeededFor(const Select& query) {
-  bool is_needed = false;
-  ForEachRelation(query, [&](const Relation& relation) {
-    is_needed |= relation.samples != nullptr || LooksBack(relation);
-  });
-  return is_needed;
+  return ReadsOwnFrames(query) || std::ranges::any_of(query.from, [](const Relation& relation) {
+           return relation.samples != nullptr || relation.table_source != nullptr ||
+                  std::ranges::any_of(relation.queries, IsNeededFor);
+         });
 }
 
 Status TableBinder::Bind(Select& query) {
-  const auto bind = [this](Relation& relation) -> Status {
-    if (LooksBack(relation)) {
-      std::shared_ptr<const TableContext>& known = contexts_[relation.table_source];
-      if (known == nullptr) {
-        ASSIGN_OR_RETURN(known, LookBack(relation.queries.front()));
-      }
-      relation.table_context = known;
+  if (ReadsOwnFrames(query)) RETURN_IF_ERROR(LearnOwnCode());
+  for (Relation& relation : query.from) {
+    if (relation.table_source != nullptr) RETURN_IF_ERROR(BindSource(query, relation));
+    if (relation.samples != nullptr) RETURN_IF_ERROR(BindSamples(relation));
+    for (Select& inner : relation.queries) RETURN_IF_ERROR(Bind(inner));
+  }
+  return OkStatus();
+}
+
+Status TableBinder::LearnOwnCode() {
+  if (std::exchange(knows_own_code_, true)) return OkStatus();
+  const Scan& scan = context_.scan;
+  ASSIGN_OR_RETURN(decoding_.own_code, context_.request.app
+                                           ? *context_.request.app
+                                           : FindOwnCode(scan.recording(), scan.window(),
+                                                         context_.source.samples, scan.budget()));
+  return OkStatus();
+}
+
+StatusOr<ComputedTable> TableBinder::Compute(ThreadTable table, UsedColumns used) const {
+  const Scan& scan = context_.scan;
+  const ThreadData data{
+      scan.recording(),        scan.window(),         context_.source.samples, decoding_,
+      context_.request.thread, StepOf(scan.window()), context_.zone,           scan.budget()};
+  if (table == ThreadTable::kThreads) return ComputeThreads(data);
+  if (table == ThreadTable::kBlockers) return ComputeBlockers(data);
+  if (table == ThreadTable::kThreadTime) return ComputeThreadTime(data, used);
+  return ComputeWaits(data, used, table == ThreadTable::kIoWaits);
+}
+
+Status TableBinder::BindSource(const Select& query, Relation& relation) {
+  const TableSource& source = *relation.table_source;
+  const UsedColumns used = ColumnsUsed(query, source);
+  std::shared_ptr<const TableContext>& known = contexts_[{&source, used}];
+  if (known == nullptr) {
+    if (source.needs_own_code) RETURN_IF_ERROR(LearnOwnCode());
+    TableContext context{.own_code = decoding_.own_code};
+    if (source.looks_back) RETURN_IF_ERROR(LookBack(relation.queries.front(), context));
+    if (source.thread_table != ThreadTable::kNone) {
+      ASSIGN_OR_RETURN(ComputedTable computed, Compute(source.thread_table, used));
+      context.table = std::move(computed.table);
+      context.notes = std::move(computed.notes);
     }
-    if (relation.samples == nullptr) return OkStatus();
-    std::shared_ptr<const BoundSampler>& known = samplers_[relation.samples];
-    if (known == nullptr) {
-      ASSIGN_OR_RETURN(known, BindSampler(*relation.samples));
-    }
-    relation.sampler = known;
-    relation.event_types.clear();
-    for (std::string& name : known->sampler->EventTypes())
-      relation.event_types.push_back({std::move(name), relation.begin});
-    return OkStatus();
-  };
-  Status status;
-  ForEachRelation(query, [&](Relation& relation) {
-    if (status.ok()) status = bind(relation);
-  });
-  return status;
+    known = std::make_shared<const TableContext>(std::move(context));
+  }
+  relation.table_context = known;
+  return OkStatus();
+}
+
+Status TableBinder::BindSamples(Relation& relation) {
+  std::shared_ptr<const BoundSampler>& known = samplers_[relation.samples];
+  if (known == nullptr) {
+    ASSIGN_OR_RETURN(known, BindSampler(*relation.samples));
+  }
+  relation.sampler = known;
+  relation.event_types.clear();
+  for (std::string& name : known->sampler->EventTypes())
+    relation.event_types.push_back({std::move(name), relation.begin});
+  return OkStatus();
 }
 
 std::vector<const Type*> TableBinder::Declared(std::span<const std::string> names) const {
@@ -149,11 +200,11 @@ Status TableBinder::LookUpHistory(Table& lookup) {
   return OkStatus();
 }
 
-StatusOr<std::shared_ptr<const TableContext>> TableBinder::LookBack(const Select& input) const {
+Status TableBinder::LookBack(const Select& input, TableContext& context) const {
   // The readings come each second, unless the JVM stands still.
   constexpr int64_t kReaches[] = {5'000'000'000, 3'600'000'000'000};
   const std::span<const ChunkLocation> chunks = context_.scan.recording().chunks;
-  TableContext context{.gaps = ChooseWindow(chunks, {}).gaps};
+  context.gaps = ChooseWindow(chunks, {}).gaps;
   const int64_t start = context_.scan.window().events.earliest;
   for (const int64_t reach : kReaches) {
     if (!context.earlier.empty() || start <= chunks.front().start()) break;
@@ -164,7 +215,7 @@ StatusOr<std::shared_ptr<const TableContext>> TableBinder::LookBack(const Select
     ASSIGN_OR_RETURN(std::vector<Table> found, RunSideQueries({&input, 1}, before, context_));
     context.earlier = std::move(found.front().rows);
   }
-  return std::make_shared<const TableContext>(std::move(context));
+  return OkStatus();
 }
 
 }  // namespace jfrview

@@ -1,5 +1,6 @@
 // Decides from the data what the tables in a request's queries stand for: the sampler of each kind
-// of sample, and what a table source must know of the time before the window.
+// of sample, what a table source must know of the time before the window, the rows of the tables
+// about threads, and what is own code.
 #pragma once
 
 #include <memory>
@@ -7,6 +8,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "query/sql/syntax.h"
+#include "query/waits/thread_rows.h"
 #include "views/run/run_context.h"
 
 namespace jfrview {
@@ -14,10 +16,14 @@ namespace jfrview {
 // Borrows the context. Each table is looked into once, when a query first has it.
 class TableBinder {
  public:
-  explicit TableBinder(const RunContext& context) : context_(context) {}
+  explicit TableBinder(const RunContext& context)
+      : context_(context), decoding_{!context.request.show_secrets, context.request.stack} {}
 
   static bool IsNeededFor(const Select& query);
   Status Bind(Select& query);
+  // For the queries that it has bound.
+  const Decoding& decoding() const { return decoding_; }
+  bool uses_own_code() const { return knows_own_code_; }
 
   // Whether the window has an allocation sample that was left out for lack of knowing better.
   bool has_guessed_history() const { return has_guessed_history_; }
@@ -29,11 +35,19 @@ class TableBinder {
   // Fills `lookup` with the result of the sampler's condition.
   StatusOr<const Sampler*> Choose(const SampleTable& table, Table& lookup);
   Status LookUpHistory(Table& lookup);
-  StatusOr<std::shared_ptr<const TableContext>> LookBack(const Select& input) const;
+  Status LookBack(const Select& input, TableContext& context) const;
+  Status LearnOwnCode();
+  Status BindSource(const Select& query, Relation& relation);
+  Status BindSamples(Relation& relation);
+  StatusOr<ComputedTable> Compute(ThreadTable table, UsedColumns used) const;
 
   const RunContext& context_;
   absl::flat_hash_map<const SampleTable*, std::shared_ptr<const BoundSampler>> samplers_;
-  absl::flat_hash_map<const TableSource*, std::shared_ptr<const TableContext>> contexts_;
+  absl::flat_hash_map<std::pair<const TableSource*, UsedColumns>,
+                      std::shared_ptr<const TableContext>>
+      contexts_;
+  Decoding decoding_;
+  bool knows_own_code_ = false;
   bool has_guessed_history_ = false;
 };
 

@@ -7,6 +7,7 @@
 #include <absl/strings/strip.h>
 
 #include "base/text.h"
+#include "query/values/call_path.h"
 #include "query/values/value_format.h"
 
 namespace jfrview {
@@ -137,7 +138,8 @@ Status CheckColumns(const View& view, const Rule& rule, const Table& table) {
 }  // namespace
 
 StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Sheet& sheet,
-                                          const NextView& window, const Source& source) {
+                                          const NextView& window, const Source& source,
+                                          PathFinder find_path) {
   const Table& rows = sheet.table;
   std::vector<Finding> findings;
   if (!view.rule || rows.columns.empty()) return findings;
@@ -156,6 +158,15 @@ StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Sheet& sheet,
     Finding& finding = findings.emplace_back(Finding{*severity, view.name, Printable(view.title),
                                                      row.Fill(rule.evidence.text),
                                                      row.Fill(rule.responsible.text)});
+    if (const auto [path, type] = row.Get("path"); type == kCallPath) {
+      finding.path = path;
+      finding.call = row.Get("call").first;
+    } else if (const Value site = row.Get("site").first;
+               !rule.stacks.text.empty() && !site.text().empty()) {
+      ASSIGN_OR_RETURN(SitePath found, find_path(rule.stacks.text, site));
+      finding.path = std::move(found.path);
+      finding.call = std::move(found.call);
+    }
     NextView next = row.Next(rule.next.text, window);
     if (const Value since = row.Get("since").first; !since.is_null()) {
       finding.since = since.integer();

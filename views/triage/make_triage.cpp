@@ -66,6 +66,7 @@ StatusOr<Source> OfOneJvm(Source source, const Request& request) {
          "To check an earlier one, end the window earlier with the option to."});
   }
   std::erase_if(chunks, is_other);
+  std::erase_if(source.samples.chunks, is_other);
   return source;
 }
 
@@ -145,7 +146,7 @@ void NoteUnchecked(std::span<const Sheet> unchecked, Notes& notes) {
 
 Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
                   const std::string& view_file, const NextView& window, const Source& source,
-                  Triage& triage) {
+                  PathFinder find_path, Triage& triage) {
   // The worst first, then by rank, and then as they came.
   std::multimap<std::pair<int, int>, Finding> ranked;
   const auto add = [&](int rank, Finding finding) {
@@ -157,7 +158,8 @@ Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
     NextView next = window;
     if (view.group == kUserGroup && view.rule && !view.rule->next.text.starts_with("ThreadDump"))
       next.options.emplace_back("views", view_file);
-    ASSIGN_OR_RETURN(std::vector<Finding> found, FindingsOf(view, sheets[i], next, source));
+    ASSIGN_OR_RETURN(std::vector<Finding> found,
+                     FindingsOf(view, sheets[i], next, source, find_path));
     if (found.empty() && !sheets[i].notes.empty()) unchecked.push_back(std::move(sheets[i]));
     for (Finding& finding : found) add(view.rule ? view.rule->rank : 0, std::move(finding));
   }
@@ -188,7 +190,11 @@ StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Reso
     NextView window;
     if (source.live_now || start > source.recording.chunks.front().start()) window.from = start;
     if (end < EndOfData(source.recording.chunks)) window.to = end;
-    RETURN_IF_ERROR(ApplyRules(rules, reading.sheets, request.view_file, window, source, triage));
+    const auto find_path = [&](const std::string& events, const Value& site) {
+      return FindSitePath(question, one, resources, events, site);
+    };
+    RETURN_IF_ERROR(
+        ApplyRules(rules, reading.sheets, request.view_file, window, source, find_path, triage));
   } else {
     triage.vital_signs.table.shown = 0;
   }

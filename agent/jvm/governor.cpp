@@ -1,4 +1,4 @@
-#include "agent/recorder/governor.h"
+#include "agent/jvm/governor.h"
 
 #include <algorithm>
 
@@ -31,6 +31,8 @@ Prior PriorOf(Operation::Kind kind) {
       return {{absl::Milliseconds(10), 100'000}, {}};
     case Operation::Kind::kDeadlockCheck:
       return {{absl::Milliseconds(5), 10'000}, {absl::Microseconds(10), 0}};
+    case Operation::Kind::kThreadSample:
+      return {{absl::Milliseconds(5), 0}, {}};
     case Operation::Kind::kThreadDump:
       break;
   }
@@ -53,6 +55,7 @@ double Governor::ShareOfBudget(const Cost& cost) const {
 
 Cost Governor::Estimate(const Operation& operation, absl::Duration now) const {
   const Prior prior = PriorOf(operation.kind);
+  const MutexLock lock(mutex_);
   const std::optional<Entry>& last = last_[static_cast<size_t>(operation.kind)];
   // One bad pause must not rule the operation out for ever, only until the budget has made up for
   // it.
@@ -68,6 +71,7 @@ absl::Duration Governor::Wait(const Operation& operation, absl::Duration now) co
   const Cost estimate = Estimate(operation, now);
   const double allowed = operation.is_urgent ? 1 : kOrdinaryShare;
   if (ShareOfBudget(estimate) > allowed) return absl::InfiniteDuration();
+  const MutexLock lock(mutex_);
   absl::Duration free_at = now;
   Cost sum = estimate;
   for (auto entry = ledger_.rbegin(); entry != ledger_.rend(); ++entry) {
@@ -98,16 +102,19 @@ void Governor::Record(Cost cost, absl::Duration now) {
 }
 
 void Governor::Charge(const Operation& operation, Cost cost, absl::Duration now) {
+  const MutexLock lock(mutex_);
   Record(cost, now);
   last_[static_cast<size_t>(operation.kind)] = Entry{now, cost, operation.size};
 }
 
 void Governor::ChargeBytes(Operation::Kind kind, uint64_t bytes, absl::Duration now) {
+  const MutexLock lock(mutex_);
   Record({.bytes = bytes}, now);
   if (std::optional<Entry>& last = last_[static_cast<size_t>(kind)]) last->cost.bytes += bytes;
 }
 
 Spending Governor::Spent(absl::Duration now) const {
+  const MutexLock lock(mutex_);
   Spending spending{.budget = budget_, .total = total_};
   for (const Entry& entry : ledger_) {
     if (now - entry.time < kBudgetWindow) spending.recent += entry.cost;

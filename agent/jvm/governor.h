@@ -9,6 +9,8 @@
 
 #include <absl/time/time.h>
 
+#include "base/mutex.h"
+
 namespace jfrview {
 
 inline constexpr absl::Duration kBudgetWindow = absl::Minutes(10);
@@ -26,12 +28,20 @@ struct Cost {
 };
 
 struct Operation {
-  enum class Kind : uint8_t { kStart, kRotation, kOldObjects, kDeadlockCheck, kThreadDump };
+  enum class Kind : uint8_t {
+    kStart,
+    kRotation,
+    kOldObjects,
+    kDeadlockCheck,
+    kThreadDump,
+    kThreadSample
+  };
 
   Kind kind;
   // What its cost grows with: frames for a thread dump, and else threads.
   uint64_t size = 0;
-  // It is about a deadlock, and may use the last tenth of the budget.
+  // It may use the last tenth of the budget, and need not keep to the steady pace. That is for a
+  // deadlock, and for the sampler, which has a pace of its own.
   bool is_urgent = false;
 };
 
@@ -42,6 +52,7 @@ struct Spending {
   Cost total;
 };
 
+// Any thread may call it.
 class Governor {
  public:
   // `max_size` is that of the recording.
@@ -69,15 +80,16 @@ class Governor {
   };
 
   double ShareOfBudget(const Cost& cost) const;
-  void Record(Cost cost, absl::Duration now);
+  void Record(Cost cost, absl::Duration now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  Cost budget_;
-  Cost total_;
-  std::deque<Entry> ledger_;
+  const Cost budget_;
+  mutable Mutex mutex_;
+  Cost total_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Entry> ledger_ ABSL_GUARDED_BY(mutex_);
   // When the steady pace will have made up for all so far.
-  absl::Duration paid_off_at_;
+  absl::Duration paid_off_at_ ABSL_GUARDED_BY(mutex_);
   // By kind.
-  std::array<std::optional<Entry>, 5> last_;
+  std::array<std::optional<Entry>, 6> last_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace jfrview

@@ -1,0 +1,66 @@
+#include "agent/sampler/stack_reader.h"
+
+#include <absl/time/clock.h>
+
+#include "base/budget.h"
+
+namespace jfrview {
+
+absl::Duration StackReader::ReadAtSafepoint(std::span<const jthread> threads, size_t first,
+                                            Visitor visit) {
+  jvmtiStackInfo* stacks = nullptr;
+  jvmtiError error = JVMTI_ERROR_NONE;
+  const absl::Duration pause = hotspot_.PauseOf([&] {
+    error = env_.jvmti->GetThreadListStackTraces(static_cast<jint>(threads.size()), threads.data(),
+                                                 static_cast<jint>(depth()), &stacks);
+  });
+  if (error != JVMTI_ERROR_NONE || stacks == nullptr) return pause;
+  const JvmtiMemory owner(stacks, {env_.jvmti});
+  for (const jvmtiStackInfo& stack : std::span(stacks, threads.size())) {
+    if ((stack.state & JVMTI_THREAD_STATE_ALIVE) != 0)
+      visit(first, stack.state, {stack.frame_buffer, static_cast<size_t>(stack.frame_count)});
+    ++first;
+  }
+  return pause;
+}
+
+absl::Duration StackReader::ReadByHandshake(jthread thread, size_t place, Visitor visit) {
+  jint before = 0;
+  jint state = 0;
+  jint count = 0;
+  const absl::Duration started = Uptime();
+  env_.jvmti->GetThreadState(thread, &before);
+  const jvmtiError error =
+      env_.jvmti->GetStackTrace(thread, 0, static_cast<jint>(depth()), frames_.data(), &count);
+  env_.jvmti->GetThreadState(thread, &state);
+  const absl::Duration elapsed = Uptime() - started;
+  // If it has just begun or ended a wait, the stack is of either moment.
+  if (state != before) state = JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_RUNNABLE;
+  if (error == JVMTI_ERROR_NONE) visit(place, state, std::span(frames_).first(count));
+  return elapsed;
+}
+
+bool StackReader::Read(std::span<const jthread> threads, bool are_virtual, Visitor visit) {
+  // About 5 ms of work, after which the application gets a turn.
+  constexpr size_t kBatch = 256;
+  // JDK 21 needs a safepoint for a virtual thread too.
+  const bool needs_safepoint = env_.version < (are_virtual ? 22 : 17);
+  for (size_t first = 0; first < threads.size(); first += needs_safepoint ? kBatch : 1) {
+    absl::Duration pause;
+    if (needs_safepoint) {
+      if (first != 0) absl::SleepFor(absl::Milliseconds(5));
+      pause = ReadAtSafepoint(threads.subspan(first, std::min(kBatch, threads.size() - first)),
+                              first, visit);
+    } else {
+      const int64_t collecting = hotspot_.CollectionTicks();
+      pause = ReadByHandshake(threads[first], first, visit);
+      // Waiting for a collection is no pause of its making.
+      if (!handshakes_pause_ || are_virtual || collecting != hotspot_.CollectionTicks()) continue;
+    }
+    pause_ += pause;
+    if (pause >= kSlowPause) return false;
+  }
+  return true;
+}
+
+}  // namespace jfrview

@@ -1,0 +1,67 @@
+// Tells from a thread's stack what it is doing, and whether that is work. docs/threads.md gives
+// the rules.
+#pragma once
+
+#include <string>
+
+#include <absl/container/node_hash_map.h>
+
+#include "query/code/own_code.h"
+#include "query/threads/known_methods.h"
+#include "query/threads/thread_span.h"
+
+namespace jfrview {
+
+struct Place {
+  // With the socket or file of `span`. Null if it waits for nothing, or for work.
+  Value WaitingFor(const ThreadSpan& span) const;
+
+  ThreadState state = ThreadState::kRunning;
+  std::string what;
+  // Of KnownWait.
+  std::string_view users;
+  // Equal methods of any two places are equal values, whichever writer they are from.
+  Value stack;
+  Value site;
+  Value entry;
+  Value call;
+  Value path;
+  bool has_own_code = false;
+  bool handles_work = false;
+};
+
+// "127.0.0.1:5432", a file, or nothing. A client's port is left out, as each has another.
+std::string EndpointText(const ThreadSpan& span);
+
+class Places {
+ public:
+  // Borrows `own_code`.
+  explicit Places(const OwnCode& own_code) : own_code_(own_code) {}
+
+  // It lasts until Forget.
+  const Place& Of(const ThreadSpan& span);
+  // Frees the stacks, but not the methods.
+  void Forget() { places_.clear(); }
+
+ private:
+  struct Method {
+    Value value;
+    CodeRank rank = CodeRank::kJdk;
+    // A hidden method is, and a function of a native library is not.
+    bool is_java = true;
+    bool is_hidden = false;
+    bool handles_work = false;
+    bool is_of_client = false;
+    const KnownWait* wait = nullptr;
+  };
+  class Classifier;
+
+  const Method& MethodOf(const Value& value);
+
+  const OwnCode& own_code_;
+  absl::node_hash_map<std::string, Method> methods_;
+  // By the stack, the state, the blocker, and whether it reads what a client or a user sends.
+  absl::node_hash_map<std::tuple<Value, JvmState, Value, bool>, Place> places_;
+};
+
+}  // namespace jfrview
