@@ -19,7 +19,7 @@ void AddNotes(const ::jfrview::Notes& more, Notes& notes) {
 
 Unit UnitOf(::jfrview::Unit unit) {
   static_assert(static_cast<int>(::jfrview::Unit::kAddress) == static_cast<int>(Unit::kAddress));
-  return unit == ::jfrview::Unit::kIdentifier ? Unit::kNone : static_cast<Unit>(unit);
+  return unit >= ::jfrview::Unit::kIdentifier ? Unit::kNone : static_cast<Unit>(unit);
 }
 
 FieldType FieldTypeOf(const StoredField& field) {

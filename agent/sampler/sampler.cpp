@@ -45,10 +45,10 @@ class ThreadSampler::Rounds {
   void Run(bool on_request) {
     const absl::Duration now = Uptime();
     // A request may run up a little debt.
-    const absl::Duration allowed = on_request
-                                       ? std::max({last_ + kShortestGap, cpu_.free_at(kSlowPause),
-                                                   pauses_.free_at(kSlowPause / 2)})
-                                       : due();
+    const absl::Duration allowed =
+        on_request ? std::max({last_request_ + kShortestGap, cpu_.free_at(3 * kSlowPause),
+                               pauses_.free_at(kSlowPause)})
+                   : due();
     if (now < allowed) return;
     if (!on_request) due_ = std::max(due_, now - period_ / 2) + period_;
     const std::string directory = sampler_.keeper_.SampleDirectory();
@@ -72,7 +72,7 @@ class ThreadSampler::Rounds {
     // The JVM's own thread does the work during a pause.
     cpu_.Spend(cpu + pause, now);
     sampler_.governor_.Charge(operation, {pause}, Uptime());
-    last_ = now;
+    if (on_request) last_request_ = now;
     ++state_.rounds;
     state_.cpu_time += cpu;
     state_.pauses += pause;
@@ -107,7 +107,7 @@ class ThreadSampler::Rounds {
   // By Uptime().
   absl::Duration due_;
   absl::Duration virtual_due_;
-  absl::Duration last_;
+  absl::Duration last_request_;
   State state_;
 };
 

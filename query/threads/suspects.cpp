@@ -24,6 +24,9 @@ absl::flat_hash_set<Value> MethodsThatTake(std::span<const PlacedThread* const> 
   return methods;
 }
 
+// It mostly reads the console there, which a thread dump does not say.
+bool IsInMainItself(const Place& place) { return absl::StrContains(place.site.text(), ".main("); }
+
 }  // namespace
 
 std::vector<const PlacedThread*> FindSuspects(std::span<const PlacedThread* const> waiters,
@@ -63,8 +66,8 @@ std::vector<const PlacedThread*> FindSuspects(std::span<const PlacedThread* cons
   for (const PlacedThread* waiter : waiters)
     longest = std::max(longest, waiter->stayed.value_or(0) - kLastingWait);
   const auto is_stuck = [&](const PlacedThread& one) {
-    return one.place->has_own_code && one.place->state != ThreadState::kRunning &&
-           one.stayed.value_or(longest) >= longest;
+    return one.place->has_own_code && !IsInMainItself(*one.place) &&
+           one.place->state != ThreadState::kRunning && one.stayed.value_or(longest) >= longest;
   };
   // A loop that sleeps between its jobs is at one place for long too, so it is the last resort.
   found = select([&](const PlacedThread& one) {

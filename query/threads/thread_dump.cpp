@@ -132,6 +132,11 @@ class DumpParser {
     if (line.empty() ||
         std::ranges::any_of(kIgnored, [&](auto start) { return line.starts_with(start); }))
       return OkStatus();
+    // JDK 17 and 21 print no name for JFR's sampling thread.
+    if (line.starts_with("os_prio=") || line.starts_with("tid=0x")) {
+      is_java_thread_ = false;
+      return OkStatus();
+    }
     if (!is_java_thread_) return Unexpected("a thread");
     DumpedThread& thread = dump_.threads.back();
     if (absl::ConsumePrefix(&line, "java.lang.Thread.State:")) {

@@ -35,6 +35,15 @@ need() {
   install_packages "${missing[@]}"
 }
 
+# need_files GLOB:PACKAGE...: installs the packages whose files are not there.
+need_files() {
+  local pair missing=()
+  for pair in "$@"; do
+    compgen -G "${pair%%:*}" >/dev/null || missing+=("${pair#*:}")
+  done
+  install_packages "${missing[@]}"
+}
+
 # Prints the home of the JDK in JAVA_HOME or on the PATH; fails if there is none.
 default_jdk() {
   if [ -x "${JAVA_HOME:-}/bin/javac" ] && [ -n "${JAVA_HOME:-}" ]; then

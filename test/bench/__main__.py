@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from bench import files, host, library, live
+from bench import files, host, library, live, sampler
 from bench.results import Results
 from harness.jdks import find_jdk
 
@@ -15,6 +15,7 @@ PARTS = {
     "shapes": files.other_shapes,
     "live": live.busy_jvm,
     "heap": live.java_heap,
+    "sampler": sampler.costs,
     "start": host.delay_before_main,
     "throughput": host.throughput,
 }

@@ -25,6 +25,7 @@ def test_only_the_work_of_requests_has_a_low_priority(puppet):
         if task.exists() and (task / "comm").read_text().startswith("jfrview")
     }
     assert lowered == {
+        "jfrview-sampler": 0,
         "jfrview-worker": 2,
         "jfrview-router": 0,
         "jfrview-light": 0,

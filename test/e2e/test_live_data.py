@@ -52,7 +52,7 @@ def test_the_main_job_dumps_no_file(launch):
     outside = {path.name for path in ours if not path.parent.name.endswith(f"_{jvm.pid}")}
     assert outside == {"stderr.txt"}
     assert all(
-        re.fullmatch(r"[\d_]+\.(jfr|part)|\.jfrview", path.name)
+        re.fullmatch(r"[\d_]+\.(jfr|part)|threads-\d+\.samples|\.jfrview", path.name)
         for path in ours
         if path.name not in outside
     )
@@ -206,10 +206,10 @@ def test_all_views_live_with_state_from_outside_the_window(launch):
     assert "password=x1" in jvm.ask("JFR.view jvm-information secrets=show width=400")
 
 
-@pytest.mark.jdks(11, 17, 25)
-def test_the_command_in_a_note_switches_the_event_on(launch):
+@pytest.mark.jdks(17, 25)
+def test_the_command_for_jcmd_in_a_note_switches_the_event_on(launch):
     jvm = launch()
-    command = re.search(r"switched off.* jcmd PID (JFR.start .*)", jvm.ask("JFR.view tlabs"))[1]
+    command = re.search(r"switched off.* jcmd \d+ (JFR.start .*)", jvm.ask("JFR.view tlabs"))[1]
     assert "Started recording" in jvm.jcmd(*command.split())
     jvm.tell("leak", "rotate")
     assert re.search(r"Inside TLAB Count: [1-9]", jvm.ask("JFR.view tlabs"))

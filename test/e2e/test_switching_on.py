@@ -1,13 +1,12 @@
 """The commands that the notes of empty views suggest."""
 
-import itertools
 import json
-import re
 import shlex
 
 import pytest
 
 from harness.jvm import wait_until
+from support.tools import output_of
 
 # For each view that is empty by default on some JDK: what makes Puppet give it a row, and a column
 # that then has a value.
@@ -32,16 +31,8 @@ def suggestion_in(reply):
     return next((one["message"] for one in reply["notes"] if one["code"] == "switched-off"), None)
 
 
-def follow(jvm, message):
-    words = shlex.split(message.partition("jcmd PID ")[2])
-    if "COPY.jfc" in message:
-        text = next(jvm.jdk.home.glob("**/lib/jfr/default.jfc")).read_text()
-        settings = re.findall(r"(\w+)=(true|0 ms)", message)
-        for name, (key, value) in itertools.product(re.findall(r"jdk\.\w+", message), settings):
-            place = rf'(<event name="{name}">(?:(?!</event>).)*<setting name="{key}")[^<]*'
-            text = re.sub(place, rf"\1>{value}", text, flags=re.S)
-        (jvm.folder / "COPY.jfc").write_text(text)
-    assert "Started recording" in jvm.jcmd(*words)
+def follow(message):
+    output_of(*shlex.split(message.partition("run: jfrview ")[2].partition(" or: ")[0]))
 
 
 @pytest.mark.jdks(8, 11, 17, 21, 25)
@@ -55,7 +46,7 @@ def test_each_gives_what_it_promises(launch):
     followed = 0
     for view, (command, column) in PROMISES.items():
         if message := suggestion_in(reply_to(jvm, view)):
-            follow(jvm, message)
+            follow(message)
             followed += 1
 
         def has_value(view=view, command=command, column=column):
@@ -72,7 +63,7 @@ def test_each_gives_what_it_promises(launch):
 @pytest.mark.jdks(8, 11, 17, 21, 25)
 def test_the_recording_ends_and_leaves_no_file(launch):
     jvm = launch(agent="rotate=1h")
-    follow(jvm, suggestion_in(reply_to(jvm, "tlabs")).replace("=10m", "=1s"))
+    follow(suggestion_in(reply_to(jvm, "tlabs")).replace(" 10m", " 1s"))
     wait_until(lambda: jvm.ask("JFR.check").count("name=") == 1, "it has ended")
     assert list(jvm.folder.glob("*.jfr")) == []
     jvm.tell("gc")

@@ -35,6 +35,10 @@ def run(
     )
 
 
+def class_path(*entries: Path) -> Path:
+    return Path(":".join(map(str, entries)))
+
+
 @dataclass(frozen=True)
 class Jdk:
     version: int
@@ -43,15 +47,17 @@ class Jdk:
     def tool(self, name: str) -> Path:
         return self.home / "bin" / name
 
-    def classes(self, subfolder: str = "") -> Path:
+    def classes(self, subfolder: str = "", libraries: Sequence[Path] = ()) -> Path:
         """The workloads, compiled by this JDK."""
-        sources = sorted((WORKLOADS / subfolder).glob("*.java"))
+        sources = sorted((WORKLOADS / subfolder).glob("**/*.java" if subfolder else "*.java"))
         digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
         folder = BUILD / "workloads" / f"{self.version}-{digest[:12]}"
         if not folder.exists():
             folder.parent.mkdir(exist_ok=True)
             scratch = Path(tempfile.mkdtemp(dir=folder.parent))
-            result = run(self.tool("javac"), "-d", scratch, *sources)
+            result = run(
+                self.tool("javac"), "-cp", class_path(scratch, *libraries), "-d", scratch, *sources
+            )
             if result.returncode != 0:
                 raise RuntimeError(result.stderr)
             scratch.chmod(0o755)

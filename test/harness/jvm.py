@@ -56,6 +56,7 @@ class Jvm:
         lifetime: float = 300,
         wrapper: Sequence[str] = (),
         classes: Path | None = None,
+        says_ready: bool = True,
     ) -> None:
         self.jdk = jdk
         self.folder = folder
@@ -76,7 +77,8 @@ class Jvm:
         self._watchdog = threading.Timer(lifetime, self.process.kill)
         self._watchdog.daemon = True
         self._watchdog.start()
-        self.expect("ready")
+        if says_ready:
+            self.expect("ready")
 
     def __enter__(self) -> "Jvm":
         return self
@@ -181,8 +183,16 @@ class Jvm:
         return reply
 
     def status(self) -> dict[str, Any]:
-        row: dict[str, Any] = json.loads(self.ask("JFR.view status format=json"))["rows"][0]
-        return row
+        return self.rows("status")[0]
+
+    def rows(self, request: str) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = json.loads(self.ask(f"JFR.view {request} format=json"))["rows"]
+        return rows
+
+    def await_rounds(self, count: int) -> None:
+        """Until the sampler has made so many more."""
+        goal = self.status()["sampleRounds"] + count
+        wait_until(lambda: self.status()["sampleRounds"] >= goal, f"{count} rounds are made")
 
     def allocated_by(self, line: str) -> int:
         """The bytes of Java heap that a request to Puppet takes."""

@@ -56,7 +56,7 @@ Content ReadContent(std::deque<std::string>& names) {
     case 'm':
       return {ReadList([&] {
         const std::string_view name = names.emplace_back(ReadText());
-        return std::pair(name, ReadContent(names));
+        return Content::Member{name, ReadContent(names)};
       })};
     default:
       return {};

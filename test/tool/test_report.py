@@ -117,7 +117,7 @@ class TestPage:
         assert page.texts("#view-hot-methods td")[:3] == ["a.A.m30()", "30", "6.45%"]
         assert len(page.all("#view-hot-methods tbody tr")) == 10
         assert page.texts("#view-hot-methods .cut") == ["The first 10 of 30 rows."]
-        assert "no event type jdk.JavaMonitorEnter" in page.texts("#waiting .absent")[0]
+        assert "no event type jdk.JavaMonitorEnter" in " ".join(page.texts("#waiting .absent"))
         assert "No data for: CPU, GC Pauses" in page.texts("#timeline .key")[0]
         assert "Not checked" in page.texts("#findings .notes")[0]
 
@@ -144,13 +144,13 @@ class TestPage:
 
     def test_the_value_under_the_pointer(self, report, browser, shop):
         page = report(shop)
-        assert page.texts(".chart output") == ["peak 5.9 kB", "peak 2.50 s"]
+        assert page.texts(".chart output") == ["peak 5.9 kB", "peak 2.00 s"]
         step = page.all("#chart-blocked .step")[8]
         browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", step)
         ActionChains(browser, duration=0).move_to_element(step).perform()
         assert page.texts(".chart output") == [
             "12:00:16 – 12:00:18: no data",
-            "12:00:16 – 12:00:18: 2.50 s",
+            "12:00:16 – 12:00:18: 2.00 s",
         ]
         ActionChains(browser, duration=0).move_to_element(
             page.all("#chart-blocked h3")[0]
@@ -174,7 +174,7 @@ class TestPage:
         assert [tab.text for tab in tabs] == [
             "CPU Samples",
             "Bytes Allocated",
-            "Time Blocked on Locks",
+            "Time Blocked on Locks and Pools",
         ]
         assert page.share_of_width(CHECKOUT, 2) == 59 / 1289
         tabs[1].click()

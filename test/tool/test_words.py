@@ -60,7 +60,7 @@ def test_what_is_no_file_exits_1(tmp_path):
 
 def test_help_and_version():
     assert jfrview("help").stdout == jfrview("--help").stdout
-    assert len(command_helps()) == 15
+    assert len(command_helps()) == 16
     for command, text in command_helps().items():
         assert text == jfrview(command, "--help").stdout
         assert f"Examples:\n  jfrview {command}" in text

@@ -209,7 +209,7 @@ def test_an_event_that_is_switched_off_is_named(tmp_path):
         ),
     )
     assert values("view", "safepoints", path)[0][1] is None
-    assert "+jdk.SafepointEnd#enabled=true" in notes("view", "safepoints", path)
+    assert "--events jdk.SafepointEnd" in notes("view", "safepoints", path)
     assert "jdk.FileRead is switched off" in notes("view", "file-reads-by-path", path)
     assert re.search("Nothing happened.* 20 ms or more", notes("view", "file-writes-by-path", path))
 

@@ -203,7 +203,10 @@ def test_the_views_of_code(shop):
     def rows(name, *words):
         return [row[:-1] for row in values("view", *words, name, shop)]
 
-    assert rows("hot-application-methods") == [(PARSE, 1232), (CHECKOUT, 57)]
+    assert rows("hot-application-methods") == [
+        (PARSE, 1232, 1232 / 1289, [MAIN, PARSE]),
+        (CHECKOUT, 57, 57 / 1289, [MAIN, CHECKOUT]),
+    ]
     assert rows("hot-lines")[1] == (HASH, 10, 80)
     assert rows("hot-methods-by-thread")[1] == ("worker", HASH, 80)
     assert values("view", "hot-methods-total", shop) == [

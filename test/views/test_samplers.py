@@ -93,7 +93,7 @@ def test_application_code_without_class_loaders(tmp_path):
         "io.prometheus.jmx.JmxCollector$Receiver.recordBean" + rows[0][0][50:],
         155,
     )
-    names = [name for name, _, _ in rows if name]
+    names = [name for name, *_ in rows if name]
     assert all("(" in name and not name.startswith(("java.", "sun.", "jdk.")) for name in names)
     assert not any("$$Lambda" in name for name in names)
 
@@ -117,20 +117,32 @@ def test_the_other_loaders_of_the_jdk(loader, method, is_own, tmp_path):
     trace["frames"][0]["method"]["type"]["classLoader"] = {"type": java_class(loader), "name": "a"}
     path = saved(tmp_path, sample(profile_chunk(), 1, trace))
     expected = method if is_own else "com.shop.Cart.total"
-    assert values("view", "hot-application-methods", path)[0][0] == f"{expected}()"
+    query = "SELECT APPLICATION_FRAME(stackTrace), OWN_FRAME(stackTrace) FROM ExecutionSample"
+    assert values("query", query, path) == [(f"{expected}()", "com.shop.Cart.total()")]
+
+
+def wall_samples(path):
+    """Also checks that they give a thread that lives throughout the length of the window."""
+    query = """SELECT SUM(duration) / MAX(WINDOW_LENGTH()) AS share FROM THREAD_TIME()
+               GROUP BY thread ORDER BY share DESC LIMIT 1"""
+    assert values("query", query, path)[0][0] == pytest.approx(1, abs=0.03)
+    assert total("flame-wall", "weight", path) == total("time-by-site", "total", path) > 0
+    return values("query", "SELECT SUM(weight) FROM WALL_SAMPLES()", path)[0][0]
 
 
 def test_wall_clock_samples(tmp_path):
     path = public_recording("grafana-wall", tmp_path)
-    assert total("flame-wall", "weight", path) == total("hot-methods", "samples", path) == 26_246
+    assert wall_samples(path) == total("hot-methods", "samples", path) == 26_246
     assert total("flame-cpu", "weight", path) == 834
     assert "sampler" in note_codes("view", "hot-application-methods", path)
     stacks = output_of("flame", "type=wall", "format=collapsed", path).splitlines()
-    assert sum(int(line.rpartition(" ")[2]) for line in stacks) == 26_246
+    assert sum(int(line.rpartition(" ")[2]) for line in stacks) == total(
+        "time-by-site", "total", path
+    )
     path = public_recording("jfrs-profiler-multichunk", tmp_path)
-    assert [total(f"flame-{kind}", "weight", path) for kind in ("wall", "cpu")] == [8888, 673]
+    assert [wall_samples(path), total("flame-cpu", "weight", path)] == [8888, 673]
     path = public_recording("jmc-hotmethods", tmp_path)
-    assert values("view", "flame-wall", path) == []
+    assert "undercounted" in note_codes("view", "flame-wall", path)
 
 
 def test_an_empty_flame_graph_names_the_types_that_have_samples(tmp_path):
@@ -144,7 +156,7 @@ def test_an_empty_flame_graph_names_the_types_that_have_samples(tmp_path):
 def test_datadog(tmp_path):
     path = public_recording("jafar-datadog-deadlock", tmp_path)
     assert total("flame-cpu", "weight", path) == 14_202
-    assert total("flame-wall", "weight", path) == 12_813
+    assert wall_samples(path) == 12_813
     sizes = values("query", "SELECT size, weight FROM ObjectSample", path)
     assert total("flame-allocation", "weight", path) == pytest.approx(sum(a * b for a, b in sizes))
     assert "ModelTraining" in values("view", "allocation-by-site", path)[0][0]

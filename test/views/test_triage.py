@@ -182,6 +182,7 @@ WARNING   The JVM is using all the CPU available to it
           machine as a whole was 30% busy.
   Who     com.shop.Cart.total(), in 100% of the CPU samples around that
           time (135 samples)
+  Path    Cart.total > HashMap.hash
   Since   12:04:00
   Next    jfrview view hot-application-methods --from 12:04:00 {path}
 
@@ -378,7 +379,10 @@ def test_of_several_jvms_it_takes_the_last(triage):
 def test_the_other_formats(tmp_path):
     path = saved(tmp_path, throttled())
     lines = output_of("triage", "--format=csv", path).splitlines()
-    assert (lines[0], len(lines)) == ("severity,rule,finding,evidence,responsible,since,next", 3)
+    assert (lines[0], len(lines)) == (
+        "severity,rule,finding,evidence,responsible,since,next,path,call",
+        3,
+    )
     markdown = output_of("view", "--format=markdown", "triage", path)
     assert re.search(r"Cores Allowed:\*\* 2.*\| warning \| cpu-saturation \|", markdown, re.S)
     assert (

@@ -61,6 +61,8 @@ ADDITIVE = {
     "slow-io": "site: calls total",
     "socket-reads-by-host": "host: reads total",
     "socket-writes-by-host": "host: writes total",
+    "time-by-entry": "entry: total running io lock pool future sleep",
+    "time-by-site": "site: total running io lock pool future sleep",
     "timeline": ": gcPauses allocated blocked io exceptions",
     "tlabs": ": insideCount insideTotal outsideCount outsideTotal",
     "vm-operations": "operation: count total",
@@ -72,6 +74,7 @@ SHARES = {f"allocation-by-{key}": key for key in ("class", "thread")} | {
 NOT_ADDITIVE = {
     "contention-by-address": "it counts distinct threads",
     "thread-start": "it counts only to filter",
+    "threads": "it shows one moment",
     "vital-signs": "it shows rates",
 }
 # The same name can stand for several threads or classes in one window and not in another.

@@ -9,7 +9,7 @@ import jdk.jfr.*;
  *
  * alpha, beta, inlined, ticking, idle: what the worker thread does from now on.
  * busy, calm: starts Busy, and ends it.
- * allocated: prints the bytes that the threads which serve jcmd have taken from the heap.
+ * allocated [NAME]: prints the bytes that a thread, or those which serve jcmd, have taken from the heap.
  * tick N TEXT: commits N Tick events.
  * values: commits Values events.
  * late: commits an event of a class that was not loaded before.
@@ -72,7 +72,7 @@ public class Puppet {
             case "tick": for (int i = Integer.parseInt(words[1]); i > 0; i--) tick(words[2]); break;
             case "busy": startBusy(); break;
             case "calm": Busy.running = false; break;
-            case "allocated": System.out.println(allocatedForJcmd()); break;
+            case "allocated": System.out.println(allocatedBy(words.length > 1 ? words[1] : "jfrview|Attach Listener")); break;
             case "values": values(); break;
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
@@ -132,10 +132,10 @@ public class Puppet {
         Busy.start("compiler", () -> Busy.main(new String[] {"3600"}));
     }
 
-    static long allocatedForJcmd() {
+    static long allocatedBy(String names) {
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         return Thread.getAllStackTraces().keySet().stream()
-            .filter(thread -> thread.getName().equals("jfrview") || thread.getName().equals("Attach Listener"))
+            .filter(thread -> thread.getName().matches(names))
             .mapToLong(thread -> threads.getThreadAllocatedBytes(thread.getId())).sum();
     }
 

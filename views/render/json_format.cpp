@@ -30,7 +30,8 @@ std::string JsonUnit(ValueType type) {
   const Kind kind = type.kind == Kind::kList ? type.item : type.kind;
   if (kind == Kind::kDuration) return JsonString("nanoseconds");
   if (kind == Kind::kTimestamp) return JsonString("time");
-  return type.unit == Unit::kNone ? "null" : JsonString(kUnits[static_cast<size_t>(type.unit)]);
+  if (type.unit == Unit::kNone || type.unit == Unit::kCallPath) return "null";
+  return JsonString(kUnits[static_cast<size_t>(type.unit)]);
 }
 
 std::vector<std::string> JsonKeys(const Table& table) {

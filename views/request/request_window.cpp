@@ -5,13 +5,30 @@
 #include "views/request/window_notes.h"
 
 namespace jfrview {
+namespace {
+
+// Thread samples go on while a sick JVM records nothing, and what led up to that is wanted too.
+std::optional<int64_t> EndOfEventsBeforeSamples(const Recording& recording) {
+  std::optional<int64_t> end;
+  for (const ChunkLocation& chunk : recording.chunks) {
+    if (!chunk.header.has_thread_samples()) end = std::max(end, std::optional(chunk.end()));
+  }
+  return end < EndOfData(recording.chunks) ? end : std::nullopt;
+}
+
+}  // namespace
 
 StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& recording,
                                    const Clock& clock) {
   WindowLimits limits{absl::ToInt64Nanoseconds(request.max_age.value_or(absl::ZeroDuration())),
                       request.max_size.value_or(0)};
   if (clock.live_now && !request.from_end_of_data) limits.now = absl::ToUnixNanos(*clock.live_now);
-  if (!request.from && !request.to) return limits;
+  if (!request.from && !request.to) {
+    const std::optional<int64_t> end = EndOfEventsBeforeSamples(recording);
+    if (end && !limits.now && limits.max_age != 0)
+      limits.from = SaturatingSubtract(*end, std::exchange(limits.max_age, 0));
+    return limits;
+  }
   if (request.from && request.max_age)
     return UsageError("from and maxage both say where the window starts. Give one of them");
   const std::vector<TimeSpan> data = CoverageOf(recording.chunks);

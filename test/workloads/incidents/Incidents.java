@@ -1,0 +1,234 @@
+import java.io.*;
+import java.net.*;
+import java.nio.file.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+
+/** Begins the fault that a line of its standard input names, and answers "ok". Runs on JDK 8 and later. */
+public class Incidents {
+    static volatile Object sink;
+
+    public static void main(String[] args) throws Exception {
+        System.out.println("ready");
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+        for (String line; (line = in.readLine()) != null; System.out.println("ok")) begin(line);
+    }
+
+    static void begin(String fault) throws Exception {
+        switch (fault) {
+            case "pool": pool(); break;
+            case "vthread-cycle": virtualLockCycle(); break;
+            case "pinned": pinned(); break;
+            case "clinit": classInit(); break;
+            case "finalizer": finalizer(); break;
+            case "descriptors": descriptors(); break;
+            case "socket-hang": socketHang(); break;
+            case "monitor": monitor(); break;
+            case "lock": lock(); break;
+            case "future": future(); break;
+            case "counted-loop": countedLoop(); break;
+            case "fill-heap": fillHeap(); break;
+            case "idle": idle(); break; // The control: nothing is wrong.
+            default: throw new IllegalArgumentException(fault);
+        }
+    }
+
+    static void pause(long millis) {
+        try { Thread.sleep(millis); } catch (InterruptedException e) { throw new IllegalStateException(e); }
+    }
+
+    static void spawn(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    static void spawnVirtual(String name, Runnable body) throws Exception {
+        ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, body)).setName(name);
+    }
+
+    interface Step { void run() throws Exception; }
+
+    static void repeat(String name, Step step) {
+        spawn(name, () -> {
+            while (true) {
+                try { step.run(); } catch (Exception e) { sink = e; pause(100); }
+            }
+        });
+    }
+
+    // Two connections are held for long, and 24 requests time out in the pool's hand-off queue.
+    static final BlockingQueue<Object> connections = new LinkedTransferQueue<>(Arrays.asList("a", "b"));
+
+    static Object borrowConnection() throws Exception {
+        Object connection = connections.poll(5, TimeUnit.SECONDS);
+        if (connection == null) throw new TimeoutException("no free connection after 5 s");
+        return connection;
+    }
+
+    static void hoardConnectionForExport() throws Exception {
+        Object connection = borrowConnection();
+        try { pause(500_000); } finally { connections.add(connection); }
+    }
+
+    static void pool() {
+        for (int i = 0; i < 2; i++) repeat("export-" + i, Incidents::hoardConnectionForExport);
+        pause(200);
+        for (int i = 0; i < 24; i++) repeat("request-" + i, () -> connections.add(borrowConnection()));
+    }
+
+    // Two virtual threads take two locks in opposite orders.
+    static void transferInWrongOrder(Lock first, Lock second) {
+        first.lock();
+        pause(200);
+        second.lock();
+    }
+
+    static void virtualLockCycle() throws Exception {
+        Lock a = new ReentrantLock(), b = new ReentrantLock();
+        spawnVirtual("transfer-1", () -> transferInWrongOrder(a, b));
+        spawnVirtual("transfer-2", () -> transferInWrongOrder(b, a));
+        pause(500);
+    }
+
+    // Two static initialisers need each other.
+    static class Tariffs {
+        static final Object TABLE = loadTariffsFromRegions();
+        static Object loadTariffsFromRegions() { pause(300); return Regions.TABLE; }
+    }
+
+    static class Regions {
+        static final Object TABLE = loadRegionsFromTariffs();
+        static Object loadRegionsFromTariffs() { pause(300); return Tariffs.TABLE; }
+    }
+
+    static void classInit() {
+        spawn("boot-1", () -> sink = Tariffs.TABLE);
+        spawn("boot-2", () -> sink = Regions.TABLE);
+        pause(600);
+        for (int i = 0; i < 8; i++) spawn("request-" + i, () -> sink = Tariffs.TABLE);
+    }
+
+    // One finalizer never returns, so all later finalizable objects stay.
+    static class Cursor {
+        final byte[] rows = new byte[20_000];
+        @Override @SuppressWarnings("removal") protected void finalize() { closeCursorOnDeadLink(); }
+        static void closeCursorOnDeadLink() { pause(500_000); }
+    }
+
+    static void finalizer() {
+        repeat("request-1", () -> {
+            sink = new Cursor();
+            for (int i = 0; i < 20; i++) sink = new byte[10_000];
+            pause(4);
+        });
+    }
+
+    // A directory stream that nobody closes, until the process has no descriptor left.
+    static long countSpoolWithoutClosing() throws IOException {
+        return Files.list(Paths.get(System.getProperty("java.io.tmpdir"))).count();
+    }
+
+    static void descriptors() throws Exception {
+        CountDownLatch exhausted = new CountDownLatch(1);
+        sink = new FileSystemException("loads the class while it can");
+        repeat("spool-watcher", () -> {
+            try { countSpoolWithoutClosing(); } catch (IOException e) { exhausted.countDown(); throw e; }
+            pause(5);
+        });
+        exhausted.await();
+    }
+
+    // Every worker reads, with no timeout, from a loopback server that never answers.
+    static void awaitBillingReplyForever(int port) throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) { socket.getInputStream().read(); }
+    }
+
+    static ServerSocket silent;
+
+    static void socketHang() throws Exception {
+        silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        for (int i = 0; i < 16; i++) repeat("request-" + i, () -> awaitBillingReplyForever(silent.getLocalPort()));
+    }
+
+    // A class's initialiser pins its virtual thread on every JDK.
+    static class Rates {
+        static final Object TABLE = fetchRatesWhilePinned();
+        static Object fetchRatesWhilePinned() { pause(500_000); return null; }
+    }
+
+    static void pinned() throws Exception {
+        spawnVirtual("quote", () -> sink = Rates.TABLE);
+    }
+
+    // One thread sleeps in a monitor, for which six wait.
+    static class Ledger {
+        synchronized void auditWhileLocked() { pause(500_000); }
+        synchronized void post() { sink = this; }
+    }
+
+    static void monitor() {
+        Ledger ledger = new Ledger();
+        spawn("auditor", ledger::auditWhileLocked);
+        pause(200);
+        for (int i = 0; i < 6; i++) spawn("request-" + i, ledger::post);
+    }
+
+    // The same with a lock of java.util.concurrent.
+    static void reindexWhileLocked(Lock lock) {
+        lock.lock();
+        pause(500_000);
+    }
+
+    static void search(Lock lock) { lock.lock(); }
+
+    static void lock() {
+        Lock lock = new ReentrantLock();
+        spawn("indexer", () -> reindexWhileLocked(lock));
+        pause(200);
+        for (int i = 0; i < 6; i++) spawn("request-" + i, () -> search(lock));
+    }
+
+    // Four threads wait for the result of a task that does not end.
+    static void renderForever() { pause(500_000); }
+
+    static Object awaitReport(Future<?> report) throws Exception { return report.get(); }
+
+    static void future() {
+        FutureTask<?> report = new FutureTask<>(Incidents::renderForever, null);
+        spawn("renderer", report);
+        for (int i = 0; i < 4; i++) repeat("request-" + i, () -> awaitReport(report));
+    }
+
+    // Once C2 has compiled it, this has no safepoint for about half a second.
+    static long crunch(int rounds, long x) {
+        for (int i = 0; i < rounds; i++) x = x * x + i;
+        return x;
+    }
+
+    static void countedLoop() {
+        for (int i = 0; i < 50_000; i++) sink = crunch(1000, i);
+        pause(500);
+        repeat("cruncher", () -> sink = crunch(500_000_000, sink.hashCode()));
+    }
+
+    static Object[] hoard;
+
+    // Its caller can still print "ok", but not much more.
+    static void fillHeap() {
+        for (int size = 1 << 16; size > 0; size /= 16) {
+            try {
+                while (true) hoard = new Object[] {hoard, new byte[size]};
+            } catch (OutOfMemoryError e) {
+                sink = null;
+            }
+        }
+        for (int i = 0; i < 20; i++) hoard = (Object[]) hoard[0];
+    }
+
+    static void idle() {
+        BlockingQueue<Object> work = new LinkedTransferQueue<>();
+        for (int i = 0; i < 24; i++) repeat("request-" + i, () -> sink = work.poll(5, TimeUnit.SECONDS));
+    }
+}
