@@ -15,8 +15,7 @@ Status InOrder::Run(int threads, absl::FunctionRef<void()> worker) {
     std::vector<Thread> helpers;
     helpers.reserve(wanted);
     for (size_t i = 1; i < wanted; ++i) {
-      StatusOr<Thread> helper =
-          Thread::Start("jfrview-helper", ThreadKind::kNative, [&] { RunWorker(worker); });
+      StatusOr<Thread> helper = Thread::Start("jfrview-helper", [&] { RunWorker(worker); });
       if (!helper.ok()) break;
       helpers.push_back(*std::move(helper));
     }

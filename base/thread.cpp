@@ -27,15 +27,12 @@ void* RunThread(void* argument) {
 
 }  // namespace
 
-StatusOr<Thread> Thread::Start(const char* name, ThreadKind kind, std::function<void()> body) {
+StatusOr<Thread> Thread::Start(const char* name, std::function<void()> body) {
   auto launch = std::make_unique<Launch>(Launch{name, std::move(body)});
   sigset_t blocked;
-  sigemptyset(&blocked);
-  if (kind == ThreadKind::kNative) {
-    sigfillset(&blocked);
-    // A fault must still reach the JVM's handler, which writes the crash report.
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
-  }
+  sigfillset(&blocked);
+  // A fault must still reach the JVM's handler, which writes the crash report.
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackSize);

@@ -13,19 +13,13 @@
 
 namespace jfrview {
 
-enum class ThreadKind : uint8_t {
-  // Blocks all signals but those of its own faults.
-  kNative,
-  // Will attach to the JVM, and so keeps the signal mask that it inherits.
-  kJava,
-};
-
 // It is joined when it is destroyed, unless it was detached.
 class Thread {
  public:
+  // It blocks all signals but those of its own faults.
   // `name` has at most 15 characters. `body` lets no exception out. The thread allocates from the
   // memory account of its starter.
-  static StatusOr<Thread> Start(const char* name, ThreadKind kind, std::function<void()> body);
+  static StatusOr<Thread> Start(const char* name, std::function<void()> body);
 
   Thread(Thread&& other) noexcept : id_(std::exchange(other.id_, std::nullopt)) {}
   ~Thread();

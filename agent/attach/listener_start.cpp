@@ -104,7 +104,7 @@ Status SignalForListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router&
     unlink(trigger.c_str());
     return OkStatus();
   }
-  return StartThread("jfrview-attach", ThreadKind::kNative, [&router, trigger] {
+  return StartThread("jfrview-attach", [&router, trigger] {
     AwaitListener(router, absl::Minutes(1), absl::Milliseconds(10));
     unlink(trigger.c_str());
   });
@@ -120,7 +120,7 @@ void StartAttachListener(JavaVM* vm, JNIEnv* jni, jvmtiEnv* jvmti, const Router&
 }
 
 void RecallAttachListener(const Router& router) {
-  StartThread("jfrview-attach", ThreadKind::kNative, [&router] {
+  StartThread("jfrview-attach", [&router] {
     if (AwaitListener(router, absl::Milliseconds(200), absl::Milliseconds(10))) return;
     sockaddr_un address{.sun_family = AF_UNIX};
     SocketPath().copy(address.sun_path, sizeof address.sun_path - 1);

@@ -52,7 +52,7 @@ Status Router::Start() {
     return absl::UnavailableError("cannot set up epoll: " + LastSystemError());
   }
   RETURN_IF_ERROR(services_.light_worker.Start("jfrview-light", {}));
-  return StartThread(kRouterThreadName, ThreadKind::kNative, [this] { Run(); });
+  return StartThread(kRouterThreadName, [this] { Run(); });
 }
 
 int Router::Accept(int fd, sockaddr* address, socklen_t* address_size) {

@@ -11,8 +11,7 @@ void DiskGuard::Start() {
   is_active_ = true;
   reserve_.ExpectChunk();
   // If the system refuses a thread, the recorder thread's own checks must do until the next start.
-  if (!has_thread_)
-    has_thread_ = StartThread("jfrview-disk", ThreadKind::kNative, [this] { Run(); }).ok();
+  if (!has_thread_) has_thread_ = StartThread("jfrview-disk", [this] { Run(); }).ok();
   started_.NotifyAll();
 }
 

@@ -10,6 +10,7 @@
 #include "agent/attach/import_slot.h"
 #include "agent/attach/listener_start.h"
 #include "agent/attach/router.h"
+#include "agent/jvm/agent_thread.h"
 #include "agent/jvm/hotspot.h"
 #include "agent/jvm/jvm_properties.h"
 #include "agent/load/exit.h"
@@ -69,8 +70,12 @@ struct Agent {
 
   void StartRecorder(jvmtiEnv* jvmti) {
     recorder.Start(
+        [&](std::function<void()> body) {
+          return StartAgentThread({JniOfThisThread(vm), jvmti, java_version}, "jfrview",
+                                  "jfrview-java", std::move(body));
+        },
         [this, jvmti] {
-          return AttachJavaRecorder(vm, jvmti, java_version, options, keeper, disk, governor);
+          return MakeJavaRecorder(vm, jvmti, java_version, options, keeper, disk, governor);
         },
         options.record);
     sampler.Start(vm, jvmti, java_version);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agent/jvm/agent_thread.h"
 #include "agent/jvm/jvm_properties.h"
 #include "agent/recorder/own_recording.h"
 #include "agent/recorder/publisher.h"
@@ -12,18 +13,12 @@
 namespace jfrview {
 namespace {
 
-struct DetachThread {
-  void operator()(JavaVM* vm) const { vm->DetachCurrentThread(); }
-};
-using Attachment = std::unique_ptr<JavaVM, DetachThread>;
-
 class JavaRecorder final : public Recorder {
  public:
-  JavaRecorder(Attachment attachment, const JavaEnv& env, const AgentOptions& options,
-               Keeper& keeper, DiskGuard& disk, Governor& governor)
-      : attachment_(std::move(attachment)),
-        options_(options),
-        jvm_(attachment_.get(), env, governor),
+  JavaRecorder(JavaVM* vm, const JavaEnv& env, const AgentOptions& options, Keeper& keeper,
+               DiskGuard& disk, Governor& governor)
+      : options_(options),
+        jvm_(vm, env, governor),
         own_(jvm_, options, keeper, disk, JvmProperty(env.jvmti, "java.home")),
         publisher_(jvm_, options),
         state_{.properties = std::make_shared<const std::vector<Fact>>(JvmProperties(env.jvmti))} {}
@@ -56,8 +51,6 @@ class JavaRecorder final : public Recorder {
  private:
   void UpdateState(Publication published);
 
-  // First, so that it goes last.
-  const Attachment attachment_;
   const AgentOptions& options_;
   JvmContext jvm_;
   OwnRecording own_;
@@ -120,17 +113,11 @@ void JavaRecorder::UpdateState(Publication published) {
 
 }  // namespace
 
-StatusOr<std::unique_ptr<Recorder>> AttachJavaRecorder(JavaVM* vm, jvmtiEnv* jvmti,
-                                                       int java_version,
-                                                       const AgentOptions& options, Keeper& keeper,
-                                                       DiskGuard& disk, Governor& governor) {
-  char name[] = "jfrview";
-  JavaVMAttachArgs arguments{JNI_VERSION_1_8, name, nullptr};
-  JNIEnv* jni = nullptr;
-  if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&jni), &arguments) != JNI_OK)
-    return absl::UnavailableError("the JVM could not start the agent's thread");
-  return std::make_unique<JavaRecorder>(Attachment(vm), JavaEnv{jni, jvmti, java_version}, options,
-                                        keeper, disk, governor);
+StatusOr<std::unique_ptr<Recorder>> MakeJavaRecorder(JavaVM* vm, jvmtiEnv* jvmti, int java_version,
+                                                     const AgentOptions& options, Keeper& keeper,
+                                                     DiskGuard& disk, Governor& governor) {
+  return std::make_unique<JavaRecorder>(vm, JavaEnv{JniOfThisThread(vm), jvmti, java_version},
+                                        options, keeper, disk, governor);
 }
 
 }  // namespace jfrview

@@ -10,11 +10,9 @@
 
 namespace jfrview {
 
-// Attaches the calling thread to the JVM as a daemon, for as long as the recorder lives. That
-// borrows the last three arguments.
-StatusOr<std::unique_ptr<Recorder>> AttachJavaRecorder(JavaVM* vm, jvmtiEnv* jvmti,
-                                                       int java_version,
-                                                       const AgentOptions& options, Keeper& keeper,
-                                                       DiskGuard& disk, Governor& governor);
+// For the calling thread, which is one of the JVM. The recorder borrows the last four arguments.
+StatusOr<std::unique_ptr<Recorder>> MakeJavaRecorder(JavaVM* vm, jvmtiEnv* jvmti, int java_version,
+                                                     const AgentOptions& options, Keeper& keeper,
+                                                     DiskGuard& disk, Governor& governor);
 
 }  // namespace jfrview

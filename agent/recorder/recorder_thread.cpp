@@ -22,13 +22,12 @@ constexpr absl::Duration kPauseAfterException = absl::Milliseconds(250);
 
 }  // namespace
 
-void RecorderThread::Start(MakeRecorder make, bool record) {
+void RecorderThread::Start(const Launch& launch, MakeRecorder make, bool record) {
   {
     const MutexLock lock(mutex_);
     start_deadline_ = Uptime() + kLongestStart;
   }
-  const Status started = StartThread("jfrview-java", ThreadKind::kJava,
-                                     [this, make = std::move(make), record] { Run(make, record); });
+  const Status started = launch([this, make = std::move(make), record] { Run(make, record); });
   if (!started.ok()) Fail(started);
 }
 

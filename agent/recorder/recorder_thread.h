@@ -18,8 +18,11 @@ class RecorderThread {
   // It is called once, on the new thread.
   using MakeRecorder = std::function<StatusOr<std::unique_ptr<Recorder>>()>;
 
+  // Runs its argument on a new thread.
+  using Launch = std::function<Status(std::function<void()>)>;
+
   // With `record`, it starts the agent's recording first.
-  void Start(MakeRecorder make, bool record);
+  void Start(const Launch& launch, MakeRecorder make, bool record);
 
   // Asks for fresh data and waits briefly. Whatever the JVM does, it returns what is known.
   // With no `preparation`, it only looks.

@@ -23,9 +23,8 @@ void LowerOwnPriority() {
 
 }  // namespace
 
-Status StartThread(const char* name, ThreadKind kind, std::function<void()> body) {
-  ASSIGN_OR_RETURN(Thread thread,
-                   Thread::Start(name, kind, [body = std::move(body)] { Guarded(body); }));
+Status StartThread(const char* name, std::function<void()> body) {
+  ASSIGN_OR_RETURN(Thread thread, Thread::Start(name, [body = std::move(body)] { Guarded(body); }));
   thread.Detach();
   return OkStatus();
 }
@@ -37,7 +36,7 @@ bool RunWithDeadline(const char* name, absl::Duration patience, std::function<vo
     bool done ABSL_GUARDED_BY(mutex) = false;
   };
   const auto progress = std::make_shared<Progress>();
-  const Status started = StartThread(name, ThreadKind::kNative, [progress, body = std::move(body)] {
+  const Status started = StartThread(name, [progress, body = std::move(body)] {
     Guarded(body);
     const MutexLock lock(progress->mutex);
     progress->done = true;
@@ -63,7 +62,7 @@ void LogCurrentException() noexcept {
 }
 
 Status Worker::Start(const char* name, WorkerOptions options) {
-  return StartThread(name, ThreadKind::kNative, [this, options = std::move(options)] {
+  return StartThread(name, [this, options = std::move(options)] {
     SetThisThreadAccount({options.account});
     if (options.low_priority) LowerOwnPriority();
     for (;;) {

@@ -15,7 +15,7 @@
 namespace jfrview {
 
 // A detached one, whose `body` is Guarded.
-Status StartThread(const char* name, ThreadKind kind, std::function<void()> body);
+Status StartThread(const char* name, std::function<void()> body);
 
 // Runs `body` on a thread of its own, and waits for it only so long. True if it has ended.
 bool RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body);

@@ -2,8 +2,8 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include "agent/jvm/agent_thread.h"
 #include "agent/runtime/health.h"
-#include "agent/runtime/threads.h"
 #include "agent/sampler/allowance.h"
 #include "agent/sampler/sample_files.h"
 #include "agent/sampler/system_call.h"
@@ -113,8 +113,9 @@ class ThreadSampler::Rounds {
 
 void ThreadSampler::Start(JavaVM* vm, jvmtiEnv* jvmti, int java_version) {
   if (options_.sample_period == absl::ZeroDuration()) return;
-  const Status started = StartThread("jfrview-sampler", ThreadKind::kJava,
-                                     [=, this] { Run(vm, jvmti, java_version); });
+  const Status started =
+      StartAgentThread({JniOfThisThread(vm), jvmti, java_version}, "jfrview-sampler",
+                       "jfrview-sampler", [=, this] { Run(vm, jvmti, java_version); });
   if (!started.ok())
     ReportProblem(Concern::kSampler, fmt::format("threads are not sampled: {}", started.message()));
 }
@@ -131,16 +132,11 @@ bool ThreadSampler::Sleep(absl::Duration until, bool& on_request) {
 
 void ThreadSampler::Run(JavaVM* vm, jvmtiEnv* jvmti, int java_version) {
   bool on_request = false;
-  // Attaching takes a little heap, and a recording starts only where there is room.
+  // Looking up classes takes a little heap, and a recording starts only where there is room.
   while (keeper_.SampleDirectory().empty()) {
     if (!Sleep(Uptime() + kAwaitingRecording, on_request)) return;
   }
-  char name[] = "jfrview-sampler";
-  JavaVMAttachArgs arguments{JNI_VERSION_1_8, name, nullptr};
-  JNIEnv* jni = nullptr;
-  if (vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&jni), &arguments) != JNI_OK) return;
-  const absl::Cleanup detach = [&] { vm->DetachCurrentThread(); };
-  const JavaEnv env{jni, jvmti, java_version};
+  const JavaEnv env{JniOfThisThread(vm), jvmti, java_version};
   AddSamplingCapabilities(jvmti);
   const StatusOr<ThreadFields> fields = ThreadFields::Find(env);
   if (!fields.ok()) {

@@ -99,8 +99,8 @@ bool IsLauncherClass(std::string_view name) {
 std::string PackageRootOf(std::string_view name) {
   constexpr std::string_view kDomains[] = {"com", "org", "net", "edu", "gov", "dev", "biz", "info"};
   std::vector<std::string_view> parts = absl::StrSplit(name, '.');
+  if (parts.size() < 2) return "";
   parts.pop_back();
-  if (parts.empty()) return "";
   const bool is_domain = parts[0].size() == 2 || IsIn(kDomains, parts[0]);
   const size_t wanted = !is_domain ? 1 : (parts.size() > 1 && IsIn(kSharedRoots, parts[1]) ? 3 : 2);
   parts.resize(std::min(parts.size(), wanted));

@@ -33,7 +33,7 @@ class Repository:
         self.jvm = jvm
         self.folder = jvm.folder / jvm.status()["repository"]
         jvm.ask("JFR.stop name=jfrview")
-        wait_until(lambda: not list(self.folder.glob("*.[js]*")), "the JVM's chunks are gone")
+        wait_until(lambda: not list(self.folder.glob("[!.]*")), "the JVM's chunks are gone")
 
     def put(self, name, data):
         (self.folder / f"{name}.jfr").write_bytes(bytes(data))

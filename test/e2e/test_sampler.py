@@ -52,11 +52,17 @@ def test_it_takes_no_heap(launch):
     jvm = launch(agent="sample=20ms")
     jvm.tell("threads 50 20", "deadlock", "alpha")
     jvm.await_rounds(10)
-    jvm.tell("allocated jfrview-sampler")
-    jvm.await_rounds(50)
-    jvm.tell("allocated jfrview-sampler")
-    before, after = map(int, jvm.unexpected_output)
-    assert after - before < 5000
+    assert jvm.allocated_during(lambda: jvm.await_rounds(50), "jfrview-sampler") < 5000
+
+
+def test_the_agents_threads_fit_small_stacks_and_are_hidden_from_the_application(launch):
+    jvm = launch("-Xss256k", agent="sample=20ms")
+    jvm.tell("threads 5 600", "deadlock", "leak")
+    jvm.await_rounds(5)
+    assert "deadlock" in [row["rule"] for row in jvm.rows("triage")]
+    # Only threads that the JVM has started for an agent are hidden, and not attached ones.
+    jvm.tell("names")
+    assert "left" in jvm.unexpected_output[0] and "jfrview" not in jvm.unexpected_output[0]
 
 
 @pytest.mark.full

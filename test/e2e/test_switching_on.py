@@ -38,11 +38,9 @@ def follow(message):
 @pytest.mark.jdks(8, 11, 17, 21, 25)
 def test_each_gives_what_it_promises(launch):
     jvm = launch("-Xmx128m", agent="rotate=1h")
-    if jvm.jdk.version >= 17:
-        # By default only slow safepoints are recorded, and the view has nothing to add to.
-        begins = "+jdk.SafepointBegin#enabled=true +jdk.SafepointBegin#threshold=0ms"
-        jvm.ask(f"JFR.start settings=none {begins}")
-        jvm.tell("gc")
+    # By default only slow safepoints are recorded, and the view has nothing to add to.
+    output_of("record", "--duration=9m", "--events=SafepointBegin", str(jvm.pid))
+    jvm.tell("gc")
     followed = 0
     for view, (command, column) in PROMISES.items():
         if message := suggestion_in(reply_to(jvm, view)):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import select
 import socket
 import subprocess
@@ -194,13 +195,18 @@ class Jvm:
         goal = self.status()["sampleRounds"] + count
         wait_until(lambda: self.status()["sampleRounds"] >= goal, f"{count} rounds are made")
 
-    def allocated_by(self, line: str) -> int:
-        """The bytes of Java heap that a request to Puppet takes."""
-        self.tell("allocated")
+    def allocated_during(self, work: Callable[[], object], *threads: str) -> int:
+        """The bytes of Java heap that these threads of Puppet take."""
+        dump = self.ask("Thread.print")
+        ids = ",".join(re.findall(rf'"{name}" #(\d+)', dump)[0] for name in threads)
+        self.tell(f"allocated {ids}")
         before = int(self.unexpected_output.pop())
-        self.ask(line)
-        self.tell("allocated")
+        work()
+        self.tell(f"allocated {ids}")
         return int(self.unexpected_output.pop()) - before
+
+    def allocated_by(self, line: str) -> int:
+        return self.allocated_during(lambda: self.ask(line), "jfrview", "Attach Listener")
 
     def await_recording_quietly(self) -> None:
         """With no command of the JDK's."""

@@ -150,12 +150,12 @@ class TestPage:
         ActionChains(browser, duration=0).move_to_element(step).perform()
         assert page.texts(".chart output") == [
             "12:00:16 – 12:00:18: no data",
-            "12:00:16 – 12:00:18: 2.00 s",
+            "12:00:16 – 12:00:18: 500 ms",
         ]
         ActionChains(browser, duration=0).move_to_element(
             page.all("#chart-blocked h3")[0]
         ).perform()
-        assert page.texts(".chart output")[1] == "peak 2.50 s"
+        assert page.texts(".chart output")[1] == "peak 2.00 s"
 
     def test_a_finding_is_marked_where_it_began(self, report, shop, own_views):
         page = report("--from=12:00:10", own_views, shop)
@@ -219,7 +219,7 @@ class TestPage:
         triage = answer("triage", path)
         assert page.texts(".finding h3") == [one["finding"] for one in triage["rows"]]
         assert "N/A" not in page.texts(".vital-signs dd")[:2]
-        assert len(page.all(".tabs button")) == 5
+        assert len(page.all(".tabs button")) == 6
         assert len(page.all(".chart")) >= 6
         targets = [link.get_attribute("hash") for link in page.all("nav a")]
         assert targets == [f"#{one.get_attribute('id')}" for one in page.all("section")]

@@ -62,6 +62,7 @@ struct StandInAgent {
   explicit StandInAgent(const std::string& repository) {
     std::filesystem::copy_file(SAMPLE_RECORDING, repository + "/chunk.jfr");
     recorder.Start(
+        [](std::function<void()> body) { return StartThread("recorder", std::move(body)); },
         [this, repository]() -> StatusOr<std::unique_ptr<Recorder>> {
           return std::make_unique<StandInRecorder>(jvm, disk, repository);
         },

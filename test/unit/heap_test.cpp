@@ -85,8 +85,7 @@ TEST_CASE("an account is charged for its own threads and their helpers alone", "
   void* of_helper = nullptr;
   std::thread([&] {
     SetThisThreadAccount({MemoryAccount::kEngine});
-    std::ignore = Thread::Start("helper", ThreadKind::kNative,
-                                [&] { of_helper = heap.Allocate(3 * kMegabyte); });
+    std::ignore = Thread::Start("helper", [&] { of_helper = heap.Allocate(3 * kMegabyte); });
   }).join();
   CHECK(heap.footprint(MemoryAccount::kAgent) / kMegabyte == 20);
   CHECK(heap.footprint(MemoryAccount::kEngine) / kMegabyte == 3);

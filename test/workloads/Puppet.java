@@ -9,7 +9,8 @@ import jdk.jfr.*;
  *
  * alpha, beta, inlined, ticking, idle: what the worker thread does from now on.
  * busy, calm: starts Busy, and ends it.
- * allocated [NAME]: prints the bytes that a thread, or those which serve jcmd, have taken from the heap.
+ * allocated ID,...: prints the bytes that these threads have taken from the heap.
+ * names: prints the threads.
  * tick N TEXT: commits N Tick events.
  * values: commits Values events.
  * late: commits an event of a class that was not loaded before.
@@ -72,7 +73,8 @@ public class Puppet {
             case "tick": for (int i = Integer.parseInt(words[1]); i > 0; i--) tick(words[2]); break;
             case "busy": startBusy(); break;
             case "calm": Busy.running = false; break;
-            case "allocated": System.out.println(allocatedBy(words.length > 1 ? words[1] : "jfrview|Attach Listener")); break;
+            case "allocated": System.out.println(allocatedBy(words[1].split(","))); break;
+            case "names": System.out.println(Thread.getAllStackTraces().keySet()); break;
             case "values": values(); break;
             case "late": new Late().commit(); break;
             case "rotate": FlightRecorder.getFlightRecorder().takeSnapshot().close(); break;
@@ -132,11 +134,11 @@ public class Puppet {
         Busy.start("compiler", () -> Busy.main(new String[] {"3600"}));
     }
 
-    static long allocatedBy(String names) {
+    static long allocatedBy(String[] ids) {
         com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        return Thread.getAllStackTraces().keySet().stream()
-            .filter(thread -> thread.getName().matches(names))
-            .mapToLong(thread -> threads.getThreadAllocatedBytes(thread.getId())).sum();
+        long[] bytes = threads.getThreadAllocatedBytes(Arrays.stream(ids).mapToLong(Long::parseLong).toArray());
+        if (Arrays.stream(bytes).anyMatch(one -> one < 0)) throw new IllegalArgumentException("no such thread");
+        return Arrays.stream(bytes).sum();
     }
 
     static void values() {
