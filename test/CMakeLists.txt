@@ -23,7 +23,7 @@ add_custom_target(sample_recording DEPENDS shop.jfr structures.jfr)
 add_library(fuzz_targets STATIC fuzz/targets.cpp)
 add_dependencies(fuzz_targets sample_recording)
 target_compile_definitions(fuzz_targets PUBLIC SAMPLE_RECORDING="${sample}")
-target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print jfrview_scrub)
+target_link_libraries(fuzz_targets PUBLIC jfrview_agent jfrview_print jfrview_scrub jfrview_sources)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
@@ -45,7 +45,7 @@ target_compile_definitions(library_tests PRIVATE SAMPLE_RECORDING="${sample}"
 target_link_libraries(library_tests PRIVATE jfrview::jfr catch2)
 
 if(JFRVIEW_FUZZ)
-  foreach(target Chunk Sql Attach)
+  foreach(target Chunk Dump Sql Attach)
     string(TOLOWER fuzz_${target} program)
     add_executable(${program} fuzz/main.cpp)
     target_compile_definitions(${program} PRIVATE FUZZ_TARGET=Fuzz${target})

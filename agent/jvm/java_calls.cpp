@@ -165,7 +165,9 @@ jobject JavaCalls::CallGetter(jobject object, const char* name) {
 }
 
 jfieldID JavaCalls::FieldOf(jclass type, const char* name) {
-  jfieldID field = Usable(type) ? FindObjectField({jni_, jvmti_, 0}, type, name) : nullptr;
+  if (!Usable(type)) return nullptr;
+  jfieldID field = FindObjectField({jni_, jvmti_, 0}, type, name);
+  if (field == nullptr) field = FindStaticField({jni_, jvmti_, 0}, type, name);
   if (field == nullptr)
     status_.Update(absl::UnavailableError(fmt::format("this JDK has no field {}", name)));
   return field;

@@ -10,7 +10,8 @@
 namespace jfrview {
 namespace {
 
-jfieldID DeclaredObjectField(jvmtiEnv* jvmti, jclass type, std::string_view name) {
+jfieldID DeclaredObjectField(jvmtiEnv* jvmti, jclass type, std::string_view name, bool is_static) {
+  constexpr jint kStatic = 8;
   jint count = 0;
   jfieldID* fields = nullptr;
   if (jvmti->GetClassFields(type, &count, &fields) != JVMTI_ERROR_NONE) return nullptr;
@@ -21,7 +22,11 @@ jfieldID DeclaredObjectField(jvmtiEnv* jvmti, jclass type, std::string_view name
     if (jvmti->GetFieldName(type, field, &field_name, &signature, nullptr) != JVMTI_ERROR_NONE)
       continue;
     const JvmtiMemory owners[] = {{field_name, {jvmti}}, {signature, {jvmti}}};
-    if (field_name == name && (signature[0] == 'L' || signature[0] == '[')) return field;
+    jint modifiers = 0;
+    if (field_name == name && (signature[0] == 'L' || signature[0] == '[') &&
+        jvmti->GetFieldModifiers(type, field, &modifiers) == JVMTI_ERROR_NONE &&
+        ((modifiers & kStatic) != 0) == is_static)
+      return field;
   }
   return nullptr;
 }
@@ -48,11 +53,14 @@ bool IsInitialized(const JavaEnv& env, jclass type) {
 
 jfieldID FindObjectField(const JavaEnv& env, jclass type, std::string_view name) {
   if (type == nullptr) return nullptr;
-  if (jfieldID field = DeclaredObjectField(env.jvmti, type, name)) return field;
   jclass parent = env.jni->GetSuperclass(type);
   jfieldID field = FindObjectField(env, parent, name);
   env.jni->DeleteLocalRef(parent);
-  return field;
+  return field != nullptr ? field : DeclaredObjectField(env.jvmti, type, name, false);
+}
+
+jfieldID FindStaticField(const JavaEnv& env, jclass type, std::string_view name) {
+  return type != nullptr ? DeclaredObjectField(env.jvmti, type, name, true) : nullptr;
 }
 
 jobject ReadField(const JavaEnv& env, jobject object, std::string_view name) {
@@ -64,7 +72,7 @@ jobject ReadField(const JavaEnv& env, jobject object, std::string_view name) {
 }
 
 jobject ReadStaticField(const JavaEnv& env, jclass type, std::string_view name) {
-  jfieldID field = FindObjectField(env, type, name);
+  jfieldID field = FindStaticField(env, type, name);
   return field != nullptr ? env.jni->GetStaticObjectField(type, field) : nullptr;
 }
 

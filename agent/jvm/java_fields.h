@@ -14,8 +14,11 @@ namespace jfrview {
 jclass BootClass(const JavaEnv& env, const char* name);
 bool IsInitialized(const JavaEnv& env, jclass type);
 
-// A field that holds an object, of the class or of one that it extends.
+// An instance field that holds an object. That of a superclass comes first, since an application's
+// subclass can have one of the same name and another type.
 jfieldID FindObjectField(const JavaEnv& env, jclass type, std::string_view name);
+// One that the class itself declares.
+jfieldID FindStaticField(const JavaEnv& env, jclass type, std::string_view name);
 
 // These look the field up each time, which takes microseconds.
 jobject ReadField(const JavaEnv& env, jobject object, std::string_view name);

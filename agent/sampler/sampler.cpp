@@ -1,5 +1,7 @@
 #include "agent/sampler/sampler.h"
 
+#include <random>
+
 #include <absl/cleanup/cleanup.h>
 
 #include "agent/jvm/agent_thread.h"
@@ -50,7 +52,8 @@ class ThreadSampler::Rounds {
                                pauses_.free_at(kSlowPause)})
                    : due();
     if (now < allowed) return;
-    if (!on_request) due_ = std::max(due_, now - period_ / 2) + period_;
+    // With even gaps, a periodic job would be seen in every round or in none.
+    if (!on_request) due_ = now + period_ * std::uniform_real_distribution(0.5, 1.5)(random_);
     const std::string directory = sampler_.keeper_.SampleDirectory();
     state_.is_sampling = !directory.empty();
     if (directory.empty()) return files_.RemoveAll();
@@ -61,7 +64,9 @@ class ThreadSampler::Rounds {
                                                  : std::max(virtual_due_, virtual_cpu_.free_at()));
     const std::optional<Round> round = walker_.Walk(with_virtual);
     if (with_virtual) {
-      virtual_due_ = now + kVirtualPeriod;
+      const int64_t sampled = round ? round->sampled_virtual_threads : INT32_MAX;
+      virtual_due_ = now + std::clamp(sampled * absl::Milliseconds(10), period_ * 3 / 2,
+                                      std::max(kVirtualPeriod, 2 * period_));
       virtual_cpu_.Spend(OwnCpuTime() - cpu_before, now);
     }
     if (round) Write(directory, *round);
@@ -109,6 +114,7 @@ class ThreadSampler::Rounds {
   absl::Duration virtual_due_;
   absl::Duration last_request_;
   State state_;
+  std::minstd_rand random_{static_cast<uint32_t>(absl::ToInt64Nanoseconds(Uptime()))};
 };
 
 void ThreadSampler::Start(JavaVM* vm, jvmtiEnv* jvmti, int java_version) {

@@ -33,6 +33,7 @@ ThreadInternals::ThreadInternals(JavaVM* vm, int java_version, const HotSpot& ho
   stack_top_ = offset("JavaThread", "_stack_base");
   stack_size_ = offset("JavaThread", "_stack_size");
   pending_monitor_ = offset("JavaThread", "_current_pending_monitor");
+  waiting_monitor_ = offset("JavaThread", "_current_waiting_monitor");
   lock_stack_ = offset("JavaThread", "_lock_stack");
   lock_stack_top_ = offset("LockStack", "_top");
   lock_stack_base_ = offset("LockStack", "_base[0]");
@@ -62,7 +63,9 @@ ThreadInternals::Identity ThreadInternals::Identify(Address thread) const {
 }
 
 ThreadInternals::Address ThreadInternals::PendingMonitor(Address thread) const {
-  return Read(thread, pending_monitor_);
+  const Address monitor = Read(thread, pending_monitor_);
+  // One that was notified waits to enter again.
+  return monitor != 0 ? monitor : Read(thread, waiting_monitor_);
 }
 
 ThreadInternals::Address ThreadInternals::ObjectOf(Address monitor) const {

@@ -68,7 +68,7 @@ class ThreadInternals {
   const bool has_narrow_classes_;
   UniqueFd pipe_out_;
   UniqueFd pipe_in_;
-  Offset os_thread_, os_id_, stack_top_, stack_size_, pending_monitor_;
+  Offset os_thread_, os_id_, stack_top_, stack_size_, pending_monitor_, waiting_monitor_;
   Offset lock_stack_, lock_stack_top_, lock_stack_base_;
   Offset owner_, object_, class_name_, symbol_length_, symbol_body_;
   Address class_base_ = 0;

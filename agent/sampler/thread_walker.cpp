@@ -32,6 +32,13 @@ bool IsInClassInitializer(const SampledThread& one) {
          });
 }
 
+// That blocks it at the monitor without running it.
+bool WasNotified(const JavaEnv& env, jthread thread) {
+  jint state = 0;
+  env.jvmti->GetThreadState(thread, &state);
+  return (state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER) != 0;
+}
+
 // Reflection and method handles wait for a class there.
 bool InitializesByName(const JavaMethod& method) {
   return method.name == "forName0" || method.name.starts_with("ensureClassInitialized") ||
@@ -181,7 +188,8 @@ bool ThreadWalker::WalkPlatformThreads(const std::vector<jthread>& threads) {
       tracked.identity = internals_.Identify(env_.jni->GetLongField(thread, fields_.address));
     const std::optional<absl::Duration> cpu = CpuTimeOfThread(tracked.identity.os_id);
     // One that should be running and is not needs a second look.
-    const bool is_in_doubt = !tracked.is_examined && tracked.state <= JvmState::kInNative;
+    const bool is_in_doubt = (!tracked.is_examined && tracked.state <= JvmState::kInNative) ||
+                             (tracked.state == JvmState::kWaiting && WasNotified(env_, thread));
     if (!cpu || cpu != tracked.cpu_total || !has_exact_cpu_times_ || is_in_doubt) {
       jthread carried = virtual_threads_.CarriedBy(thread);
       moved.push_back({&tracked, thread, cpu, carried != nullptr ? carried : thread});
@@ -213,6 +221,12 @@ bool ThreadWalker::WalkVirtualThreads(const std::vector<jthread>& platform_threa
     if (owner != nullptr && virtual_threads_.IsVirtual(owner)) sample.members.push_back({owner, 1});
   }
   return Walk(std::move(visits), true);
+}
+
+bool ThreadWalker::MayHaveKeptLocks(const ThreadName& thread) const {
+  const auto known = tracked_.find(thread.id);
+  if (known == tracked_.end()) return thread.is_virtual;
+  return known->second.since < now_ || known->second.state <= JvmState::kInNative;
 }
 
 void ThreadWalker::FindMonitorOwners() {
@@ -251,6 +265,10 @@ void ThreadWalker::FindMonitorOwners() {
       tracked.blocker = type;
       tracked.has_changed |= !type.empty();
     }
+    // The little time that it has run was enough to take the monitor, unless its owner has kept it.
+    if (tracked.cpu_time != absl::ZeroDuration() &&
+        (owner != tracked.holder || !MayHaveKeptLocks(owner)))
+      tracked.since = now_;
     // It has got the monitor since its stack was read.
     SetHolder(tracked, owner.id == id || owner.id == tracked.carried.id ? ThreadName() : owner);
   }

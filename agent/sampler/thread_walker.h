@@ -68,6 +68,8 @@ class ThreadWalker {
   void FindBlocker(Tracked& tracked, jthread thread);
   jthread OwnerOfBlocker(jthread thread) const;
   void UpdateOwner(Tracked& tracked, jthread thread);
+  // It has stood still, or it computes.
+  bool MayHaveKeptLocks(const ThreadName& thread) const;
   void FindMonitorOwners();
   void FindInitializers();
   ThreadName NameOf(jthread thread) const;

@@ -134,9 +134,13 @@ void Accumulator::AddRow(const Aggregate& aggregate, Row& row, int64_t time) {
     if (order.is_null()) return;
     time = order.integer();
   }
-  if (Wants(aggregate.function, time) &&
-      (!aggregate.filter || aggregate.filter->Evaluate(row).is_true()))
-    Add(aggregate, aggregate.argument.Evaluate(row), time);
+  if (!Wants(aggregate.function, time) ||
+      (aggregate.filter && !aggregate.filter->Evaluate(row).is_true()))
+    return;
+  // It takes a null too, so that several of them are from the same row.
+  if (aggregate.order && !aggregate.distinct)
+    return Fold(aggregate, aggregate.argument.Evaluate(row), time);
+  Add(aggregate, aggregate.argument.Evaluate(row), time);
 }
 
 size_t Accumulator::MemoryUsed() const {
@@ -179,11 +183,12 @@ void Accumulator::Fold(const Aggregate& aggregate, Value&& value, int64_t time) 
 }
 
 void Accumulator::Choose(Function function, Value&& value, int64_t time) {
-  const bool better = chosen_.is_null() || (function == Function::kFirst && time < time_) ||
+  const bool better = !has_chosen_ || (function == Function::kFirst && time < time_) ||
                       (function == Function::kLast && time >= time_) ||
                       (function == Function::kMin && Compare(value, chosen_) < 0) ||
                       (function == Function::kMax && Compare(value, chosen_) > 0);
   if (!better) return;
+  has_chosen_ = true;
   chosen_ = std::move(value);
   time_ = time;
 }
@@ -197,7 +202,7 @@ void Accumulator::Merge(const Aggregate& aggregate, const Accumulator& later) {
   count_ += later.count_;
   has_real_ |= later.has_real_;
   indefinite_ |= later.indefinite_;
-  if (!later.chosen_.is_null()) Choose(aggregate.function, Value(later.chosen_), later.time_);
+  if (later.has_chosen_) Choose(aggregate.function, Value(later.chosen_), later.time_);
 }
 
 Value Accumulator::Result(const Aggregate& aggregate) const {

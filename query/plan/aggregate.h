@@ -63,8 +63,8 @@ class Accumulator {
  public:
   // False if no value at this time could change the result, which spares decoding it.
   bool Wants(Aggregate::Function function, int64_t time) const {
-    if (function == Aggregate::Function::kFirst) return chosen_.is_null() || time < time_;
-    return function != Aggregate::Function::kLast || chosen_.is_null() || time >= time_;
+    if (function == Aggregate::Function::kFirst) return !has_chosen_ || time < time_;
+    return function != Aggregate::Function::kLast || !has_chosen_ || time >= time_;
   }
 
   // For a value that has passed the filter. What depends on order goes by `time`, then by the order
@@ -124,6 +124,7 @@ class Accumulator {
   Value chosen_;
   double real_sum_ = 0;
   std::unique_ptr<Collection> collection_;
+  bool has_chosen_ = false;
   bool has_real_ = false;
   bool indefinite_ = false;
 };

@@ -22,7 +22,7 @@ constexpr std::string_view kFullQueue = "room in a full queue";
 // clang-format off
 constexpr KnownWait kKnownWaits[] = {
     {"java.util.concurrent.ThreadPoolExecutor.getTask(", kIdle},
-    {"java.util.concurrent.ThreadPoolExecutor.awaitTermination(", kIdle},
+    {"java.lang.VirtualThread.takeVirtualThreadListToUnblock(", kIdle},
     {"java.util.concurrent.ForkJoinPool.awaitWork(", kIdle},
     {"java.util.TimerThread.mainLoop(", kIdle},
     {"java.lang.ref.Reference.waitForReferencePendingList(", kIdle},
@@ -128,6 +128,8 @@ constexpr KnownWait kKnownWaits[] = {
     {"java.util.concurrent.CyclicBarrier.await(", kFuture, "CyclicBarrier"},
     {"java.util.concurrent.Phaser.", kFuture, "Phaser"},
     {"jdk.internal.misc.ThreadFlock.awaitAll(", kFuture, "StructuredTaskScope"},
+    {"java.util.concurrent.ThreadPoolExecutor.awaitTermination(", kFuture, "end of an executor"},
+    {"java.util.concurrent.ThreadPerTaskExecutor.awaitTermination(", kFuture, "end of an executor"},
     {"java.lang.Thread.join(", kFuture, "end of a thread"},
     {"java.lang.ProcessImpl.waitFor(", kFuture, "end of a process"},
     {"java.lang.UNIXProcess.waitFor(", kFuture, "end of a process"},

@@ -113,7 +113,7 @@ class Places::Classifier {
 
   Place OfKnownWait(const KnownWait& wait) {
     constexpr std::string_view kWaitsForExit[] = {"CountDownLatch", "end of a thread",
-                                                  "promise of Netty"};
+                                                  "end of an executor", "promise of Netty"};
     const bool is_client = std::ranges::any_of(frames_, &Method::is_of_client);
     bool is_idle = false;
     switch (wait.state) {
@@ -169,6 +169,9 @@ class Places::Classifier {
         HasWord(waiter, {"pool", "borrow", "acquire", "checkout", "lease", "getconn", "takeconn",
                          "permit"}))
       return Is(ThreadState::kPool, object);
+    if (!HasWord(waiter, {".run", ".lambda$", "loop"}) && !is_queue &&
+        HasWord(waiter, {"result", "reply", "response", "future", "answer"}))
+      return Is(ThreadState::kFuture, object);
     if (place_.handles_work)
       return Is(is_queue ? ThreadState::kPool : ThreadState::kFuture, object);
     if (place_.path.items().size() < 2 || !is_queue ||

@@ -6,6 +6,14 @@
 #include <absl/strings/ascii.h>
 
 namespace jfrview {
+namespace {
+
+// As in "http-nio-10.0.0.1-8080-exec-5", where all before the number names the pool.
+bool IsWorkerOfConnector(std::string_view name, size_t last_number) {
+  return name.substr(0, last_number).ends_with("-exec-");
+}
+
+}  // namespace
 
 std::string PoolOf(std::string_view thread_name) {
   constexpr size_t kShortestHash = 6;
@@ -31,7 +39,7 @@ std::string PoolOf(std::string_view thread_name) {
   // Earlier numbers tell pools apart, as ports do, unless the name is full of them.
   const bool is_last_at_end =
       name.find_first_not_of(")]}> ", numbers.back().second) == std::string_view::npos;
-  if (numbers.size() <= 2 && !has_hash) {
+  if ((numbers.size() <= 2 && !has_hash) || IsWorkerOfConnector(name, numbers.back().first)) {
     if (!is_last_at_end && name.find_first_of("-_ #/.") > numbers.front().first)
       return std::string(name);
     numbers.erase(numbers.begin(), numbers.end() - 1);

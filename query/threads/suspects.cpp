@@ -27,6 +27,27 @@ absl::flat_hash_set<Value> MethodsThatTake(std::span<const PlacedThread* const> 
 // It mostly reads the console there, which a thread dump does not say.
 bool IsInMainItself(const Place& place) { return absl::StrContains(place.site.text(), ".main("); }
 
+bool RunsTask(const Place& place) {
+  return HasMethod(place.stack, [](const Value& method) {
+    constexpr std::string_view kRunners[] = {"java.util.concurrent.FutureTask.run",
+                                             "java.util.concurrent.ThreadPoolExecutor.runWorker(",
+                                             "java.util.concurrent.ForkJoinTask.doExec(",
+                                             "java.util.concurrent.CompletableFuture$Async"};
+    return std::ranges::any_of(kRunners,
+                               [&](auto start) { return method.text().starts_with(start); });
+  });
+}
+
+// Any thread can count down a latch, but a task's result comes from a worker. A worker that waits
+// for a task may well wait for its own pool.
+bool MayComplete(const PlacedThread& one, const PlacedThread& waiter) {
+  const std::string& what = waiter.place->what;
+  if (!absl::StrContains(what, "Future") && !what.ends_with("Task") && !what.ends_with("executor"))
+    return true;
+  return RunsTask(*one.place) &&
+         (what != "FutureTask" || !RunsTask(*waiter.place) || one.pool == waiter.pool);
+}
+
 }  // namespace
 
 std::vector<const PlacedThread*> FindSuspects(std::span<const PlacedThread* const> waiters,
@@ -50,24 +71,32 @@ std::vector<const PlacedThread*> FindSuspects(std::span<const PlacedThread* cons
       });
     });
   }
+  // A lock that has an owner can be between two, and in a dump its waiters are not its holders.
+  const bool is_lock = wait.state == ThreadState::kLock;
+  if (is_lock && first.stayed.value_or(kLastingWait) < kLastingWait) return {};
   const absl::flat_hash_set<Value> takers =
       wait.state != ThreadState::kFuture ? MethodsThatTake(waiters) : absl::flat_hash_set<Value>();
   std::vector<const PlacedThread*> found = select([&](const PlacedThread& one) {
-    if (one.waiting_for == first.waiting_for) return false;
+    if (one.waiting_for == first.waiting_for || (is_lock && one.place->state == ThreadState::kLock))
+      return false;
     return HasMethod(one.place->path,
                      [&](const Value& method) { return takers.contains(method); }) ||
            (!wait.users.empty() && HasMethod(one.place->stack, [&](const Value& method) {
              return method.text().starts_with(wait.users);
            }));
   });
-  if (!found.empty() || wait.state == ThreadState::kLock) return found;
+  if (!found.empty() || (is_lock && !absl::StrContains(wait.what, "ReadWriteLock"))) return found;
   // Whoever took it last has not moved since the waiters came.
   int64_t longest = kLastingWait;
   for (const PlacedThread* waiter : waiters)
     longest = std::max(longest, waiter->stayed.value_or(0) - kLastingWait);
+  // Only the end of a chain is taken on so little evidence, or unrelated waits would form cycles.
   const auto is_stuck = [&](const PlacedThread& one) {
-    return one.place->has_own_code && !IsInMainItself(*one.place) &&
-           one.place->state != ThreadState::kRunning && one.stayed.value_or(longest) >= longest;
+    const Place& place = *one.place;
+    return place.has_own_code && !IsInMainItself(place) &&
+           (place.state == ThreadState::kIo || place.state == ThreadState::kSleep) &&
+           one.stayed.value_or(longest) >= longest &&
+           (wait.state != ThreadState::kFuture || MayComplete(one, first));
   };
   // A loop that sleeps between its jobs is at one place for long too, so it is the last resort.
   found = select([&](const PlacedThread& one) {

@@ -57,7 +57,8 @@ class DumpParser {
   StatusOr<ThreadDump> Run() && {
     while (at_ < lines_.size() && !IsThreadHeading(lines_[at_])) ++at_;
     if (at_ == lines_.size()) return DataError("line {}: the dump has no threads", first_line_);
-    dump_.is_cut = !IsPlainHeading(lines_[at_]);
+    dump_.lacks_states = IsPlainHeading(lines_[at_]);
+    dump_.is_cut = !dump_.lacks_states;
     for (; at_ < lines_.size(); ++at_) {
       const std::string_view line = lines_[at_];
       if (line.starts_with("JNI global ref") || line.starts_with("Found one Java-level deadlock")) {
@@ -98,6 +99,9 @@ class DumpParser {
     is_java_thread_ = id != 0;
     is_in_object_wait_ = absl::StrContains(rest, "in Object.wait()");
     if (!is_java_thread_) return OkStatus();
+    if (absl::StrContains(rest, "RUNNABLE") || StateInText(rest) != JvmState::kRunnable)
+      dump_.lacks_states = false;
+    dump_.lacks_virtual_threads |= !is_plain_ && heading.starts_with("\"VirtualThread-un");
     dump_.threads.push_back(
         {id, NumberAfter(rest, " nid="), std::string(heading.substr(start, end - start)),
          rest.starts_with(" virtual"), is_plain_ ? StateInText(rest) : JvmState::kRunnable,

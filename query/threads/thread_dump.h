@@ -35,6 +35,10 @@ struct ThreadDump {
   std::vector<DumpedThread> threads;
   // HotSpot's last line is missing.
   bool is_cut = false;
+  // As in the files of Thread.dump_to_file before JDK 25.
+  bool lacks_states = false;
+  // The JVM uses some, which jstack does not list.
+  bool lacks_virtual_threads = false;
 };
 
 // A DataError starts with the number of the line, counted from `first_line`.

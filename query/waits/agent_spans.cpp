@@ -200,6 +200,16 @@ Notes NotesOnRounds(std::span<const SampledRound> rounds, TimeSpan window) {
              FormatRoughly(100.0 * static_cast<double>(fullest->sampled_virtual_threads) /
                            static_cast<double>(fullest->virtual_threads)))});
   }
+  // The sampler looks at so many less often than at other threads.
+  constexpr int64_t kManyVirtualThreads = 200;
+  if (fullest != nullptr && fullest->sampled_virtual_threads > kManyVirtualThreads &&
+      Distance(window.second, window.first) > 1) {
+    notes.push_back(
+        {NoteCode::kSampler,
+         "So many virtual threads are sampled only every few seconds, up to 10. Each counts as "
+         "having stayed where it was meanwhile, so a short burst can count for too much or be "
+         "missed."});
+  }
   return notes;
 }
 

@@ -86,6 +86,18 @@ class DumpSpanReader {
                             FormatClockTime(time, data_.zone), dump.status().message())});
       return;
     }
+    if (dump->lacks_states) {
+      AddIfNew(sink_.notes,
+               {NoteCode::kUndercounted,
+                "This form of thread dump has no states or locks, so threads that are blocked at a "
+                "monitor count as running. 'jcmd PID Thread.print -l' has them."});
+    }
+    if (dump->lacks_virtual_threads) {
+      AddIfNew(sink_.notes,
+               {NoteCode::kUndercounted,
+                "The JVM uses virtual threads, which this form of thread dump leaves out. "
+                "'jcmd PID Thread.dump_to_file' has them."});
+    }
     Series& series = by_jvm_[jvm];
     Close(series, time);
     times_.push_back(time);

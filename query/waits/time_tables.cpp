@@ -20,6 +20,20 @@ constexpr std::string_view kLockEvents[] = {"jdk.JavaMonitorEnter", "jdk.ThreadP
 constexpr std::string_view kIoEvents[] = {"jdk.SocketRead", "jdk.SocketWrite", "jdk.FileRead",
                                           "jdk.FileWrite", "jdk.FileForce"};
 
+bool Declares(const ThreadData& data, std::string_view type) {
+  return std::ranges::any_of(data.window.chunks, [&](size_t index) {
+    return absl::StrContains(ReadMetadataBytes(data.recording.chunks[index]).value_or(""), type);
+  });
+}
+
+Note FewDumpsNote(size_t dumps) {
+  return {
+      NoteCode::kFewSamples,
+      fmt::format("This is from only {} thread dump{}. Each counts for the time up to the next, "
+                  "but for a minute at most, and the last for what is left of its file.",
+                  dumps, dumps == 1 ? "" : "s")};
+}
+
 // Reads from the best source that the window has.
 Status ReadAllSpans(const ThreadData& data, const SpanSink& sink) {
   const Window& window = data.window;
@@ -36,10 +50,7 @@ Status ReadAllSpans(const ThreadData& data, const SpanSink& sink) {
         {NoteCode::kSampler, "The times are estimates from the profiler's wall-clock samples."});
     return OkStatus();
   }
-  const bool has_jvm_samples = std::ranges::any_of(window.chunks, [&](size_t index) {
-    return absl::StrContains(ReadMetadataBytes(data.recording.chunks[index]).value_or(""),
-                             "jdk.NativeMethodSample");
-  });
+  const bool has_jvm_samples = Declares(data, "jdk.NativeMethodSample");
   ASSIGN_OR_RETURN(const int64_t own,
                    has_jvm_samples ? ReadJvmSampleSpans(data, sink) : int64_t{0});
   if (own != 0) {
@@ -49,14 +60,7 @@ Status ReadAllSpans(const ThreadData& data, const SpanSink& sink) {
     return ReadEndedWaits(data, types, sink);
   }
   ASSIGN_OR_RETURN(const std::vector<int64_t> dumps, ReadDumpSpans(data, sink));
-  sink.notes.push_back(
-      dumps.empty()
-          ? NoThreadDataNote()
-          : Note{NoteCode::kFewSamples,
-                 fmt::format(
-                     "This is from only {} thread dump{}. Each counts for the time up to the next, "
-                     "but for a minute at most, and the last for what is left of its file.",
-                     dumps.size(), dumps.size() == 1 ? "" : "s")});
+  sink.notes.push_back(dumps.empty() ? NoThreadDataNote() : FewDumpsNote(dumps.size()));
   return OkStatus();
 }
 
@@ -82,6 +86,12 @@ class WaitSums {
     RETURN_IF_ERROR(
         ReadEndedWaits(data_, is_io_ ? std::span<const std::string_view>(kIoEvents) : kLockEvents,
                        {add, forget, computed.notes}, &hosts_));
+    // Beside JFR's exact events, a dump a minute would only blur them.
+    if (rounds.empty() && !has_ended_waits_ && !Declares(data_, kLockEvents[0])) {
+      ASSIGN_OR_RETURN(const std::vector<int64_t> dumps,
+                       ReadDumpSpans(data_, {keep, forget, computed.notes}));
+      if (!dumps.empty()) computed.notes.push_back(FewDumpsNote(dumps.size()));
+    }
     bool has_estimates = false;
     for (auto& [thread, spans] : sampled_) {
       RETURN_IF_ERROR(data_.budget.Check());
@@ -129,6 +139,7 @@ class WaitSums {
   void AddEnded(const ThreadSpan& span) {
     // A round takes a moment, and the two streams have a clock each.
     constexpr int64_t kSlack = 100'000'000;
+    has_ended_waits_ = true;
     const Place& place = places_.Of(span);
     if (!is_io_ && !Counts(place)) return;
     if (const auto sampled = sampled_.find(KeyOf(span)); sampled != sampled_.end()) {
@@ -161,6 +172,7 @@ class WaitSums {
 
   const ThreadData& data_;
   const bool is_io_;
+  bool has_ended_waits_ = false;
   Places places_;
   TimeSums sums_;
   std::map<int, int64_t> end_of_data_;

@@ -11,6 +11,8 @@ HANGS = {
     "monitor": ("lock", 6, "post", "auditWhileLocked"),
     "lock": ("lock", 6, "search", "reindexWhileLocked"),
     "future": ("future", 4, "awaitReport", "renderForever"),
+    "read-lock": ("lock", 3, "update", "exportUnderReadLock"),
+    "reply": ("future", 3, "getReply", None),
     "clinit": ("lock", 8, "lambda$classInit", "loadTariffsFromRegions"),
     "socket-hang": ("io", 16, "awaitBillingReplyForever", None),
     "finalizer": ("sleep", 1, "pause", None),
@@ -57,6 +59,55 @@ def test_a_hang_is_shown_live_in_a_dump_and_after_the_death(incident, fault, tmp
     for source in (dump, next(jvm.folder.glob("20*"))):
         assert has_hang(answer("view", "threads", source)["rows"], fault), source
         assert has_holder(answer("view", "blockers", source)["rows"], fault), source
+
+
+def test_a_thread_that_was_notified_can_be_in_a_deadlock(incident):
+    jvm = incident("notified")
+
+    def cycle():
+        return {row["holder"] for row in jvm.rows("blockers") if row["cycle"] and row["certain"]}
+
+    wait_until(lambda: cycle() == {"listener", "notifier"}, "the cycle is shown", 30)
+
+
+@pytest.mark.jdks(25)
+def test_unrelated_waits_are_not_linked(incident):
+    jvm = incident("unrelated")
+    jvm.await_rounds(20)
+    assert [(row["holder"], row["cycle"]) for row in jvm.rows("blockers")] == 2 * [(None, False)]
+
+
+@pytest.mark.jdks(25)
+def test_many_short_waits_for_a_monitor_are_not_one_long_one(incident):
+    jvm = incident("contended")
+    jvm.await_rounds(40)
+    ((sampled,),) = values(
+        "query",
+        "SELECT MAX(stayed) FROM ThreadSample WHERE eventThread LIKE 'request-%'",
+        str(jvm.pid),
+    )
+    ((exact,),) = values("query", "SELECT MAX(duration) FROM JavaMonitorEnter", str(jvm.pid))
+    assert sampled <= exact
+
+
+@pytest.mark.jdks(25)
+def test_a_job_with_the_period_of_the_sampler_gets_its_share(incident):
+    jvm = incident("periodic")
+    jvm.await_rounds(80)
+    query = """SELECT SUM(duration) FILTER (WHERE state = 'sleep') / SUM(duration) FROM THREAD_TIME()
+               WHERE pool = 'job-*' GROUP BY thread"""
+    assert [0.03 < (share or 0) < 0.6 for (share,) in values("query", query, str(jvm.pid))] == 4 * [
+        True
+    ]
+
+
+def test_a_subclass_of_the_application_is_not_read_as_the_jdks_class(incident):
+    jvm = incident("odd-code-source", "-Xcheck:jni")
+    wait_until(
+        lambda: "plugin.Plugin.run()" in [row["site"] for row in jvm.rows("threads")],
+        "it is sampled",
+    )
+    assert (jvm.stderr(), jvm.unexpected_output) == ("", [])
 
 
 def test_idle_workers_are_no_hang(incident):
@@ -111,6 +162,9 @@ def test_virtual_threads_that_wait_for_each_other_are_a_cycle(jdk, incident, tmp
         assert values("query", query, tmp_path / form) == 2 * [
             ("lock", "Incidents.transferInWrongOrder(...)")
         ]
+        assert answer("view", "threads", tmp_path / form)["partial"] == (jdk.version == 21)
+    (tmp_path / "jstack").write_text(jvm.ask("Thread.print"))
+    assert "uses virtual threads" in str(answer("view", "threads", tmp_path / "jstack")["notes"])
 
 
 @pytest.mark.jdks(21, 25)

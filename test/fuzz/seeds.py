@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from harness.jdks import find_jdk, run
-from harness.jvm import attach_request
+from harness.jvm import Jvm, attach_request
 from harness.paths import ROOT
 from support import rare, recordings
 
@@ -29,7 +29,18 @@ def chunks(folder):
     ]
     small = [data for data in made if isinstance(data, bytes) and len(data) < 20_000]
     last_of_shop = map(bytes, recordings.shop_chunks()[1:])
+    small.append((ROOT / "test/stored/samples-1.jfr").read_bytes())
     return [*small, *last_of_shop, bytes(rare.rare_events()), *real_recordings(folder)]
+
+
+def dumps(folder):
+    jdk = find_jdk(25)
+    with Jvm(jdk, folder, []) as jvm:
+        jvm.tell("deadlock")
+        yield jvm.jcmd("Thread.print", "-l").encode()
+        for form in ("json", "plain"):
+            jvm.jcmd("Thread.dump_to_file", "-overwrite", f"-format={form}", str(folder / form))
+            yield (folder / form).read_bytes()
 
 
 def queries():
@@ -60,7 +71,13 @@ def requests():
 
 def main(folder):
     folder.mkdir(parents=True, exist_ok=True)
-    for target, seeds in {"chunk": chunks(folder), "sql": queries(), "attach": requests()}.items():
+    targets = {
+        "chunk": chunks(folder),
+        "dump": dumps(folder),
+        "sql": queries(),
+        "attach": requests(),
+    }
+    for target, seeds in targets.items():
         (folder / target).mkdir(exist_ok=True)
         for number, seed in enumerate(seeds):
             (folder / target / f"seed-{number}").write_bytes(seed)

@@ -16,6 +16,7 @@
 #include "tool/print/print_events.h"
 #include "tool/print/summary.h"
 #include "tool/scrub/scrub.h"
+#include "tool/sources/thread_dumps.h"
 #include "views/catalog/view_file.h"
 #include "views/render/render_answer.h"
 
@@ -54,6 +55,13 @@ bool Answers(const Request& request, const Source& source) {
   const StatusOr<std::string> text = TextOfAnswer(request, source, {budget});
   RequireText(text.ok() ? *text : PrintableMessage(text.status()));
   return text.ok();
+}
+
+bool AnswersOfThreads(const Source& source, size_t choice) {
+  Request request = RequestFor(choice);
+  request.view = std::array{"threads", "blockers", "time-by-site", "blocked-by-site",
+                            "slow-io"}[choice / 4 % 5];
+  return Answers(request, source);
 }
 
 void PrintAsTheJdk(const Recording& recording, size_t choice) {
@@ -113,11 +121,14 @@ StatusOr<std::string> TextOfAnswer(const Request& request, const Source& source,
 bool FuzzChunk(std::string_view bytes) {
   StatusOr<Recording> recording = RecordingOf(bytes);
   if (!recording.ok()) return false;
-  const Source source{.recording = *std::move(recording)};
+  Source source{.recording = *std::move(recording)};
   size_t choice = 0;
   for (const uint8_t byte : bytes) choice += byte;
   PrintAsTheJdk(source.recording, choice / 3);
   if (choice % 7 == 0) ScrubAndRead(source.recording, choice);
+  MoveSamples(source.recording, source.samples);
+  if (source.recording.chunks.empty()) source.recording = source.samples;
+  if (!source.samples.chunks.empty()) AnswersOfThreads(source, choice);
   Request request = RequestFor(choice);
   const std::vector<const View*> views = BuiltinCatalog().Views();
   request.view = views[choice % views.size()]->name;
@@ -130,6 +141,17 @@ bool FuzzChunk(std::string_view bytes) {
   request.view = std::array{"all-events", "hot-methods",        "allocation-by-site",
                             "types",      "contention-by-site", "flame"}[choice / 7 % 6];
   return Answers(request, source);
+}
+
+bool FuzzDump(std::string_view text) {
+  const File file(UniqueFd(memfd_create("dump", MFD_CLOEXEC)));
+  Require(WriteAll(file.fd(), text).ok(), "the input could not be written");
+  ThreadDumps dumps;
+  const StatusOr<bool> added = dumps.Add(file, "dump");
+  RequireText(PrintableMessage(added.status()));
+  if (!added.value_or(false)) return false;
+  StatusOr<Recording> recording = std::move(dumps).ToRecording();
+  return recording.ok() && AnswersOfThreads({.recording = *std::move(recording)}, text.size());
 }
 
 bool FuzzSql(std::string_view text) {

@@ -13,6 +13,9 @@ namespace jfrview {
 // A recording, through some views, sometimes scrub, and one of print, summary and metadata.
 bool FuzzChunk(std::string_view bytes);
 
+// A file of thread dumps, through a view of threads.
+bool FuzzDump(std::string_view text);
+
 // A query or a view file, over the sample recording.
 bool FuzzSql(std::string_view text);
 

@@ -73,6 +73,9 @@ def test_several_dumps_are_a_series_in_any_order_and_in_one_file(tmp_path):
     for source in (files, [tmp_path / "folder"], [written(tmp_path, "".join(dumps))]):
         (row,) = answer("view", "blockers", *source)["rows"][-1:]
         assert (row["waiters"], row["longest"], row["certain"]) == (1, 20 * 10**9, True)
+        for name in ("blocked-by-site", "slow-io"):
+            (waits,) = answer("view", name, *source)["rows"]
+            assert (waits["total"], waits["waiting"]) == (21 * 10**9, 1)
         assert values("query", "SELECT COUNT(*) FROM ThreadDump", *source) == [(3,)]
 
 
@@ -97,6 +100,11 @@ def test_a_dump_that_is_cut_off_says_so(tmp_path):
     )
 
 
+def test_max_by_takes_its_values_from_one_row(tmp_path):
+    query = "SELECT MAX_BY(state, LENGTH(state)), MAX_BY(call, LENGTH(state)) FROM THREADS()"
+    assert values("query", query, written(tmp_path, ONE)) == [("lock", None)]
+
+
 def test_names_in_a_dump_stay_text(tmp_path):
     path = written(
         tmp_path, ONE.replace("wörker", "\x1b[2J").replace("Cart.total", "Cart.\x1b]0;x")
@@ -108,6 +116,7 @@ def test_names_in_a_dump_stay_text(tmp_path):
     ("name", "pool"),
     [
         ("http-nio-8080-exec-17", "http-nio-8080-exec-*"),
+        ("http-nio-10.0.0.1-8080-exec-5", "http-nio-10.0.0.1-8080-exec-*"),
         ("pool-3-thread-12", "pool-3-thread-*"),
         ("qtp1234567-45", "qtp1234567-*"),
         ("C2 CompilerThread0", "C2 CompilerThread*"),

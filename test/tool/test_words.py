@@ -113,6 +113,16 @@ def test_only_glibc_is_needed(binary):
     assert [name for name in needed if name not in glibc and not name.startswith("ld-linux")] == []
 
 
+def test_stored_thread_samples_still_open():
+    path = ROOT / "test/stored/samples-1.jfr"
+    blockers = answer("view", "blockers", path)
+    assert [(row["holder"], row["waiters"]) for row in blockers["rows"]] == [
+        ("127.0.0.1:42501", 16),
+        ("auditor", 6),
+    ]
+    assert not blockers["partial"]
+
+
 def test_a_stored_view_file_still_loads(shop):
     views = f"--views={ROOT}/test/stored/views-1.sql"
     table = answer("view", views, "stored-table", shop)

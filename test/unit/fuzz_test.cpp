@@ -1,4 +1,5 @@
 // What the fuzzers have found, and quick seeded runs of their targets.
+#include <map>
 #include <random>
 
 #include <catch_amalgamated.hpp>
@@ -50,8 +51,9 @@ TEST_CASE("what the fuzzers have found stays mended") {
   REQUIRE_FALSE(names.empty());
   for (const std::string& name : names) {
     CAPTURE(name);
-    const auto target =
-        name.starts_with("chunk-") ? FuzzChunk : (name.starts_with("sql-") ? FuzzSql : FuzzAttach);
+    const std::map<std::string, bool (*)(std::string_view)> targets = {
+        {"chunk", FuzzChunk}, {"dump", FuzzDump}, {"sql", FuzzSql}, {"attach", FuzzAttach}};
+    const auto target = targets.at(name.substr(0, name.find('-')));
     CHECK_NOTHROW(target(ReadWholeFile(FUZZ_FINDS "/" + name, UINT64_MAX).value()));
   }
 }
@@ -60,6 +62,19 @@ TEST_CASE("changed recordings keep the promises") {
   const std::string sample = ReadWholeFile(SAMPLE_RECORDING, UINT64_MAX).value();
   CHECK(CountAnswers(FuzzChunk, {sample.substr(RecordingOf(sample).value().chunks[1].offset)},
                      300) > 100);
+}
+
+TEST_CASE("changed thread samples and dumps keep the promises") {
+  CHECK(CountAnswers(FuzzChunk, {ReadWholeFile(STORED_FILES "/samples-1.jfr", UINT64_MAX).value()},
+                     600) > 50);
+  const std::vector<std::string> dumps = {
+      "7:\n2026-03-01 12:00:00\nFull thread dump VM:\n\n\"a\" #21 cpu=3ms tid=0x1 nid=0x2\n"
+      " java.lang.Thread.State: BLOCKED\n at a.B.c(B.java:1)\n - waiting to lock <0x1> (a a.B)\n\n"
+      "\"b\" #22 tid=0x3 nid=4\n java.lang.Thread.State: WAITING (parking)\n at a.B.d(B.java:2)\n"
+      " - parking to wait for <0x2> (a a.C)\n - locked <0x1> (a a.B)\n\nJNI global refs: 6\n",
+      R"({"threadDump": {"processId": "7", "time": "2026-03-01T12:00:00Z", "threadContainers": [)"
+      R"x({"threads": [{"tid": "3", "name": "a", "state": "WAITING", "stack": ["a.B.c(B.java:1)"]}]}]}})x"};
+  CHECK(CountAnswers(FuzzDump, dumps, 2000) > 200);
 }
 
 TEST_CASE("changed queries keep the promises") {

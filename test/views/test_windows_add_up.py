@@ -155,6 +155,12 @@ def test_events_that_end_just_at_a_cut(seed, tmp_path):
     assert assert_parts_add_up(saved(tmp_path, recordings.shop()), seed)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_waits_that_have_not_ended(seed):
+    seen = assert_parts_add_up(ROOT / "test/stored/samples-1.jfr", seed)
+    assert {"blocked-by-site", "slow-io", "time-by-site", "timeline"} <= seen
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("seed", range(1, 4))
 @pytest.mark.parametrize("name", fresh.RECORDINGS)

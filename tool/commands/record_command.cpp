@@ -142,10 +142,13 @@ Status RunRecord(Arguments& arguments, Budget& budget) {
   const std::string names =
       absl::StrJoin(choices, ", ", [](std::string* out, const auto& one) { *out += one.first; });
   return PrintOut(fmt::format(
-      "JVM {0} records {1} until {2}, and then stops by itself.\nNext: jfrview view {3} {0}\n",
+      "JVM {0} records {1} until {2}, and then stops by itself.{4}\nNext: jfrview view {3} {0}\n",
       *pid, Printable(names),
       FormatClockTime(absl::ToUnixNanos(absl::Now() + arguments.duration), source.zone),
-      !arguments.timed_methods.empty() ? "method-timing" : "events-by-count"));
+      !arguments.timed_methods.empty() ? "method-timing" : "events-by-count",
+      arguments.timed_methods.empty()
+          ? ""
+          : "\nA method that is missing from that view is misspelt, or its class was not loaded."));
 }
 
 }  // namespace jfrview

@@ -27,6 +27,13 @@ public class Incidents {
             case "monitor": monitor(); break;
             case "lock": lock(); break;
             case "future": future(); break;
+            case "notified": notified(); break;
+            case "read-lock": readLock(); break;
+            case "reply": reply(); break;
+            case "unrelated": unrelated(); break;
+            case "contended": contended(); break;
+            case "periodic": periodic(); break;
+            case "odd-code-source": oddCodeSource(); break;
             case "counted-loop": countedLoop(); break;
             case "fill-heap": fillHeap(); break;
             case "idle": idle(); break; // The control: nothing is wrong.
@@ -199,6 +206,79 @@ public class Incidents {
         FutureTask<?> report = new FutureTask<>(Incidents::renderForever, null);
         spawn("renderer", report);
         for (int i = 0; i < 4; i++) repeat("request-" + i, () -> awaitReport(report));
+    }
+
+    // A thread that was notified cannot enter its monitor again.
+    static void notified() {
+        Object signal = new Object(), state = new Object();
+        repeat("listener", () -> { synchronized (state) { synchronized (signal) { signal.wait(); } } });
+        pause(1500);
+        spawn("notifier", () -> { synchronized (signal) { signal.notifyAll(); synchronized (state) { sink = state; } } });
+    }
+
+    static void exportUnderReadLock(Lock lock) {
+        lock.lock();
+        pause(500_000);
+    }
+
+    static void update(Lock lock) { lock.lock(); }
+
+    static void readLock() {
+        ReadWriteLock lock = new ReentrantReadWriteLock();
+        spawn("exporter", () -> exportUnderReadLock(lock.readLock()));
+        pause(200);
+        for (int i = 0; i < 3; i++) spawn("request-" + i, () -> update(lock.writeLock()));
+    }
+
+    static synchronized void getReply() throws InterruptedException { Incidents.class.wait(); }
+
+    static void reply() {
+        for (int i = 0; i < 3; i++) repeat("request-" + i, Incidents::getReply);
+    }
+
+    // Two waits that have nothing to do with each other.
+    static void takePermit() throws Exception { new Semaphore(0).acquire(); }
+
+    static void unrelated() {
+        repeat("uploader", Incidents::takePermit);
+        repeat("mailer", () -> awaitReport(new CompletableFuture<>()));
+    }
+
+    // Each waits for its turn again and again, but never for long.
+    static void takeTurn(Object monitor) {
+        synchronized (monitor) { pause(20); }
+        pause(1);
+    }
+
+    static void contended() {
+        Object monitor = new Object();
+        for (int i = 0; i < 4; i++) repeat("request-" + i, () -> takeTurn(monitor));
+    }
+
+    // Each works for a quarter of every 100 ms, in its own phase.
+    static void periodic() {
+        for (int i = 0; i < 4; i++) {
+            String name = "job-" + i;
+            Executors.newScheduledThreadPool(1, work -> {
+                Thread thread = new Thread(work, name);
+                thread.setDaemon(true);
+                return thread;
+            }).scheduleAtFixedRate(() -> pause(25), 25 * i, 100, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    // Its fields have the names of those in which the JDK keeps a class's location.
+    static class OddSource extends java.security.CodeSource {
+        final Object location = new Object() { final long[] file = new long[] {-1, -1}; };
+        OddSource() { super(null, (java.security.cert.Certificate[]) null); }
+    }
+
+    static void oddCodeSource() throws Exception {
+        byte[] code = Files.readAllBytes(Paths.get(System.getProperty("java.class.path"), "plugin/Plugin.class"));
+        Class<?> type = new ClassLoader() {
+            final Class<?> plugin = defineClass(null, code, 0, code.length, new java.security.ProtectionDomain(new OddSource(), null));
+        }.plugin;
+        spawn("plugin", (Runnable) type.getConstructor().newInstance());
     }
 
     // Once C2 has compiled it, this has no safepoint for about half a second.
