@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -23,6 +25,18 @@ size_t AddIfNew(std::vector<Item>& list, std::type_identity_t<Item> item) {
 template <typename Item, typename List>
 void AddAll(std::vector<Item>& list, const List& more) {
   list.insert(list.end(), std::begin(more), std::end(more));
+}
+
+// Equal items keep their order. Clang rejects the std::stable_sort of libstdc++ 12 as deprecated.
+template <typename Order = std::less<>, typename Item, typename Key>
+void StableSortBy(std::vector<Item>& items, const Key& key) {
+  std::multimap<std::decay_t<std::invoke_result_t<Key, const Item&>>, Item, Order> sorted;
+  for (Item& item : items) {
+    auto place = std::invoke(key, std::as_const(item));
+    sorted.emplace(std::move(place), std::move(item));
+  }
+  items.clear();
+  for (auto& [place, item] : sorted) items.push_back(std::move(item));
 }
 
 }  // namespace jfrview

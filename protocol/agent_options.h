@@ -28,10 +28,10 @@ struct AgentOptions {
   int stack_depth = 0;
   bool record = true;
   bool may_rotate = true;
+  bool precise = true;
   // Unless it is set, the agent chooses.
   std::optional<absl::Duration> rotation_period;
   std::string views;
-  bool precise = true;
   std::string keep;
   int retained = 3;
   // Unless it is set, the agent infers it.

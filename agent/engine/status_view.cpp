@@ -20,8 +20,8 @@ std::string DescribeRecording(const LiveState& state) {
   return state.delay == Delay::kNotWriting ? "none" : "only those of others";
 }
 
-std::vector<std::string> AllProblems(const LiveState& state, const Recording& recording,
-                                     const Budget::Limits& limits) {
+std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler::State& sampler,
+                                     const Recording& recording, const Budget::Limits& limits) {
   std::vector<std::string> problems = CurrentProblems();
   if (state.delay == Delay::kNoAnswer || state.delay == Delay::kRotationForbidden)
     problems.push_back(ReportOf(state).stale_because);
@@ -40,8 +40,14 @@ std::vector<std::string> AllProblems(const LiveState& state, const Recording& re
     problems.push_back(*std::move(loop));
   if (limits.memory_is != Budget::Limits().memory_is)
     problems.push_back(fmt::format("a request may use only {}", limits.memory_is));
+  if (sampler.is_sampling && !sampler.failure.ok())
+    problems.push_back(fmt::format("threads are not sampled: {}", sampler.failure.message()));
   for (const Note& note : recording.notes) problems.push_back(note.message);
   return problems;
+}
+
+auto Nanos(absl::Duration time) {
+  return [time] { return Value::Integer(absl::ToInt64Nanoseconds(time)); };
 }
 
 }  // namespace
@@ -62,11 +68,8 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   };
   const StatusOr<uint64_t> room = DiskRoomAt(state.repository);
   std::vector<Value> problems;
-  for (std::string& problem : AllProblems(state, recording, limits))
+  for (std::string& problem : AllProblems(state, sampler, recording, limits))
     problems.push_back(Value::Text(problem));
-  if (sampler.is_sampling && !sampler.failure.ok())
-    problems.push_back(
-        Value::Text(fmt::format("threads are not sampled: {}", sampler.failure.message())));
 
   add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
   add("recording", "Recording", {Kind::kText}, true,
@@ -84,11 +87,9 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   add("diskFree", "Free on Disk", kBytes, !state.repository.empty() && room.ok(),
       [&] { return Value::Unsigned(*room); });
   add("rotationPeriod", "Rotation Period", {Kind::kDuration},
-      state.rotation_period != absl::InfiniteDuration(),
-      [&] { return Value::Integer(absl::ToInt64Nanoseconds(state.rotation_period)); });
+      state.rotation_period != absl::InfiniteDuration(), Nanos(state.rotation_period));
   const auto add_cost = [&](const Cost& cost, std::array<const char*, 4> words) {
-    add(words[0], words[1], {Kind::kDuration}, true,
-        [&] { return Value::Integer(absl::ToInt64Nanoseconds(cost.pause)); });
+    add(words[0], words[1], {Kind::kDuration}, true, Nanos(cost.pause));
     add(words[2], words[3], kBytes, true, [&] { return Value::Unsigned(cost.bytes); });
   };
   add_cost(state.spending.recent,
@@ -97,15 +98,12 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
            {"pauseBudget", "Budget for Pauses", "writeBudget", "Budget for Writing"});
   add_cost(state.spending.total,
            {"totalPauses", "Total Pauses Caused", "totalWritten", "Total Written"});
-  const auto nanos = [](absl::Duration time) {
-    return [time] { return Value::Integer(absl::ToInt64Nanoseconds(time)); };
-  };
   add("samplePeriod", "Period of Thread Samples", {Kind::kDuration}, sampler.is_sampling,
-      nanos(sampler.period));
+      Nanos(sampler.period));
   add("sampleRounds", "Rounds of Thread Samples", {Kind::kNumber}, true,
       [&] { return Value::Integer(sampler.rounds); });
-  add("samplerCpu", "Sampler's Total CPU Time", {Kind::kDuration}, true, nanos(sampler.cpu_time));
-  add("samplerPauses", "Sampler's Total Pauses", {Kind::kDuration}, true, nanos(sampler.pauses));
+  add("samplerCpu", "Sampler's Total CPU Time", {Kind::kDuration}, true, Nanos(sampler.cpu_time));
+  add("samplerPauses", "Sampler's Total Pauses", {Kind::kDuration}, true, Nanos(sampler.pauses));
   add("app", "Own Code", {Kind::kText}, sampler.own_code.has_value(),
       [&] { return Value::Text(sampler.own_code.value_or(OwnCode()).Describe()); });
   add("memory", "Agent's Memory", kBytes, true,

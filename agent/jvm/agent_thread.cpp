@@ -27,7 +27,7 @@ Status StartAgentThread(const JavaEnv& env, const char* name, const char* os_nam
   jint count = 0;
   jthreadGroup* groups = nullptr;
   env.jvmti->GetTopThreadGroups(&count, &groups);
-  const JvmtiMemory owner(groups, {env.jvmti});
+  const JvmtiMemory owner(static_cast<void*>(groups), {env.jvmti});
   jobject thread = java.New("java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
                             {{.l = count > 0 ? groups[0] : nullptr}, {.l = java.NewString(name)}});
   // The threads that JFR starts would inherit the application's.

@@ -9,6 +9,7 @@
 #include <absl/time/clock.h>
 
 #include "base/file.h"
+#include "base/lists.h"
 #include "base/text.h"
 #include "parser/format/chunk_search.h"
 #include "parser/recording/chunk_copies.h"
@@ -220,10 +221,10 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
 }
 
 void MoveSamples(Recording& from, Recording& samples) {
-  const auto moved = std::ranges::stable_partition(
-      from.chunks, [](const ChunkLocation& chunk) { return !chunk.header.has_thread_samples(); });
-  std::ranges::move(moved, std::back_inserter(samples.chunks));
-  from.chunks.erase(moved.begin(), moved.end());
+  std::vector<ChunkLocation> others;
+  for (ChunkLocation& chunk : from.chunks)
+    (chunk.header.has_thread_samples() ? samples.chunks : others).push_back(std::move(chunk));
+  from.chunks = std::move(others);
 }
 
 Recording WithSamples(Recording recording, const Recording& samples) {
@@ -231,7 +232,7 @@ Recording WithSamples(Recording recording, const Recording& samples) {
   if (!recording.chunks.empty() && recording.chunks.front().header.has_thread_samples())
     return recording;
   Append(Recording(samples), recording);
-  std::ranges::stable_sort(recording.chunks, {}, &ChunkLocation::start);
+  StableSortBy(recording.chunks, &ChunkLocation::start);
   return recording;
 }
 

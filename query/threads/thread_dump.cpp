@@ -85,10 +85,12 @@ class DumpParser {
     is_plain_ = IsPlainHeading(heading);
     size_t last = at_;
     // A name can hold line breaks.
-    while (!is_plain_ && EndOfName(heading) + 1 <= 1 &&
-           ++last < std::min(lines_.size(), at_ + kMostLinesOfName) &&
-           !lines_[last].starts_with("at "))
-      heading = {heading.data(), lines_[last].data() + lines_[last].size()};
+    const size_t limit = std::min(lines_.size(), at_ + kMostLinesOfName);
+    while (!is_plain_ && EndOfName(heading) + 1 <= 1 && last + 1 < limit &&
+           !lines_[last + 1].starts_with("at ")) {
+      ++last;
+      heading = {heading.begin(), lines_[last].end()};
+    }
     const size_t start = heading.find('"') + 1;
     const size_t end = is_plain_ ? heading.rfind('"') : EndOfName(heading);
     if (end == std::string_view::npos || end < start) return Unexpected("a thread's name and ids");

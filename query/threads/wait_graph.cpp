@@ -43,7 +43,7 @@ std::vector<Members> Grouped(const Members& threads) {
   std::vector<Members> groups;
   groups.reserve(by_key.size());
   for (auto& [key, members] : by_key) groups.push_back(std::move(members));
-  std::ranges::stable_sort(groups, std::greater(), [](const Members& members) {
+  StableSortBy<std::greater<>>(groups, [](const Members& members) {
     const ThreadGroup group = GroupOf(members);
     return std::pair(group.count, group.first->stayed);
   });
@@ -111,8 +111,7 @@ class WaitGraph {
     for (auto& [key, resource] : resources_) {
       if (!resource.is_certain) open.push_back(&resource);
     }
-    std::ranges::stable_sort(open, std::greater(),
-                             [](const Resource* one) { return one->waiters.size(); });
+    StableSortBy<std::greater<>>(open, [](const Resource* one) { return one->waiters.size(); });
     open.resize(std::min(open.size(), kMostSearches));
     for (Resource* resource : open) {
       for (const Members& group : Grouped(FindSuspects(resource->waiters, working_)))

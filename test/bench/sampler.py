@@ -72,8 +72,9 @@ def costs(newest: Jdk, results: Results) -> None:
                 (after.cpu - before.cpu) / seconds * 100,
                 (after.pauses - before.pauses) / seconds * 100,
             )
+            crowd = " ".join([words[0], *words[2:]])
             results.add(
-                f"Sampler, JDK {jdk.version}: {' '.join([words[0], *words[2:]])} threads, {words[1]} active",
+                f"Sampler, JDK {jdk.version}: {crowd} threads, {words[1]} active",
                 f"{cpu:.2f}% of a core, {pauses:.2f}% in pauses",
                 result=f"{(after.rounds - before.rounds) / seconds:.2f} rounds a second",
                 target=f"under {most_cpu}% and {most_pauses}%",

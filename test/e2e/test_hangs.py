@@ -94,11 +94,10 @@ def test_many_short_waits_for_a_monitor_are_not_one_long_one(incident):
 def test_a_job_with_the_period_of_the_sampler_gets_its_share(incident):
     jvm = incident("periodic")
     jvm.await_rounds(80)
-    query = """SELECT SUM(duration) FILTER (WHERE state = 'sleep') / SUM(duration) FROM THREAD_TIME()
-               WHERE pool = 'job-*' GROUP BY thread"""
-    assert [0.03 < (share or 0) < 0.6 for (share,) in values("query", query, str(jvm.pid))] == 4 * [
-        True
-    ]
+    query = """SELECT SUM(duration) FILTER (WHERE state = 'sleep') / SUM(duration)
+               FROM THREAD_TIME() WHERE pool = 'job-*' GROUP BY thread"""
+    shares = [share or 0 for (share,) in values("query", query, str(jvm.pid))]
+    assert len(shares) == 4 and all(0.03 < share < 0.6 for share in shares), shares
 
 
 def test_a_subclass_of_the_application_is_not_read_as_the_jdks_class(incident):

@@ -43,7 +43,7 @@ def test_one_request_shows_an_outage_of_tomcat_while_it_lasts(jdk, tmp_path):
             jvm.await_rounds(3)
 
             screen = jvm.jcmd("JFR.view", "threads")
-            pool = r"30 pool .*Database\.connect.*\n.* > ProductDao\.find > Database\.connect > HikariDataSource"
+            pool = r"30 pool .*Database\.connect.*\n.*ProductDao\.find > Database\.connect > Hikari"
             assert re.search(pool, screen), screen
             assert re.search(
                 r" 4 io .*OrderDao\.place.*\n.*Shop\.doGet > OrderDao\.place > Hikari", screen

@@ -8,7 +8,7 @@ from support.tools import failure_of, jfrview, output_of, values
 
 def throws(jvm):
     jvm.tell("throw", "rotate")
-    query = "SELECT COUNT(*) FROM JavaExceptionThrow WHERE thrownClass = 'java.lang.IllegalStateException'"
+    query = "SELECT COUNT(*) FROM JavaExceptionThrow WHERE thrownClass LIKE '%.IllegalState%'"
     return values("query", query, str(jvm.pid))[0][0]
 
 

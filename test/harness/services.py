@@ -111,7 +111,8 @@ def postgresql() -> Iterator[Database]:
             try:
                 wait_until(lambda: database.ask("select 1"), "PostgreSQL answers")
                 database.ask(
-                    "create table product(id int, name text); insert into product values (1, 'tea');"
+                    "create table product(id int, name text);"
+                    "insert into product values (1, 'tea');"
                     "create table orders(id serial, product int)"
                 )
                 yield database

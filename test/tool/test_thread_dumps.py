@@ -8,14 +8,14 @@ DUMP = """\
 2026-03-01 12:00:{second:02}
 Full thread dump OpenJDK 64-Bit Server VM (17.0.9+9 mixed mode, sharing):
 
-"wörker-1" #21 prio=5 os_prio=0 cpu=3.10ms elapsed=9.00s tid=0x00007f01 nid=0x101 waiting for monitor entry  [0x00007f11]
+"wörker-1" #21 cpu=3.10ms tid=0x00007f01 nid=0x101 waiting for monitor entry  [0x00007f11]
    java.lang.Thread.State: BLOCKED (on object monitor)
 \tat com.shop.Cart.total(Cart.java:12)
 \t- waiting to lock <0x00000000e1> (a com.shop.Cart)
 \tat com.shop.Api.checkout(Api.java:7)
 \tat java.lang.Thread.run(java.base@17.0.9/Thread.java:840)
 
-"say "hello"" #22 prio=5 os_prio=0 cpu=1.00ms elapsed=9.00s tid=0x00007f02 nid=0x102 runnable  [0x00007f12]
+"say "hello"" #22 cpu=1.00ms tid=0x00007f02 nid=0x102 runnable  [0x00007f12]
    java.lang.Thread.State: RUNNABLE
 \tat sun.nio.ch.SocketDispatcher.read0(java.base@17.0.9/Native Method)
 \tat org.postgresql.core.PGStream.receiveChar(PGStream.java:453)

@@ -8,6 +8,7 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
+#include "base/lists.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "query/threads/thread_dump.h"
@@ -176,8 +177,7 @@ StatusOr<Recording> ThreadDumps::ToRecording() && {
           dumps_, [&](const Dump& one) { return one.pid == 0 || one.pid == pid; })) {
     for (Dump& one : dumps_) one.pid = pid;
   }
-  std::ranges::stable_sort(dumps_, {},
-                           [](const Dump& one) { return std::pair(one.pid, one.time); });
+  StableSortBy(dumps_, [](const Dump& one) { return std::pair(one.pid, one.time); });
   // The same file can be named twice.
   dumps_.erase(std::ranges::unique(dumps_, {}, &Dump::text).begin(), dumps_.end());
   std::vector<std::pair<int64_t, std::string>> series;
