@@ -47,31 +47,20 @@ def size_of_samples(jvm: Jvm) -> int:
     return sum(path.stat().st_size for path in jvm.folder.glob("**/*.samples"))
 
 
-def costs(newest: Jdk, results: Results) -> None:
-    """All run at once, since they are nearly idle."""
-    small, large, virtual = ("200", "20"), ("2000", "500"), ("100000", "20", "virtual")
-    cases: list[tuple[Jdk, tuple[str, ...], float, float]] = [
-        (jdk, small, 0.3, 0.2) for jdk in all_jdks()
-    ]
-    cases += [(jdk, large, 1, 0.5) for jdk in all_jdks((8, 25))]
-    cases += [(jdk, virtual, 1, 0.5) for jdk in all_jdks((21, 25))]
-    with contextlib.ExitStack() as idle_stack, contextlib.ExitStack() as stack:
-        idle = start_crowd(idle_stack, newest, "2000", "0")
-        idle.await_rounds(3)
-        first_size, idle_since = size_of_samples(idle), time.monotonic()
-        jvms = [start_crowd(stack, jdk, *words) for jdk, words, _, _ in cases]
+def measure(
+    cases: list[tuple[Jdk, list[str]]], most_cpu: float, most_pauses: float, results: Results
+) -> None:
+    """All run at once. The limits are percentages."""
+    with contextlib.ExitStack() as stack:
+        jvms = [start_crowd(stack, jdk, *words) for jdk, words in cases]
         time.sleep(SETTLING_SECONDS)
         earlier = [Usage.so_far(jvm) for jvm in jvms]
         time.sleep(SECONDS)
-        for jvm, before, (jdk, words, most_cpu, most_pauses) in zip(
-            jvms, earlier, cases, strict=True
-        ):
+        for jvm, before, (jdk, words) in zip(jvms, earlier, cases, strict=True):
             after = Usage.so_far(jvm)
             seconds = after.time - before.time
-            cpu, pauses = (
-                (after.cpu - before.cpu) / seconds * 100,
-                (after.pauses - before.pauses) / seconds * 100,
-            )
+            cpu = (after.cpu - before.cpu) / seconds * 100
+            pauses = (after.pauses - before.pauses) / seconds * 100
             crowd = " ".join([words[0], *words[2:]])
             results.add(
                 f"Sampler, JDK {jdk.version}: {crowd} threads, {words[1]} active",
@@ -80,9 +69,17 @@ def costs(newest: Jdk, results: Results) -> None:
                 target=f"under {most_cpu}% and {most_pauses}%",
                 met=cpu < most_cpu and pauses < most_pauses,
             )
-        stack.close()
-        time.sleep(max(0, idle_since + DISK_SECONDS - time.monotonic()))
-        rate = (size_of_samples(idle) - first_size) / (time.monotonic() - idle_since)
-        results.add_size(
-            "Thread samples of 2,000 idle threads, an hour", int(rate * 3600), None, 10_000_000
-        )
+
+
+def costs(newest: Jdk, results: Results) -> None:
+    with contextlib.ExitStack() as stack:
+        idle = start_crowd(stack, newest, "2000", "0")
+        idle.await_rounds(3)
+        first_size, since = size_of_samples(idle), time.monotonic()
+        measure([(jdk, ["200", "20"]) for jdk in all_jdks()], 0.3, 0.2, results)
+        large = [(jdk, ["2000", "500"]) for jdk in all_jdks((8, 25))]
+        large += [(jdk, ["100000", "20", "virtual"]) for jdk in all_jdks((21, 25))]
+        measure(large, 1, 0.5, results)
+        time.sleep(max(0, since + DISK_SECONDS - time.monotonic()))
+        hourly = (size_of_samples(idle) - first_size) / (time.monotonic() - since) * 3600
+        results.add_size("Thread samples of 2,000 idle threads, an hour", int(hourly), None, 10**7)
