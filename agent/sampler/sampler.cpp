@@ -46,10 +46,11 @@ class ThreadSampler::Rounds {
 
   void Run(bool on_request) {
     const absl::Duration now = Uptime();
-    // A request may run up a little debt.
+    // A request may run up a little debt, unless it would meet the same slow safepoint again.
+    const absl::Duration credit = last_pause_ < kSlowPause / 2 ? kSlowPause : absl::ZeroDuration();
     const absl::Duration allowed =
         on_request ? std::max({last_request_ + kShortestGap, cpu_.free_at(3 * kSlowPause),
-                               pauses_.free_at(kSlowPause)})
+                               pauses_.free_at(credit)})
                    : due();
     if (now < allowed) return;
     // With even gaps, a periodic job would be seen in every round or in none.
@@ -74,6 +75,7 @@ class ThreadSampler::Rounds {
     const absl::Duration cpu = OwnCpuTime() - cpu_before;
     if (!round && pause >= kSlowPause) pauses_.Forfeit(now);
     pauses_.Spend(pause, now);
+    last_pause_ = pause;
     // The JVM's own thread does the work during a pause.
     cpu_.Spend(cpu + pause, now);
     sampler_.governor_.Charge(operation, {pause}, Uptime());
@@ -113,6 +115,7 @@ class ThreadSampler::Rounds {
   absl::Duration due_;
   absl::Duration virtual_due_;
   absl::Duration last_request_;
+  absl::Duration last_pause_;
   State state_;
   std::minstd_rand random_{static_cast<uint32_t>(absl::ToInt64Nanoseconds(Uptime()))};
 };
