@@ -59,11 +59,12 @@ class Execution {
         ASSIGN_OR_RETURN(Table table, Finish(inner));
         Append(std::move(table), parts[i]);
       }
-      const TableContext none;
-      const TableContext* context = plan.parts[i].table_context.get();
-      if (const TableSource* source = plan.parts[i].table_source)
-        RETURN_IF_ERROR(
-            source->convert(parts[i], context != nullptr ? *context : none, scan_.budget()));
+      const Plan::Part& part = plan.parts[i];
+      if (part.table_source == nullptr) continue;
+      parts[i].columns = part.plans.front().columns;
+      const TableContext none{.durations = {1'000'000'000}};
+      RETURN_IF_ERROR(part.table_source->convert(
+          parts[i], part.table_context != nullptr ? *part.table_context : none, scan_.budget()));
     }
     return RunOverParts(plan, parts, scan_.budget());
   }

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "parser/recording/repository_search.h"
 #include "store/private_directory.h"
+#include <sys/file.h>
 
 namespace jfrview {
 namespace {
@@ -104,6 +105,12 @@ void MakeRepositoryPrivate(const std::string& directory) {
     if (const auto info = OwnFile(chunk); info && (info->st_mode & 077) != 0)
       chmod(chunk.c_str(), 0600);
   }
+}
+
+bool IsLeftByDeadJvm(const std::string& directory) {
+  const std::string path = fmt::format("{}/{}", directory, kMarkerName);
+  const UniqueFd marker(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+  return marker && flock(marker.get(), LOCK_SH | LOCK_NB) == 0;
 }
 
 std::vector<DeadRecording> FindDeadRepositories(const std::string& base) {

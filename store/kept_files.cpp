@@ -32,7 +32,24 @@ std::string DigitsOf(const std::string& service) {
 
 char DigitOf(Ending ending) { return static_cast<char>('0' + static_cast<int>(ending)); }
 
+// Empty if it is another file's.
+std::vector<std::string_view> NumbersInKeptName(std::string_view name) {
+  if (!absl::ConsumePrefix(&name, kKeptPrefix) || !absl::ConsumeSuffix(&name, kKeptSuffix) ||
+      name.find_first_not_of("0123456789_") != std::string_view::npos)
+    return {};
+  // The count is exact, since `disassemble` names its parts by adding a number.
+  std::vector<std::string_view> numbers = absl::StrSplit(name, '_');
+  if (numbers.size() != 8 || numbers[7].size() < kMicroDigits) numbers.clear();
+  return numbers;
+}
+
 }  // namespace
+
+bool IsKeptFileOfFailure(std::string_view name) {
+  const std::vector<std::string_view> numbers = NumbersInKeptName(name);
+  return !numbers.empty() && numbers[7].size() == kMicroDigits + DigitsOf("").size() + 1 &&
+         numbers[7].back() == DigitOf(Ending::kFailed);
+}
 
 bool KeptFile::has_data() const {
   struct stat info{};
@@ -75,15 +92,11 @@ std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std
   const std::string own_digits = DigitsOf(service);
   std::vector<DeadRecording> files;
   for (const std::string& name : NamesIn(directory)) {
-    std::string_view stem = name;
-    if (!absl::ConsumePrefix(&stem, kKeptPrefix) || !absl::ConsumeSuffix(&stem, kKeptSuffix) ||
-        stem.find_first_not_of("0123456789_") != std::string_view::npos)
-      continue;
-    // The count is exact, since `disassemble` names its parts by adding a number.
-    const std::vector<std::string_view> numbers = absl::StrSplit(stem, '_');
+    const std::vector<std::string_view> numbers = NumbersInKeptName(name);
+    if (numbers.empty()) continue;
     const std::string path = fmt::format("{}/{}", directory, name);
     const std::optional<struct stat> info = OwnFile(path);
-    if (numbers.size() != 8 || numbers[7].size() < kMicroDigits || !info || !IsAbandoned(path))
+    if (!info || !IsAbandoned(path))
       continue;
     if (info->st_size == 0) {
       unlink(path.c_str());

@@ -26,6 +26,8 @@ StatusOr<KeptFile> ClaimKeptFile(const std::string& directory, const std::string
 // Says in the file's name how its JVM has ended.
 void MarkEnding(KeptFile& file, Ending ending);
 
+bool IsKeptFileOfFailure(std::string_view name);
+
 // Those that no live JVM holds; a run has no service unless that is `service`. It deletes any that
 // a dead JVM has left empty.
 std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std::string& service);

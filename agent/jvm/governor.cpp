@@ -29,6 +29,8 @@ Prior PriorOf(Operation::Kind kind) {
       return {{absl::Milliseconds(20), 300'000}, {absl::Microseconds(20), 100}};
     case Operation::Kind::kOldObjects:
       return {{absl::Milliseconds(10), 100'000}, {}};
+    case Operation::Kind::kRootSearch:
+      return {{absl::Seconds(1), 1'000'000}, {}};
     case Operation::Kind::kDeadlockCheck:
       return {{absl::Milliseconds(5), 10'000}, {absl::Microseconds(10), 0}};
     case Operation::Kind::kThreadSample:

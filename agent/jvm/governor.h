@@ -32,6 +32,7 @@ struct Operation {
     kStart,
     kRotation,
     kOldObjects,
+    kRootSearch,
     kDeadlockCheck,
     kThreadDump,
     kThreadSample
@@ -89,7 +90,7 @@ class Governor {
   // When the steady pace will have made up for all so far.
   absl::Duration paid_off_at_ ABSL_GUARDED_BY(mutex_);
   // By kind.
-  std::array<std::optional<Entry>, 6> last_ ABSL_GUARDED_BY(mutex_);
+  std::array<std::optional<Entry>, 7> last_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace jfrview

@@ -28,6 +28,7 @@ JavaHeap::JavaHeap(const JavaEnv& env, const HotSpot& hotspot) : env_(env), need
   } else if (uses("UseG1GC")) {
     // It allocates only in empty regions, and the last of each kind is partly filled.
     unusable_bytes_ = 2 * std::max<int64_t>(hotspot.Flag<int64_t>("G1HeapRegionSize"), 1 << 20);
+    tenured_ = hotspot.Counter("sun.gc.generation.1.space.0.used");
   } else if (uses("UseZGC")) {
     // The same, with pages of 2 MB. Before JDK 14, one large array takes a page of 32 MB.
     unusable_bytes_ = (env.version < 14 ? 40 : 8) << 20;
@@ -73,6 +74,15 @@ bool JavaHeap::IsFull() {
   if (const int64_t count = *old_collections_; std::exchange(collections_seen_, count) != count)
     free_after_collection_ = FreeInOldGeneration();
   return std::min(usage.free, std::max(free_after_collection_, FreeInOldGeneration())) < headroom;
+}
+
+double JavaHeap::ShareInUse() const {
+  const auto share = [](int64_t part, int64_t whole) {
+    return static_cast<double>(part) / static_cast<double>(std::max<int64_t>(whole, 1));
+  };
+  if (old_used_ != nullptr) return share(*old_used_, *old_limit_);
+  const Usage usage = ReadUsage();
+  return share(tenured_ != nullptr ? *tenured_ : usage.most - usage.free, usage.most);
 }
 
 void JavaHeap::CheckForOutOfMemory(const Status& failure) {

@@ -21,6 +21,9 @@ class JavaHeap {
   // soon after each collection.
   bool IsFull();
 
+  // Of the old generation, if the collector says.
+  double ShareInUse() const;
+
   // Counts as full for a while if `failure` is an OutOfMemoryError.
   void CheckForOutOfMemory(const Status& failure);
 
@@ -50,6 +53,8 @@ class JavaHeap {
   const volatile int64_t* old_used_ = nullptr;
   const volatile int64_t* old_limit_ = nullptr;
   const volatile int64_t* old_collections_ = nullptr;
+  // Under G1, where it can have all of the heap.
+  const volatile int64_t* tenured_ = nullptr;
   int64_t collections_seen_ = 0;
   int64_t free_after_collection_ = INT64_MAX;
   // By Uptime().

@@ -7,7 +7,7 @@
 #include <jvmti.h>
 
 #include "agent/attach/commands.h"
-#include "agent/attach/import_slot.h"
+#include "agent/jvm/import_slot.h"
 #include "agent/attach/listener_start.h"
 #include "agent/attach/router.h"
 #include "agent/jvm/agent_thread.h"

@@ -93,8 +93,8 @@ class FlightRecorder {
   // Takes no thread dump, whatever the settings say. Gives the path of the chunk that it has
   // closed.
   StatusOr<std::string> Rotate();
-  // Without the paths to their roots, which would walk the whole heap.
-  Status EmitOldObjects();
+  // With `find_roots` it walks the heap, for a second at most.
+  Status EmitOldObjects(bool find_roots);
   Status DumpThreads();
   // Whether some recording has each chunk begin with a thread dump. These three take no heap, once
   // the agent's recording has run.

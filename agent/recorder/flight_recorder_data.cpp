@@ -96,7 +96,7 @@ StatusOr<std::string> FlightRecorder::Rotate() {
 }
 
 // Not through OldObjectSample.emit, which takes the largest cutoff of all recordings.
-Status FlightRecorder::EmitOldObjects() {
+Status FlightRecorder::EmitOldObjects(bool find_roots) {
   constexpr const char* kName = "emitOldObjectSamples";
   JavaCalls java(env_);
   // JDK 8 and 11 lack the third argument.
@@ -104,9 +104,10 @@ Status FlightRecorder::EmitOldObjects() {
   if (signature != "(JZ)V" && signature != "(JZZ)V")
     return absl::UnavailableError(
         "the agent does not know how to get old-object samples from this JDK");
+  const jlong cutoff = find_roots ? CallJvm(java, "getTicksFrequency", "()J", {}).j : 0;
   java.Synchronized(PlatformRecorder(java), [&] {
     if (!OpenChunkPath().empty())
-      CallJvm(java, kName, signature, {{.j = 0}, {.z = JNI_FALSE}, {.z = JNI_FALSE}});
+      CallJvm(java, kName, signature, {{.j = cutoff}, {.z = JNI_FALSE}, {.z = JNI_FALSE}});
   });
   return java.status();
 }

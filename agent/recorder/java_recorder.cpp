@@ -9,6 +9,7 @@
 #include "base/budget.h"
 #include "base/lists.h"
 #include "parser/recording/repository_search.h"
+#include "agent/recorder/heap_watch.h"
 
 namespace jfrview {
 namespace {
@@ -36,6 +37,9 @@ class JavaRecorder final : public Recorder {
   }
 
   void RunTimers() override {
+    if (own_.runs() && heap_watch_.HasGrown(jvm_.heap.ShareInUse(), Uptime()) &&
+        !jvm_.heap.IsFull() && jvm_.heap.CheckRoomToStart().ok())
+      UpdateState(publisher_.ForGrowingHeap(state_.repository));
     if (Uptime() < publisher_.next_due(own_.runs())) return;
     if (jvm_.heap.IsFull() || !jvm_.recorder.CheckAvailable().ok()) return publisher_.Postpone();
     UpdateState(publisher_.ForTimer(own_.runs(), state_.repository));
@@ -55,6 +59,7 @@ class JavaRecorder final : public Recorder {
   JvmContext jvm_;
   OwnRecording own_;
   Publisher publisher_;
+  HeapWatch heap_watch_;
   LiveState state_;
 };
 

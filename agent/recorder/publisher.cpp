@@ -137,7 +137,8 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
   if (chunk.empty()) return result;
   const bool is_urgent = wanted.inspect && CheckForDeadlock(true, result);
   // JDK 17 and 21 write where an old object was made only when they close the chunk.
-  const bool needs_sites = wanted.emit_old_objects && recorder.can_flush() && jvm_.env.version < 25;
+  const bool needs_sites = wanted.find_roots || (wanted.emit_old_objects && recorder.can_flush() &&
+                                                 jvm_.env.version < 25);
   wanted.close_chunk |= needs_sites;
   bool may_rotate = MayRotate(is_urgent, repository, result);
   if (may_rotate && !is_urgent && !wanted.dump_threads && !needs_sites &&
@@ -151,8 +152,9 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
     wanted.close_chunk = wanted.emit_old_objects = true;
   if (wanted.dump_threads) DumpThreads(result);
   if (wanted.emit_old_objects) {
-    Govern({Operation::Kind::kOldObjects}, "sample the old objects", result,
-           [&] { return recorder.EmitOldObjects(); });
+    Govern({wanted.find_roots ? Operation::Kind::kRootSearch : Operation::Kind::kOldObjects},
+           wanted.find_roots ? "search the heap for roots" : "sample the old objects", result,
+           [&] { return recorder.EmitOldObjects(wanted.find_roots); });
   }
   const bool is_deleted = access(chunk.c_str(), F_OK) != 0;
   if (wanted.close_chunk || is_deleted || !recorder.can_flush()) {
@@ -165,6 +167,15 @@ Publication Publisher::ForRequest(Preparation wanted, const std::string& reposit
       Withhold("close the chunk (some events are written only then)", result.cause, result);
   }
   result.failure.Update(recorder.Flush());
+  return result;
+}
+
+Publication Publisher::ForGrowingHeap(const std::string& repository) {
+  Publication result;
+  if (jvm_.recorder.OpenChunkPath().empty() || !MayRotate(false, repository, result)) return result;
+  Govern({Operation::Kind::kOldObjects}, "sample the old objects", result,
+         [&] { return jvm_.recorder.EmitOldObjects(false); });
+  Rotate(false, result);
   return result;
 }
 

@@ -18,6 +18,7 @@ constexpr absl::Duration kStartPatience = absl::Seconds(5);
 constexpr absl::Duration kLongestStart = absl::Seconds(15);
 // A flush takes under 5 ms and a rotation under 100 ms, in a JVM that is well.
 constexpr absl::Duration kRefreshPatience = absl::Milliseconds(750);
+constexpr absl::Duration kRootsPatience = absl::Seconds(3);
 constexpr absl::Duration kPauseAfterException = absl::Milliseconds(250);
 
 }  // namespace
@@ -143,7 +144,8 @@ LiveState RecorderThread::Refresh(std::optional<Preparation> preparation) {
     // If an earlier request has waited in vain, this one need not wait as well.
     answered = changed_.Await(
         mutex_, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return answered_ >= ticket; },
-        asked_at_ + kRefreshPatience - Uptime());
+        asked_at_ + (preparation && preparation->find_roots ? kRootsPatience : kRefreshPatience) -
+            Uptime());
   }
   LiveState state = answered ? answer_ : state_;
   if (!answered) {

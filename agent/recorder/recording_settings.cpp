@@ -22,7 +22,8 @@ bool ComesWithJdk(const std::string& option, const std::string& java_home) {
 Settings ForTriage(bool has_generational_zgc) {
   Settings changes = {{"jdk.ThreadDump#enabled", "false"},
                       {"jdk.ProcessStart#enabled", "false"},
-                      {"jdk.OldObjectSample#stackTrace", "true"}};
+                      {"jdk.OldObjectSample#stackTrace", "true"},
+                      {"jdk.AllocationRequiringGC#enabled", "true"}};
   // JDK-8382740: its samples keep young garbage alive there, until threads stall.
   if (has_generational_zgc) changes.emplace_back("jdk.OldObjectSample#enabled", "false");
   // JDK 25 keeps a sample of all calls over 1 ms, in which the slow ones drown. A high rate in

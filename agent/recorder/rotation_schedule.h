@@ -25,7 +25,7 @@ class RotationSchedule {
 
   // Triage may be asked every few seconds, and must leave some of the budget for others.
   bool TakeInspection(absl::Duration now) {
-    if (now - last_inspected_ < absl::Seconds(30)) return false;
+    if (now - last_inspected_ < absl::Seconds(15)) return false;
     last_inspected_ = now;
     return true;
   }

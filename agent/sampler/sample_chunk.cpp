@@ -171,6 +171,16 @@ void SampleChunk::Add(const ProcessFacts& facts, int64_t ticks) {
   AddEvent("jfrview.ProcessSample", ticks, fields);
 }
 
+void SampleChunk::Add(const TracedOpen& open, int64_t ticks) {
+  std::string fields;
+  AppendVarint(KeyOf(open.stack.get()), fields);
+  // The number of a socket or pipe would make each a row of its own.
+  AppendTextOrNull(
+      open.target.starts_with('/') ? open.target : open.target.substr(0, open.target.find(":[")), fields);
+  AppendVarint(open.descriptor < 0 ? 1 : 0, fields);
+  AddEvent("jfrview.OpenDescriptor", ticks, fields);
+}
+
 // A flush ends with a checkpoint, and that with a copy of the header. Readers correct the clock by
 // those copies, and find in them the last whole flush of a file that is cut short.
 SampleChunk::Flush SampleChunk::TakeFlush(SampleTime now, bool is_last) {

@@ -9,6 +9,7 @@
 #include "agent/sampler/process_facts.h"
 #include "agent/sampler/thread_walker.h"
 #include "writer/chunk_writer.h"
+#include "agent/sampler/descriptor_tracer.h"
 
 namespace jfrview {
 
@@ -27,6 +28,7 @@ class SampleChunk {
 
   void Add(const Round& round, int64_t ticks);
   void Add(const ProcessFacts& facts, int64_t ticks);
+  void Add(const TracedOpen& open, int64_t ticks);
 
   struct Flush {
     // To be written in this order, since the header makes the rest visible.

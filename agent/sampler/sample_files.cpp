@@ -61,7 +61,7 @@ Status SampleFiles::Flush(SampleTime now, bool is_last) {
 }
 
 StatusOr<bool> SampleFiles::Write(const std::string& directory, const Round& round,
-                                  const std::optional<ProcessFacts>& facts) {
+                                  const std::optional<ProcessFacts>& facts, std::span<const TracedOpen> opens) {
   const auto read_clocks = [this] {
     return SampleTime{absl::ToInt64Nanoseconds(Uptime() - origin_), absl::ToUnixNanos(absl::Now())};
   };
@@ -84,6 +84,7 @@ StatusOr<bool> SampleFiles::Write(const std::string& directory, const Round& rou
   }
   chunk_->Add(round, seen.ticks);
   if (facts) chunk_->Add(*facts, seen.ticks);
+  for (const TracedOpen& open : opens) chunk_->Add(open, seen.ticks);
   RETURN_IF_ERROR(Flush(read_clocks(), false));
   RemoveOld();
   return is_new;

@@ -17,7 +17,7 @@ class SampleFiles {
 
   // Gives whether it has begun a new chunk.
   StatusOr<bool> Write(const std::string& directory, const Round& round,
-                       const std::optional<ProcessFacts>& facts);
+                       const std::optional<ProcessFacts>& facts, std::span<const TracedOpen> opens);
   void RemoveAll();
 
  private:

@@ -67,6 +67,10 @@ std::vector<TypeDeclaration> SampleTypes() {
        Labelled("allowedProcessors", "long", "Allowed Processors"),
        Labelled("quota", "double", "Quota in Processors"),
        Labelled("residentSize", "long", "Resident Size", {Marked("DataAmount", "BYTES")})}));
+  types.push_back(EventOf("jfrview.OpenDescriptor", "Descriptor That Stayed Open",
+                          {Labelled("stackTrace", "jdk.types.StackTrace", "Stack Trace"),
+                           Labelled("path", kJavaString, "Path"),
+                           Labelled("failed", "boolean", "None Was Left")}));
   return types;
 }
 

@@ -6,7 +6,7 @@
 
 #include "agent/jvm/agent_thread.h"
 #include "agent/runtime/health.h"
-#include "agent/sampler/allowance.h"
+#include "agent/jvm/allowance.h"
 #include "agent/sampler/sample_files.h"
 #include "agent/sampler/system_call.h"
 
@@ -39,6 +39,7 @@ class ThreadSampler::Rounds {
         hotspot_(vm, env.version),
         walker_(vm, env, hotspot_, fields, std::max(kSampledDepth, sampler.options_.stack_depth),
                 sampler.options_.app),
+        descriptors_(vm, env),
         files_(sampler.options_, sampler.keeper_) {}
 
   absl::Duration due() const { return std::max({due_, cpu_.free_at(), pauses_.free_at()}); }
@@ -89,12 +90,14 @@ class ThreadSampler::Rounds {
  private:
   void Write(const std::string& directory, const Round& round) {
     std::optional<ProcessFacts> facts;
+    std::vector<TracedOpen> opens;
     if (const absl::Duration now = Uptime(); now >= facts_cpu_.free_at()) {
       const absl::Duration before = OwnCpuTime();
       facts = process_.Read();
       facts_cpu_.Spend(OwnCpuTime() - before, now);
+      opens = descriptors_.Update(*facts);
     }
-    const StatusOr<bool> is_new_chunk = files_.Write(directory, round, facts);
+    const StatusOr<bool> is_new_chunk = files_.Write(directory, round, facts, opens);
     state_.own_code = round.own_code;
     state_.failure = is_new_chunk.status();
     if (is_new_chunk.value_or(true)) walker_.Compact();
@@ -105,12 +108,14 @@ class ThreadSampler::Rounds {
   const HotSpot hotspot_;
   ThreadWalker walker_;
   ProcessReader process_;
+  DescriptorTracer descriptors_;
   SampleFiles files_;
   Allowance cpu_{0.009, absl::Milliseconds(300)};
   // The governor's budget has room for this beside the rotations of JDK 8 and 11.
   Allowance pauses_{0.0018, absl::Milliseconds(150)};
   Allowance virtual_cpu_{0.004, absl::Milliseconds(100)};
-  Allowance facts_cpu_{0.0003, absl::Milliseconds(2)};
+  // The burst is for the first minute of a leak, in which each reading takes longer.
+  Allowance facts_cpu_{0.0003, absl::Milliseconds(50)};
   // By Uptime().
   absl::Duration due_;
   absl::Duration virtual_due_;

@@ -6,6 +6,19 @@
 
 namespace jfrview {
 
+// A recursion can fill all frames, and only its callers say what it is for.
+void StackReader::KeepOutermost(jthread thread, jint state, std::span<jvmtiFrameInfo> frames) {
+  constexpr jint kOutermost = 128;
+  if (frames.size() < depth() || (state & JVMTI_THREAD_STATE_RUNNABLE) == 0 || deep_stacks_left_ == 0)
+    return;
+  --deep_stacks_left_;
+  std::array<jvmtiFrameInfo, kOutermost> outermost{};
+  jint count = 0;
+  pause_ += hotspot_.PauseOf(
+      [&] { env_.jvmti->GetStackTrace(thread, -kOutermost, kOutermost, outermost.data(), &count); });
+  if (count == kOutermost) std::ranges::copy(outermost, frames.end() - kOutermost);
+}
+
 absl::Duration StackReader::ReadAtSafepoint(std::span<const jthread> threads, size_t first,
                                             Visitor visit) {
   jvmtiStackInfo* stacks = nullptr;
@@ -17,8 +30,9 @@ absl::Duration StackReader::ReadAtSafepoint(std::span<const jthread> threads, si
   if (error != JVMTI_ERROR_NONE || stacks == nullptr) return pause;
   const JvmtiMemory owner(stacks, {env_.jvmti});
   for (const jvmtiStackInfo& stack : std::span(stacks, threads.size())) {
-    if ((stack.state & JVMTI_THREAD_STATE_ALIVE) != 0)
-      visit(first, stack.state, {stack.frame_buffer, static_cast<size_t>(stack.frame_count)});
+    const std::span frames(stack.frame_buffer, stack.frame_count);
+    if (pause < kSlowPause / 4) KeepOutermost(stack.thread, stack.state, frames);
+    if ((stack.state & JVMTI_THREAD_STATE_ALIVE) != 0) visit(first, stack.state, frames);
     ++first;
   }
   return pause;
@@ -36,13 +50,17 @@ absl::Duration StackReader::ReadByHandshake(jthread thread, size_t place, Visito
   const absl::Duration elapsed = Uptime() - started;
   // If it has just begun or ended a wait, the stack is of either moment.
   if (state != before) state = JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_RUNNABLE;
-  if (error == JVMTI_ERROR_NONE) visit(place, state, std::span(frames_).first(count));
+  if (error != JVMTI_ERROR_NONE) return elapsed;
+  KeepOutermost(thread, state, std::span(frames_).first(count));
+  visit(place, state, std::span(frames_).first(count));
   return elapsed;
 }
 
 bool StackReader::Read(std::span<const jthread> threads, bool are_virtual, Visitor visit) {
   // About 5 ms of work, after which the application gets a turn.
   constexpr size_t kBatch = 256;
+  // Each takes a second look, which on JDK 8 and 11 is a safepoint.
+  deep_stacks_left_ = 2;
   // JDK 21 needs a safepoint for a virtual thread too.
   const bool needs_safepoint = env_.version < (are_virtual ? 22 : 17);
   for (size_t first = 0; first < threads.size(); first += needs_safepoint ? kBatch : 1) {

@@ -32,12 +32,14 @@ class StackReader {
   absl::Duration TakePause() { return std::exchange(pause_, absl::ZeroDuration()); }
 
  private:
+  void KeepOutermost(jthread thread, jint state, std::span<jvmtiFrameInfo> frames);
   absl::Duration ReadAtSafepoint(std::span<const jthread> threads, size_t first, Visitor visit);
   absl::Duration ReadByHandshake(jthread thread, size_t place, Visitor visit);
 
   const JavaEnv env_;
   const HotSpot& hotspot_;
   std::vector<jvmtiFrameInfo> frames_;
+  int deep_stacks_left_ = 0;
   bool handshakes_pause_ = false;
   absl::Duration pause_;
 };

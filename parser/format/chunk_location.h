@@ -16,10 +16,15 @@ namespace jfrview {
 
 // What a source knows of the process that wrote a chunk. Of a file it knows nothing.
 struct ProcessId {
+  // A JVM that was killed or has crashed leaves its repository. One that has failed may also have
+  // exited with an error.
+  enum class Fate : uint8_t { kUnknown, kKilled, kFailed };
+
   // Chunks with one name are of one process. Empty if unknown.
   std::string name;
   // As the process sees it; 0 if unknown. Chunks with different pids are of different processes.
   int pid = 0;
+  Fate fate = Fate::kUnknown;
 };
 
 // A chunk's place among the writers of its recording. Numbers go from 1, by the start of the data.

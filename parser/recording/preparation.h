@@ -14,6 +14,8 @@ struct Preparation {
   // Some events are written only then.
   bool close_chunk = false;
   bool emit_old_objects = false;
+  // For those, by a walk of the heap.
+  bool find_roots = false;
   // A search for deadlocks; and both of the above, unless they were done a short while ago.
   bool inspect = false;
   bool dump_threads = false;
@@ -32,6 +34,7 @@ struct Preparation {
 inline constexpr std::pair<bool Preparation::*, std::string_view> kPreparationSteps[] = {
     {&Preparation::close_chunk, "close-chunk"},
     {&Preparation::emit_old_objects, "old-objects"},
+    {&Preparation::find_roots, "roots"},
     {&Preparation::inspect, "inspect"},
     {&Preparation::dump_threads, "thread-dump"},
     {&Preparation::read_environment, "environment"},

@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "query/secrets/secrets.h"
 #include "query/values/call_path.h"
+#include "query/decode/holding_field.h"
 
 namespace jfrview {
 namespace {
@@ -63,7 +64,12 @@ std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& p
       return std::nullopt;
     bound.steps_ = {{own}};
     bound.label_ = LabelOf(event, *own);
-    bound.type_text_ = is_name ? TypeText::kName : TypeText::kLabel;
+    bound.derived_ = is_name ? DerivedText::kName : DerivedText::kLabel;
+  } else if (const Field* object = event.FindField("object");
+             path == Path{"heldBy"} && object != nullptr && event.name.ends_with("OldObjectSample")) {
+    bound.steps_ = {{object}};
+    bound.label_ = "Held By";
+    bound.derived_ = DerivedText::kHoldingField;
   } else if (path == Path{"endTime"}) {
     bound.type_ = {Kind::kTimestamp};
     bound.label_ = "End Time";
@@ -208,10 +214,11 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
     return decoder.DecodePath(
         decoder.frames().FindPath(*root()->type, event.VarintOf(*root()), *steps_.back().field));
   const Datum datum = Walk(event, steps_.size(), decoder.frames());
-  if (type_text_ != TypeText::kNone) {
+  if (derived_ == DerivedText::kHoldingField) return Value::TextOrNull(HoldingField(datum));
+  if (derived_ != DerivedText::kNone) {
     const Type* named = event.chunk().metadata().FindType(static_cast<uint64_t>(datum.Integer()));
     if (named == nullptr) return {};
-    return Value::Text(type_text_ == TypeText::kName ? named->name : LabelOrName(*named));
+    return Value::Text(derived_ == DerivedText::kName ? named->name : LabelOrName(*named));
   }
   Value value = decoder.Decode(datum, *steps_.back().field, type_, max_frames);
   if ((name_field_ == nullptr && !is_secret_field_) || !decoder.masks_secrets() ||

@@ -26,7 +26,8 @@ class BoundPath {
   // False only if Bind would fail. Much quicker than that, which looks for the nearest name.
   static bool MayBind(const Type& event, const Path& path) {
     return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||
-           path.front() == "jvm" || path.front() == "chunkStart" || path.front() == "eventType";
+           path.front() == "jvm" || path.front() == "chunkStart" || path.front() == "eventType" ||
+           path.front() == "heldBy";
   }
 
   ValueType type() const { return type_; }
@@ -61,7 +62,7 @@ class BoundPath {
 
   // The field where the path ends. Null if the value is not stored as it is, as with endTime.
   const Field* leaf() const {
-    return steps_.empty() || type_text_ != TypeText::kNone || type_.unit == Unit::kCallPath
+    return steps_.empty() || derived_ != DerivedText::kNone || type_.unit == Unit::kCallPath
                ? nullptr
                : steps_.back().field;
   }
@@ -82,8 +83,8 @@ class BoundPath {
     const Field* field;
     FramePick picks = FramePick::kNone;
   };
-  // The id of an event type stands for that type's label or name.
-  enum class TypeText : uint8_t { kNone, kLabel, kName };
+  // What is shown in place of the stored value: for the id of an event type, and an old object.
+  enum class DerivedText : uint8_t { kNone, kLabel, kName, kHoldingField };
 
   enum class ChunkFact : uint8_t { kNone, kJvm, kStart };
 
@@ -101,7 +102,7 @@ class BoundPath {
   size_t integer_index_ = 0;
   uint64_t stands_for_itself_below_ = 0;
   ChunkFact chunk_fact_ = ChunkFact::kNone;
-  TypeText type_text_ = TypeText::kNone;
+  DerivedText derived_ = DerivedText::kNone;
   // For the value of a property or variable: the field with its name.
   const Field* name_field_ = nullptr;
   bool is_secret_field_ = false;

@@ -32,7 +32,8 @@ class JoinScope final : public Scope {
                       .table_source = relation.table_source,
                       .table_context = relation.table_context};
       // Its input is written for any recording, as a view is.
-      options.is_view = context_.options.is_view || part.table_source != nullptr;
+      options.is_view = context_.options.is_view ||
+                        (part.table_source != nullptr && !part.table_source->input.empty());
       std::vector<Select> queries = relation.queries;
       if (queries.empty()) {
         ASSIGN_OR_RETURN(queries.emplace_back(), Projection(relation));
@@ -40,9 +41,8 @@ class JoinScope final : public Scope {
       for (const Select& query : queries) {
         ASSIGN_OR_RETURN(Plan inner, MakePlan(query, context_.schema, options));
         AddAll(plan_.notes, inner.notes);
-        RETURN_IF_ERROR(AddColumns(
-            relation, part.table_source != nullptr ? part.table_source->columns() : inner.columns,
-            part.plans.empty()));
+        ASSIGN_OR_RETURN(const std::vector<Column> columns, ColumnsOf(relation, inner));
+        RETURN_IF_ERROR(AddColumns(relation, columns, part.plans.empty()));
         part.plans.push_back(std::move(inner));
       }
       plan_.parts.push_back(std::move(part));
@@ -71,6 +71,15 @@ class JoinScope final : public Scope {
  private:
   Status ErrorAt(size_t offset, std::string_view message) const {
     return context_.select.source->ErrorAt(offset, message);
+  }
+
+  StatusOr<std::vector<Column>> ColumnsOf(const Relation& relation, const Plan& input) const {
+    const TableSource* source = relation.table_source;
+    if (source == nullptr) return input.columns;
+    if (source->columns_for == nullptr) return source->columns();
+    StatusOr<std::vector<Column>> columns = source->columns_for(input.columns);
+    if (columns.ok()) return columns;
+    return ErrorAt(relation.begin, fmt::format("{}: {}", source->name, columns.status().message()));
   }
 
   // An event type in a join is a subquery for the fields that the query may want of it.

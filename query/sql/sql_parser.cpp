@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kMaxQueryLength = 64 << 10;
 constexpr int kMaxSubqueryDepth = 16;
 constexpr size_t kMaxListLength = 500;
-constexpr size_t kMaxRelations = 64;
+constexpr size_t kMaxRelations = 128;
 constexpr size_t kMaxNamedQueries = 32;
 
 // What may follow a column or relation, and so is never its alias unless AS says so.
@@ -68,6 +68,7 @@ StatusOr<Relation::EventName> ParseEventName(Tokens& tokens) {
   return Relation::EventName{absl::StrJoin(parts, "."), begin};
 }
 
+// Of one that takes a query, it stops before that.
 Status ParseTableSource(Tokens& tokens, Relation& relation) {
   ASSIGN_OR_RETURN(relation.samples, TakeSampleTable(tokens));
   if (relation.samples != nullptr) {
@@ -80,11 +81,12 @@ Status ParseTableSource(Tokens& tokens, Relation& relation) {
   for (const TableSource& source : TableSources()) {
     names.push_back(source.name);
     if (!tokens.Take(source.name)) continue;
+    relation.table_source = &source;
     RETURN_IF_ERROR(tokens.Expect("("));
+    if (source.columns_for != nullptr) return OkStatus();
     RETURN_IF_ERROR(tokens.Expect(")"));
     ASSIGN_OR_RETURN(Statement input, ParseStatement(std::string(source.input)));
     relation.queries.push_back(std::move(input.select));
-    relation.table_source = &source;
     return OkStatus();
   }
   return tokens.source()->ErrorAt(relation.begin,
@@ -176,6 +178,27 @@ class SelectParser {
     return select;
   }
 
+  Status Arguments(int depth, Relation& relation) {
+    constexpr int64_t kSecond = 1'000'000'000;
+    ASSIGN_OR_RETURN(Relation input, Source(depth + 1));
+    if (input.table_source != nullptr || input.queries.empty()) {
+      return tokens_.source()->ErrorAt(input.begin,
+                                       "expected a query in parentheses, or a name from WITH");
+    }
+    relation.queries = std::move(input.queries);
+    while (relation.durations.size() < relation.table_source->most_durations &&
+           (relation.durations.empty() || tokens_.At(","))) {
+      RETURN_IF_ERROR(tokens_.Expect(","));
+      ASSIGN_OR_RETURN(const Term term, ParseTerm(tokens_));
+      const int64_t length = term.literal.integer();
+      if (term.literal_type.kind != Kind::kDuration || length < kSecond ||
+          length > 3600 * kSecond || length % kSecond != 0)
+        return tokens_.source()->ErrorAt(term.begin, "expected whole seconds, from 1s to 1h");
+      relation.durations.push_back(length);
+    }
+    return tokens_.Expect(")");
+  }
+
   StatusOr<Relation> Source(int depth) {
     Relation relation{.begin = tokens_.Peek().begin};
     RETURN_IF_ERROR(Count(relation.begin, 1, depth));
@@ -184,6 +207,8 @@ class SelectParser {
     if (is_call) {
       RETURN_IF_ERROR(Count(relation.begin, 1, depth + 1));
       RETURN_IF_ERROR(ParseTableSource(tokens_, relation));
+      if (relation.table_source != nullptr && relation.queries.empty())
+        RETURN_IF_ERROR(Arguments(depth, relation));
     } else if (named != nullptr) {
       RETURN_IF_ERROR(Count(relation.begin, named->relations, depth + named->depth));
       relation.queries.push_back(named->query);

@@ -65,6 +65,8 @@ struct Relation {
   std::vector<Select> queries;
   // If set, it converts the rows of the one query, which is its input.
   const TableSource* table_source = nullptr;
+  // Those that follow the query of a table source.
+  std::vector<int64_t> durations;
   // If set, `event_types` are those of all its samplers until it is bound, and then those of one.
   const SampleTable* samples = nullptr;
   // Both are set only once the data is known.

@@ -2,6 +2,8 @@
 
 #include "query/tables/deadlock_table.h"
 #include "query/tables/exception_count_table.h"
+#include "query/tables/life_tables.h"
+#include "query/tables/series_tables.h"
 
 namespace jfrview {
 
@@ -11,6 +13,11 @@ Status TakeRows(Table& table, const TableContext& context, const Budget& /*budge
   table = context.table;
   return OkStatus();
 }
+
+StatusOr<std::vector<Column>> SameColumns(const std::vector<Column>& input) { return input; }
+
+// For a table that takes the window of the JVM's own chunks, and adds the agent's samples to it.
+constexpr std::string_view kBesideRecording = "SELECT 1 FROM jdk.CPULoad WHERE FALSE";
 
 constexpr TableSource OfThreads(
     std::string_view name, std::vector<Column> (*columns)(), ThreadTable table,
@@ -24,6 +31,18 @@ std::span<const TableSource> TableSources() {
   static constexpr TableSource kSources[] = {
       {"DEADLOCKS", kDeadlockReports, DeadlockColumns, ConvertDeadlocks, false, true, true},
       {"EXCEPTION_COUNTS", kExceptionCounters, ExceptionCountColumns, ConvertExceptionCounts, true},
+      {"JVM_LIFE", kLoadedClasses, LifeColumns, ConvertLife},
+      {"STANDSTILLS", kSignsOfLife, StandstillColumns, ConvertStandstills},
+      {.name = "EPISODES",
+       .convert = ConvertEpisodes,
+       .columns_for = EpisodeColumns,
+       .most_durations = 2},
+      {.name = "RISES", .convert = ConvertRises, .columns_for = RiseColumns},
+      {.name = "CHANGES", .convert = ConvertChanges, .columns_for = ChangeColumns},
+      {.name = "BASELINE", .convert = TakeRows, .columns_for = SameColumns, .is_baseline = true},
+      OfThreads("THREAD_CPU", ThreadCpuColumns, ThreadTable::kThreadCpu, kBesideRecording),
+      OfThreads("PROCESS", ProcessColumns, ThreadTable::kProcess, kBesideRecording),
+      OfThreads("HOLDUPS", HoldupColumns, ThreadTable::kHoldups, kBesideRecording),
       OfThreads("THREADS", ThreadsColumns, ThreadTable::kThreads),
       OfThreads("BLOCKERS", BlockersColumns, ThreadTable::kBlockers),
       OfThreads("THREAD_TIME", ThreadTimeColumns, ThreadTable::kThreadTime),

@@ -18,8 +18,16 @@ namespace jfrview {
 struct TableContext {
   // The rows of its input from shortly before the window.
   std::vector<std::vector<Value>> earlier;
+  // Of the data in the window. That of a running JVM ends with its last whole second, so that a
+  // later request can select just the same.
+  int64_t start = 0;
+  int64_t end = 0;
   // Each is the start and the end of a time without data, oldest first.
   std::vector<std::pair<int64_t, int64_t>> gaps;
+  // "killed" or "failed", if the window has the end of a JVM that is known to have ended so.
+  std::string_view ending;
+  // Those that follow its query.
+  std::vector<int64_t> durations;
   OwnCode own_code;
   // For a table about threads: its rows, and what their reader must know.
   Table table;
@@ -34,13 +42,19 @@ struct TableSource {
   std::vector<Column> (*columns)();
   // Turns the rows of the input into its own, and keeps `activity` and `shown` in step with them.
   Status (*convert)(Table& table, const TableContext& context, const Budget& budget);
-  // Its context has `earlier` and `gaps`.
+  // Its context has `earlier`.
   bool looks_back = false;
   // An agent should check for deadlocks before it is read.
   bool needs_inspection = false;
   bool needs_own_code = false;
   // It is computed from the chunks, and its input only names the event types that it is about.
   ThreadTable thread_table = ThreadTable::kNone;
+  // Set in place of `input` and `columns` if it takes a query, whose columns `convert` then gets.
+  StatusOr<std::vector<Column>> (*columns_for)(const std::vector<Column>& input) = nullptr;
+  // It takes one duration after the query, and up to so many.
+  size_t most_durations = 0;
+  // Its rows are those that its query gives for the other side of the option `compare`.
+  bool is_baseline = false;
 };
 
 std::span<const TableSource> TableSources();

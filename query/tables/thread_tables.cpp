@@ -53,6 +53,44 @@ std::vector<Column> WaitsColumns() {
                            {"longest", "Longest", {Kind::kDuration}}});
 }
 
+std::vector<Column> ThreadCpuColumns() {
+  return WithFieldLabels({{"time", "Time", {Kind::kTimestamp}},
+                          {"thread", "Thread", {Kind::kThread}},
+                          {"cpu", "CPU Time", {Kind::kDuration}},
+                          {"running", "Running", {Kind::kDuration}}});
+}
+
+std::vector<Column> ProcessColumns() {
+  return WithFieldLabels({{"time", "Time", {Kind::kTimestamp}},
+                          {"sockets", "Sockets", {Kind::kNumber}},
+                          {"pipes", "Pipes", {Kind::kNumber}},
+                          {"files", "Files", {Kind::kNumber}},
+                          {"otherDescriptors", "Other Descriptors", {Kind::kNumber}},
+                          {"descriptorLimit", "Descriptor Limit", {Kind::kNumber}},
+                          {"commonestPath", "Most Opened File", {Kind::kText}},
+                          {"commonestCount", "Times Opened", {Kind::kNumber}},
+                          {"onlineProcessors", "Online Processors", {Kind::kNumber}},
+                          {"allowedProcessors", "Allowed Processors", {Kind::kNumber}},
+                          {"quota", "Quota in Processors", {Kind::kNumber}},
+                          {"residentSize", "Resident Size", {Kind::kNumber, Unit::kBytes}}});
+}
+
+std::vector<Column> HoldupColumns() {
+  return WithFieldLabels({{"cause", "Cause", {Kind::kText}},
+                          {"severity", "Severity", {Kind::kText}},
+                          {"since", "Since", {Kind::kTimestamp}},
+                          {"until", "Until", {Kind::kTimestamp}},
+                          {"ongoing", "Ongoing", {Kind::kBoolean}},
+                          {"stuck", "Stuck", {Kind::kBoolean}},
+                          {"description", "Description", {Kind::kText}},
+                          {"resource", "Resource", {Kind::kText}},
+                          {"pool", "Pool", {Kind::kText}},
+                          {"site", "Site", {Kind::kMethod}},
+                          {"path", "Path", kCallPath},
+                          {"call", "Call", {Kind::kMethod}},
+                          {"waiterSite", "Waiters' Site", {Kind::kMethod}}});
+}
+
 std::vector<Column> BlockersColumns() {
   return WithFieldLabels({{"jvm", "JVM", {Kind::kNumber}},
                           {"depth", "Depth", {Kind::kNumber}},

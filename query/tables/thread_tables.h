@@ -8,9 +8,19 @@
 
 namespace jfrview {
 
-enum class ThreadTable : uint8_t { kNone, kThreads, kBlockers, kThreadTime, kLockWaits, kIoWaits };
+enum class ThreadTable : uint8_t {
+  kNone,
+  kThreadCpu,
+  kProcess,
+  kHoldups,
+  kBlockers,
+  kThreads,
+  kThreadTime,
+  kLockWaits,
+  kIoWaits
+};
 
-// Each table but BLOCKERS() starts with these, in this order.
+// Each table from THREADS() on starts with these, in this order.
 enum class ThreadColumn : uint8_t {
   kTime,
   kJvm,
@@ -35,5 +45,8 @@ std::vector<Column> ThreadsColumns();
 std::vector<Column> ThreadTimeColumns();
 std::vector<Column> WaitsColumns();
 std::vector<Column> BlockersColumns();
+std::vector<Column> ThreadCpuColumns();
+std::vector<Column> ProcessColumns();
+std::vector<Column> HoldupColumns();
 
 }  // namespace jfrview

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include <absl/strings/match.h>
+#include <vector>
+#include <absl/strings/str_split.h>
 
 namespace jfrview {
 // Of its own, so that the short names stay out of the other files of this layer.
@@ -150,21 +152,46 @@ constexpr std::pair<std::string_view, JvmState> kMechanisms[] = {
     {"java.lang.Object.wait", JvmState::kWaiting},
     {"java.lang.Thread.sleep", JvmState::kSleeping}};
 
-constexpr std::string_view kWorkHandlers[] = {
-    "javax.servlet.http.", "jakarta.servlet.http.", "org.apache.catalina.core.StandardWrapperValve.",
-    "org.eclipse.jetty.server.Server.handle", "io.undertow.server.Connectors.executeRootHandler(",
-    "com.sun.net.httpserver.Filter$Chain.", "io.grpc.stub.ServerCalls$",
-    "io.netty.channel.AbstractChannelHandlerContext.invokeChannelRead(",
-    "io.netty.channel.AbstractChannelHandlerContext.fireChannelRead(", "io.helidon.webserver.http.",
-    "org.springframework.kafka.listener.adapter.", "org.springframework.amqp.rabbit.listener.adapter.",
-    "org.springframework.jms.listener.adapter.", "org.quartz.core.JobRunShell.",
-    "org.apache.spark.scheduler.Task.", "java.util.concurrent.FutureTask.runAndReset(",
-    "java.util.concurrent.CompletableFuture$AsyncSupply.", "java.lang.ref.Finalizer.runFinalizer("};
-
-constexpr std::string_view kClients[] = {
-    "org.postgresql.", "com.mysql.", "org.mariadb.", "oracle.jdbc.", "com.microsoft.sqlserver.",
-    "org.h2.jdbc.", "com.ibm.db2.", "sun.net.www.http.HttpClient.", "org.apache.http.impl.execchain.",
-    "org.apache.hc.client5.http.impl.classic.", "okhttp3.internal.http.", "redis.clients.jedis.Jedis."};
+constexpr std::pair<Traits, std::string_view> kMethodsByTrait[] = {
+    {kInRequest,
+     "javax.servlet.http. jakarta.servlet.http. org.apache.catalina.core.StandardWrapperValve. "
+     "org.eclipse.jetty.server.Server.handle io.undertow.server.Connectors.executeRootHandler( "
+     "com.sun.net.httpserver.Filter$Chain. io.grpc.stub.ServerCalls$ io.helidon.webserver.http. "
+     "io.netty.channel.AbstractChannelHandlerContext.invokeChannelRead( "
+     "io.netty.channel.AbstractChannelHandlerContext.fireChannelRead( "
+     "org.springframework.kafka.listener.adapter. org.springframework.amqp.rabbit.listener.adapter. "
+     "org.springframework.jms.listener.adapter. "
+     "org.apache.zookeeper.server.FinalRequestProcessor.processRequest("},
+    {kInJob,
+     "org.quartz.core.JobRunShell. org.apache.spark.scheduler.Task. "
+     "java.util.concurrent.FutureTask.runAndReset( java.util.concurrent.CompletableFuture$AsyncSupply."},
+    {kInFinalizer,
+     "java.lang.ref.Finalizer.runFinalizer( jdk.internal.ref.CleanerImpl$PhantomCleanableRef.performCleanup("},
+    {kOnEventLoop,
+     "io.netty.channel.nio.NioEventLoop.run( io.netty.channel.epoll.EpollEventLoop.run( "
+     "io.netty.channel.SingleThreadIoEventLoop.run( org.xnio.nio.WorkerThread.run("},
+    {kInExecutor,
+     "java.util.concurrent.FutureTask.run java.util.concurrent.ThreadPoolExecutor.runWorker( "
+     "java.util.concurrent.ForkJoinTask.doExec( java.util.concurrent.CompletableFuture$Async"},
+    {kInDatabaseClient,
+     "org.postgresql. com.mysql. org.mariadb. oracle.jdbc. com.microsoft.sqlserver. org.h2.jdbc. com.ibm.db2."},
+    {kInOtherClient,
+     "sun.net.www.http.HttpClient. org.apache.http.impl.execchain. org.apache.hc.client5.http.impl.classic. "
+     "okhttp3.internal.http. redis.clients.jedis.Jedis. jdk.internal.net.http.HttpClientImpl.send("},
+    {kListens,
+     "org.apache.zookeeper.server.quorum.Learner.readPacket( org.apache.zookeeper.server.quorum.LearnerHandler.run( "
+     "org.apache.zookeeper.server.quorum.QuorumCnxManager$RecvWorker.run( "
+     "py4j.GatewayConnection.run( py4j.ClientServerConnection.waitForCommands( "
+     "com.rabbitmq.client.impl.AMQConnection$MainLoop.run( org.apache.activemq.transport.tcp.TcpTransport.run( "
+     "redis.clients.jedis.JedisPubSub redis.clients.jedis.Jedis.blpop( redis.clients.jedis.Jedis.brpop "
+     "org.postgresql.jdbc.PgConnection.getNotifications( org.postgresql.core.v3.replication. "
+     "com.github.shyiko.mysql.binlog.BinaryLogClient.listenForEventPackets( "
+     "com.mongodb.internal.connection.DefaultServerMonitor$ org.apache.hadoop.ipc.Client$Connection.run( "
+     "com.sun.jndi.ldap.Connection.run( com.jcraft.jsch.Session.run( "
+     "com.amazonaws.services.sqs.AmazonSQSClient.receiveMessage( "
+     "software.amazon.awssdk.services.sqs.DefaultSqsClient.receiveMessage("},
+    {kLooksUpName,
+     "java.net.InetAddress.getAddressesFromNameService( java.net.InetAddress.getHostFromNameService("}};
 // clang-format on
 
 }  // namespace
@@ -189,15 +216,18 @@ std::optional<JvmState> MechanismOf(std::string_view method) {
   return std::nullopt;
 }
 
-bool HandlesWork(std::string_view method) {
-  return absl::StrContains(method, ".<clinit>(") ||
-         std::ranges::any_of(known::kWorkHandlers,
-                             [&](auto start) { return method.starts_with(start); });
-}
-
-bool IsOfClient(std::string_view method) {
-  return std::ranges::any_of(known::kClients,
-                             [&](auto start) { return method.starts_with(start); });
+Traits TraitsOf(std::string_view method) {
+  static const auto* const kStarts = [] {
+    auto* starts = new std::vector<std::pair<Traits, std::string_view>>;
+    for (const auto& [trait, list] : known::kMethodsByTrait) {
+      for (const std::string_view start : absl::StrSplit(list, ' '))
+        starts->emplace_back(trait, start);
+    }
+    return starts;
+  }();
+  Traits traits = absl::StrContains(method, ".<clinit>(") ? kInJob : 0;
+  for (const auto& [trait, start] : *kStarts) traits |= method.starts_with(start) ? trait : 0;
+  return traits;
 }
 
 }  // namespace jfrview

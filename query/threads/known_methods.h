@@ -24,13 +24,24 @@ struct KnownWait {
   std::string_view users;
 };
 
+// What a method says of a thread that has it anywhere on its stack.
+using Traits = uint32_t;
+inline constexpr Traits kInRequest = 1;
+inline constexpr Traits kInJob = 1 << 1;
+inline constexpr Traits kInFinalizer = 1 << 2;
+inline constexpr Traits kOnEventLoop = 1 << 3;
+inline constexpr Traits kInExecutor = 1 << 4;
+// These clients read only after they have asked for something.
+inline constexpr Traits kInDatabaseClient = 1 << 5;
+inline constexpr Traits kInOtherClient = 1 << 6;
+// It reads whatever its peer may send, such as a heartbeat or a message.
+inline constexpr Traits kListens = 1 << 7;
+inline constexpr Traits kLooksUpName = 1 << 8;
+
 // Each takes a method as in "java.lang.Thread.sleep(long)".
 const KnownWait* FindKnownWait(std::string_view method);
 // For a method in which the JVM parks a thread or the like.
 std::optional<JvmState> MechanismOf(std::string_view method);
-// A thread that has it on its stack is in the middle of a request or a job.
-bool HandlesWork(std::string_view method);
-// Of a client that reads only after it has asked for something.
-bool IsOfClient(std::string_view method);
+Traits TraitsOf(std::string_view method);
 
 }  // namespace jfrview

@@ -43,7 +43,7 @@ class Places::Classifier {
       if (!method.is_java || method.is_hidden) continue;
       frames_.push_back(&method);
       own.Add(method.value, method.rank);
-      place_.handles_work |= method.handles_work;
+      place_.traits |= method.traits;
     }
     if (!stack.empty()) place_.stack = Value::List(std::move(stack));
     place_.site = own.site();
@@ -69,6 +69,7 @@ class Places::Classifier {
       return Is(span_.stack.is_null() ? ThreadState::kIdle : ThreadState::kRunning);
     if (state_ == JvmState::kInNative && (frames_.empty() || frames_.front()->wait == nullptr))
       return Is(ThreadState::kRunning);
+    if (place_.has(kLooksUpName)) return Is(ThreadState::kIo, "name lookup");
     const KnownWait* wait = FindWait();
     if (state_ == JvmState::kParked && IsLockClass(blocker) &&
         (wait == nullptr ||
@@ -85,7 +86,7 @@ class Places::Classifier {
   }
 
   // Own frames that a cut stack has lost may well have been there.
-  bool has_work() const { return place_.has_own_code || place_.handles_work || span_.is_truncated; }
+  bool has_work() const { return place_.has_own_code || place_.handles_work() || span_.is_truncated; }
 
   // An outer method knows better what the wait is for, except that a lock or a socket stays one.
   const KnownWait* FindWait() const {
@@ -107,24 +108,26 @@ class Places::Classifier {
   bool IsMainWaitingForExit(size_t most_frames) const {
     const auto depth = std::ranges::count_if(
         frames_, [](const Method* one) { return one->rank != CodeRank::kJdk; });
-    return !place_.handles_work && !frames_.empty() && static_cast<size_t>(depth) <= most_frames &&
+    return !place_.handles_work() && !frames_.empty() && static_cast<size_t>(depth) <= most_frames &&
            absl::StrContains(frames_.back()->value.text(), ".main(");
   }
 
   Place OfKnownWait(const KnownWait& wait) {
     constexpr std::string_view kWaitsForExit[] = {"CountDownLatch", "end of a thread",
                                                   "end of an executor", "promise of Netty"};
-    const bool is_client = std::ranges::any_of(frames_, &Method::is_of_client);
+    const bool is_client = place_.has(kInDatabaseClient | kInOtherClient);
     bool is_idle = false;
     switch (wait.state) {
       case ThreadState::kIdle:
         // A client can wait for its answer in a selector too.
-        if (!wait.what.empty() && place_.handles_work) return Is(ThreadState::kIo, wait.what);
+        if (!wait.what.empty() && place_.handles_work()) return Is(ThreadState::kIo, wait.what);
         is_idle = true;
         break;
       case ThreadState::kIo:
-        is_idle = (wait.what.ends_with("read") || wait.what == "socket") && !place_.handles_work &&
-                  !is_client && (is_served_ || (!has_work() && wait.what != "file read"));
+        is_idle =
+            (wait.what.ends_with("read") || wait.what == "socket") && !place_.handles_work() &&
+            (place_.has(kListens) ||
+             (!is_client && (is_served_ || (!has_work() && wait.what != "file read"))));
         break;
       case ThreadState::kFuture:
         is_idle = IsIn(kWaitsForExit, wait.what) && (!has_work() || IsMainWaitingForExit(8));
@@ -172,7 +175,7 @@ class Places::Classifier {
     if (!HasWord(waiter, {".run", ".lambda$", "loop"}) && !is_queue &&
         HasWord(waiter, {"result", "reply", "response", "future", "answer"}))
       return Is(ThreadState::kFuture, object);
-    if (place_.handles_work)
+    if (place_.handles_work())
       return Is(is_queue ? ThreadState::kPool : ThreadState::kFuture, object);
     if (place_.path.items().size() < 2 || !is_queue ||
         HasWord(waiter,
@@ -219,8 +222,7 @@ const Places::Method& Places::MethodOf(const Value& value) {
   if (!method.is_java) return method;
   method.rank = own_code_.RankOf(type);
   method.is_hidden = IsHiddenClass(type);
-  method.handles_work = HandlesWork(text);
-  method.is_of_client = IsOfClient(text);
+  method.traits = TraitsOf(text);
   method.wait = FindKnownWait(text);
   return method;
 }

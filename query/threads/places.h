@@ -15,6 +15,8 @@ namespace jfrview {
 struct Place {
   // With the socket or file of `span`. Null if it waits for nothing, or for work.
   Value WaitingFor(const ThreadSpan& span) const;
+  bool has(Traits any) const { return (traits & any) != 0; }
+  bool handles_work() const { return has(kInRequest | kInJob | kInFinalizer); }
 
   ThreadState state = ThreadState::kRunning;
   std::string what;
@@ -27,7 +29,7 @@ struct Place {
   Value call;
   Value path;
   bool has_own_code = false;
-  bool handles_work = false;
+  Traits traits = 0;
 };
 
 // "127.0.0.1:5432", a file, or nothing. A client's port is left out, as each has another.
@@ -50,8 +52,7 @@ class Places {
     // A hidden method is, and a function of a native library is not.
     bool is_java = true;
     bool is_hidden = false;
-    bool handles_work = false;
-    bool is_of_client = false;
+    Traits traits = 0;
     const KnownWait* wait = nullptr;
   };
   class Classifier;

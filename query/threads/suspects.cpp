@@ -27,25 +27,14 @@ absl::flat_hash_set<Value> MethodsThatTake(std::span<const PlacedThread* const> 
 // It mostly reads the console there, which a thread dump does not say.
 bool IsInMainItself(const Place& place) { return absl::StrContains(place.site.text(), ".main("); }
 
-bool RunsTask(const Place& place) {
-  return HasMethod(place.stack, [](const Value& method) {
-    constexpr std::string_view kRunners[] = {"java.util.concurrent.FutureTask.run",
-                                             "java.util.concurrent.ThreadPoolExecutor.runWorker(",
-                                             "java.util.concurrent.ForkJoinTask.doExec(",
-                                             "java.util.concurrent.CompletableFuture$Async"};
-    return std::ranges::any_of(kRunners,
-                               [&](auto start) { return method.text().starts_with(start); });
-  });
-}
-
 // Any thread can count down a latch, but a task's result comes from a worker. A worker that waits
 // for a task may well wait for its own pool.
 bool MayComplete(const PlacedThread& one, const PlacedThread& waiter) {
   const std::string& what = waiter.place->what;
   if (!absl::StrContains(what, "Future") && !what.ends_with("Task") && !what.ends_with("executor"))
     return true;
-  return RunsTask(*one.place) &&
-         (what != "FutureTask" || !RunsTask(*waiter.place) || one.pool == waiter.pool);
+  return one.place->has(kInExecutor) &&
+         (what != "FutureTask" || !waiter.place->has(kInExecutor) || one.pool == waiter.pool);
 }
 
 }  // namespace
@@ -100,7 +89,7 @@ std::vector<const PlacedThread*> FindSuspects(std::span<const PlacedThread* cons
   };
   // A loop that sleeps between its jobs is at one place for long too, so it is the last resort.
   found = select([&](const PlacedThread& one) {
-    return is_stuck(one) && (one.place->handles_work || one.place->state != ThreadState::kSleep);
+    return is_stuck(one) && (one.place->handles_work() || one.place->state != ThreadState::kSleep);
   });
   return found.empty() ? select(is_stuck) : found;
 }

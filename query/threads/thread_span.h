@@ -18,6 +18,10 @@ struct ThreadSpan {
   // The thread's next span is of the same wait, or nobody has looked since.
   bool continues = false;
 
+  // What it has used since `cpu_since`, up to `from`.
+  int64_t cpu_time = 0;
+  int64_t cpu_since = 0;
+
   int jvm = 1;
   // Java's ids.
   int64_t id = 0;

@@ -105,6 +105,16 @@ class WaitGraph {
     return rows;
   }
 
+  absl::flat_hash_map<const PlacedThread*, Holder> Holders() && {
+    OneOfEachCycle();
+    absl::flat_hash_map<const PlacedThread*, Holder> holders;
+    for (const auto& [waiter, resource] : awaited_) {
+      if (!resource->holders.empty())
+        holders[waiter] = {resource->holders.front(), resource->is_certain, resource->is_in_cycle};
+    }
+    return holders;
+  }
+
  private:
   void AddSuspects() {
     std::vector<Resource*> open;
@@ -224,6 +234,11 @@ class WaitGraph {
 };
 
 }  // namespace
+
+absl::flat_hash_map<const PlacedThread*, Holder> FindHolders(
+    std::span<const PlacedThread> threads) {
+  return WaitGraph(threads).Holders();
+}
 
 std::vector<Blocking> FindBlockings(std::span<const PlacedThread> threads) {
   return WaitGraph(threads).Rows();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "query/threads/places.h"
+#include <absl/container/flat_hash_map.h>
 
 namespace jfrview {
 
@@ -39,6 +40,16 @@ struct Blocking {
   bool is_certain = false;
   bool is_in_cycle = false;
 };
+
+struct Holder {
+  // Of several suspects, one of the largest group.
+  const PlacedThread* thread = nullptr;
+  bool is_certain = false;
+  bool is_in_cycle = false;
+};
+
+// For each of `threads` that waits for another.
+absl::flat_hash_map<const PlacedThread*, Holder> FindHolders(std::span<const PlacedThread> threads);
 
 // Tree by tree: cycles first, then those that hold up the most. Each waiter is in one row at most.
 // The rows point into `threads`.

@@ -59,7 +59,8 @@ class AgentSpanReader {
     kFile,
     kVirtualThreads,
     kSampled,
-    kStart
+    kStart,
+    kCpuTime
   };
   static constexpr std::string_view kTypes[] = {"jfrview.ThreadSample", "jfrview.ThreadRound"};
   static constexpr std::string_view kPaths[] = {"eventThread",
@@ -81,7 +82,8 @@ class AgentSpanReader {
                                                 "path",
                                                 "virtualThreads",
                                                 "sampledVirtualThreads",
-                                                "startTime"};
+                                                "startTime",
+ "cpuTime"};
 
   struct Stream {
     // By thread.
@@ -94,6 +96,7 @@ class AgentSpanReader {
   static ThreadSpan SpanOf(const EventFields& event, int jvm) {
     return {.from = event.time(),
             .since = SaturatingSubtract(event[kStart].integer(), event[kStayed].integer()),
+            .cpu_time = event[kCpuTime].integer(),
             .jvm = jvm,
             .id = event[kId].integer(),
             .holder_id = event[kHolderId].integer(),
@@ -123,6 +126,8 @@ class AgentSpanReader {
   void Add(Stream& stream, ThreadSpan span) {
     // `stayed` is in whole milliseconds.
     constexpr int64_t kRounding = 5'000'000;
+    span.cpu_since = stream.last_round != INT64_MIN ? stream.last_round
+                                                    : SaturatingSubtract(span.from, 1'000'000'000);
     if (const auto known = stream.open.find(span.id); known != stream.open.end()) {
       Close(known->second, span.from, stream.last_round,
             span.since < SaturatingSubtract(span.from, kRounding));

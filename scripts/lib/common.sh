@@ -92,3 +92,11 @@ need_clang() {
   [ -d "$(clang++-19 -print-resource-dir 2>/dev/null)/lib/linux" ] ||
     install_packages clang-19 libclang-rt-19-dev
 }
+
+# The real services that the tests and the scoreboard start.
+need_services() {
+  need_files /usr/share/tomcat10/bin:tomcat10-common /usr/share/java/HikariCP.jar:libhikaricp-java \
+    /usr/share/java/postgresql.jar:libpostgresql-jdbc-java /usr/share/java/slf4j-nop.jar:libslf4j-java \
+    /usr/share/java/zookeeper.jar:libzookeeper-java '/usr/lib/postgresql/*/bin/initdb:postgresql' \
+    /usr/share/java/netty-codec-http.jar:libnetty-java
+}

@@ -1,4 +1,4 @@
-"""Debian's PostgreSQL, Tomcat and ZooKeeper, on loopback."""
+"""Debian's PostgreSQL, Tomcat, Netty and ZooKeeper, and a server of the JDK's, on loopback."""
 
 import contextlib
 import os
@@ -18,6 +18,11 @@ JARS = Path("/usr/share/java")
 TOMCAT = Path("/usr/share/tomcat10")
 SHOP_LIBRARIES = [
     JARS / f"{one}.jar" for one in ("HikariCP", "postgresql", "slf4j-api", "slf4j-nop")
+]
+NETTY = [
+    JARS / f"{one}.jar"
+    for one in ("netty-buffer", "netty-codec", "netty-codec-http", "netty-common", "netty-handler")
+    + ("netty-resolver", "netty-transport", "jctools-core")
 ]
 NOBODY = 65534
 SERVER_XML = """<Server port="-1"><Service name="Catalina">
@@ -145,13 +150,44 @@ def shop(
 
 
 @contextlib.contextmanager
-def zookeeper(jdk: Jdk, folder: Path, options: Sequence[str]) -> Iterator[Jvm]:
+def gateway(jdk: Jdk, folder: Path, backend: str, options: Sequence[str]) -> Iterator[tuple[Jvm, int]]:
     port = free_port()
-    (folder / "zoo.cfg").write_text(
-        f"dataDir={folder}/data\nclientPortAddress=127.0.0.1\nclientPort={port}\nadmin.enableServer=false\n"
+    path = class_path(jdk.classes("gateway", NETTY), *NETTY)
+    with Jvm(jdk, folder, options, ["com.gateway.Gateway", str(port), backend], classes=path) as jvm:
+        yield jvm, port
+
+
+@contextlib.contextmanager
+def quotes(jdk: Jdk, folder: Path, backend: str, options: Sequence[str]) -> Iterator[tuple[Jvm, int]]:
+    port = free_port()
+    program = ["com.quotes.Quotes", str(port), backend]
+    with Jvm(jdk, folder, options, program, classes=jdk.classes("quotes")) as jvm:
+        yield jvm, port
+
+
+@contextlib.contextmanager
+def zookeeper(
+    jdk: Jdk, folder: Path, options: Sequence[str], nodes: int = 1
+) -> Iterator[tuple[list[Jvm], int]]:
+    """Also gives the port of the first node."""
+    peers = "".join(
+        f"server.{node}=127.0.0.1:{free_port()}:{free_port()}\n" for node in range(nodes) if nodes > 1
     )
-    program = ["org.apache.zookeeper.server.ZooKeeperServerMain", "zoo.cfg"]
+    main = "quorum.QuorumPeerMain" if peers else "ZooKeeperServerMain"
     path = class_path(JARS / "slf4j-nop.jar", JARS / "zookeeper.jar")
-    with Jvm(jdk, folder, options, program, classes=path, says_ready=False) as jvm:
-        wait_until(lambda: is_listening(port), "ZooKeeper listens")
-        yield jvm
+    ports = [free_port() for _ in range(nodes)]
+    with contextlib.ExitStack() as stack:
+        jvms = []
+        for node, port in enumerate(ports):
+            (home := folder / f"node-{node}").mkdir()
+            (home / "myid").write_text(str(node))
+            (home / "zoo.cfg").write_text(
+                f"dataDir={home}\nclientPortAddress=127.0.0.1\nclientPort={port}\ntickTime=2000\n"
+                f"initLimit=30\nsyncLimit=30\nadmin.enableServer=false\n{peers}"
+            )
+            program = [f"org.apache.zookeeper.server.{main}", "zoo.cfg"]
+            jvms.append(
+                stack.enter_context(Jvm(jdk, home, options, program, classes=path, says_ready=False))
+            )
+        wait_until(lambda: all(map(is_listening, ports)), "ZooKeeper listens")
+        yield jvms, ports[0]

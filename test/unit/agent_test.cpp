@@ -5,7 +5,7 @@
 
 #include "agent/attach/command_line.h"
 #include "agent/attach/commands.h"
-#include "agent/attach/import_slot.h"
+#include "agent/jvm/import_slot.h"
 #include "agent/attach/jcmd_help.h"
 #include "protocol/agent_options.h"
 #include "protocol/attach_protocol.h"

@@ -6,7 +6,7 @@
 
 #include <catch_amalgamated.hpp>
 
-#include "agent/attach/import_slot.h"
+#include "agent/jvm/import_slot.h"
 #include "base/file.h"
 #include "query/sql/sql_parser.h"
 #include "test/fuzz/targets.h"

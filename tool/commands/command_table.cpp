@@ -5,10 +5,11 @@ namespace {
 
 constexpr Command kCommands[] = {
     {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
-     "a source", "maxage maxsize from to app fail-on format limit width secrets views", RunTriage,
+     "a source", "maxage maxsize from to app compare fail-on format limit width secrets views", RunTriage,
      "",
      "  jfrview triage 4711\n"
      "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
+     "  jfrview triage --compare release-1.jfr release-2.jfr\n"
      "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n",
      true},
     {"view", "Show a view as a table", "[OPTION]... VIEW SOURCE...", 2, "a view and a source", "*",
@@ -37,7 +38,7 @@ constexpr Command kCommands[] = {
      true},
     {"report", "Write one HTML file with findings, charts, flame graphs and tables",
      "[OPTION]... SOURCE...", 1, "a source",
-     "report:output maxage maxsize from to app secrets views", RunReport,
+     "report:output maxage maxsize from to app compare secrets views", RunReport,
      "The page is self-contained. If stdout is a terminal, it is written to a new file, "
      "report.html.\n",
      "  jfrview report 4711\n"

@@ -19,7 +19,10 @@ Status RunReport(Arguments& arguments, Budget& budget) {
   const Notes with_paths = content.notes;
   const DirectoryHider hider(words, source);
   for (Notes* notes : content.AllNotes()) hider.Apply(*notes);
-  for (Finding& finding : content.triage.findings) hider.Apply(finding.evidence);
+  for (Finding& finding : content.triage.findings) {
+    hider.Apply(finding.evidence);
+    if (content.triage.jvms > 1) hider.Apply(finding.next);
+  }
   RETURN_IF_ERROR(WriteDocument(RenderReportPage(content, TitleOfSources(words), source.zone),
                                 arguments.output_file, "report", "html", request));
   PrintNotes(with_paths);

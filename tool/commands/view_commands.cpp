@@ -49,7 +49,7 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
     return absl::AbortedError("");
   // A health check must not pass because it saw nothing.
   if (!answer.span()) return DataError("nothing was checked, since the window has no data");
-  if (triage == nullptr || triage->rules_checked == 0)
+  if (triage == nullptr || triage->rules_checked() == 0)
     return DataError(
         "nothing was checked, since the recording lacks the events that the rules need");
   return printed;

@@ -11,12 +11,18 @@
 namespace jfrview {
 namespace {
 
-// With its date, unless the whole window is from that day.
-std::string FormatOnset(int64_t since, const Triage& triage, const absl::TimeZone& zone) {
+// With dates, unless the whole window is from that day.
+std::string FormatOnset(const Finding& finding, const Triage& triage, const absl::TimeZone& zone) {
   const auto day = [&](int64_t time) { return absl::ToCivilDay(absl::FromUnixNanos(time), zone); };
-  const bool is_plain = triage.span && day(triage.span->first) == day(since) &&
-                        day(triage.span->second) == day(since);
-  return "since " + FormatClockTime(since, zone, !is_plain);
+  const auto format = [&](int64_t time) {
+    return FormatClockTime(time, zone,
+                           !triage.span || day(triage.span->first) != day(time) ||
+                               day(triage.span->second) != day(time));
+  };
+  const std::string jvm = triage.jvms > 1 ? fmt::format("JVM {} ", finding.jvm) : "";
+  if (!finding.since) return jvm;
+  return fmt::format("{}since {}{}", jvm, format(*finding.since),
+                     finding.until ? ", until " + format(*finding.until) : "");
 }
 
 std::string HtmlFinding(const Finding& finding, size_t number, std::string_view onset) {
@@ -26,6 +32,8 @@ std::string HtmlFinding(const Finding& finding, size_t number, std::string_view 
   if (!finding.path.is_null())
     facts +=
         fmt::format("<dt>Path</dt><dd>{}</dd>", HtmlText(FormatPath(finding.path, finding.call)));
+  if (!finding.symptoms.empty())
+    facts += fmt::format("<dt>Also</dt><dd>{}</dd>", HtmlText(FormatSymptoms(finding)));
   if (!finding.next.empty())
     facts += fmt::format("<dt>Next</dt><dd><code>{}</code></dd>", HtmlText(finding.next));
   return fmt::format(
@@ -57,13 +65,12 @@ std::string RenderHtmlVitalSigns(const Triage& triage) {
 
 std::string RenderHtmlFindings(const Triage& triage, const absl::TimeZone& zone) {
   std::string html = fmt::format(
-      R"(<p class="key quiet">{} of {} rules could be checked{}.</p>)", triage.rules_checked,
+      R"(<p class="key quiet">{} of {} rules could be checked{}.</p>)", triage.rules_checked(),
       triage.rules,
-      triage.findings.empty() && triage.rules_checked > 0 ? ", and they found nothing" : "");
+      triage.findings.empty() && triage.rules_checked() > 0 ? ", and they found nothing" : "");
   size_t number = 0;
   for (const Finding& finding : triage.findings) {
-    html += HtmlFinding(finding, ++number,
-                        finding.since ? FormatOnset(*finding.since, triage, zone) : "");
+    html += HtmlFinding(finding, ++number, FormatOnset(finding, triage, zone));
   }
   if (!triage.threads.empty()) {
     constexpr size_t kBusiest = 10;

@@ -90,6 +90,7 @@ class ReportReader {
     Request request = request_;
     request.view = view;
     request.limit = limit;
+    request.compare.clear();
     ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
     ASSIGN_OR_RETURN(Tables tables, MakeTables(question, source_, {budget_}));
     for (Note& note : tables.notes) AddNewNote(std::move(note), content_.notes);
@@ -117,6 +118,7 @@ class ReportReader {
   Status ReadProfile(std::string_view type) {
     Request request = request_;
     request.flame_type = type;
+    request.compare.clear();
     ASSIGN_OR_RETURN(Profile profile,
                      MakeProfile(Question::ForProfile(request, catalog_), source_, {budget_}));
     // Only other profilers record these.

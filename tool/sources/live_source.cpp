@@ -30,7 +30,7 @@ StatusOr<LiveJvm> LiveJvm::Inspect(const Process& process, std::optional<Prepara
   if (process.own_pid == Process::kUnknownPid) return process.Unreadable();
   LiveJvm jvm{process, HasAgent(process)};
   if (jvm.has_agent && preparation && !process.stopped)
-    jvm.report = AskAgent(process, preparation, kAgentPatience);
+    jvm.report = AskAgent(process, preparation, kAgentPatience * (preparation->find_roots ? 3 : 1));
   StatusOr<std::vector<OpenChunk>> open = FindOpenChunks(process.ProcPath(), process.own_pid);
   // Root without SYS_PTRACE can list the descriptors, but not read them.
   if (!open.ok() || ReadLink(process.ProcPath("root")).empty()) return process.Unreadable();

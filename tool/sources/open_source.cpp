@@ -17,6 +17,8 @@
 #include "store/store_layout.h"
 #include "tool/sources/file_source.h"
 #include "tool/sources/live_source.h"
+#include "store/dead_repositories.h"
+#include "store/kept_files.h"
 
 namespace jfrview {
 namespace {
@@ -56,6 +58,10 @@ class SourceOpener {
  private:
   Status AddFile(const std::string& path) {
     ASSIGN_OR_RETURN(Recording recording, OpenFileSource(path, dumps, budget_));
+    if (const std::optional<Run> run = ParseStoredName(FileNameOf(path));
+        run ? run->ending == Ending::kFailed : IsKeptFileOfFailure(FileNameOf(path))) {
+      for (ChunkLocation& chunk : recording.chunks) chunk.process.fate = ProcessId::Fate::kFailed;
+    }
     AddAtRest(std::move(recording));
     return OkStatus();
   }
@@ -101,7 +107,9 @@ class SourceOpener {
       const Status listed = repository.AddDirectory(directory, false);
       if (!listed.ok()) source.recording.notes.push_back(LeftOut(listed));
       first_failure.Update(listed);
-      repository.SetProcess({directory, PidOfRepository(FileNameOf(directory)).value_or(0)});
+      repository.SetProcess({directory, PidOfRepository(FileNameOf(directory)).value_or(0),
+                             IsLeftByDeadJvm(directory) ? ProcessId::Fate::kKilled
+                                                        : ProcessId::Fate::kUnknown});
       AddRepository(std::move(repository), first_failure);
     }
     std::vector<std::string> files;

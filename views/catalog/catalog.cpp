@@ -36,8 +36,9 @@ constexpr std::string_view kReportOrder =
 NamedQueries TriageQueries() {
   NamedQueries named;
   for (const EmbeddedFile& file : BuiltinFiles()) {
-    if (file.name == "triage.sql")
-      ParseViewFile(std::string(file.name), std::string(file.text), named).IgnoreError();
+    if (file.name != "triage.sql") continue;
+    const std::string_view shared = file.text.substr(0, file.text.find("\nVIEW "));
+    ParseViewFile(std::string(file.name), std::string(shared), named).IgnoreError();
   }
   return named;
 }

@@ -84,6 +84,21 @@ Status ParseNeed(Tokens& tokens, const NamedQueries& named, Rule::Need& need) {
 
 Status ParseRuleClause(Tokens& tokens, const NamedQueries& named, Rule& rule) {
   if (tokens.Take("NEEDS")) return ParseNeed(tokens, named, rule.needs.emplace_back());
+  if (tokens.Take("UNLESS")) {
+    RETURN_IF_ERROR(tokens.Expect("("));
+    ASSIGN_OR_RETURN(rule.unless, ParseSelect(tokens, named));
+    return tokens.Expect(")");
+  }
+  if (tokens.Take("LOOKBACK")) {
+    rule.looks_back = true;
+    return OkStatus();
+  }
+  if (tokens.Take("EXPLAINS")) {
+    do {
+      ASSIGN_OR_RETURN(rule.explains.emplace_back(), ParseViewName(tokens));
+    } while (tokens.Take(","));
+    return OkStatus();
+  }
   if (tokens.Take("RANK")) {
     ASSIGN_OR_RETURN(rule.rank, ParseCount(tokens, 100));
     return OkStatus();
@@ -97,7 +112,8 @@ Status ParseRuleClause(Tokens& tokens, const NamedQueries& named, Rule& rule) {
     return OkStatus();
   }
   return tokens.Expected(
-      "TITLE, DESCRIPTION, RANK, NEEDS, EVIDENCE, RESPONSIBLE, STACKS, NEXT or SELECT");
+      "TITLE, DESCRIPTION, RANK, NEEDS, UNLESS, LOOKBACK, EXPLAINS, EVIDENCE, RESPONSIBLE, STACKS, "
+      "NEXT or SELECT");
 }
 
 Status ParseHeading(Tokens& tokens, const NamedQueries& named, View& view) {

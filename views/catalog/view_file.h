@@ -48,6 +48,12 @@ struct Rule {
   // Of equally severe findings, the lower comes first: causes before their symptoms.
   int rank = 50;
   std::vector<Need> needs;
+  // If this gives a row, its fault cannot happen, so it needs nothing.
+  std::optional<Select> unless;
+  // It compares with the time before, and so also reads some of that if the window lacks it.
+  bool looks_back = false;
+  // The names of the rules whose findings can be symptoms of its own.
+  std::vector<std::string> explains;
   Template evidence;
   Template responsible;
   Template next;
@@ -58,7 +64,7 @@ struct Rule {
 struct View {
   struct Remark {
     std::string text;
-    // It is made only if this gives a row.
+    // It is made only if this gives a row, whose values go where the text has {column}.
     std::optional<Select> condition;
   };
   // One way to get the table.
@@ -98,6 +104,7 @@ void ForEachQuery(AnyView& view, const Visit& visit) {
     }
   }
   if (!view.rule) return;
+  if (view.rule->unless) visit(*view.rule->unless);
   for (auto& need : view.rule->needs) {
     if (need.condition) visit(*need.condition);
   }

@@ -93,3 +93,12 @@ SELECT LAST(sockets + files + pipes + otherDescriptors) AS descriptors, LAST(des
        LAST(commonestCount) AS commonestCount, LAST(onlineProcessors) AS onlineProcessors,
        LAST(allowedProcessors) AS allowedProcessors, LAST(quota) AS quota, LAST(residentSize) AS residentSize
 FROM jfrview.ProcessSample;
+
+VIEW descriptor-leaks
+TITLE 'Descriptors That Stayed Open'
+DESCRIPTION 'The own methods that opened files and sockets and did not close them, while descriptors were growing'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', target 'Last Opened' MISSING '-', samples 'Samples',
+        failures 'Found None Left', path 'Path' BELOW, call 'Call' BELOW
+SELECT OWN_FRAME(stackTrace) AS site, LAST(path) AS target, COUNT(*) FILTER (WHERE NOT failed) AS samples,
+       COUNT(*) FILTER (WHERE failed) AS failures, LAST(OWN_PATH(stackTrace)) AS path, LAST(CALL_FRAME(stackTrace)) AS call
+FROM jfrview.OpenDescriptor GROUP BY site ORDER BY samples DESC, failures DESC LIMIT 25;

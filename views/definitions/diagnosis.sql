@@ -20,7 +20,8 @@ FULL JOIN (SELECT time, SUM(duration) AS io FROM IO_WAITS() GROUP BY time) USING
 FULL JOIN (SELECT BUCKET(time, WINDOW_STEP()) AS time, SUM(exceptions) AS exceptions
            FROM EXCEPTION_COUNTS() GROUP BY 1) USING (time)
 ORDER BY time
-NOTE 'Each row covers the time up to the next row, so the first and last rows cover less time than the others. CPU is a share of all processors. Blocked and I/O sum the waits of all threads for locks and pools, and for sockets and files, but not the waits that were too short to be recorded.';
+NOTE 'Each row covers the time up to the next row, so the first and last rows cover less time than the others. CPU is a share of all processors. Blocked and I/O sum the waits of all threads for locks and pools, and for sockets and files, but not the waits that were too short to be recorded.'
+NOTE 'The JVM stood still from {since} to {until}.' IF SELECT since, until FROM STANDSTILLS() ORDER BY length DESC LIMIT 5;
 
 VIEW hot-application-methods
 TITLE 'Application Methods that Execute the Most'
@@ -81,6 +82,80 @@ COLUMNS method 'Method', callee 'Calls' MISSING '(its own code)', samples 'Sampl
 SELECT stackTrace.matchingFrame AS method, stackTrace.calleeFrame AS callee, SUM(weight) AS samples,
        SHARE(SUM(weight)) AS percent
 FROM CPU_SAMPLES() GROUP BY method, callee ORDER BY samples DESC LIMIT 25;
+
+VIEW allocating-methods
+TITLE 'Application Methods that Allocate the Most'
+DESCRIPTION 'Allocated bytes by the innermost method of your own code'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', class 'Commonest Class', bytes 'Allocated',
+        percent 'Percent', path 'Path' BELOW, call 'Call' BELOW
+SELECT site, MAX_BY(class, bytes) AS class, SUM(bytes) AS bytes, SHARE(SUM(bytes)) AS percent,
+       MAX_BY(path, bytes) AS path, MAX_BY(call, bytes) AS call
+FROM (SELECT OWN_FRAME(stackTrace) AS site, OWN_PATH(stackTrace) AS path, CALL_FRAME(stackTrace) AS call, class,
+             SUM(weight) AS bytes
+      FROM ALLOCATION_SAMPLES() GROUP BY site, path, call, class)
+GROUP BY site ORDER BY bytes DESC LIMIT 25
+OTHERWISE
+SELECT site, NULL AS class, NULL AS bytes, SHARE(SUM(times)) AS percent, MAX_BY(path, times) AS path,
+       MAX_BY(call, times) AS call
+FROM (SELECT OWN_FRAME(stackTrace) AS site, OWN_PATH(stackTrace) AS path, CALL_FRAME(stackTrace) AS call, COUNT(*) AS times
+      FROM jdk.AllocationRequiringGC GROUP BY site, path, call)
+GROUP BY site ORDER BY percent DESC LIMIT 25
+NOTE 'The recording has no allocation samples, so the shares are estimates from the {times} allocations that started a garbage collection.'
+IF SELECT COUNT(*) AS times FROM jdk.AllocationRequiringGC;
+
+-- An exception's stack trace is allocated, and so it is sampled where the exception is not.
+VIEW throwing-methods
+TITLE 'Application Methods that Throw the Most'
+DESCRIPTION 'Exceptions by the innermost method of your own code'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', class 'Commonest Class', samples 'Samples',
+        percent 'Percent', path 'Path' BELOW
+SELECT site, MAX_BY(class, samples) AS class, SUM(samples) AS samples, SHARE(SUM(samples)) AS percent,
+       MAX_BY(path, samples) AS path
+FROM (SELECT stackTrace.ownNotInitFrame AS site, OWN_PATH(stackTrace) AS path, class, COUNT(*) AS samples
+      FROM EXCEPTION_SAMPLES() WHERE NOT errorsOnly GROUP BY site, path, class)
+GROUP BY site ORDER BY samples DESC LIMIT 25
+OTHERWISE
+SELECT site, NULL AS class, SUM(samples) AS samples, SHARE(SUM(samples)) AS percent, MAX_BY(path, samples) AS path
+FROM (SELECT stackTrace.ownNotInitFrame AS site, OWN_PATH(stackTrace) AS path, COUNT(*) AS samples
+      FROM ALLOCATION_SAMPLES() WHERE stackTrace.topFrame.method.name = 'fillInStackTrace' GROUP BY site, path)
+GROUP BY site ORDER BY samples DESC LIMIT 25
+NOTE 'The recording has no events for exceptions, so this is from the allocation samples of their stack traces.';
+
+-- The JVM samples one object for each buffer that a thread fills, and every object that is larger.
+VIEW heap-growth-by-site
+TITLE 'Heap Growth by Site'
+DESCRIPTION 'What was made in the window and stays on the heap, by own method, largest first'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', class 'Commonest Class', samples 'Samples',
+        percent 'Percent', bytes 'Estimated Size', heldBy 'Held By' MISSING '-', path 'Path' BELOW, call 'Call' BELOW
+WITH kept AS (
+  SELECT startTime AS batch, allocationTime, OWN_FRAME(stackTrace) AS site, OWN_PATH(stackTrace) AS path,
+         CALL_FRAME(stackTrace) AS call, object.type AS class, heldBy,
+         GREATEST(objectSize, arrayElements * 1kB / 1024, 256kB) AS size
+  FROM jdk.OldObjectSample),
+shares AS (
+  SELECT site, path, call, class, heldBy, COUNT(*) AS samples, SHARE(SUM(size)) AS share
+  FROM kept JOIN (SELECT MAX(batch) AS batch FROM kept) USING (batch)
+  WHERE allocationTime >= WINDOW_START() GROUP BY site, path, call, class, heldBy)
+SELECT site, MAX_BY(class, share) AS class, SUM(samples) AS samples, SHARE(SUM(share)) AS percent,
+       MAX(growth) * SUM(share) AS bytes, MAX_BY(heldBy, share) FILTER (WHERE heldBy IS NOT NULL) AS heldBy,
+       MAX_BY(path, share) AS path, MAX_BY(call, share) AS call
+FROM shares
+JOIN (SELECT NULLIF(LAST(heapUsed) - MIN(heapUsed), 0kB) AS growth FROM jdk.GCHeapSummary WHERE when = 'After GC') ON TRUE
+GROUP BY site ORDER BY percent DESC LIMIT 25
+NOTE 'The sizes divide the growth of the heap among the sampled objects that were still alive at {time}. Garbage in the old generation counts as alive until that is collected.'
+IF SELECT MAX(startTime) AS time FROM jdk.OldObjectSample
+OTHERWISE
+SELECT OWN_FRAME(stackTrace) AS site, LAST(objectClass) AS class, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent,
+       NULL AS bytes, NULL AS heldBy, LAST(OWN_PATH(stackTrace)) AS path, LAST(CALL_FRAME(stackTrace)) AS call
+FROM profiler.LiveObject | datadog.HeapLiveObject GROUP BY site ORDER BY percent DESC LIMIT 25
+OTHERWISE
+SELECT site, MAX_BY(class, size) AS class, NULL AS samples, SHARE(SUM(size)) AS percent, NULL AS bytes, NULL AS heldBy,
+       MAX_BY(path, size) AS path, MAX_BY(call, size) AS call
+FROM (SELECT OWN_FRAME(stackTrace) AS site, OWN_PATH(stackTrace) AS path, CALL_FRAME(stackTrace) AS call, class,
+             SUM(weight) AS size
+      FROM ALLOCATION_SAMPLES() GROUP BY site, path, call, class)
+GROUP BY site ORDER BY percent DESC LIMIT 25
+NOTE 'The window has no samples of objects that stayed alive, so this shows all allocation. The method that allocates the most may be innocent.';
 
 VIEW native-allocation-by-site
 TITLE 'Native Allocation by Site'

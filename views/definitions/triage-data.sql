@@ -16,4 +16,4 @@ NEEDS CPU_SAMPLES()
 EVIDENCE '{share%} of the CPU samples are missing their outermost frames, so the methods in those frames are undercounted. Raise the agent option stackdepth to record more frames.'
 NEXT 'hot-methods-total'
 SELECT CASE WHEN share >= 0.05 AND samples >= 100 THEN 'info' END AS severity, share
-FROM (SELECT SUM(truncated) / SUM(samples) AS share, SUM(samples) AS samples FROM running);
+FROM (SELECT SUM(truncated) / SUM(everything) AS share, SUM(everything) AS samples FROM sampled);

@@ -1,162 +1,202 @@
+-- The heap and its collector.
+
 -- Until an old collection has run, garbage that was promoted looks just like a leak.
 RULE heap-growth
 TITLE 'Heap usage after GC keeps growing' RANK 10
-DESCRIPTION 'The heap after GC rises by 4 MB and by 10% of its lowest value, measured over at least half of the window and at least 5 s (info). The finding is a warning if the rise is 20% of the maximum heap or the heap is 75% full; if the old generation was collected in the last half of the window, a rise of 1% of the maximum is a warning, and a heap that is 85% full is critical.'
+DESCRIPTION 'The heap after GC rises by 4 MB and by 10% (info). The finding is a warning if the rise is 20% of the heap''s capacity, if the heap is 75% full, or if it has doubled, has risen by 5% of the capacity and will be full in 10 minutes. If the old generation was collected in the second half of the rise, a rise of 1% of the capacity is a warning, and a heap that is 85% full is critical.'
+EXPLAINS heap-full, out-of-memory, full-gc, allocation-stalls, gc-pressure, long-gc-pause, cpu-saturation, container-memory
 NEEDS jdk.GCHeapSummary
-NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC'
-       HAVING COUNT(*) >= 4 AND DIFF(endTime) >= WINDOW_LENGTH() / 2)
-ELSE 'the window has fewer than four garbage collections, or they span less than half of it'
-EVIDENCE 'Within {length}, the low point of heap usage after GC rose by {rise}.[ {doubt}] Heap usage after GC is now {heap}[ out of {heapLimit}].[ At this rate, the heap will be full in about {remaining}.]'
-RESPONSIBLE '[the most common sampled objects that stayed alive are of class {class}][, allocated in {site}]'
-STACKS 'jdk.OldObjectSample'
-NEXT '{view}'
-SELECT CASE WHEN confirmed AND heap >= 0.85 * heapLimit THEN 'critical'
-            WHEN confirmed AND rise >= 0.01 * COALESCE(heapLimit, heap) THEN 'warning'
-            WHEN rise >= 0.2 * heapLimit OR heap >= 0.75 * heapLimit THEN 'warning'
+NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC' HAVING COUNT(*) >= 4)
+ELSE 'the window has fewer than four garbage collections'
+EVIDENCE 'Within {length}, the low point of heap usage after GC rose by {rise}.[ {doubt}] Heap usage after GC is now {latest}[ out of {heapLimit}].[ At this rate, the heap will be full in about {remaining}.]'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)][, mostly of class {next.class}]'
+NEXT 'heap-growth-by-site | memory-leaks-by-class'
+SELECT CASE WHEN confirmed AND latest >= 0.85 * capacity AND NOT concurrent THEN 'critical'
+            WHEN confirmed AND rise >= 0.01 * COALESCE(capacity, latest) THEN 'warning'
+            WHEN rise >= 0.2 * capacity OR latest >= 0.75 * capacity THEN 'warning'
+            WHEN rise >= GREATEST(lowest, 0.05 * capacity) AND remaining <= 10m THEN 'warning'
             ELSE 'info' END AS severity,
-       since, length, rise, heap, heapLimit, 0.75 * length * ((heapLimit - heap) / rise) AS remaining,
-       CASE WHEN NOT confirmed THEN 'The old generation has not been collected recently, so the growth may be garbage.' END AS doubt,
-       class, site,
-       CASE WHEN site IS NOT NULL THEN 'memory-leaks-by-site' ELSE 'memory-leaks-by-class' END AS "view"
-FROM (SELECT RISE(heapUsed) AS rise, RISE_START(heapUsed) AS since, LAST(heapUsed) AS heap, DIFF(endTime) AS length
-      FROM jdk.GCHeapSummary WHERE when = 'After GC'
-      HAVING rise >= 4MB AND rise >= 0.1 * MIN(heapUsed) AND length >= GREATEST(5s, WINDOW_LENGTH() / 2))
-JOIN (SELECT COALESCE(MAX(endTime) >= WINDOW_END() - WINDOW_LENGTH() / 2, FALSE) AS confirmed
-      FROM jdk.GarbageCollection
-      WHERE name IN ('G1Old', 'G1Full', 'SerialOld', 'ParallelOld', 'ConcurrentMarkSweep', 'Z', 'ZGC Major', 'Shenandoah')) ON TRUE
-JOIN limits ON TRUE
-LEFT JOIN (SELECT object.type AS class, OWN_FRAME(stackTrace) AS site
-           FROM jdk.OldObjectSample GROUP BY class, site ORDER BY COUNT(*) DESC LIMIT 1) ON TRUE;
+       since, length, rise, latest, heapLimit, CASE WHEN remaining >= 1s THEN remaining END AS remaining,
+       CASE WHEN NOT confirmed THEN 'The old generation has not been collected recently, so the growth may be garbage.' END AS doubt
+FROM (SELECT since, length, rise, lowest, latest, heapLimit, capacity, COALESCE(collected >= since + length / 2, FALSE) AS confirmed,
+             COALESCE(name IN ('Z', 'ZGC Major', 'Shenandoah') AND lowest + rise < 0.75 * capacity, FALSE) AS concurrent,
+             length * ((capacity - latest) / (latest - lowest)) AS remaining
+      FROM RISES((SELECT ended AS time, after AS amount FROM collections JOIN life ON TRUE WHERE ended >= ready))
+      JOIN (SELECT MAX(ended) AS collected, LAST(name) AS name FROM collections
+            WHERE name IN ('G1Old', 'G1Full', 'SerialOld', 'ParallelOld', 'ConcurrentMarkSweep', 'Z', 'ZGC Major', 'Shenandoah')) ON TRUE
+      JOIN memory ON TRUE
+      WHERE rise >= 4MB AND rise >= 0.1 * lowest AND length >= 5s);
 
--- The serial and the parallel collector keep a part of the maximum empty.
+-- After a concurrent collection, the heap also holds all that was allocated during it. So there the
+-- heap is full only if each collection makes little room.
 RULE heap-full
 TITLE 'The heap is full' RANK 12
-DESCRIPTION 'The last collection of the whole heap left 85% of the maximum heap in use. The finding is always critical.'
+DESCRIPTION 'The last collection of the whole heap left 85% of its capacity in use. Under ZGC and Shenandoah, less than 10% of the capacity was also allocated for each recent collection. The finding is always critical.'
+EXPLAINS out-of-memory, full-gc, allocation-stalls, gc-pressure, long-gc-pause, cpu-saturation, exception-storm
 NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
-EVIDENCE 'After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.'
-NEXT 'memory-leaks-by-class'
-SELECT CASE WHEN LAST(heap) >= 0.85 * MAX(heapLimit) THEN 'critical' END AS severity,
-       MIN(time) FILTER (WHERE heap >= 0.85 * heapLimit) AS since, LAST(time) AS last, LAST(heap) AS heap,
-       MAX(heapLimit) AS heapLimit
-FROM (SELECT MAX(endTime) AS time, LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap
-      FROM jdk.GCHeapSummary | jdk.GarbageCollection GROUP BY gcId
-      HAVING LAST(name) IN ('G1Full', 'SerialOld', 'ParallelOld', 'Z', 'ZGC Major', 'Shenandoah'))
-JOIN limits ON TRUE;
+EVIDENCE 'After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.[ The collector can use only {usable} of that.]'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)][, mostly of class {next.class}]'
+NEXT 'heap-growth-by-site from={start} | memory-leaks-by-class from={start}'
+WITH whole AS (SELECT ended, after, name, capacity FROM collections JOIN memory ON TRUE
+               WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld', 'Z', 'ZGC Major', 'Shenandoah') AND after IS NOT NULL)
+SELECT CASE WHEN heap >= 0.85 * capacity AND (name NOT IN ('Z', 'ZGC Major', 'Shenandoah') OR COALESCE(freed < 0.1 * capacity, TRUE))
+            THEN 'critical' END AS severity,
+       since, last, heap, heapLimit, NULLIF(capacity, heapLimit) AS usable, WINDOW_START() AS start
+FROM (SELECT MAX(ended) AS last, MAX_BY(after, ended) AS heap, MAX_BY(name, ended) AS name,
+             MIN(ended) FILTER (WHERE COALESCE(ended > roomy, TRUE)) AS since
+      FROM whole JOIN (SELECT MAX(ended) AS roomy FROM whole WHERE after < 0.85 * capacity) ON TRUE)
+JOIN memory ON TRUE
+JOIN (SELECT bytes / cycles AS freed
+      FROM (SELECT SUM(bytes) AS bytes FROM allocated WHERE time >= WINDOW_END() - 10s)
+      JOIN (SELECT GREATEST(COUNT(*), 1) AS cycles FROM collections WHERE ended >= WINDOW_END() - 10s) ON TRUE) ON TRUE;
+
+-- The JVM records no event for this error. Before it throws one, it collects the whole heap twice.
+RULE out-of-memory
+TITLE 'The JVM has run out of heap' RANK 13
+DESCRIPTION 'A full collection makes no room for an allocation, and neither does a second one that follows at once. The JVM then throws an OutOfMemoryError. The finding is always critical.'
+EXPLAINS full-gc, humongous-allocation, gc-pressure, long-gc-pause
+NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
+EVIDENCE 'Two full collections in a row made no room, so the JVM has most likely thrown an OutOfMemoryError. The number of times was {times}. The last time, {heap}[ out of {heapLimit}] was still in use.[ An allocation had asked for {size}.]'
+RESPONSIBLE '[{site}]'
+STACKS 'jdk.AllocationRequiringGC'
+NEXT 'gc'
+WITH forced AS (SELECT gcId, gcId + 1 AS following, began, ended, after FROM collections
+                WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld')
+                  AND cause IN ('Allocation Failure', 'G1 Compaction Pause', 'G1 Evacuation Pause', 'G1 Humongous Allocation')),
+     failures AS (SELECT BUCKET(second.ended, 1s) AS time, MIN(first.began) AS began, COUNT(*) AS amount, 1 AS threshold,
+                         MAX(second.after) AS heap
+                  FROM forced AS first JOIN forced AS second ON first.following = second.gcId JOIN memory ON TRUE
+                  WHERE second.began - first.ended < 2ms AND first.after - second.after < 0.01 * heapLimit GROUP BY 1),
+     asked AS (SELECT BUCKET(endTime, 1s) AS time, MAX(size) AS size, MAX_BY(OWN_FRAME(stackTrace), size) AS site
+               FROM jdk.AllocationRequiringGC GROUP BY time)
+SELECT 'critical' AS severity, since, until, ongoing, SUM(amount) AS times, MAX_BY(heap, time) FILTER (WHERE heap > 0) AS heap,
+       MAX(heapLimit) AS heapLimit, MAX(size) FILTER (WHERE size >= 1MB) AS size,
+       COALESCE(MAX_BY(site, size) FILTER (WHERE size >= 1MB), MAX_BY(site, time) FILTER (WHERE site IS NOT NULL)) AS site
+FROM EPISODES(failures, 1m) LEFT JOIN asked USING (time) JOIN memory ON TRUE
+GROUP BY since, until, ongoing HAVING MAX(heap) + COALESCE(MAX(size), 0kB) >= 0.8 * MAX(capacity);
 
 -- Some collectors record a young collection besides the old one for each call.
 RULE system-gc
 TITLE 'System.gc() is forcing garbage collections' RANK 20
-DESCRIPTION 'System.gc() causes a pause of 1 s, or three collections whose pauses total 1% of the window. The finding is critical if the pauses total 30% of the window and at least 3 s, and info for any other collection that System.gc() causes.'
+DESCRIPTION 'System.gc() causes a pause of 1 s, or three collections whose pauses total 1% of the window, or ten whose pauses total 2% of the time that they span. The finding is critical if the pauses total 30% of that time and at least 3 s, and info for any other collection that System.gc() causes.'
+EXPLAINS gc-pressure, long-gc-pause, cpu-saturation, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
 NEEDS jdk.GarbageCollection
 EVIDENCE 'System.gc() paused the application for {paused} in total. The number of collections that it caused was {collections}, and the longest pause took {longest}.'
-RESPONSIBLE '[{site}]'
+RESPONSIBLE '[{site}][{next.site}]'
 STACKS 'jdk.SystemGC'
-NEXT '{view}'
-SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, WINDOW_LENGTH()) THEN 'critical'
-            WHEN longest >= 1s OR collections >= 3 AND paused >= 0.01 * WINDOW_LENGTH() THEN 'warning'
+NEXT '{view} stack={caller} | gc'
+SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, until - since) THEN 'critical'
+            WHEN longest >= 1s OR collections >= 3 AND paused >= 0.01 * WINDOW_LENGTH()
+              OR collections >= 10 AND paused >= 0.02 * (until - since) THEN 'warning'
             WHEN collections > 0 THEN 'info' END AS severity,
-       since, collections, paused, longest, site,
-       CASE WHEN calls > 0 THEN 'blocked-by-system-gc' ELSE 'gc' END AS "view"
+       since, until + 1ms AS until, collections > 1 AND WINDOW_END() - until <= 3s + 2 * (until - since) / (collections - 1) AS ongoing,
+       collections, paused, longest, site,
+       CASE WHEN calls > 0 THEN 'blocked-by-system-gc' ELSE 'time-by-site' END AS "view",
+       CASE WHEN calls IS NULL THEN 'java.lang.Runtime.gc' END AS caller
 FROM (SELECT COUNT(*) FILTER (WHERE name NOT IN ('ParallelScavenge', 'G1New', 'ParNew')) AS collections,
-             SUM(sumOfPauses) AS paused, MAX(longestPause) AS longest, MIN(startTime) AS since
+             SUM(sumOfPauses) AS paused, MAX(longestPause) AS longest, MIN(startTime) AS since, MAX(endTime) AS until
       FROM jdk.GarbageCollection WHERE cause = 'System.gc()')
 LEFT JOIN (SELECT OWN_FRAME(stackTrace) AS site, COUNT(*) AS calls
            FROM jdk.SystemGC GROUP BY site ORDER BY calls DESC LIMIT 1) ON TRUE;
 
+RULE humongous-allocation
+TITLE 'Huge objects are forcing garbage collections' RANK 21
+DESCRIPTION 'Under G1, objects of half a region or more cause 10 collections in 20 s. The finding is info from 4.'
+EXPLAINS full-gc, gc-pressure, allocation-rate, cpu-saturation
+NEEDS jdk.GarbageCollection
+EVIDENCE 'Within {length}, the allocation of humongous objects caused {collections} garbage collections, which paused the application for {paused}. Use smaller arrays, reuse them, or raise -XX:G1HeapRegionSize.'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation][, mostly of class {next.class}][{next.method} had the most CPU samples meanwhile]'
+NEXT 'allocating-methods | hot-application-methods | gc'
+SELECT CASE WHEN peak >= 10 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
+       SUM(amount) AS collections, SUM(paused) AS paused
+FROM EPISODES((SELECT BUCKET(endTime, 1s) AS time, COUNT(*) AS amount, 4 AS threshold, SUM(sumOfPauses) AS paused
+               FROM jdk.GarbageCollection WHERE cause = 'G1 Humongous Allocation' AND name != 'G1Old' GROUP BY time), 20s)
+GROUP BY since, until, ongoing, length, peak;
+
 RULE full-gc
 TITLE 'The garbage collector is resorting to full collections' RANK 22
-DESCRIPTION 'In the worst minute, G1 runs a full collection, or the Serial or Parallel old collector runs three, not counting those that System.gc() or a tool requested. The finding is critical if their pauses take 30% of that minute, and info if there are fewer collections.'
+DESCRIPTION 'After start-up, G1 runs a full collection, or the Serial or Parallel old collector runs three in a minute, not counting those that System.gc() or a tool requested. The finding is critical if their pauses take 30% of the time, and info if there are fewer collections.'
+EXPLAINS gc-pressure, long-gc-pause, cpu-saturation
 NEEDS jdk.GarbageCollection
-EVIDENCE 'Within {span}, full GC paused the application for {paused} in total. The number of full collections was {collections}, and the most recent cause was {cause}.'
-RESPONSIBLE '[{site} allocates the most memory]'
-STACKS 'ALLOCATION_SAMPLES()'
-NEXT 'gc'
-WITH minutes AS (
-  SELECT COUNT(*) AS collections, COUNT(*) FILTER (WHERE name = 'G1Full') AS underG1,
-         SUM(sumOfPauses) AS paused, LAST(cause) AS cause, MIN(startTime) AS first
-  FROM (SELECT startTime, endTime, name, cause, sumOfPauses FROM jdk.GarbageCollection
+EVIDENCE 'Within {length}, full GC paused the application for {paused} in total. The number of full collections was {collections}, and the most recent cause was {cause}.'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+NEXT 'allocating-methods | gc'
+WITH seconds AS (
+  SELECT time, began, amount, 1 AS threshold, underG1, paused, cause, base
+  FROM (SELECT BUCKET(endTime, 1s) AS time, MIN(startTime) AS began, COUNT(*) AS amount, LAST(name) = 'G1Full' AS underG1,
+               SUM(sumOfPauses) AS paused, LAST(cause) AS cause
+        FROM jdk.GarbageCollection
         WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld') AND cause NOT LIKE 'Heap % Initiated GC'
-          AND cause NOT IN ('System.gc()', 'Diagnostic Command', 'JvmtiEnv ForceGarbageCollection'))
-  GROUP BY BUCKET(WINDOW_END() - endTime, 1m)),
-worst AS (SELECT * FROM minutes ORDER BY paused DESC LIMIT 1)
-SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN underG1 > 0 OR collections >= 3 THEN 'warning'
-            ELSE 'info' END AS severity,
-       since, span, collections, paused, cause, site
-FROM worst
-LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
-           WHERE minutes.paused >= 0.1 * worst.paused) ON TRUE
-JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
+          AND cause NOT IN ('System.gc()', 'Diagnostic Command', 'JvmtiEnv ForceGarbageCollection') GROUP BY time)
+  JOIN life ON TRUE WHERE time >= ready)
+SELECT CASE WHEN SUM(paused) >= 0.3 * GREATEST(length, LEAST(MAX(base), 20s)) THEN 'critical'
+            WHEN LAST(underG1) OR peak >= 3 THEN 'warning' ELSE 'info' END AS severity,
+       since, until, ongoing, length, SUM(amount) AS collections, SUM(paused) AS paused, LAST(cause) AS cause
+FROM EPISODES(seconds, 1m) GROUP BY since, until, ongoing, length, peak;
 
 RULE allocation-stalls
 TITLE 'Threads are waiting for ZGC to free memory' RANK 24
 DESCRIPTION 'ZGC stalls 10 allocations in a minute. The finding is info for 1 to 9 stalls.'
+EXPLAINS allocation-rate, cpu-saturation
 NEEDS jdk.GarbageCollection | jdk.ZAllocationStall
-EVIDENCE 'Within {span}, threads waited {stalled} in total to allocate memory. The number of allocation stalls was {stalls}, and the longest took {longest}.'
-RESPONSIBLE '[{site} allocates the most memory]'
-STACKS 'ALLOCATION_SAMPLES()'
-NEXT 'allocation-by-site'
-WITH minutes AS (
-  SELECT SUM(stalls) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest, MIN(first) AS first
-  FROM (SELECT BUCKET(endTime, 5s) AS time, COUNT(*) AS stalls, SUM(duration) AS stalled,
-               MAX(duration) AS longest, MIN(startTime) AS first
-        FROM jdk.ZAllocationStall GROUP BY time)
-  GROUP BY BUCKET(WINDOW_END() - time, 1m)),
-worst AS (SELECT * FROM minutes ORDER BY stalls DESC LIMIT 1)
-SELECT CASE WHEN stalls >= 10 THEN 'warning' ELSE 'info' END AS severity, since, span, stalls, stalled,
-       longest, site
-FROM worst
-LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
-           WHERE minutes.stalls >= 0.1 * worst.stalls) ON TRUE
-JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
+EVIDENCE 'Within {length}, threads waited {stalled} in total to allocate memory. The number of allocation stalls was {stalls}, and the longest took {longest}.'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+NEXT 'allocating-methods | gc'
+SELECT CASE WHEN peak >= 10 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
+       SUM(amount) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest
+FROM EPISODES((SELECT BUCKET(endTime, 1s) AS time, MIN(startTime) AS began, COUNT(*) AS amount, 1 AS threshold,
+                      SUM(duration) AS stalled, MAX(duration) AS longest
+               FROM jdk.ZAllocationStall GROUP BY time), 1m)
+GROUP BY since, until, ongoing, length, peak;
 
 RULE gc-pressure
 TITLE 'GC pauses are taking a large share of the time' RANK 26
-DESCRIPTION 'GC pauses take 10% of the worst minute. The finding is critical from 30%, and info from 5%.'
+DESCRIPTION 'GC pauses take 10% of 30 s. The finding is critical from 30%, and info from 5% or during start-up.'
+EXPLAINS allocation-rate, cpu-saturation, slow-call
 NEEDS jdk.GCPhasePause
-EVIDENCE 'Within {span}, GC paused the application for {paused}, which is {share%} of that time. The number of pauses was {pauses}.'
-RESPONSIBLE '[{site} allocates the most memory]'
-STACKS 'ALLOCATION_SAMPLES()'
-NEXT '{view}'
-WITH seconds AS (SELECT BUCKET(endTime, 1s) AS time, SUM(duration) AS paused, COUNT(*) AS pauses
-                 FROM jdk.GCPhasePause GROUP BY time)
-SELECT CASE WHEN paused >= 0.3 * base THEN 'critical' WHEN paused >= 0.1 * base THEN 'warning'
-            WHEN paused >= 0.05 * base THEN 'info' END AS severity,
-       since, pauses, paused, span, LEAST(1, paused / span) AS share, site,
-       CASE WHEN isSampled THEN 'allocation-by-site' ELSE 'gc' END AS "view"
-FROM (SELECT SUM(paused) AS paused, SUM(pauses) AS pauses FROM seconds
-      GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY paused DESC LIMIT 1)
-JOIN (SELECT RUN_START(time, 20s) AS since FROM seconds WHERE paused >= 50ms) ON TRUE
-JOIN limits ON TRUE LEFT JOIN allocator ON TRUE;
+EVIDENCE 'Within {length}, GC paused the application for {paused}, which is {share%} of that time. The number of pauses was {pauses}.'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+NEXT 'allocating-methods | gc'
+WITH seconds AS (SELECT time, began, amount, 0.05 * base AS threshold, pauses, base, ready
+                 FROM (SELECT BUCKET(endTime, 1s) AS time, MIN(startTime) AS began, SUM(duration) AS amount, COUNT(*) AS pauses
+                       FROM jdk.GCPhasePause GROUP BY time)
+                 JOIN life ON TRUE)
+SELECT CASE WHEN peak >= 0.3 * MAX(base) THEN 'critical' WHEN peak >= 0.1 * MAX(base) AND until > MAX(ready) THEN 'warning'
+            ELSE 'info' END AS severity,
+       since, until, ongoing, length, SUM(pauses) AS pauses, SUM(amount) AS paused, LEAST(1, SUM(amount) / length) AS share
+FROM EPISODES(seconds, 30s) GROUP BY since, until, ongoing, length, peak;
 
 RULE long-gc-pause
 TITLE 'A GC pause took a long time' RANK 28
 DESCRIPTION 'A single GC pause takes 1 s. The finding is critical from 10 s.'
+EXPLAINS slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
 NEEDS jdk.GarbageCollection
 EVIDENCE 'A garbage collection paused the application for {longestPause}. The collector was {name}, and the cause was {cause}.'
 NEXT 'gc'
-SELECT CASE WHEN longestPause >= 10s THEN 'critical' ELSE 'warning' END AS severity, startTime AS since,
+SELECT CASE WHEN longestPause >= 10s THEN 'critical' ELSE 'warning' END AS severity, startTime AS since, endTime + 1ms AS until,
        name, cause, longestPause
 FROM jdk.GarbageCollection WHERE longestPause >= 1s ORDER BY longestPause DESC LIMIT 1;
 
 RULE allocation-rate
-TITLE 'Memory is being allocated at a high rate' RANK 48
-DESCRIPTION 'In the worst minute, the JVM allocates 250 MB per second for each of its cores, counting at most 8 cores. The finding is info from a quarter of that rate.'
+TITLE 'Memory is being allocated at a high rate' RANK 48 LOOKBACK
+DESCRIPTION 'For 10 s, the JVM allocates 250 MB per second for each of its cores, counting at most 8 cores. Or it allocates 100 MB per second, which is ten times as much as before and out of step with its CPU time. The finding is info from a quarter of the first rate.'
 NEEDS ALLOCATION_SAMPLES() | jdk.GCHeapSummary
-EVIDENCE 'The JVM allocated memory at about {rate} for {length}.[ {advice}]'
-RESPONSIBLE '[{site} allocates the most memory]'
-STACKS 'ALLOCATION_SAMPLES()'
-NEXT '{view}'
-SELECT CASE WHEN rate * (span / base) >= high THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
-       since, rate, length, site,
-       CASE WHEN isSampled IS NULL THEN 'Record with settings=profile to see which code allocates.' END AS advice,
-       CASE WHEN isSampled THEN 'allocation-by-site' ELSE 'thread-allocation' END AS "view"
-FROM (SELECT COALESCE(bytes / span, rate) AS rate, span, base, since,
-             CASE WHEN bytes IS NULL THEN WINDOW_LENGTH() ELSE span END AS length,
-             LEAST(COALESCE(cores, 8), 8) * 250MB / 1s AS high
-      FROM limits
-      LEFT JOIN (SELECT SUM(bytes) AS bytes FROM allocated
-                 GROUP BY BUCKET(WINDOW_END() - time, 1m) ORDER BY bytes DESC LIMIT 1) ON TRUE
-      JOIN (SELECT RUN_START(time, 5s) AS since FROM allocated JOIN limits ON TRUE
-            WHERE bytes >= LEAST(COALESCE(cores, 8), 8) * 250MB / 4) ON TRUE
-      LEFT JOIN refilled ON TRUE)
-LEFT JOIN allocator ON TRUE;
+EVIDENCE 'The JVM allocated memory at about {rate} for {length}.[ Before, the rate was {usual}.]'
+RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+NEXT 'allocating-methods | thread-allocation'
+SELECT CASE WHEN length >= 8s AND rate >= high OR changed THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
+       since, until, ongoing, length, rate, usual
+FROM (SELECT since, until, ongoing, length, rate, CASE WHEN past >= 8s THEN before / past END AS usual,
+             length >= 8s AND past >= 8s AND idlest >= 2ms AND rate >= 100MB / 1s
+               AND rate >= GREATEST(10, 3 * workNow / workBefore) * (before / past) AS changed
+      FROM (SELECT since, until, ongoing, length, SUM(amount) FILTER (WHERE during) / length AS rate,
+                   SUM(COALESCE(amount, 0kB)) FILTER (WHERE NOT during) AS before, COUNT(*) FILTER (WHERE NOT during) * 1s AS past,
+                   PERCENTILE(work, 25) FILTER (WHERE NOT during) AS idlest, AVG(work) FILTER (WHERE during) AS workNow,
+                   AVG(work) FILTER (WHERE NOT during) AS workBefore
+            FROM EPISODES((SELECT time, bytes AS amount, 600MB AS threshold FROM allocated JOIN life ON TRUE WHERE time >= ready), 10s, 2m)
+            LEFT JOIN working USING (time) JOIN life ON TRUE WHERE time >= ready
+            GROUP BY since, until, ongoing, length HAVING length >= 5s)
+      UNION ALL
+      SELECT WINDOW_START(), WINDOW_END(), TRUE, WINDOW_LENGTH(), rate, NULL AS a, FALSE
+      FROM refilled JOIN (SELECT COUNT(*) AS seconds FROM allocated) ON TRUE WHERE seconds = 0)
+JOIN (SELECT LEAST(COALESCE(cores, 8), 8) * 250MB / 1s AS high FROM machine) ON TRUE;

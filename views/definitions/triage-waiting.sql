@@ -1,162 +1,197 @@
--- A wait is recorded when it ends, and counts wholly in that minute.
+-- Threads that wait. HOLDUPS() has a row for each cause, with all that it holds up.
 
--- So threads that wait for each other for ever show only in a thread dump, or in the agent's check.
 RULE deadlock
 TITLE 'Threads are deadlocked' RANK 1
-DESCRIPTION 'The most recent thread dump, or deadlock check by the agent or Datadog, shows a deadlock. The finding is always critical.'
-NEEDS jdk.ThreadDump | jfrview.DeadlockCheck | datadog.Deadlock
-NEEDS (SELECT COUNT(*) FROM jdk.ThreadDump | jfrview.DeadlockCheck | datadog.Deadlock
-       HAVING MAX(endTime) >= WINDOW_END() - 1m)
-ELSE 'the last minute of the window has no thread dump and no deadlock check by the agent'
-EVIDENCE 'A deadlock was seen at {dumped}, {age} before the end of the window. The thread {waiter} waits for a {lock} that {holder} holds. The deadlock began some time before it was first seen.'
+DESCRIPTION 'The wait graph has a cycle that lasts, or the most recent thread dump, or deadlock check by the agent or Datadog, shows a deadlock. The finding is always critical.'
+EXPLAINS lock-contention, stuck-threads, exhausted-pool, exhausted-executor, thread-growth, work-stopped
+NEEDS (SELECT time FROM rounds UNION ALL
+       SELECT MAX(endTime) FROM jdk.ThreadDump | jfrview.DeadlockCheck | datadog.Deadlock HAVING MAX(endTime) >= WINDOW_END() - 1m)
+ELSE 'the last minute of the window has no thread dump and no thread samples of the agent'
+EVIDENCE '[{description}][A deadlock was seen at {dumped}, {age} before the end of the window.][ The thread {waiter} waits for a {lock} that {holder} holds.][ {doubt}]'
 RESPONSIBLE '[{site}]'
-NEXT 'ThreadDump from={dumped}'
-SELECT 'critical' AS severity, since, time AS dumped, GREATEST(0s, WINDOW_END() - time) AS age, waiter, lock, holder, site,
-       path, call
+NEXT '{view} from={dumped}'
+SELECT 'critical' AS severity, since, until, ongoing, description, NULL AS dumped, NULL AS age, NULL AS waiter, NULL AS lock,
+       NULL AS holder, NULL AS doubt, site || '' AS site, path, call, 'blockers' AS "view"
+FROM HOLDUPS() WHERE cause = 'deadlock'
+UNION ALL
+SELECT 'critical', since, NULL AS a, TRUE, NULL AS b, time, GREATEST(0s, WINDOW_END() - time), waiter, lock, holder,
+       'The deadlock began some time before it was first seen.', site, path, call, 'ThreadDump'
 FROM (SELECT * FROM DEADLOCKS() ORDER BY time DESC, deadlocked DESC LIMIT 1)
 JOIN (SELECT MIN(time) AS since FROM DEADLOCKS() WHERE deadlocked) ON TRUE
-WHERE deadlocked;
+JOIN (SELECT COUNT(*) AS cycles FROM HOLDUPS() WHERE cause = 'deadlock') ON TRUE
+WHERE deadlocked AND cycles = 0;
 
-RULE slow-safepoints
-TITLE 'Threads are slow to reach a safepoint' RANK 30
-DESCRIPTION 'In the worst minute, the JVM waits 10% of the time for threads to reach safepoints, or 1 s for a single safepoint. Waits under 10 ms do not count.'
-NEEDS jdk.SafepointBegin
-EVIDENCE 'Within {span}, the JVM waited {waited} in total for its slowest thread to reach a safepoint, while the other threads were paused. The longest wait took {longest}. The usual causes are a long counted loop, an operation on a huge array, or a machine that is short of CPU.'
-RESPONSIBLE '[{site} has the most CPU samples]'
-STACKS 'CPU_SAMPLES()'
-NEXT 'safepoints'
-WITH minutes AS (SELECT SUM(duration) AS waited, MAX(duration) AS longest, MIN(startTime) AS first
-                 FROM (SELECT startTime, endTime, duration FROM jdk.SafepointBegin WHERE duration >= 10ms)
-                 GROUP BY BUCKET(WINDOW_END() - endTime, 1m)),
-worst AS (SELECT * FROM minutes ORDER BY waited DESC LIMIT 1)
-SELECT CASE WHEN longest >= 1s OR waited >= 0.1 * base THEN 'warning' END AS severity, since, span, waited,
-       longest, method AS site
-FROM worst
-LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst ON TRUE
-           WHERE minutes.waited >= 0.1 * worst.waited) ON TRUE
-JOIN limits ON TRUE
-LEFT JOIN (SELECT method FROM running ORDER BY samples DESC LIMIT 1) ON TRUE;
+RULE blocked-finalizer
+TITLE 'The finalizer thread is blocked' RANK 4 LOOKBACK
+DESCRIPTION 'The thread that runs finalizers or cleaners spends 80% of its time in one wait, so that all later objects of that kind stay on the heap.'
+EXPLAINS heap-growth, heap-full, out-of-memory, full-gc, gc-pressure, native-memory, direct-buffers, descriptors
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}'
+RESPONSIBLE '{site}'
+NEXT 'threads'
+SELECT *
+FROM HOLDUPS() WHERE cause = 'finalizer';
 
-RULE long-safepoints
-TITLE 'A VM operation is pausing the application' RANK 32
-DESCRIPTION 'In the worst minute, one kind of VM operation pauses the application for 10% of the time, or for 1 s at once. Garbage collections and operations under 10 ms do not count.'
-NEEDS jdk.ExecuteVMOperation
-EVIDENCE 'Within {span}, the VM operation {operation} paused the application for {stopped} in total. The longest pause took {longest}.'
-RESPONSIBLE '[the thread {caller} last requested the operation]'
-NEXT 'vm-operations'
-WITH minutes AS (
-  SELECT operation, SUM(duration) AS stopped, MAX(duration) AS longest, MIN(startTime) AS first, LAST(caller) AS caller
-  FROM (SELECT startTime, endTime, duration, operation, caller FROM jdk.ExecuteVMOperation
-        WHERE safepoint AND duration >= 10ms AND operation NOT LIKE '%Collect%'
-          AND operation NOT LIKE 'G1%' AND operation NOT LIKE 'ParallelGC%' AND operation NOT LIKE 'CGC%'
-          AND operation NOT LIKE 'CMS%' AND operation NOT LIKE 'Z%' AND operation NOT LIKE 'Shenandoah%')
-  GROUP BY operation, BUCKET(WINDOW_END() - endTime, 1m)),
-worst AS (SELECT * FROM minutes ORDER BY stopped DESC LIMIT 1)
-SELECT CASE WHEN longest >= 1s OR stopped >= 0.1 * base THEN 'warning' END AS severity, since, span,
-       operation, stopped, longest, caller
-FROM worst
-LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst USING (operation)
-           WHERE minutes.stopped >= 0.1 * worst.stopped) ON TRUE
-JOIN limits ON TRUE;
+RULE starved-carriers
+TITLE 'Pinned virtual threads have taken all carrier threads' RANK 33 LOOKBACK
+DESCRIPTION 'Virtual threads wait while they are pinned, and no carrier thread is idle.'
+EXPLAINS pinned-threads, lock-contention, stuck-threads, slow-call
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+UNLESS (SELECT 1 FROM before19)
+EVIDENCE '{description}'
+RESPONSIBLE '{site}'
+NEXT 'threads'
+SELECT *
+FROM HOLDUPS() WHERE cause = 'carriers';
+
+RULE blocked-event-loop
+TITLE 'An event loop is blocked' RANK 34 LOOKBACK
+DESCRIPTION 'Own code on an event loop of Netty or Undertow waits for 40% of a thread''s time, or much longer than before.'
+EXPLAINS thread-growth, exception-storm, descriptors
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description} All connections of an event loop stand still while it waits.'
+RESPONSIBLE '{site}'
+NEXT '{view} stack={only} | threads'
+SELECT *,
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+FROM HOLDUPS() WHERE cause = 'event loop';
+
+RULE slow-name-lookup
+TITLE 'Looking up host names is slow' RANK 35 LOOKBACK
+DESCRIPTION 'Name lookups take half of a thread''s time.'
+EXPLAINS thread-growth, exception-storm, lock-contention
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}'
+RESPONSIBLE '{site}'
+NEXT '{view} stack={only} | threads'
+SELECT *,
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+FROM HOLDUPS() WHERE cause = 'lookup';
+
+RULE slow-sockets
+TITLE 'A remote host is slow' RANK 36 LOOKBACK
+DESCRIPTION 'Socket calls of 250 ms or more take half of a thread''s time, or the calls have become slower. One or two threads that have always read from a peer do not count, unless they serve a request or query a database. The finding is info for a single call of 2 s.'
+EXPLAINS thread-growth, exception-storm, descriptors
+NEEDS jdk.SocketRead | jdk.SocketWrite
+EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
+RESPONSIBLE '{resource}, called from {site}'
+NEXT '{view} stack={only} | threads'
+SELECT *, CASE WHEN stuck THEN 'A remote host does not answer' END AS finding,
+       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+FROM HOLDUPS() WHERE cause = 'socket';
+
+RULE slow-files
+TITLE 'File I/O is slow' RANK 37 LOOKBACK
+DESCRIPTION 'Calls of 100 ms or more on a file take 25% of a thread''s time, a single call takes 4 s, or the calls have become slower. The finding is info for a single call of 2 s.'
+EXPLAINS thread-growth, exception-storm
+NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
+EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
+RESPONSIBLE '{resource}, accessed from {site}'
+NEXT '{view} stack={only} | threads'
+SELECT *, CASE WHEN stuck THEN 'A file call does not return' END AS finding,
+       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+FROM HOLDUPS() WHERE cause = 'file';
+
+RULE lock-contention
+TITLE 'Threads are contending for a lock' RANK 40 LOOKBACK
+DESCRIPTION 'On average, one thread is in a wait of 20 ms or more for a lock, or four are in shorter waits, or the waits have grown. The finding is info from a quarter of a thread.'
+EXPLAINS thread-growth, exception-storm, descriptors
+NEEDS LOCK_SAMPLES()
+NEEDS (SELECT time FROM rounds UNION ALL
+       SELECT MAX(time) FROM (SELECT endTime AS time FROM jdk.CPULoad)
+       JOIN (SELECT COUNT(*) AS virtual FROM CPU_SAMPLES() WHERE thread.virtual) ON TRUE
+       JOIN (SELECT COUNT(*) AS carriers FROM jdk.ThreadAllocationStatistics | jdk.ThreadStart
+             WHERE thread LIKE 'VirtualThread-%') ON TRUE
+       HAVING COALESCE(MAX(virtual + carriers), 0) = 0)
+ELSE 'JFR does not record the waits of virtual threads, and the window has no thread samples of the agent'
+EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.]'
+RESPONSIBLE '{site}, at {resource}'
+NEXT '{view} stack={only} | threads'
+SELECT *, CASE WHEN stuck THEN 'Threads are stuck behind a lock' END AS finding,
+       CASE WHEN stuck THEN 'blockers' ELSE 'blocked-by-site' END AS "view", CASE WHEN NOT stuck THEN waiterSite END AS only
+FROM HOLDUPS() WHERE cause = 'lock';
+
+RULE exhausted-pool
+TITLE 'A pool or queue is exhausted' RANK 45 LOOKBACK
+DESCRIPTION 'Threads wait half a second or more for a connection, a permit or room in a queue, or longer than before, and other threads have what they need.'
+EXPLAINS thread-growth, exception-storm, descriptors
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.]'
+RESPONSIBLE '{site}'
+NEXT '{view} stack={only} | threads'
+SELECT *,
+       CASE WHEN stuck THEN 'blockers' ELSE 'blocked-by-site' END AS "view", CASE WHEN NOT stuck THEN waiterSite END AS only
+FROM HOLDUPS() WHERE cause = 'pool';
+
+RULE leaked-connections
+TITLE 'A pool is empty, and nobody is using its items' RANK 46 LOOKBACK
+DESCRIPTION 'Threads wait like that for a pool, and no thread is seen to use its items.'
+EXPLAINS thread-growth, exception-storm, descriptors
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}'
+RESPONSIBLE '{site} waits for {resource}'
+NEXT '{view} stack={only} | threads'
+SELECT *,
+       CASE WHEN stuck THEN 'blockers' ELSE 'blocked-by-site' END AS "view", CASE WHEN NOT stuck THEN waiterSite END AS only
+FROM HOLDUPS() WHERE cause = 'leak';
+
+RULE exhausted-executor
+TITLE 'All threads of an executor are held up' RANK 47 LOOKBACK
+DESCRIPTION 'No worker of an executor is idle, and they sleep or wait for a future, or other threads wait for their results.'
+EXPLAINS thread-growth, exception-storm, heap-growth
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}'
+RESPONSIBLE '{site}'
+NEXT '{view} stack={only} | threads'
+SELECT *,
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+FROM HOLDUPS() WHERE cause = 'executor';
+
+RULE stuck-threads
+TITLE 'Threads are stuck' RANK 50 LOOKBACK
+DESCRIPTION 'A request has been in one wait for 10 s, or three other threads have been waiting for a future that long, or threads that had work are now stuck at a new place.'
+EXPLAINS thread-growth, exception-storm, descriptors, pinned-threads
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}'
+RESPONSIBLE '{site}'
+NEXT 'threads'
+SELECT *
+FROM HOLDUPS() WHERE cause = 'stuck';
+
+RULE slow-call
+TITLE 'A method has begun to wait much longer' RANK 55 LOOKBACK
+DESCRIPTION 'A sleep or a wait for a future takes a second of a request, or five times as much of the time as before.'
+EXPLAINS thread-growth, pinned-threads
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}[ The time there was {next.total} in total.]'
+RESPONSIBLE '{site}'
+NEXT '{view} stack={only} | threads'
+SELECT *,
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+FROM HOLDUPS() WHERE cause = 'slow';
+
+RULE work-stopped
+TITLE 'Threads that had work have stopped' RANK 72 LOOKBACK
+DESCRIPTION 'The threads of a pool had work for 12 s and have since ended, while others go on. The finding is info if they are only idle, or if all work has stopped.'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description}'
+RESPONSIBLE '{pool}, which was in {site}'
+NEXT 'timeline'
+SELECT *
+FROM HOLDUPS() WHERE cause = 'stopped';
 
 RULE pinned-threads
-TITLE 'Pinned virtual threads are blocking their carrier threads' RANK 50
-DESCRIPTION 'Virtual threads are pinned in one application method for 25% of the worst minute, summed over all threads. The finding is info for any less pinning.'
+TITLE 'Pinned virtual threads are blocking their carrier threads' RANK 56
+DESCRIPTION 'Virtual threads are pinned in one own method for 25% of 30 s, summed over all threads. The finding is info for any less pinning.'
 NEEDS jdk.VirtualThreadPinned
-EVIDENCE 'Within {span}, virtual threads were pinned to their carrier threads for {total} in total. The longest pinning took {longest}.[ The JVM gave this reason: {reason}.]'
+UNLESS (SELECT 1 FROM before19)
+EVIDENCE 'Within {length}, virtual threads were pinned to their carrier threads for {total} in total. The longest pinning took {longest}.[ The JVM gave this reason: {reason}.]'
 RESPONSIBLE '[{site}]'
 STACKS 'jdk.VirtualThreadPinned'
 NEXT 'pinned-threads'
-WITH minutes AS (
-  SELECT site, SUM(total) AS total, MAX(longest) AS longest, LAST(reason) AS reason, MIN(first) AS first
-  FROM (SELECT BUCKET(endTime, 5s) AS time, OWN_FRAME(stackTrace) || '' AS site,
-               SUM(duration) AS total, MAX(duration) AS longest, LAST(pinnedReason) AS reason, MIN(startTime) AS first
-        FROM jdk.VirtualThreadPinned GROUP BY 1, 2)
-  GROUP BY site, BUCKET(WINDOW_END() - time, 1m)),
-worst AS (SELECT * FROM minutes ORDER BY total DESC LIMIT 1)
-SELECT CASE WHEN total >= 0.25 * base THEN 'warning' ELSE 'info' END AS severity,
-       COALESCE(since, first) AS since, span, total, longest, reason, site
-FROM worst
-LEFT JOIN (SELECT MIN(minutes.first) AS since FROM minutes JOIN worst USING (site)
-           WHERE minutes.total >= 0.1 * worst.total) ON TRUE
-JOIN limits ON TRUE;
-
--- A server that waits for a client's next request is well. Such a client has a high port.
-RULE slow-sockets
-TITLE 'A remote host is slow' RANK 52
-DESCRIPTION 'In the worst minute, three socket calls of 250 ms or more to one host and port take half of the time, summed over all threads (warning), or a single call takes 2 s (info). Calls with no application code on the stack do not count, nor do reads from a port above 32767 unless the address is loopback.'
-NEEDS jdk.SocketRead | jdk.SocketWrite
-EVIDENCE 'Within {span}, slow socket calls (250 ms or more) to one host and port took {total} in total. The number of such calls recorded was {calls}, and the longest took {longest}.'
-RESPONSIBLE '{peer}, called from {site}'
-STACKS 'jdk.SocketRead | jdk.SocketWrite'
-NEXT 'slow-io'
-WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, COALESCE(NULLIF(host, ''), address) || ':' || port AS peer,
-                     LAST(OWN_FRAME(stackTrace)) AS site, COUNT(*) AS calls, SUM(duration) AS total,
-                     MAX(duration) AS longest, MIN(startTime) AS first
-              FROM jdk.SocketRead | jdk.SocketWrite
-              WHERE duration >= 250ms AND OWN_FRAME(stackTrace) IS NOT NULL
-                AND (port < 32768 OR eventType LIKE '%Write' OR address LIKE '127.%' OR address = '0:0:0:0:0:0:0:1')
-              GROUP BY 1, 2)
-SELECT CASE WHEN calls >= 3 AND total >= 0.5 * base THEN 'warning' WHEN longest >= 2s THEN 'info' END AS severity,
-       since, span, calls, total, longest, peer, site
-FROM (SELECT peer, SUM(calls) AS calls, SUM(total) AS total, MAX(longest) AS longest, LAST(site) AS site FROM slow
-      GROUP BY peer, BUCKET(WINDOW_END() - time, 1m) ORDER BY calls >= 3 DESC, total DESC LIMIT 1)
-JOIN (SELECT peer, RUN_START(first, 30s) AS since FROM slow GROUP BY peer) USING (peer)
-JOIN limits ON TRUE;
-
--- Standard input and the pipes of child processes have no path.
-RULE slow-files
-TITLE 'File I/O is slow' RANK 54
-DESCRIPTION 'In the worst minute, calls of 100 ms or more on one file take 25% of the time, summed over all threads, or a single call takes 4 s. The finding is info if a single call takes 2 s.'
-NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
-EVIDENCE 'Within {span}, slow I/O calls (100 ms or more) on one file took {total} in total. The number of such calls recorded was {calls}, and the longest took {longest}.'
-RESPONSIBLE '{path}[, accessed from {site}]'
-STACKS 'jdk.FileRead | jdk.FileWrite | jdk.FileForce'
-NEXT 'slow-io'
-WITH slow AS (SELECT BUCKET(endTime, 5s) AS time, path, LAST(OWN_FRAME(stackTrace)) AS site,
-                     COUNT(*) AS calls, SUM(duration) AS total, MAX(duration) AS longest, MIN(startTime) AS first
-              FROM jdk.FileRead | jdk.FileWrite | jdk.FileForce
-              WHERE duration >= 100ms AND path NOT IN ('', 'N/A') GROUP BY 1, 2)
-SELECT CASE WHEN total >= 0.25 * base OR longest >= 4s THEN 'warning' WHEN longest >= 2s THEN 'info' END AS severity,
-       since, span, calls, total, longest, path, site
-FROM (SELECT path, SUM(calls) AS calls, SUM(total) AS total, MAX(longest) AS longest, LAST(site) AS site FROM slow
-      GROUP BY path, BUCKET(WINDOW_END() - time, 1m) ORDER BY total DESC LIMIT 1)
-JOIN (SELECT path, RUN_START(first, 30s) AS since FROM slow GROUP BY path) USING (path)
-JOIN limits ON TRUE;
-
-RULE lock-contention
-TITLE 'Threads are contending for a lock' RANK 56
-DESCRIPTION 'Recorded waits for locks of one class take 100% of the worst minute, summed over all threads, as if one thread were always waiting. The finding is critical from 20 times that, and info from 25%.'
-NEEDS LOCK_SAMPLES()
-EVIDENCE 'Lock waits that ended within a period of {span} took {total} in total. The number of waits recorded was {waits}, and the longest took {longest}.'
-RESPONSIBLE 'a lock of class {class}[, with the most waiting in {site}][; the thread {holder} held the lock last]'
-STACKS 'LOCK_SAMPLES()'
-NEXT 'blocked-by-site'
-WITH waits AS (SELECT BUCKET(endTime, 5s) AS time, class,
-                      OWN_FRAME(stackTrace) AS site, COUNT(*) AS waits, SUM(duration) AS total,
-                      MAX(duration) AS longest, MIN(startTime) AS first, LAST(previousOwner) AS holder
-               FROM LOCK_SAMPLES() GROUP BY 1, 2, 3)
-SELECT CASE WHEN total >= 20 * base THEN 'critical' WHEN total >= base THEN 'warning'
-            WHEN total >= 0.25 * base THEN 'info' END AS severity,
-       since, span, waits, total, longest, class, site, holder
-FROM (SELECT class, SUM(waits) AS waits, SUM(total) AS total, MAX(longest) AS longest FROM waits
-      GROUP BY class, BUCKET(WINDOW_END() - time, 1m) ORDER BY total DESC LIMIT 1)
-JOIN (SELECT class, site, SUM(total) AS ofSite, RUN_START(first, 15s) AS since, LAST(holder) AS holder
-      FROM waits GROUP BY class, site) USING (class)
-JOIN limits ON TRUE ORDER BY ofSite DESC LIMIT 1;
-
-RULE thread-growth
-TITLE 'The number of threads keeps growing' RANK 70
-DESCRIPTION 'The number of platform threads rises by 50 or more within the window, measured over at least 5 s.'
-NEEDS jdk.JavaThreadStatistics
-EVIDENCE 'Within {length}, the low point of the thread count rose by {rise}. The JVM now has {threads} platform threads.'
-RESPONSIBLE '[{site} started the most threads ({started})][, such as {thread}]'
-STACKS 'jdk.ThreadStart'
-NEXT 'thread-start'
-SELECT CASE WHEN rise >= 50 AND length >= 5s THEN 'warning' END AS severity, since, length, rise, threads,
-       site, started, CASE WHEN site IS NOT NULL THEN thread END AS thread
-FROM (SELECT RISE(activeCount) AS rise, RISE_START(activeCount) AS since, LAST(activeCount) AS threads,
-             DIFF(endTime) AS length
-      FROM jdk.JavaThreadStatistics)
-LEFT JOIN (SELECT OWN_FRAME(stackTrace) AS site, COUNT(*) AS started, LAST(thread) AS thread
-           FROM jdk.ThreadStart GROUP BY site ORDER BY started DESC LIMIT 1) ON TRUE;
+SELECT CASE WHEN peak >= 0.25 * MAX(base) THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
+       SUM(amount) AS total, MAX(longest) AS longest, LAST(reason) AS reason, key AS site
+FROM EPISODES((SELECT BUCKET(endTime, 1s) AS time, OWN_FRAME(stackTrace) || '' AS key, MIN(startTime) AS began,
+                      SUM(duration) AS amount, 1ms AS threshold, MAX(duration) AS longest, LAST(pinnedReason) AS reason
+               FROM jdk.VirtualThreadPinned GROUP BY 1, 2), 30s)
+JOIN life ON TRUE GROUP BY key, since, until, ongoing, length, peak;

@@ -1,19 +1,49 @@
 -- The queries that the vital signs and the rules in the other triage files share.
 WITH
--- `span` is the worst minute, or a shorter window. Thresholds go by `base`, so that a moment's work
--- in a very short window is no fault. A load is `sustained` if it lasts that long.
-limits AS (
-  SELECT processors, heapLimit, memoryLimit, quota,
-         COALESCE(quota, CASE WHEN shares <= 0 AND forced IS NULL THEN available END, processors) AS cores,
-         COALESCE(forced, available, processors) AS available,
-         LEAST(1m, WINDOW_LENGTH()) AS span, GREATEST(10s, LEAST(1m, WINDOW_LENGTH())) AS base,
-         GREATEST(5s, LEAST(30s, WINDOW_LENGTH() / 2)) AS sustained
-  FROM (SELECT LAST(hwThreads) AS processors, LAST(maxSize) AS heapLimit,
-               LAST(memoryLimit) FILTER (WHERE memoryLimit > 0) AS memoryLimit,
-               LAST(cpuQuota / cpuSlicePeriod) FILTER (WHERE cpuQuota > 0s) AS quota,
-               LAST(cpuShares) AS shares, LAST(effectiveCpuCount) AS available,
-               LAST(value) FILTER (WHERE name = 'ActiveProcessorCount' AND value > 0) AS forced
-        FROM jdk.CPUInformation | jdk.GCHeapConfiguration | jdk.ContainerConfiguration | jdk.IntFlag)),
+-- Thresholds that are a share of the time go by `base`, so that a moment's work in a very short
+-- window is no fault.
+life AS (SELECT ready, ending, GREATEST(10s, LEAST(30s, WINDOW_LENGTH())) AS base,
+                GREATEST(5s, LEAST(15s, WINDOW_LENGTH() / 2)) AS sustained
+         FROM JVM_LIFE()),
+
+-- CPULoad is a share of the processors that are online, and ThreadCPULoad of those that the JVM may
+-- use. JFR records only how many there could be, which in a virtual machine can be far more. That
+-- shows in loads that come in coarse steps, and in the two kinds of load adding up alike.
+machine AS (
+  SELECT processors, quota, COALESCE(forced, effective, LEAST(allowed, processors)) AS available,
+         COALESCE(quota, allowed, CASE WHEN shares <= 0 AND forced IS NULL THEN effective END, processors) AS cores
+  FROM (SELECT COALESCE(online, CASE WHEN counted < possible AND forced IS NULL AND finest * 100 * counted >= 0.6
+                                      AND COALESCE(ofThreads <= 1.5 * ofJvm, ownQuota IS NULL) THEN counted END,
+                        possible) AS processors,
+               COALESCE(ownQuota, measuredQuota) AS quota, forced, effective, allowed, shares
+        FROM (SELECT LAST(hwThreads) AS possible, LAST(cpuQuota / cpuSlicePeriod) FILTER (WHERE cpuQuota > 0s) AS ownQuota,
+                     LAST(cpuShares) AS shares, LAST(effectiveCpuCount) AS effective,
+                     COALESCE(LAST(effectiveCpuCount), LAST(parallelGCThreads) FILTER (WHERE parallelGCThreads BETWEEN 1 AND 8)) AS counted,
+                     LAST(value) FILTER (WHERE name = 'ActiveProcessorCount' AND value > 0) AS forced
+              FROM jdk.CPUInformation | jdk.ContainerConfiguration | jdk.IntFlag | jdk.GCConfiguration)
+        JOIN (SELECT MIN(LEAST(NULLIF(jvmUser, 0), NULLIF(jvmSystem, 0))) AS finest, SUM(jvmUser + jvmSystem) AS ofJvm,
+                     10 * SUM(user + system) AS ofThreads
+              FROM jdk.CPULoad | jdk.ThreadCPULoad) ON TRUE
+        JOIN (SELECT NULLIF(LAST(onlineProcessors), 0) AS online, NULLIF(LAST(allowedProcessors), 0) AS allowed,
+                     LAST(quota) AS measuredQuota
+              FROM PROCESS()) ON TRUE)),
+
+-- The parallel collector can keep two thirds of its young generation empty. Before generations, ZGC
+-- maps the heap three times, and the resident size counts each.
+memory AS (
+  SELECT LAST(maxSize) FILTER (WHERE eventType LIKE '%HeapConfiguration') AS heapLimit,
+         LAST(maxSize) FILTER (WHERE eventType LIKE '%HeapConfiguration')
+           - CASE WHEN LAST(youngCollector) = 'ParallelScavenge'
+                  THEN COALESCE(LAST(maxSize) FILTER (WHERE eventType LIKE '%YoungGeneration%') * 2 / 3, 0kB)
+                  ELSE 0kB END AS capacity,
+         CASE WHEN LAST(oldCollector) = 'Z' THEN 3 ELSE 1 END AS mappings,
+         LAST(memoryLimit) FILTER (WHERE memoryLimit > 0) AS memoryLimit
+  FROM jdk.GCHeapConfiguration | jdk.YoungGenerationConfiguration | jdk.GCConfiguration | jdk.ContainerConfiguration),
+
+collections AS (
+  SELECT gcId, MIN(startTime) AS began, MAX(endTime) AS ended, LAST(name) AS name, LAST(cause) AS cause,
+         LAST(heapUsed) FILTER (WHERE when = 'Before GC') AS before, LAST(heapUsed) FILTER (WHERE when = 'After GC') AS after
+  FROM jdk.GCHeapSummary | jdk.GarbageCollection GROUP BY gcId),
 
 allocated AS (SELECT BUCKET(endTime, 1s) AS time, SUM(weight) AS bytes FROM ALLOCATION_SAMPLES() GROUP BY time),
 
@@ -21,21 +51,19 @@ allocated AS (SELECT BUCKET(endTime, 1s) AS time, SUM(weight) AS bytes FROM ALLO
 -- last. A concurrent cycle is left out, since other collections happen during it.
 refilled AS (
   SELECT (SUM(before) - FIRST(before) - SUM(after) + LAST(after)) / DIFF(ended) AS rate
-  FROM (SELECT gcId, MAX(endTime) AS ended, LAST(heapUsed) FILTER (WHERE when = 'Before GC') AS before,
-               LAST(heapUsed) FILTER (WHERE when = 'After GC') AS after
-        FROM jdk.GCHeapSummary | jdk.GarbageCollection GROUP BY gcId
-        HAVING before IS NOT NULL AND after IS NOT NULL
-           AND LAST(name) NOT IN ('G1Old', 'ConcurrentMarkSweep', 'Z', 'Shenandoah'))
+  FROM collections WHERE before IS NOT NULL AND after IS NOT NULL AND name NOT IN ('G1Old', 'ConcurrentMarkSweep', 'Z', 'Shenandoah')
   HAVING DIFF(ended) >= WINDOW_LENGTH() / 2),
 
-allocator AS (
-  SELECT OWN_FRAME(stackTrace) AS site, TRUE AS isSampled
-  FROM ALLOCATION_SAMPLES() GROUP BY site ORDER BY SUM(weight) DESC LIMIT 1),
+running AS (SELECT BUCKET(endTime, 1s) AS time, OWN_FRAME(stackTrace) AS method, SUM(weight) AS samples,
+                   SUM(weight) FILTER (WHERE stackTrace.truncated) AS truncated
+            FROM CPU_SAMPLES() GROUP BY time, method),
+sampled AS (SELECT time, SUM(samples) AS everything, SUM(truncated) AS truncated FROM running GROUP BY time),
 
-running AS (
-  SELECT OWN_FRAME(stackTrace) AS method, SUM(weight) AS samples,
-         COALESCE(SUM(weight) FILTER (WHERE stackTrace.truncated), 0) AS truncated
-  FROM CPU_SAMPLES() GROUP BY method);
+-- The application's CPU time in each second. A service that gets its first work has not changed.
+working AS (SELECT time, SUM(cpu) AS work FROM THREAD_CPU() GROUP BY time),
+resident AS (SELECT endTime AS time, size FROM jdk.ResidentSetSize UNION ALL SELECT time, residentSize FROM PROCESS()),
+before19 AS (SELECT 1 FROM jdk.JVMInformation WHERE jvmVersion LIKE '%JRE (1%' AND jvmVersion NOT LIKE '%JRE (19%'),
+rounds AS (SELECT time FROM PROCESS() LIMIT 1);
 
 VIEW vital-signs
 FORM TITLE 'Vital Signs'
@@ -48,7 +76,8 @@ SELECT ROUND(load * processors, 2) AS cpu, cores AS cpuLimit, heap, heapLimit,
 FROM (SELECT AVG(jvmUser + jvmSystem) AS load, LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap,
              SUM(duration) FILTER (WHERE eventType LIKE '%Pause') AS paused, LAST(activeCount) AS threads
       FROM jdk.CPULoad | jdk.GCHeapSummary | jdk.GCPhasePause | jdk.JavaThreadStatistics)
-JOIN limits ON TRUE
+JOIN machine ON TRUE
+JOIN memory ON TRUE
 JOIN (SELECT LAST(value) = 'true' AS recordsPauses FROM jdk.ActiveSetting
       WHERE name = 'enabled' AND id.name = 'jdk.GCPhasePause') ON TRUE
 JOIN (SELECT SUM(bytes) AS bytes FROM allocated) ON TRUE

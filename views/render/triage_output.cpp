@@ -18,20 +18,25 @@ namespace {
 
 constexpr size_t kMargin = 10;
 
-// A word that is longer than the line stays whole.
-void AppendBeside(std::string_view label, std::string_view text, size_t width, std::string& out) {
-  if (text.empty()) return;
-  out += fmt::format("{:{}}", label, kMargin - 1);
-  size_t used = kMargin - 1;
+// For a line that has `margin` columns already. A word that is longer than the line stays whole.
+void AppendWrapped(std::string_view text, size_t margin, size_t width, std::string& out) {
+  size_t used = margin;
   for (const std::string_view word : absl::StrSplit(text, ' ')) {
-    if (used > kMargin && used + 1 + TextWidth(word) > width) {
-      out += "\n" + std::string(kMargin - 1, ' ');
-      used = kMargin - 1;
+    if (word.data() != text.data()) {
+      const bool fits = used + 1 + TextWidth(word) <= width;
+      out += fits ? " " : "\n" + std::string(margin, ' ');
+      used = fits ? used + 1 : margin;
     }
-    out.append(" ").append(word);
-    used += 1 + TextWidth(word);
+    out.append(word);
+    used += TextWidth(word);
   }
   out += '\n';
+}
+
+void AppendBeside(std::string_view label, std::string_view text, size_t width, std::string& out) {
+  if (text.empty()) return;
+  out += fmt::format("{:{}}", label, kMargin);
+  AppendWrapped(text, kMargin, width, out);
 }
 
 void AppendThreads(std::span<const ThreadLoad> threads, size_t most, std::string& out) {
@@ -68,10 +73,25 @@ void AppendVitalSigns(const Sheet& sheet, std::string& out) {
 
 std::string Verdict(const Triage& triage, size_t shown) {
   if (!triage.span) return "Nothing was checked, since the window has no data.";
+  if (triage.rules_checked() == 0)
+    return "Nothing was checked, since the recording lacks the events that the rules need.";
+  // Silence must not pass for health.
+  if (triage.findings.empty() && triage.unchecked.size() > triage.rules / 8) {
+    return fmt::format("{} of {} rules could not be checked: {}. The others found nothing.",
+                       triage.unchecked.size(), triage.rules, absl::StrJoin(triage.unchecked, ", "));
+  }
   std::string text = triage.findings.empty() ? "Nothing was found. " : "";
   if (shown < triage.findings.size())
     text = fmt::format("The limit leaves out {} more. ", triage.findings.size() - shown);
-  return text + fmt::format("{} of {} rules were checked.", triage.rules_checked, triage.rules);
+  return text + fmt::format("{} of {} rules were checked.", triage.rules_checked(), triage.rules);
+}
+
+std::string FormatWhen(const Finding& finding, const Triage& triage, const absl::TimeZone& zone) {
+  if (!finding.since) return "";
+  const std::string since = FormatClockTime(*finding.since, zone, triage.needs_dates());
+  if (!finding.until) return since + ", and still going on";
+  const std::string until = FormatClockTime(*finding.until, zone, triage.needs_dates());
+  return until == since ? since : fmt::format("{}, until {}", since, until);
 }
 
 void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
@@ -93,15 +113,16 @@ void AppendTriageText(const Triage& triage, std::span<const Finding> findings,
     AppendBeside("  Who", finding.responsible, width, out);
     if (finding.path.items().size() > 1 || !finding.call.is_null())
       AppendBeside("  Path", FormatPath(finding.path, finding.call), width, out);
-    if (&finding == findings.data())
+    AppendBeside("  Also", FormatSymptoms(finding), width, out);
+    if (triage.jvms > 1) AppendBeside("  JVM", std::to_string(finding.jvm), width, out);
+    if (finding.rule == kNoDataRule)
       AppendThreads(triage.threads, request.limit == 0 ? SIZE_MAX : kDefaultThreads, out);
-    if (finding.since)
-      AppendBeside("  Since", FormatClockTime(*finding.since, zone, triage.needs_dates()), width,
-                   out);
+    AppendBeside("  Since", FormatWhen(finding, triage, zone), width, out);
     // On one line, to be pasted.
     AppendBeside("  Next", finding.next, SIZE_MAX, out);
   }
-  out += fmt::format("\n{}\n", Verdict(triage, findings.size()));
+  out += '\n';
+  AppendWrapped(Verdict(triage, findings.size()), 0, width, out);
 }
 
 }  // namespace

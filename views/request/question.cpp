@@ -28,29 +28,38 @@ StatusOr<Question> ResolveFlame(Request request, const Catalog& catalog) {
   return question;
 }
 
+bool NeedsBaseline(const View* rule) {
+  bool needs = false;
+  ForEachRelation(rule->recipes.front().query, [&](const Relation& relation) {
+    needs |= relation.table_source != nullptr && relation.table_source->is_baseline;
+  });
+  return needs;
+}
+
 StatusOr<Question> ResolveTriage(Request request, const Catalog& catalog) {
-  if (!request.thread.empty() || !request.stack.empty() || !request.compare.empty()) {
+  if (!request.thread.empty() || !request.stack.empty()) {
     return UsageError(
-        "triage looks at the whole JVM in one window, so it does not accept the options thread, "
-        "stack and compare");
+        "triage looks at the whole JVM, so it does not accept the options thread and stack");
   }
+  request.view = kTriageView;
   Question question{Question::Kind::kTriage, std::move(request), &catalog, catalog.Rules()};
+  if (question.request.compare.empty()) std::erase_if(question.views, NeedsBaseline);
   question.views.push_back(catalog.Find(kVitalSignsView));
   return question;
 }
 
 bool NamesSampleType(std::string_view name) {
-  constexpr std::string_view kTypes[] = {"ThreadSample", "ThreadRound", "ProcessSample", "OwnCode"};
+  constexpr std::string_view kTypes[] = {"ThreadSample", "ThreadRound", "ProcessSample", "OwnCode", "OpenDescriptor"};
   return IsIn(kTypes, absl::StripPrefix(name, "jfrview."));
 }
 
 void PrepareFor(const Select& select, Preparation& preparation) {
   for (const Relation& relation : select.from) {
     // DEADLOCKS() is content with the agent's check, which is far cheaper than a thread dump.
-    if (relation.table_source != nullptr) {
+    if (relation.table_source != nullptr && !relation.table_source->input.empty()) {
       preparation.inspect |= relation.table_source->needs_inspection;
       const ThreadTable table = relation.table_source->thread_table;
-      preparation.sample_threads |= table != ThreadTable::kNone;
+      preparation.sample_threads |= table > ThreadTable::kProcess;
       preparation.needs_all_threads |=
           table == ThreadTable::kThreads || table == ThreadTable::kBlockers;
       continue;
@@ -64,6 +73,8 @@ void PrepareFor(const Select& select, Preparation& preparation) {
 }  // namespace
 
 StatusOr<Question> Question::Resolve(Request request, const Catalog& catalog) {
+  if (request.finds_roots && !Names(request, kHeapGrowthView))
+    return UsageError("the option roots can only be used with the view {}", kHeapGrowthView);
   if (NamesBuiltin(request, kFlameView, catalog)) return ResolveFlame(std::move(request), catalog);
   if (request.format == Format::kCollapsed || request.flame_type) {
     return UsageError("{} can only be used with the view flame",
@@ -118,7 +129,8 @@ Question::SampleUse Question::UseOfSamples() const {
 }
 
 Preparation Question::NeededPreparation() const {
-  Preparation preparation{.inspect = kind == Kind::kTriage,
+  Preparation preparation{.find_roots = request.finds_roots,
+                          .inspect = kind == Kind::kTriage,
                           .only_threads = UseOfSamples() == SampleUse::kOnly};
   for (const View* view : views) {
     // The built-in rules are content with an inspection.

@@ -91,6 +91,10 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
        }},
       {"type", "TYPE", "For flame: cpu, wall, allocation, native, locks, io or exceptions",
        [](Request& request, Text text) { return Store(request.flame_type, ParseFlameType(text)); }},
+      {"roots", "",
+       "For heap-growth-by-site: find the field that holds the objects. It pauses the JVM for up "
+       "to a second",
+       [](Request& request, Text text) { return Store(request.finds_roots, ParseBoolean(text)); }},
       {"format", "FORMAT", kFormatNames,
        [](Request& request, Text text) { return Store(request.format, ParseFormat(text)); }},
       {"limit", "N", "The maximum number of rows. 0 shows all",

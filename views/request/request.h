@@ -27,6 +27,7 @@ inline constexpr std::string_view kFlameView = "flame";
 inline constexpr std::string_view kTriageView = "triage";
 // A form. Its columns are cpu, cpuLimit, heap, heapLimit, pauseShare, allocationRate and threads.
 inline constexpr std::string_view kVitalSignsView = "vital-signs";
+inline constexpr std::string_view kHeapGrowthView = "heap-growth-by-site";
 inline constexpr std::string_view kPreviousWindow = "previous";
 
 struct Request {
@@ -55,6 +56,8 @@ struct Request {
   std::string compare;
   // For the view flame: cpu, unless it is set.
   std::optional<std::string> flame_type;
+  // A running JVM is to walk its heap, to find what holds the old objects.
+  bool finds_roots = false;
   // Zero leaves the choice to the view.
   int width = 0;
   // In place of `width`, where the view fits it.

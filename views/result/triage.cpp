@@ -5,6 +5,7 @@
 #include "query/values/call_path.h"
 #include "query/values/value_format.h"
 #include "views/request/request.h"
+#include <absl/strings/str_join.h>
 
 namespace jfrview {
 
@@ -35,6 +36,11 @@ std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs) {
           sign("Threads", "threads")};
 }
 
+std::string FormatSymptoms(const Finding& finding) {
+  return absl::StrJoin(finding.symptoms, " ",
+                       [](std::string* out, const auto& one) { *out += one.second + "."; });
+}
+
 Sheet SheetOfThreads(std::span<const ThreadLoad> threads) {
   std::vector<std::vector<Value>> rows;
   for (const ThreadLoad& one : threads) {
@@ -53,10 +59,13 @@ Sheet SheetOfFindings(std::span<const Finding> findings) {
   constexpr auto kText = Value::TextOrNull;
   std::vector<std::vector<Value>> rows;
   for (const Finding& one : findings) {
+    std::vector<Value> symptoms;
+    for (const auto& [rule, title] : one.symptoms) symptoms.push_back(kText(rule));
     rows.push_back({kText(NameOf(one.severity)), kText(one.rule), kText(one.title),
                     kText(one.evidence), kText(one.responsible),
                     one.since ? Value::Integer(*one.since) : Value(), kText(one.next), one.path,
-                    one.call});
+                    one.call, one.until ? Value::Integer(*one.until) : Value(), Value::Integer(one.jvm),
+                    symptoms.empty() ? Value() : Value::List(std::move(symptoms))});
   }
   return Sheet::Of(std::string(kTriageView), "Triage",
                    {{"severity", "Severity", {Kind::kText}},
@@ -67,7 +76,10 @@ Sheet SheetOfFindings(std::span<const Finding> findings) {
                     {"since", "Since", {Kind::kTimestamp}},
                     {"next", "Next", {Kind::kText}},
                     {"path", "Path", kCallPath},
-                    {"call", "Call", {Kind::kMethod}}},
+                    {"call", "Call", {Kind::kMethod}},
+                    {"until", "Until", {Kind::kTimestamp}},
+                    {"jvm", "JVM", {Kind::kNumber}},
+                    {"symptoms", "Symptoms", {Kind::kList, Unit::kNone, Kind::kText}}},
                    std::move(rows));
 }
 

@@ -30,11 +30,21 @@ struct Finding {
   // The own methods that led to the responsible one, and what that called. Null if unknown.
   Value path;
   Value call;
+  // Empty while it lasts.
+  std::optional<int64_t> until;
+  // As the field `jvm` of events numbers them.
+  int jvm = 1;
+  // The rules and the titles of the findings that it explains.
+  std::vector<std::pair<std::string, std::string>> symptoms;
 };
+
+// The rule of the finding that a live JVM's data has stopped.
+inline constexpr std::string_view kNoDataRule = "no-data";
 
 struct Triage {
   // Empty if there is no finding.
   std::optional<Severity> WorstSeverity() const;
+  size_t rules_checked() const { return span ? rules - unchecked.size() : 0; }
   bool needs_dates() const { return span && NeedsDates(*span); }
 
   Sheet vital_signs;
@@ -43,7 +53,9 @@ struct Triage {
   // Only of a live JVM whose data has stopped. The busiest first.
   std::vector<ThreadLoad> threads;
   size_t rules = 0;
-  size_t rules_checked = 0;
+  // The names of those that could not be checked, for any of the JVMs.
+  std::vector<std::string> unchecked;
+  size_t jvms = 1;
   // Empty if the window has no data.
   std::optional<TimeSpan> span;
   // Printable. Those with the code kUnchecked say what could not be checked, and why.
@@ -56,6 +68,9 @@ struct VitalSign {
   std::string text;
 };
 std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs);
+
+// The titles of its symptoms, as sentences.
+std::string FormatSymptoms(const Finding& finding);
 
 Sheet SheetOfThreads(std::span<const ThreadLoad> threads);
 Sheet SheetOfFindings(std::span<const Finding> findings);

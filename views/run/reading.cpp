@@ -132,6 +132,23 @@ Status CheckSameEvents(const Sheet& before, const Sheet& after) {
   return OkStatus();
 }
 
+StatusOr<WindowLimits> LimitsOfBaseline(Request request, const Source& source, const Window& window) {
+  const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
+  WindowLimits limits = LimitsBefore(window);
+  if (source.baseline != nullptr) {
+    // Its times are others.
+    request.from = request.to = std::nullopt;
+    ASSIGN_OR_RETURN(limits, LimitsOfView(request, earlier.recording, {earlier.live_now, earlier.zone}));
+  }
+  RETURN_IF_ERROR(CheckComparable(
+      ChooseWindow(earlier.recording.chunks, limits),
+      source.baseline != nullptr
+          ? "to compare with in the window of the other source"
+          : "before the window to compare with. Choose a shorter window with maxage or from",
+      earlier));
+  return limits;
+}
+
 StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
                                  const WindowLimits& limits, Resources resources) {
   if (question.is_collection()) return UsageError("compare takes one view at a time");
@@ -140,20 +157,8 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
   Question whole = question;
   whole.request.limit = 0;
   const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
-  WindowLimits earlier_limits = LimitsBefore(window);
-  if (source.baseline != nullptr) {
-    // Its times are others.
-    whole.request.from = whole.request.to = std::nullopt;
-    ASSIGN_OR_RETURN(earlier_limits, LimitsOfView(whole.request, earlier.recording,
-                                                  {earlier.live_now, earlier.zone}));
-  }
+  ASSIGN_OR_RETURN(const WindowLimits earlier_limits, LimitsOfBaseline(whole.request, source, window));
   const Window earlier_window = ChooseWindow(earlier.recording.chunks, earlier_limits);
-  RETURN_IF_ERROR(CheckComparable(
-      earlier_window,
-      source.baseline != nullptr
-          ? "to compare with in the window of the other source"
-          : "before the window to compare with. Choose a shorter window with maxage or from",
-      earlier));
   if (source.baseline == nullptr && ReadsState(question) &&
       earlier_window.chunks.back() >= window.chunks.front()) {
     return DataError(
@@ -197,9 +202,28 @@ StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Res
   const Request& request = question.request;
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    LimitsOfView(request, source.recording, {source.live_now, source.zone}));
-  if (!request.compare.empty()) return ReadBothSides(question, source, limits, resources);
+  if (!request.compare.empty() && question.kind != Question::Kind::kTriage)
+    return ReadBothSides(question, source, limits, resources);
   ASSIGN_OR_RETURN(Reading main, ReadWindow(question, source, limits, resources));
   return Readings{std::move(main)};
+}
+
+StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context) {
+  if (context.request.compare.empty() || context.request.view != kTriageView)
+    return UsageError("BASELINE can only be used in a rule, when triage has the option compare");
+  const Source& source = context.source;
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   LimitsOfBaseline(context.request, source, context.scan.window()));
+  // As a rule, so that a query of aggregates has its row even without events.
+  const View view{.name = "baseline", .recipes = {{query}}, .rule = Rule()};
+  Question question{Question::Kind::kTriage, context.request, nullptr, {&view}};
+  question.request.compare.clear();
+  ASSIGN_OR_RETURN(Reading reading,
+                   ReadWindow(question, source.baseline != nullptr ? *source.baseline : source,
+                              limits, {context.scan.budget()}));
+  Table& table = reading.sheets.front().table;
+  table.rows.resize(table.shown);
+  return std::move(table);
 }
 
 }  // namespace jfrview

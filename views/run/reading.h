@@ -9,6 +9,7 @@
 #include "query/cache/result_cache.h"
 #include "views/request/question.h"
 #include "views/result/sheet.h"
+#include "views/run/run_context.h"
 
 namespace jfrview {
 
@@ -35,5 +36,8 @@ struct Readings {
 };
 
 StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Resources resources);
+
+// All rows of `query` for what the request's option `compare` names.
+StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context);
 
 }  // namespace jfrview

@@ -20,6 +20,7 @@
 #include "views/run/event_settings.h"
 #include "views/run/sampling_notes.h"
 #include "views/run/side_query.h"
+#include "views/result/row_text.h"
 
 namespace jfrview {
 namespace {
@@ -103,6 +104,19 @@ bool AddThreadNotes(const Select& query, bool is_view, Sheet& sheet) {
   });
 }
 
+// Once for each row, if it names their columns.
+void AddRemark(const std::string& text, const Table& rows, const absl::TimeZone& zone,
+               Sheet& sheet) {
+  const auto is_column = [&](std::string_view name) {
+    return std::ranges::find(rows.columns, name, &Column::name) != rows.columns.end();
+  };
+  if (std::ranges::none_of(NamesInText(text), is_column))
+    return sheet.notes.push_back({NoteCode::kRemark, text});
+  const Sheet values = Sheet::Of("", "", rows.columns, rows.rows);
+  for (size_t row = 0; row < rows.shown; ++row)
+    AddIfNew(sheet.notes, {NoteCode::kRemark, RowText{values, row, zone}.Fill(text)});
+}
+
 Note LossNote(const Table& loss) {
   return {NoteCode::kLostEvents,
           fmt::format("Counts may be too low: Flight Recorder dropped {} of events in this window.",
@@ -124,7 +138,8 @@ class ViewRunner {
                  .window_end = context.scan.window().end,
                  .window_length = SaturatingCast(context.scan.window().SecondsCovered() * 1e9),
                  .window_step = StepOf(context.scan.window()),
-                 .wants_amounts = !context.request.compare.empty()} {}
+                 .wants_amounts = !context.request.compare.empty() &&
+                                  context.request.view != kTriageView} {}
 
   StatusOr<std::vector<Sheet>> Run(std::span<const View* const> unbound) {
     ASSIGN_OR_RETURN(const Select settings_query, ParseBuiltin(EventSettings::kQuery));
@@ -215,6 +230,7 @@ class ViewRunner {
   // Another writer's events of a JDK's name can be of any shape, and spoil only their own rules.
   Status AddRule(const View& view) {
     Status planned = AddPlan(view.recipes.front().query, options_);
+    if (view.rule->unless) planned.Update(AddPlan(*view.rule->unless, options_));
     for (const Rule::Need& need : view.rule->needs) {
       if (need.condition) planned.Update(AddPlan(*need.condition, options_));
       for (const std::string& name : need.event_types) needed_types_.push_back({name});
@@ -250,6 +266,7 @@ class ViewRunner {
     for (const Rule::Need& need : view.rule->needs) {
       if (need.condition && !HasRows(view, *need.condition)) doubt(need.reason);
     }
+    if (view.rule->unless && !TableOf(*view.rule->unless).rows.empty()) sheet.notes.clear();
     if (view.group != kUserGroup) return sheet;
     // A slip in a name must not pass for health.
     for (const std::string& name : EventNamesIn(query)) {
@@ -309,8 +326,11 @@ class ViewRunner {
         sheet, recipe.query, shows_shares, settings,
         [this](const std::string& sql) -> const Table& { return TableOf(companions_.at(sql)); }));
     for (const View::Remark& remark : recipe.remarks) {
-      if (!remark.condition || HasRows(view, *remark.condition))
+      if (!remark.condition) {
         sheet.notes.push_back({NoteCode::kRemark, remark.text});
+      } else if (HasRows(view, *remark.condition)) {
+        AddRemark(remark.text, TableOf(*remark.condition), context_.zone, sheet);
+      }
     }
     const TimeRange range = context_.scan.window().events;
     if (const std::optional<int64_t> newest = sheet.table.newest;

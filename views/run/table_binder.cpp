@@ -12,6 +12,10 @@
 #include "views/request/request_window.h"
 #include "views/run/allocation_history.h"
 #include "views/run/side_query.h"
+#include "query/holdups/holdup_table.h"
+#include "query/values/episodes.h"
+#include "query/waits/resource_tables.h"
+#include "views/run/reading.h"
 
 namespace jfrview {
 namespace {
@@ -49,6 +53,14 @@ std::vector<size_t> ChunksToJudgeBy(const Scan& scan) {
   }
   std::ranges::sort(chosen);
   return chosen;
+}
+
+std::string_view EndingIn(const Scan& scan) {
+  const Window& window = scan.window();
+  const std::span<const ChunkLocation> chunks = scan.recording().chunks;
+  if (window.chunks.empty() || window.end < EndOfData(chunks)) return "";
+  constexpr std::string_view kNames[] = {"", "killed", "failed"};
+  return kNames[static_cast<size_t>(chunks[window.chunks.back()].process.fate)];
 }
 
 // For a binary search.
@@ -91,11 +103,32 @@ Status TableBinder::LearnOwnCode() {
   return OkStatus();
 }
 
+int64_t TableBinder::EndForTables(int64_t end) const {
+  return context_.source.live_now ? SaturatingMultiply(SecondOf(end), kNanosInSecond) : end;
+}
+
+StatusOr<ComputedTable> TableBinder::ComputeBesideRecording(ThreadTable table,
+                                                            const ThreadData& data) const {
+  if (data.window.chunks.empty()) return ComputedTable();
+  // The samples go on while a sick JVM records nothing.
+  Window window = data.window;
+  if (!context_.request.to) {
+    for (const size_t index : data.ChunksOf(data.samples, window.start, INT64_MAX))
+      window.end = std::max(window.end, data.samples.chunks[index].end());
+  }
+  const ThreadData longer{data.recording,      window,    data.samples, data.decoding,
+                          data.thread_pattern, data.step, data.zone,    data.budget};
+  if (table == ThreadTable::kProcess) return ComputeProcess(longer);
+  if (table == ThreadTable::kThreadCpu) return ComputeThreadCpu(longer);
+  return ComputeHoldups(longer, EndForTables(window.end));
+}
+
 StatusOr<ComputedTable> TableBinder::Compute(ThreadTable table, UsedColumns used) const {
   const Scan& scan = context_.scan;
   const ThreadData data{
       scan.recording(),        scan.window(),         context_.source.samples, decoding_,
       context_.request.thread, StepOf(scan.window()), context_.zone,           scan.budget()};
+  if (table <= ThreadTable::kHoldups) return ComputeBesideRecording(table, data);
   if (table == ThreadTable::kThreads) return ComputeThreads(data);
   if (table == ThreadTable::kBlockers) return ComputeBlockers(data);
   if (table == ThreadTable::kThreadTime) return ComputeThreadTime(data, used);
@@ -104,11 +137,22 @@ StatusOr<ComputedTable> TableBinder::Compute(ThreadTable table, UsedColumns used
 
 Status TableBinder::BindSource(const Select& query, Relation& relation) {
   const TableSource& source = *relation.table_source;
+  if (source.is_baseline) {
+    ASSIGN_OR_RETURN(Table table, ReadBaseline(relation.queries.front(), context_));
+    relation.table_context = std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
+    return OkStatus();
+  }
   const UsedColumns used = ColumnsUsed(query, source);
-  std::shared_ptr<const TableContext>& known = contexts_[{&source, used}];
+  std::shared_ptr<const TableContext>& known = contexts_[{&source, used, relation.durations}];
   if (known == nullptr) {
     if (source.needs_own_code) RETURN_IF_ERROR(LearnOwnCode());
-    TableContext context{.own_code = decoding_.own_code};
+    const Window& window = context_.scan.window();
+    TableContext context{.start = window.start,
+                         .end = EndForTables(window.end),
+                         .gaps = window.gaps,
+                         .ending = EndingIn(context_.scan),
+                         .durations = relation.durations,
+                         .own_code = decoding_.own_code};
     if (source.looks_back) RETURN_IF_ERROR(LookBack(relation.queries.front(), context));
     if (source.thread_table != ThreadTable::kNone) {
       ASSIGN_OR_RETURN(ComputedTable computed, Compute(source.thread_table, used));

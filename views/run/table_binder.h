@@ -39,11 +39,13 @@ class TableBinder {
   Status LearnOwnCode();
   Status BindSource(const Select& query, Relation& relation);
   Status BindSamples(Relation& relation);
+  int64_t EndForTables(int64_t end) const;
+  StatusOr<ComputedTable> ComputeBesideRecording(ThreadTable table, const ThreadData& data) const;
   StatusOr<ComputedTable> Compute(ThreadTable table, UsedColumns used) const;
 
   const RunContext& context_;
   absl::flat_hash_map<const SampleTable*, std::shared_ptr<const BoundSampler>> samplers_;
-  absl::flat_hash_map<std::pair<const TableSource*, UsedColumns>,
+  absl::flat_hash_map<std::tuple<const TableSource*, UsedColumns, std::vector<int64_t>>,
                       std::shared_ptr<const TableContext>>
       contexts_;
   Decoding decoding_;

@@ -4,18 +4,24 @@
 #include <vector>
 
 #include "views/result/triage.h"
-#include "views/triage/next_command.h"
-#include "views/triage/site_path.h"
+#include "views/triage/follow_up.h"
 
 namespace jfrview {
 
-using PathFinder =
-    absl::FunctionRef<StatusOr<SitePath>(const std::string& events, const Value& site)>;
+struct RuleFinding {
+  Finding finding;
+  // Null for one that no rule has made.
+  const View* rule = nullptr;
+  // The responsible method. Empty if it is unknown.
+  std::string site;
 
-// `window` has the times that a next command needs to look at the same data; a finding that began
-// later narrows them.
-StatusOr<std::vector<Finding>> FindingsOf(const View& view, const Sheet& sheet,
-                                          const NextView& window, const Source& source,
-                                          PathFinder find_path);
+  int rank() const { return rule != nullptr ? rule->rule->rank : INT32_MAX; }
+};
+
+// `window` has the times and options that a next command needs to look at the same data. A finding
+// narrows the times to its own. One that was over before `start` is left out.
+StatusOr<std::vector<RuleFinding>> FindingsOf(const View& view, const Sheet& sheet,
+                                              const NextView& window, int64_t start,
+                                              const FollowUp& follow_up);
 
 }  // namespace jfrview

@@ -1,203 +1,186 @@
 #include "views/triage/make_triage.h"
 
 #include <algorithm>
-#include <map>
 
-#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
-#include <absl/time/clock.h>
 
 #include "base/lists.h"
 #include "base/saturating.h"
 #include "base/text.h"
-#include "base/units.h"
-#include "parser/recording/chunk_loader.h"
 #include "views/request/request_window.h"
-#include "views/request/window_notes.h"
-#include "views/triage/findings.h"
+#include "views/triage/jvm_sources.h"
+#include "views/triage/stall_finding.h"
+#include "views/triage/symptoms.h"
 
 namespace jfrview {
 namespace {
 
-// Longer than a JVM on a busy machine takes to flush.
-constexpr absl::Duration kShortestStall = absl::Seconds(3);
-
-// Unlike a profiler whose chunks stand beside those of a JVM, as Datadog's do.
-bool IsOfJvm(const ChunkLocation& chunk) {
-  return absl::StrContains(ReadMetadataBytes(chunk).value_or(""), "jdk.GarbageCollection");
-}
-
-// The origins of the last JVM in the window, and of the profilers that ran beside it.
-std::vector<int> LastJvmOf(std::span<const ChunkLocation> chunks, const Window& window) {
-  constexpr size_t kMostLookedAt = 16;
-  const std::span newest =
-      std::span(window.chunks).last(std::min(window.chunks.size(), kMostLookedAt));
-  const ChunkLocation& last = chunks[newest.back()];
-  if (last.origin.jvms == 1) return {last.origin.jvm};
-  const auto found = std::find_if(newest.rbegin(), newest.rend(),
-                                  [&](size_t index) { return IsOfJvm(chunks[index]); });
-  if (found == newest.rend()) return {last.origin.jvm};
-  const int jvm = chunks[*found].origin.jvm;
-  const int64_t start =
-      std::ranges::find(chunks, jvm, [](const auto& one) { return one.origin.jvm; })->start();
-  std::vector<int> origins = {jvm};
-  for (const size_t index : window.chunks) {
-    const ChunkLocation& chunk = chunks[index];
-    if (!IsIn(origins, chunk.origin.jvm) && chunk.end() > start &&
-        chunk.start() < chunks[*found].end() && !IsOfJvm(chunk))
-      origins.push_back(chunk.origin.jvm);
-  }
-  return origins;
-}
-
-// Growth and rates mean nothing from one JVM to the next, so this keeps one.
-StatusOr<Source> OfOneJvm(Source source, const Request& request) {
-  std::vector<ChunkLocation>& chunks = source.recording.chunks;
-  ASSIGN_OR_RETURN(const WindowLimits limits,
-                   LimitsOfView(request, source.recording, {source.live_now, source.zone}));
-  const Window window = ChooseWindow(chunks, limits);
-  if (window.chunks.empty()) return source;
-  const std::vector<int> own = LastJvmOf(chunks, window);
-  const auto is_other = [&](const ChunkLocation& chunk) { return !IsIn(own, chunk.origin.jvm); };
-  if (std::ranges::any_of(window.chunks, [&](size_t index) { return is_other(chunks[index]); })) {
-    source.notes.push_back(
-        {NoteCode::kJoined,
-         "The window has data from several JVMs or profilers, and triage covers only the last JVM. "
-         "To check an earlier one, end the window earlier with the option to."});
-  }
-  std::erase_if(chunks, is_other);
-  std::erase_if(source.samples.chunks, is_other);
-  return source;
-}
-
-std::string NextAfterStall(const Stall& stall, int64_t end_of_data, const Source& source) {
-  constexpr int64_t kLastMoments = 10'000'000'000;
-  if (stall.cause == Stall::Cause::kJvmIsSick) {
-    return FormatCommand(
-        {.view = "hot-methods-by-thread", .from = SaturatingSubtract(end_of_data, kLastMoments)},
-        source);
-  }
-  return source.is_own_jvm ? FormatCommand({.view = "status"}, source)
-                           : "jfrview attach " + source.name;
-}
-
-Status AddStall(const Stall& stall, const Source& source, const Budget& budget, Triage& triage) {
-  const int64_t end = EndOfData(source.recording.chunks);
-  const absl::Duration age = source.live_now.value_or(absl::Now()) - absl::FromUnixNanos(end);
-  if (age < (stall.cause == Stall::Cause::kHeldBack ? kLongestRoutineDelay : kShortestStall))
-    return OkStatus();
-  constexpr Severity kByCause[] = {Severity::kInfo, Severity::kWarning, Severity::kCritical};
-  Finding finding{
-      .severity = kByCause[static_cast<size_t>(stall.cause)],
-      .rule = "no-data",
-      .title = "No data since " + NameOfTime(end, source.recording, source.zone),
-      .evidence = fmt::format(
-          "That was {} ago: {}. The rest of this answer covers only the time before that.",
-          FormatDuration(absl::ToInt64Nanoseconds(age)), Printable(stall.reason)),
-      .since = end,
-      .next = NextAfterStall(stall, end, source)};
-  StatusOr<std::vector<ThreadLoad>> threads = MeasureThreads(stall.process, budget);
-  RETURN_IF_ERROR(budget.Check());
-  if (!threads.ok()) {
-    triage.notes.push_back(
-        {NoteCode::kUnchecked,
-         fmt::format("The JVM's threads cannot be inspected: {}.", threads.status().message())});
-  }
-  triage.threads = std::move(threads).value_or(std::vector<ThreadLoad>());
-  if (!triage.threads.empty() && triage.threads.front().cpu >= 0.25) {
-    const ThreadLoad& busiest = triage.threads.front();
-    finding.responsible = fmt::format("thread {} ({}) is the busiest, at {:.0f}% of a core",
-                                      busiest.name, busiest.id, busiest.cpu * 100);
-  }
-  triage.findings.insert(triage.findings.begin(), std::move(finding));
-  return OkStatus();
-}
-
 // The notes say which bytes and times.
-std::optional<Finding> MissingData(const Notes& notes, const NextView& window,
-                                   const Source& source) {
+std::optional<Finding> MissingData(const Notes& notes, NextView next, const Source& source) {
   const auto damaged = std::ranges::find(notes, NoteCode::kDamaged, &Note::code);
   const auto note =
       damaged != notes.end() ? damaged : std::ranges::find(notes, NoteCode::kGap, &Note::code);
   if (note == notes.end()) return std::nullopt;
-  NextView next = window;
   next.view = "timeline";
   return Finding{.severity = note == damaged ? Severity::kWarning : Severity::kInfo,
                  .rule = "missing-data",
                  .title = "Part of the recording is missing",
                  .evidence = Printable(note->message),
-                 .next = FormatCommand(std::move(next), source)};
+                 .next = FormatCommand(next, source)};
 }
 
-// One note for each reason.
-void NoteUnchecked(std::span<const Sheet> unchecked, Notes& notes) {
-  std::vector<std::pair<std::string_view, std::vector<std::string_view>>> by_reason;
-  for (const Sheet& sheet : unchecked) {
-    const std::string_view reason = sheet.notes.front().message;
-    auto entry = std::ranges::find(by_reason, reason, [](const auto& one) { return one.first; });
-    if (entry == by_reason.end()) entry = by_reason.insert(entry, {reason, {}});
-    entry->second.push_back(sheet.name);
-  }
-  for (const auto& [reason, names] : by_reason) {
-    notes.push_back({NoteCode::kUnchecked, fmt::format("Not checked, since {}: {}.", reason,
-                                                       absl::StrJoin(names, ", "))});
-  }
-}
-
-Status ApplyRules(std::span<const View* const> rules, std::span<Sheet> sheets,
-                  const std::string& view_file, const NextView& window, const Source& source,
-                  PathFinder find_path, Triage& triage) {
-  // The worst first, then by rank, and then as they came.
-  std::multimap<std::pair<int, int>, Finding> ranked;
-  const auto add = [&](int rank, Finding finding) {
-    ranked.emplace(std::pair(-static_cast<int>(finding.severity), rank), std::move(finding));
+// The same request, for a window that starts earlier.
+StatusOr<Request> LookingBack(Request request, const Window& window) {
+  constexpr int64_t kLeast = 30'000'000'000;
+  constexpr int64_t kMost = 120'000'000'000;
+  const auto option_for = [](int64_t time) {
+    return TimeOption::Parse(absl::FormatTime(absl::FromUnixNanos(time), absl::UTCTimeZone()));
   };
-  std::vector<Sheet> unchecked;
-  for (size_t i = 0; i < rules.size(); ++i) {
-    const View& view = *rules[i];
-    NextView next = window;
-    if (view.group == kUserGroup && view.rule && !view.rule->next.text.starts_with("ThreadDump"))
-      next.options.emplace_back("views", view_file);
-    ASSIGN_OR_RETURN(std::vector<Finding> found,
-                     FindingsOf(view, sheets[i], next, source, find_path));
-    if (found.empty() && !sheets[i].notes.empty()) unchecked.push_back(std::move(sheets[i]));
-    for (Finding& finding : found) add(view.rule ? view.rule->rank : 0, std::move(finding));
+  const int64_t length = std::clamp(Distance(window.end, window.start), kLeast, kMost);
+  ASSIGN_OR_RETURN(request.from, option_for(SaturatingSubtract(window.start, length)));
+  if (request.to) {
+    ASSIGN_OR_RETURN(request.to, option_for(window.end));
   }
-  if (std::optional<Finding> missing = MissingData(triage.notes, window, source))
-    add(INT32_MAX, *std::move(missing));
-  for (auto& [rank, finding] : ranked) triage.findings.push_back(std::move(finding));
-  triage.rules_checked = rules.size() - unchecked.size();
-  NoteUnchecked(unchecked, triage.notes);
-  return OkStatus();
+  request.max_age.reset();
+  request.max_size.reset();
+  return request;
 }
+
+class TriageMaker {
+ public:
+  TriageMaker(const Question& question, Resources resources, size_t jvms)
+      : question_(question), resources_(resources) {
+    question_.request.limit.reset();
+    triage_.rules = question.views.size() - 1;
+    triage_.jvms = jvms;
+  }
+
+  // The vital signs are those of the last.
+  Status AddJvm(const Source& source, const WindowLimits& limits) {
+    const Window window = ChooseWindow(source.recording.chunks, limits);
+    Question main = question_;
+    Question longer = question_;
+    const bool has_past =
+        !window.chunks.empty() &&
+        Distance(window.start, source.recording.chunks.front().start()) > 1'000'000'000;
+    const auto looks_back = [&](const View* view) {
+      return has_past && view->rule && view->rule->looks_back;
+    };
+    std::erase_if(main.views, looks_back);
+    std::erase_if(longer.views, std::not_fn(looks_back));
+    ASSIGN_OR_RETURN(Readings readings, ReadSheets(main, source, resources_));
+    Reading& reading = readings.main;
+    triage_.vital_signs = std::move(reading.sheets.back());
+    reading.sheets.pop_back();
+    for (const Note& note : reading.notes) AddIfNew(triage_.notes, note);
+    if (!reading.span) {
+      triage_.vital_signs.table.shown = 0;
+      return OkStatus();
+    }
+    main.views.pop_back();
+    if (!longer.views.empty()) {
+      ASSIGN_OR_RETURN(longer.request, LookingBack(question_.request, window));
+      ASSIGN_OR_RETURN(Readings more, ReadSheets(longer, source, resources_));
+      AddAll(main.views, longer.views);
+      std::ranges::move(more.main.sheets, std::back_inserter(reading.sheets));
+    }
+    const TimeSpan known = triage_.span.value_or(*reading.span);
+    triage_.span = {std::min(known.first, reading.span->first),
+                    std::max(known.second, reading.span->second)};
+    return ApplyRules(main.views, reading, source);
+  }
+
+  Triage Finish() && {
+    // The worst first, then those that go on, and then causes before their symptoms.
+    StableSortBy(found_, [](const RuleFinding& one) {
+      return std::tuple(-static_cast<int>(one.finding.severity), one.finding.until.has_value(),
+                        one.rank());
+    });
+    for (RuleFinding& one : found_) triage_.findings.push_back(std::move(one.finding));
+    for (const auto& [reason, names] : unchecked_) {
+      triage_.notes.push_back({NoteCode::kUnchecked, fmt::format("Not checked, since {}: {}.", reason,
+                                                                 absl::StrJoin(names, ", "))});
+    }
+    if (triage_.jvms > 1) {
+      triage_.notes.push_back(
+          {NoteCode::kJoined,
+           fmt::format("The window has {} JVMs. Each was examined, and the vital signs are those of "
+                       "the last.",
+                       triage_.jvms)});
+    }
+    std::ranges::sort(triage_.unchecked);
+    return std::move(triage_);
+  }
+
+ private:
+  NextView WindowOf(TimeSpan span, const Source& source) const {
+    NextView window;
+    if (source.live_now || triage_.jvms > 1 || span.first > source.recording.chunks.front().start())
+      window.from = span.first;
+    if (span.second < EndOfData(source.recording.chunks)) window.to = span.second;
+    if (const std::optional<OwnCode>& app = question_.request.app)
+      window.options.emplace_back("app", absl::StrJoin(app->patterns, ","));
+    return window;
+  }
+
+  void NoteUnchecked(const Sheet& sheet) {
+    const std::string& reason = sheet.notes.front().message;
+    auto entry = std::ranges::find(unchecked_, reason, [](const auto& one) { return one.first; });
+    if (entry == unchecked_.end()) entry = unchecked_.insert(entry, {reason, {}});
+    AddIfNew(entry->second, sheet.name);
+    AddIfNew(triage_.unchecked, sheet.name);
+  }
+
+  Status ApplyRules(std::span<const View* const> rules, const Reading& reading, const Source& source) {
+    const TimeSpan span = reading.span.value_or(TimeSpan());
+    const NextView window = WindowOf(span, source);
+    std::vector<RuleFinding> found;
+    for (size_t i = 0; i < rules.size(); ++i) {
+      const View& view = *rules[i];
+      NextView next = window;
+      if (view.rule && view.rule->next.text.starts_with("ThreadDump")) {
+        next.options.clear();
+      } else if (view.group == kUserGroup) {
+        next.options.emplace_back("views", question_.request.view_file);
+      }
+      ASSIGN_OR_RETURN(const std::vector<RuleFinding> more,
+                       FindingsOf(view, reading.sheets[i], next, span.first,
+                                  {question_, source, resources_}));
+      if (more.empty() && !reading.sheets[i].notes.empty()) NoteUnchecked(reading.sheets[i]);
+      AddAll(found, more);
+    }
+    FoldSymptoms(found, span.second);
+    const bool is_reported = std::ranges::any_of(found_, [](const auto& one) { return !one.rule; });
+    if (std::optional<Finding> missing = MissingData(reading.notes, window, source); missing && !is_reported)
+      found.push_back({*std::move(missing)});
+    for (RuleFinding& one : found) one.finding.jvm = source.recording.chunks.front().origin.jvm;
+    AddAll(found_, found);
+    return OkStatus();
+  }
+
+  Question question_;
+  const Resources resources_;
+  Triage triage_;
+  std::vector<RuleFinding> found_;
+  // The rules for each reason.
+  std::vector<std::pair<std::string, std::vector<std::string>>> unchecked_;
+};
 
 }  // namespace
 
 StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Resources resources) {
   const Request& request = question.request;
-  Question whole = question;
-  whole.request.limit.reset();
-  ASSIGN_OR_RETURN(const Source one, OfOneJvm(source, request));
-  ASSIGN_OR_RETURN(Readings readings, ReadSheets(whole, one, resources));
-  Reading& reading = readings.main;
-  const std::span rules = std::span(question.views).first(question.views.size() - 1);
-  Triage triage{.vital_signs = std::move(reading.sheets.back()),
-                .rules = rules.size(),
-                .span = reading.span,
-                .notes = std::move(reading.notes)};
-  if (reading.span) {
-    const auto [start, end] = *reading.span;
-    NextView window;
-    if (source.live_now || start > source.recording.chunks.front().start()) window.from = start;
-    if (end < EndOfData(source.recording.chunks)) window.to = end;
-    const auto find_path = [&](const std::string& events, const Value& site) {
-      return FindSitePath(question, one, resources, events, site);
-    };
-    RETURN_IF_ERROR(
-        ApplyRules(rules, reading.sheets, request.view_file, window, source, find_path, triage));
-  } else {
-    triage.vital_signs.table.shown = 0;
+  const auto limits_of = [&](const Source& one) {
+    return LimitsOfView(request, one.recording, {one.live_now, one.zone});
+  };
+  ASSIGN_OR_RETURN(const WindowLimits limits, limits_of(source));
+  const std::vector<Source> jvms = SplitByJvm(source, ChooseWindow(source.recording.chunks, limits));
+  TriageMaker maker(question, resources, jvms.size());
+  for (const Source& one : jvms) {
+    ASSIGN_OR_RETURN(const WindowLimits own, limits_of(one));
+    RETURN_IF_ERROR(maker.AddJvm(one, own));
   }
+  Triage triage = std::move(maker).Finish();
   if (source.stall && !request.to)
     RETURN_IF_ERROR(AddStall(*source.stall, source, resources.budget, triage));
   MakePrintable(triage.notes);

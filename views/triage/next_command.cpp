@@ -22,13 +22,18 @@ std::string FormatTimeOption(int64_t time, const Source& source) {
 
 }  // namespace
 
-std::string FormatCommand(NextView next, const Source& source) {
+std::vector<std::pair<std::string, std::string>> OptionsOf(NextView next, const Source& source) {
   constexpr int64_t kAlmostASecond = 999'999'999;
   if (next.from) next.options.emplace_back("from", FormatTimeOption(*next.from, source));
-  if (next.to && SaturatingAdd(*next.to, kAlmostASecond) < EndOfData(source.recording.chunks))
-    next.options.emplace_back("to", FormatTimeOption(*next.to + kAlmostASecond, source));
+  // A running JVM will have more data by the time of the command.
+  if (next.to && (source.live_now || *next.to < EndOfData(source.recording.chunks)))
+    next.options.emplace_back("to", FormatTimeOption(SaturatingAdd(*next.to, kAlmostASecond), source));
+  return std::move(next.options);
+}
+
+std::string FormatCommand(const NextView& next, const Source& source) {
   std::string options;
-  for (const auto& [key, value] : next.options) {
+  for (const auto& [key, value] : OptionsOf(next, source)) {
     if (!source.is_own_jvm) {
       options += fmt::format(" --{} {}", ShellWord(key), ShellWord(value));
     } else {

@@ -19,8 +19,11 @@ struct NextView {
   std::optional<int64_t> to;
 };
 
+// Its options with `from` and `to`, as the command has them.
+std::vector<std::pair<std::string, std::string>> OptionsOf(NextView next, const Source& source);
+
 // For jcmd or the tool, as the source says.
-std::string FormatCommand(NextView next, const Source& source);
+std::string FormatCommand(const NextView& next, const Source& source);
 
 // A glob that matches `name`, and has nothing that jcmd or a terminal would take for more than
 // text.

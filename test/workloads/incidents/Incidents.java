@@ -36,6 +36,15 @@ public class Incidents {
             case "odd-code-source": oddCodeSource(); break;
             case "counted-loop": countedLoop(); break;
             case "fill-heap": fillHeap(); break;
+            case "work": work(); break;
+            case "more-work": moreWork(); break;
+            case "recursion": spawn("validator", Incidents::validateComment); break;
+            case "starved-executor": starvedExecutor(); break;
+            case "humongous": repeat("exporter", Incidents::bufferWholeExport); break;
+            case "leak": repeat("recorder", Incidents::rememberForEver); break;
+            case "huge-array": repeat("importer", Incidents::readWholeFile); break;
+            case "thread-leak": repeat("scheduler", Incidents::startReminder); break;
+            case "poison": isPoisoned = true; break;
             case "idle": idle(); break; // The control: nothing is wrong.
             default: throw new IllegalArgumentException(fault);
         }
@@ -305,6 +314,73 @@ public class Incidents {
             }
         }
         for (int i = 0; i < 20; i++) hoard = (Object[]) hoard[0];
+    }
+
+    // A healthy service: two workers, a consumer, and a heartbeat that it only listens to.
+    static volatile boolean isPoisoned;
+
+    static void serve() {
+        StringBuilder page = new StringBuilder();
+        for (int i = 0; i < 3000; i++) page.append(i);
+        sink = page.toString();
+        pause(20);
+    }
+
+    static void consumeOrders() {
+        while (!isPoisoned) serve();
+    }
+
+    static void moreWork() {
+        for (int i = 0; i < 2; i++) repeat("worker-" + i, Incidents::serve);
+    }
+
+    static void work() throws Exception {
+        moreWork();
+        spawn("consumer", Incidents::consumeOrders);
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Socket listening = new Socket(server.getInetAddress(), server.getLocalPort()), beating = server.accept();
+            repeat("heart", () -> { beating.getOutputStream().write(1); pause(1000); });
+            repeat("listener", () -> listening.getInputStream().read());
+        }
+    }
+
+    // The JDK's regular expressions recurse for each character, and then try for ever.
+    static void validateComment() {
+        char[] text = new char[300];
+        Arrays.fill(text, 'a');
+        sink = new String(text).matches("(a|b|ab)*(.*a){20}!");
+    }
+
+    // Each task waits for another that is behind it in the queue.
+    static Object buildReport(ExecutorService executor) throws Exception {
+        pause(200);
+        return executor.submit(() -> "part").get();
+    }
+
+    static void starvedExecutor() {
+        ExecutorService executor = Executors.newFixedThreadPool(2);
+        for (int i = 0; i < 2; i++) executor.submit(() -> buildReport(executor));
+    }
+
+    static void bufferWholeExport() {
+        sink = new byte[6 << 20];
+        pause(50);
+    }
+
+    static final List<byte[]> history = new ArrayList<>();
+
+    static void rememberForEver() {
+        for (int i = 0; i < 8; i++) history.add(new byte[10_000]);
+        pause(10);
+    }
+
+    static void readWholeFile() {
+        try { sink = new byte[1 << 30]; } catch (OutOfMemoryError e) { pause(3000); }
+    }
+
+    static void startReminder() {
+        new Timer(true);
+        pause(200);
     }
 
     static void idle() {

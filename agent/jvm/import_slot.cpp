@@ -1,4 +1,4 @@
-#include "agent/attach/import_slot.h"
+#include "agent/jvm/import_slot.h"
 
 #include <elf.h>
 #include <link.h>

@@ -1,0 +1,274 @@
+#include "query/holdups/causes.h"
+
+#include <ranges>
+
+#include "base/lists.h"
+#include "query/holdups/moments.h"
+#include "query/values/call_path.h"
+#include "query/values/episodes.h"
+
+namespace jfrview {
+namespace {
+
+// Each can cost a pass over a chunk of samples.
+constexpr size_t kMostExcesses = 40;
+
+bool WaitsAt(const PlacedThread& one, const WaitKey& key) {
+  return key == (key.site.empty() ? WaitKey::OfResource(one.span, *one.place)
+                                  : WaitKey::OfSite(one.span, *one.place));
+}
+
+bool WaitsForThread(const Place& place) {
+  return place.state == ThreadState::kLock || place.state == ThreadState::kPool ||
+         place.state == ThreadState::kFuture;
+}
+
+// It and those that do the same at that moment. `is_alike` tells them.
+Party PartyAt(const Moment& moment, const PlacedThread& one,
+              absl::FunctionRef<bool(const PlacedThread&)> is_alike) {
+  Party party{*one.place, one.span};
+  party.fills_pool = !one.span.is_virtual;
+  for (const PlacedThread& other : moment.threads) {
+    if (is_alike(other)) {
+      party.threads += static_cast<double>(other.span.weight);
+      party.stayed = std::max(party.stayed, other.stayed);
+    } else if (other.pool == one.pool && other.place->state == ThreadState::kIdle) {
+      party.fills_pool = false;
+    }
+  }
+  return party;
+}
+
+Party GroupAt(const Moment& moment, const PlacedThread& one) {
+  return PartyAt(moment, one, [&](const PlacedThread& other) {
+    return other.place->path == one.place->path && other.waiting_for == one.waiting_for &&
+           other.pool == one.pool && other.place->state == one.place->state;
+  });
+}
+
+bool IsSameWait(const Party& a, const Party& b) {
+  if (a.place.state != b.place.state) return false;
+  const std::optional<WaitKey> resource = WaitKey::OfResource(a.example, a.place);
+  // All of a class's locks have one name.
+  return a.place.site == b.place.site ||
+         (resource && a.place.state != ThreadState::kLock &&
+          resource == WaitKey::OfResource(b.example, b.place));
+}
+
+bool Overlap(const Holdup& a, const Holdup& b) { return a.first < b.end && b.first < a.end; }
+
+class CauseFinder {
+ public:
+  CauseFinder(const ThreadData& data, const History& history)
+      : history_(history), moments_(data, history) {}
+
+  // Empty if it proves harmless.
+  StatusOr<std::optional<Holdup>> Trace(const Excess& excess) {
+    const Approach& approach = excess.wait->MainApproach(excess.first, excess.end);
+    Holdup holdup{.root = {approach.place, approach.example, excess.threads, excess.usual_threads},
+                  .is_minor = excess.is_minor,
+                  .first = excess.first,
+                  .end = excess.end,
+                  .is_ongoing = excess.is_ongoing};
+    ASSIGN_OR_RETURN(const std::vector<const Moment*> moments,
+                     moments_.LastIn(excess.first, excess.is_ongoing ? history_.seconds.count()
+                                                                     : excess.end - 1));
+    const std::optional<Chain> chain = Vote(excess, approach.place, moments);
+    if (const PlacedThread* last =
+            moments.empty() ? nullptr : WaiterAt(*moments.back(), excess, approach.place)) {
+      const Party now = PartyAt(*moments.back(), *last,
+                                [&](const PlacedThread& one) { return WaitsAt(one, *excess.key); });
+      holdup.root.fills_pool = now.fills_pool;
+      if (now.is_stuck() || (chain && GroupAt(*chain->moment, *chain->root).is_stuck()))
+        holdup.root = now;
+    }
+    holdup.root.is_excess = true;
+    if (!chain) {
+      holdup.takers = TakersOf(excess);
+      return holdup;
+    }
+    // Threads that take turns at waiting for work.
+    if (chain->root->place->state == ThreadState::kIdle &&
+        chain->root->place->site == approach.place.site)
+      return std::nullopt;
+    holdup.waiters = {std::exchange(holdup.root, GroupAt(*chain->moment, *chain->root))};
+    if (!holdup.root.is_stuck()) holdup.root.threads = 0;
+    holdup.is_certain = chain->is_certain;
+    holdup.is_cycle = chain->is_cycle && holdup.root.is_stuck();
+    return holdup;
+  }
+
+ private:
+  struct Chain {
+    const Moment* moment = nullptr;
+    const PlacedThread* root = nullptr;
+    bool is_certain = true;
+    bool is_cycle = false;
+    int votes = 0;
+  };
+
+  static const PlacedThread* WaiterAt(const Moment& moment, const Excess& excess,
+                                      const Place& usual) {
+    const PlacedThread* best = nullptr;
+    const auto rank = [&](const PlacedThread& one) {
+      return std::pair(one.place->path == usual.path, one.stayed);
+    };
+    for (const PlacedThread& one : moment.threads) {
+      if (one.place->state == excess.key->state && WaitsAt(one, *excess.key) &&
+          (best == nullptr || rank(one) > rank(*best)))
+        best = &one;
+    }
+    return best;
+  }
+
+  // A guess is wrong if its thread was at that place long before anybody had to wait.
+  bool IsPlausible(const PlacedThread& suspect, int onset) const {
+    constexpr int kLead = 20;
+    if (suspect.place->has(kInRequest | kInDatabaseClient)) return true;
+    if (history_.seconds.At(suspect.span.since.value_or(INT64_MAX)) < onset - kLead) return false;
+    const auto wait = history_.waits.find(WaitKey::OfSite(suspect.span, *suspect.place));
+    return wait == history_.waits.end() || onset < kStuckAfter ||
+           wait->second.sampled.threads.Sum(onset - kStuckAfter, onset - kStuckAfter / 2) <
+               0.45 * kStuckAfter;
+  }
+
+  Chain Follow(const Moment& moment, const PlacedThread* at, int onset) const {
+    Chain chain{&moment};
+    std::vector<const PlacedThread*> seen;
+    for (; !IsIn(seen, at) && seen.size() < 64; at = chain.root) {
+      seen.push_back(at);
+      const auto found = moment.holders.find(at);
+      if (found == moment.holders.end() ||
+          (!found->second.is_certain && !IsPlausible(*found->second.thread, onset)))
+        return chain;
+      chain.root = found->second.thread;
+      chain.is_certain &= found->second.is_certain;
+    }
+    const auto start = std::ranges::find(seen, at);
+    if (start == seen.end()) return chain;
+    // The same thread stands for the cycle, wherever it was entered.
+    chain.root = *std::ranges::min_element(start, seen.end(), {}, [](const PlacedThread* one) {
+      return std::tuple(!one->place->has_own_code, one->place->site.text(), one->span.id);
+    });
+    chain.is_cycle = true;
+    return chain;
+  }
+
+  // A lock or a connection changes hands, so this is where its holders mostly were.
+  std::optional<Chain> Vote(const Excess& excess, const Place& usual,
+                            std::span<const Moment* const> moments) const {
+    if (!WaitsForThread(usual)) return std::nullopt;
+    std::map<std::string, Chain> by_path;
+    int seen = 0;
+    int held = 0;
+    for (const Moment* moment : moments) {
+      const PlacedThread* waiter = WaiterAt(*moment, excess, usual);
+      if (waiter == nullptr) continue;
+      ++seen;
+      Chain chain = Follow(*moment, waiter, excess.first);
+      if (chain.root == nullptr) continue;
+      ++held;
+      Chain& known = by_path[FormatPath(chain.root->place->path)];
+      chain.votes = known.votes + 1;
+      known = chain;
+    }
+    if (held == 0 || 3 * held < seen) return std::nullopt;
+    return std::ranges::max(by_path | std::views::values, {}, &Chain::votes);
+  }
+
+  static std::vector<Value> TakersOf(const Excess& excess) {
+    std::vector<const Approach*> approaches;
+    for (const auto& [name, one] : excess.wait->approaches) approaches.push_back(&one);
+    StableSortBy<std::greater<>>(approaches, [](const Approach* one) { return one->time.total(); });
+    std::vector<Value> takers;
+    for (const Approach* one : approaches) {
+      const std::span<const Value> path = one->place.path.items();
+      AddIfNew(takers, PathValue({path.end() - std::min<std::ptrdiff_t>(std::ssize(path), 2), path.end()}));
+    }
+    return takers;
+  }
+
+  const History& history_;
+  Moments moments_;
+};
+
+void Absorb(Holdup&& other, Holdup& holdup) {
+  // A waiter's excess says less of the root than its own does.
+  if (other.root.is_excess && (!holdup.root.is_excess || other.root.threads > holdup.root.threads))
+    holdup.root = std::move(other.root);
+  for (Party& party : other.waiters) {
+    const auto known = std::ranges::find_if(holdup.waiters, [&](const Party& one) {
+      return one.place.state == party.place.state && one.place.what == party.place.what;
+    });
+    if (known == holdup.waiters.end()) {
+      holdup.waiters.push_back(std::move(party));
+    } else if (party.threads > known->threads) {
+      *known = std::move(party);
+    }
+  }
+  if (other.takers.size() > holdup.takers.size()) holdup.takers = std::move(other.takers);
+  holdup.is_certain &= other.is_certain;
+  holdup.is_cycle |= other.is_cycle;
+  holdup.is_minor &= other.is_minor;
+  holdup.first = std::min(holdup.first, other.first);
+  holdup.end = std::max(holdup.end, other.end);
+  holdup.is_ongoing |= other.is_ongoing;
+}
+
+bool HasNoHolder(const Holdup& one) {
+  return !one.is_cycle && one.root.is_excess && WaitsForThread(one.root.place);
+}
+
+// Where the graph names no holder, a fault that began just before is the likely cause.
+void JoinByOnset(std::vector<Holdup>& all) {
+  constexpr int kLead = 30;
+  constexpr int kRounding = 3;
+  for (size_t i = all.size(); i-- > 0;) {
+    Holdup& effect = all[i];
+    if (!HasNoHolder(effect)) continue;
+    const auto cause = std::ranges::find_if(all, [&](const Holdup& one) {
+      if (&one == &effect || !Overlap(one, effect)) return false;
+      const auto is_same = [&](const Party& party) {
+        return party.place.state == effect.root.place.state && party.place.what == effect.root.place.what;
+      };
+      return std::ranges::any_of(one.waiters, is_same) || (HasNoHolder(one) && is_same(one.root)) ||
+             (effect.root.place.state != ThreadState::kLock && !HasNoHolder(one) && !one.is_minor &&
+              one.first >= effect.first - kLead && one.first <= effect.first + kRounding);
+    });
+    if (cause == all.end()) continue;
+    if (!HasNoHolder(*cause)) {
+      effect.waiters.push_back(std::exchange(effect.root, {}));
+      effect.takers.clear();
+      effect.is_certain = effect.waiters.back().place.state == ThreadState::kLock;
+    }
+    Absorb(std::move(effect), *cause);
+    all.erase(all.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+}  // namespace
+
+bool Party::is_stuck() const { return stayed >= (kStuckAfter - 2) * kNanosInSecond; }
+
+StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History& history,
+                                          std::span<const Excess> excesses) {
+  CauseFinder finder(data, history);
+  std::vector<Holdup> all;
+  for (const Excess& excess : excesses.first(std::min(excesses.size(), kMostExcesses))) {
+    ASSIGN_OR_RETURN(std::optional<Holdup> found, finder.Trace(excess));
+    if (!found) continue;
+    const auto known = std::ranges::find_if(all, [&](const Holdup& one) {
+      return Overlap(one, *found) && IsSameWait(one.root, found->root);
+    });
+    if (known == all.end()) {
+      all.push_back(*std::move(found));
+    } else {
+      Absorb(*std::move(found), *known);
+    }
+  }
+  JoinByOnset(all);
+  for (Holdup& one : all) StableSortBy<std::greater<>>(one.waiters, &Party::threads);
+  return all;
+}
+
+}  // namespace jfrview

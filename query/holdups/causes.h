@@ -1,0 +1,43 @@
+// Follows each excess through the wait graph to its root, and joins those that share one.
+#pragma once
+
+#include "query/holdups/excess.h"
+
+namespace jfrview {
+
+// Threads that do the same.
+struct Party {
+  bool is_stuck() const;
+
+  Place place;
+  ThreadSpan example;
+  // At the last round if they are stuck, and otherwise on average. Zero if it is not known.
+  double threads = 0;
+  std::optional<double> usual_threads;
+  // Of the one that has been there longest at the last round.
+  std::optional<int64_t> stayed;
+  // No thread of their pool does anything else.
+  bool fills_pool = false;
+  // Their own wait is an excess.
+  bool is_excess = false;
+};
+
+struct Holdup {
+  Party root;
+  // The largest first. Empty if the root holds up nobody.
+  std::vector<Party> waiters;
+  // Of a root that waits for something with no known holder: the sites and callers that take it.
+  std::vector<Value> takers;
+  bool is_certain = true;
+  bool is_cycle = false;
+  bool is_minor = false;
+  // Seconds of the history.
+  int first = 0;
+  int end = 0;
+  bool is_ongoing = false;
+};
+
+StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History& history,
+                                          std::span<const Excess> excesses);
+
+}  // namespace jfrview

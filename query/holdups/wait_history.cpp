@@ -1,0 +1,184 @@
+#include "query/holdups/wait_history.h"
+
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/match.h>
+
+#include "query/values/call_path.h"
+#include "query/waits/agent_spans.h"
+#include "query/waits/dump_spans.h"
+#include "query/waits/event_spans.h"
+#include "query/waits/resource_tables.h"
+
+namespace jfrview {
+namespace {
+
+constexpr std::string_view kEndedWaits[] = {
+    "jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait", "jdk.ThreadSleep",
+    "jdk.SocketRead",       "jdk.SocketWrite", "jdk.FileRead",       "jdk.FileWrite",
+    "jdk.FileForce"};
+// In seconds: what a wait is taken to last if only one round has seen it.
+constexpr double kBriefWait = 0.005;
+constexpr size_t kMostApproaches = 32;
+
+// The sampler can see the poll of a socket where JFR records its read.
+std::string KindOfWait(const Place& place) {
+  return place.state == ThreadState::kIo ? place.what.substr(0, place.what.find(' ')) : place.what;
+}
+
+bool IsPinned(const ThreadSpan& span) { return span.carried_id != 0; }
+
+class HistoryReader {
+ public:
+  explicit HistoryReader(const ThreadData& data)
+      : data_(data), history_{Seconds(data.window)}, places_(data.decoding.own_code) {}
+
+  StatusOr<History> Read() && {
+    Notes ignored;
+    const auto forget = [this] { places_.Forget(); };
+    const std::vector<size_t> chunks =
+        data_.ChunksOf(data_.samples, data_.window.start, data_.window.end);
+    history_.is_from_agent = !chunks.empty();
+    if (history_.is_from_agent) {
+      end_of_samples_ = data_.samples.chunks[chunks.back()].end();
+      const auto add = [this](const ThreadSpan& span) { AddSampled(span); };
+      ASSIGN_OR_RETURN(const std::vector<SampledRound> rounds,
+                       ReadAgentSpans(data_, chunks, {add, forget, ignored}));
+      for (const SampledRound& round : rounds) history_.rounds.push_back(round.time);
+    } else {
+      const auto add = [this](const ThreadSpan& span) { AddDumped(span); };
+      ASSIGN_OR_RETURN(history_.rounds, ReadDumpSpans(data_, {add, forget, ignored}));
+    }
+    std::ranges::sort(history_.rounds);
+    history_.end_of_events = static_cast<int>(At(EndOfData(data_.recording.chunks)));
+    const auto add = [this](const ThreadSpan& span) { AddRecorded(span); };
+    RETURN_IF_ERROR(ReadEndedWaits(data_, kEndedWaits, {add, forget, ignored}));
+    return std::move(history_);
+  }
+
+ private:
+  double At(int64_t time) const { return history_.seconds.At(time); }
+  static double SecondsBetween(int64_t from, int64_t to) {
+    return static_cast<double>(Distance(to, from)) / 1e9;
+  }
+
+  static void AddTo(std::map<std::string, Approach>& approaches, const std::string& name,
+                    const ThreadSpan& span, const Place& place, std::pair<double, double> time) {
+    if (approaches.size() >= kMostApproaches && !approaches.contains(name)) {
+      approaches.erase(std::ranges::min_element(
+          approaches, {}, [](const auto& one) { return one.second.time.total(); }));
+    }
+    const auto [known, is_new] = approaches.try_emplace(name);
+    Approach& approach = known->second;
+    if (is_new || EndpointText(approach.example).empty()) {
+      approach.place = place;
+      approach.example = span;
+      approach.place.stack = approach.example.stack = {};
+    }
+    approach.time.Add(time.first, time.second, static_cast<double>(span.weight));
+  }
+
+  // `age` is how long its wait has lasted by the end of the span.
+  void AddWait(const ThreadSpan& span, const Place& place, WaitHistory::Load WaitHistory::*load,
+               double age) {
+    const double from = At(span.from);
+    const double to = At(span.to);
+    if (place.site.is_null() || to <= from) return;
+    const auto weight = static_cast<double>(span.weight);
+    const int64_t since = std::min(span.since.value_or(span.from), span.from);
+    const std::string approach = FormatPath(place.path, place.call);
+    for (const std::optional<WaitKey>& key :
+         {std::optional(WaitKey::OfSite(span, place)), WaitKey::OfResource(span, place)}) {
+      if (!key) continue;
+      WaitHistory& wait = history_.waits[*key];
+      (wait.*load).threads.Add(from, to, weight);
+      (wait.*load).delay.Add(from, to, weight * age);
+      // The earlier spans of the wait knew of only so much of it.
+      (wait.*load).delay.Add(At(since), from, weight * (age - SecondsBetween(since, span.from)));
+      wait.pools.emplace(PoolValue(span).text());
+      wait.has_virtual_threads |= span.is_virtual;
+      AddTo(wait.approaches, approach, span, place, {from, to});
+    }
+  }
+
+  void AddSampled(const ThreadSpan& span) {
+    if (!IsOfApplication(span)) return;
+    const Place& place = places_.Of(span);
+    const std::pair time(At(span.from), At(span.to));
+    PoolHistory& pool = history_.pools[std::string(PoolValue(span).text())];
+    AddCpuTime(span, history_.seconds, pool.cpu);
+    AddCpuTime(span, history_.seconds, history_.cpu);
+    pool.threads.Add(time.first, time.second, 1);
+    if (place.state == ThreadState::kIdle || place.state == ThreadState::kSleep)
+      pool.resting.Add(time.first, time.second, 1);
+    if (place.has_own_code) AddTo(pool.places, std::string(place.site.text()), span, place, time);
+    const bool is_idle = place.state == ThreadState::kIdle;
+    if (is_idle && span.is_inbound) serving_sites_.emplace(place.site.text());
+    // A call that does not block is work.
+    if (place.state == ThreadState::kRunning || span.state == JvmState::kInNative ||
+        (is_idle && (!place.has_own_code || place.has(kListens) || span.is_inbound)))
+      return;
+    const int64_t since = span.since.value_or(span.from);
+    const bool has_lasted = span.last_seen > since || (span.continues && span.to < end_of_samples_);
+    AddWait(span, place, &WaitHistory::sampled,
+            has_lasted ? SecondsBetween(since, span.to) : kBriefWait);
+  }
+
+  // Dumps are far apart, so only a thread that has not moved between two counts.
+  void AddDumped(ThreadSpan span) {
+    const Place& place = places_.Of(span);
+    if (!span.since || *span.since >= span.from || place.state == ThreadState::kRunning ||
+        place.state == ThreadState::kIdle)
+      return;
+    span.from = std::max(*span.since, std::exchange(dumped_up_to_[span.id], span.to));
+    AddWait(span, place, &WaitHistory::sampled, SecondsBetween(*span.since, span.to));
+  }
+
+  void AddRecorded(const ThreadSpan& span) {
+    constexpr int64_t kFirstPortOfClients = 32768;
+    const Place& place = places_.Of(span);
+    if (place.state == ThreadState::kIdle || place.state == ThreadState::kRunning) return;
+    // JFR does not say which side has connected. A server that waits for a client is well.
+    if (span.port != 0 && place.what != "socket write" && !place.handles_work() &&
+        !place.has(kInDatabaseClient | kInOtherClient) &&
+        (history_.is_from_agent ? serving_sites_.contains(place.site.text())
+                                : span.port >= kFirstPortOfClients))
+      return;
+    AddWait(span, place, &WaitHistory::recorded, SecondsBetween(span.from, span.to));
+  }
+
+  const ThreadData& data_;
+  History history_;
+  Places places_;
+  int64_t end_of_samples_ = 0;
+  absl::flat_hash_set<std::string> serving_sites_;
+  absl::flat_hash_map<int64_t, int64_t> dumped_up_to_;
+};
+
+}  // namespace
+
+WaitKey WaitKey::OfSite(const ThreadSpan& span, const Place& place) {
+  return {std::string(place.site.text()), place.state, KindOfWait(place), IsPinned(span)};
+}
+
+std::optional<WaitKey> WaitKey::OfResource(const ThreadSpan& span, const Place& place) {
+  if (place.state == ThreadState::kLock || place.state == ThreadState::kPool ||
+      place.has(kLooksUpName))
+    return WaitKey{"", place.state, KindOfWait(place), IsPinned(span)};
+  // By the port alone, since JFR has a name where the sampler has an address.
+  if (place.state != ThreadState::kIo || span.port == 0 || span.is_inbound) return std::nullopt;
+  return WaitKey{"", place.state, fmt::format("socket {}", span.port), IsPinned(span)};
+}
+
+const Approach& WaitHistory::MainApproach(int first, int end) const {
+  return std::ranges::max_element(approaches, {}, [&](const auto& one) {
+           return one.second.time.Sum(first, end);
+         })->second;
+}
+
+StatusOr<History> ReadHistory(const ThreadData& data) { return HistoryReader(data).Read(); }
+
+bool IsPoolOfCarriers(std::string_view pool) {
+  return pool.starts_with("ForkJoinPool-") && absl::StrContains(pool, "-worker-");
+}
+
+}  // namespace jfrview

@@ -1,0 +1,82 @@
+// How many threads were in each kind of wait in each second of a window, and how much their pools
+// worked.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "query/threads/places.h"
+#include "query/waits/series.h"
+#include "query/waits/thread_data.h"
+
+namespace jfrview {
+
+// A wait at one site, or else all waits for one thing, such as a port or a pool.
+struct WaitKey {
+  static WaitKey OfSite(const ThreadSpan& span, const Place& place);
+  // Empty if the thing has no name.
+  static std::optional<WaitKey> OfResource(const ThreadSpan& span, const Place& place);
+
+  friend auto operator<=>(const WaitKey&, const WaitKey&) = default;
+
+  // Empty for a resource.
+  std::string site;
+  ThreadState state = ThreadState::kIdle;
+  std::string what;
+  // The virtual threads keep their carriers meanwhile.
+  bool is_pinned = false;
+};
+
+// One way by which threads came to a wait.
+struct Approach {
+  Place place;
+  ThreadSpan example;
+  Series time;
+};
+
+struct WaitHistory {
+  // Of the one that took the most time. There is at least one.
+  const Approach& MainApproach(int first, int end) const;
+
+  // The first is in threads. The second multiplies each thread by the length of its wait, so it
+  // also grows where the same threads wait for longer.
+  struct Load {
+    Series threads;
+    Series delay;
+  };
+  // The samples have all waits, and JFR has those that took long enough and have ended.
+  Load sampled;
+  Load recorded;
+  std::set<std::string> pools;
+  bool has_virtual_threads = false;
+  std::map<std::string, Approach> approaches;
+};
+
+struct PoolHistory {
+  Series cpu;
+  Series threads;
+  // Those that were idle or asleep.
+  Series resting;
+  // By site.
+  std::map<std::string, Approach> places;
+};
+
+struct History {
+  Seconds seconds;
+  // The times at which all threads were seen, in order.
+  std::vector<int64_t> rounds;
+  bool is_from_agent = false;
+  // Where JFR's events end, which can be before the samples do.
+  int end_of_events = 0;
+  std::map<WaitKey, WaitHistory> waits;
+  std::map<std::string, PoolHistory> pools;
+  // Of all the application's threads.
+  Series cpu;
+};
+
+StatusOr<History> ReadHistory(const ThreadData& data);
+
+// Whether it carries virtual threads.
+bool IsPoolOfCarriers(std::string_view pool);
+
+}  // namespace jfrview
