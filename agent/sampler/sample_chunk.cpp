@@ -149,7 +149,7 @@ void SampleChunk::Add(const Round& round, int64_t ticks) {
     AppendString(round.own_code.evidence, fields);
     AddEvent("jfrview.OwnCode", ticks, std::exchange(fields, ""));
   }
-  AppendSigned({round.platform_threads, round.virtual_threads, round.sampled_virtual_threads},
+  AppendSigned({round.platform_threads, round.virtual_threads, round.sampled_virtual_threads, round.has_seen_virtual ? 1 : 0},
                fields);
   AddEvent("jfrview.ThreadRound", ticks, fields);
   for (const SampledThread* one : round.threads) {

@@ -50,7 +50,8 @@ std::vector<TypeDeclaration> SampleTypes() {
   types.push_back(EventOf("jfrview.ThreadRound", "Round of Thread Samples",
                           {Labelled("threads", "long", "Platform Threads"),
                            Labelled("virtualThreads", "long", "Virtual Threads"),
-                           Labelled("sampledVirtualThreads", "long", "Sampled Virtual Threads")}));
+                           Labelled("sampledVirtualThreads", "long", "Sampled Virtual Threads"),
+                           Labelled("hasSeenVirtual", "boolean", "Has Looked at Virtual Threads")}));
   types.push_back(
       EventOf("jfrview.OwnCode", "Own Code",
               {Labelled("packages", kJavaString, "Packages"), Labelled("given", "boolean", "Given"),

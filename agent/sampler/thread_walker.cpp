@@ -330,6 +330,7 @@ std::optional<Round> ThreadWalker::Walk(bool with_virtual_threads) {
   Round round{.time = now_,
               .virtual_threads = virtual_total_,
               .sampled_virtual_threads = virtual_sampled_,
+              .has_seen_virtual = with_virtual_threads,
               .own_code = own_code_.Current()};
   for (auto& [id, tracked] : tracked_) {
     if (!tracked.is_listed) {

@@ -24,6 +24,8 @@ struct Round {
   // As of the last look at them.
   int64_t virtual_threads = 0;
   int64_t sampled_virtual_threads = 0;
+  // Otherwise they are as an earlier round found them.
+  bool has_seen_virtual = false;
   OwnCode own_code;
 };
 

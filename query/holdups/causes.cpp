@@ -11,11 +11,10 @@ namespace jfrview {
 namespace {
 
 // Each can cost a pass over a chunk of samples.
-constexpr size_t kMostExcesses = 40;
+constexpr size_t kMostExcesses = 60;
 
 bool WaitsAt(const PlacedThread& one, const WaitKey& key) {
-  return key == (key.site.empty() ? WaitKey::OfResource(one.span, *one.place)
-                                  : WaitKey::OfSite(one.span, *one.place));
+  return one.place->state == key.state && key == WaitKey::Of(key.scope, one.span, *one.place);
 }
 
 bool WaitsForThread(const Place& place) {
@@ -32,6 +31,8 @@ Party PartyAt(const Moment& moment, const PlacedThread& one,
     if (is_alike(other)) {
       party.threads += static_cast<double>(other.span.weight);
       party.stayed = std::max(party.stayed, other.stayed);
+      party.has_other_pools |= other.pool != one.pool;
+      party.has_other_paths |= other.place->path != one.place->path;
     } else if (other.pool == one.pool && other.place->state == ThreadState::kIdle) {
       party.fills_pool = false;
     }
@@ -48,11 +49,16 @@ Party GroupAt(const Moment& moment, const PlacedThread& one) {
 
 bool IsSameWait(const Party& a, const Party& b) {
   if (a.place.state != b.place.state) return false;
-  const std::optional<WaitKey> resource = WaitKey::OfResource(a.example, a.place);
+  const auto resource_of = [](const Party& party) {
+    return WaitKey::Of(WaitKey::Scope::kResource, party.example, party.place);
+  };
+  const std::optional<WaitKey> resource = resource_of(a);
   // All of a class's locks have one name.
-  return a.place.site == b.place.site ||
+  // All sleeps can go through one helper.
+  return (a.place.state == ThreadState::kSleep ? a.place.path == b.place.path
+                                               : a.place.site == b.place.site) ||
          (resource && a.place.state != ThreadState::kLock &&
-          resource == WaitKey::OfResource(b.example, b.place));
+          resource == resource_of(b));
 }
 
 bool Overlap(const Holdup& a, const Holdup& b) { return a.first < b.end && b.first < a.end; }
@@ -70,6 +76,12 @@ class CauseFinder {
                   .first = excess.first,
                   .end = excess.end,
                   .is_ongoing = excess.is_ongoing};
+    holdup.root.has_other_pools = excess.wait->pools.size() > 1;
+    holdup.root.has_other_paths = std::ranges::any_of(excess.wait->approaches, [&](const auto& one) {
+      return one.second.place.path != approach.place.path &&
+             one.second.time.Sum(excess.first, excess.end) >
+                 0.1 * excess.threads * (excess.end - excess.first);
+    });
     ASSIGN_OR_RETURN(const std::vector<const Moment*> moments,
                      moments_.LastIn(excess.first, excess.is_ongoing ? history_.seconds.count()
                                                                      : excess.end - 1));
@@ -114,7 +126,7 @@ class CauseFinder {
       return std::pair(one.place->path == usual.path, one.stayed);
     };
     for (const PlacedThread& one : moment.threads) {
-      if (one.place->state == excess.key->state && WaitsAt(one, *excess.key) &&
+      if (WaitsAt(one, *excess.key) &&
           (best == nullptr || rank(one) > rank(*best)))
         best = &one;
     }
@@ -126,7 +138,8 @@ class CauseFinder {
     constexpr int kLead = 20;
     if (suspect.place->has(kInRequest | kInDatabaseClient)) return true;
     if (history_.seconds.At(suspect.span.since.value_or(INT64_MAX)) < onset - kLead) return false;
-    const auto wait = history_.waits.find(WaitKey::OfSite(suspect.span, *suspect.place));
+    const auto wait = history_.waits.find(
+        WaitKey::Of(WaitKey::Scope::kPath, suspect.span, *suspect.place).value_or(WaitKey()));
     return wait == history_.waits.end() || onset < kStuckAfter ||
            wait->second.sampled.threads.Sum(onset - kStuckAfter, onset - kStuckAfter / 2) <
                0.45 * kStuckAfter;
@@ -194,15 +207,14 @@ class CauseFinder {
 
 void Absorb(Holdup&& other, Holdup& holdup) {
   // A waiter's excess says less of the root than its own does.
-  if (other.root.is_excess && (!holdup.root.is_excess || other.root.threads > holdup.root.threads))
-    holdup.root = std::move(other.root);
+  if (other.root.is_excess && !holdup.root.is_excess) holdup.root = std::move(other.root);
   for (Party& party : other.waiters) {
     const auto known = std::ranges::find_if(holdup.waiters, [&](const Party& one) {
       return one.place.state == party.place.state && one.place.what == party.place.what;
     });
     if (known == holdup.waiters.end()) {
       holdup.waiters.push_back(std::move(party));
-    } else if (party.threads > known->threads) {
+    } else if (party.threads > 1.1 * known->threads) {
       *known = std::move(party);
     }
   }

@@ -20,6 +20,9 @@ struct Party {
   bool fills_pool = false;
   // Their own wait is an excess.
   bool is_excess = false;
+  // Some are of another pool than `example`, or came another way.
+  bool has_other_pools = false;
+  bool has_other_paths = false;
 };
 
 struct Holdup {

@@ -18,7 +18,8 @@ std::string WithArticle(std::string_view what) {
   for (const std::string_view start : {"monitor ", "initialization", "read lock", "write lock", "end of"}) {
     if (what.starts_with(start)) return fmt::format("the {}", what);
   }
-  return fmt::format("{} {}", absl::StrContains("aeioAEIO", what.front()) ? "an" : "a", what);
+  const bool has_vowel = absl::StrContains("aeioAEIO", what.front()) || what.starts_with("HTTP");
+  return fmt::format("{} {}", has_vowel ? "an" : "a", what);
 }
 
 // Counted at one moment, unlike an average.
@@ -36,11 +37,15 @@ std::string SubjectOf(const Party& party) {
       IsCounted(party) ? fmt::format("{:.0f}", party.threads) : fmt::format("{:.1f}", party.threads);
   if (is_virtual) return count + " virtual threads";
   const Value pool = PoolValue(span);
-  return pool.is_null() ? count + " threads" : fmt::format("{} threads of {}", count, pool.text());
+  return pool.is_null() || party.has_other_pools ? count + " threads" : fmt::format("{} threads of {}", count, pool.text());
 }
 
 std::string SiteOf(const Party& party) {
-  return party.place.site.is_null() ? "the JDK's code" : ShortMethodName(party.place.site.text());
+  const Place& place = party.place;
+  if (place.site.is_null()) return "the JDK's code";
+  const Value caller = CallerOfHelper(place);
+  return FormatPath(PathValue({caller.is_null() ? place.site : caller, place.site})) +
+         (party.has_other_paths ? " and elsewhere" : "");
 }
 
 std::string ActivityOf(const Party& party) {
@@ -101,6 +106,17 @@ std::string StoryOf(const Holdup& holdup) {
 
 }  // namespace
 
+Value CallerOfHelper(const Place& place) {
+  constexpr std::string_view kWords[] = {"sleep",  "pause",   "nap",  "delay", "wait",    "backoff",
+                                         "borrow", "acquire", "conn", "query", "execute", "retry"};
+  const std::span<const Value> path = place.path.items();
+  const std::string name = absl::AsciiStrToLower(ShortMethodName(place.site.text()));
+  const std::string_view method = std::string_view(name).substr(name.rfind('.') + 1);
+  const bool is_helper =
+      std::ranges::any_of(kWords, [&](std::string_view word) { return method.starts_with(word); });
+  return is_helper && path.size() > 1 && !absl::StrContains(path[path.size() - 2].text(), ".lambda$") ? path[path.size() - 2] : Value();
+}
+
 std::string ResourceOf(const Party& party) {
   const std::string endpoint = EndpointText(party.example);
   return party.place.state == ThreadState::kIo && !endpoint.empty() ? endpoint
@@ -111,10 +127,13 @@ std::string Describe(const Holdup& holdup) {
   constexpr size_t kMostTakers = 4;
   const Party& root = holdup.root;
   std::string text = StoryOf(holdup);
-  if (root.usual_threads && !root.is_stuck())
-    text += fmt::format(" Before, {:.1f} threads were there.", *root.usual_threads);
-  if (root.fills_pool && root.threads > 1 && root.example.carried_id == 0)
-    text += " That pool has no idle thread.";
+  if (root.usual_threads && !root.is_stuck()) {
+    text += *root.usual_threads < 0.05 ? " Before, hardly any thread waited there."
+                                       : fmt::format(" Before, the average was {:.1f}.", *root.usual_threads);
+  }
+  if (root.fills_pool && root.threads > 1 && root.example.carried_id == 0 &&
+      root.place.has(kInExecutor) && !root.place.has(kInRequest))
+    text += " Their executor has no idle thread.";
   if (root.place.state == ThreadState::kPool && !holdup.takers.empty() &&
       !root.place.what.starts_with("room")) {
     text += fmt::format(

@@ -67,12 +67,15 @@ struct Circumstances {
   bool was_working = false;
   // It began after the JVM had settled, or the data had begun.
   bool is_new = false;
+  // Its threads were started with it, and so may be there to wait.
+  bool has_new_threads = false;
   // Its pools had another place to wait for work.
   bool rested_elsewhere = false;
   bool fills_pools = false;
 
  private:
   const Place& place() const { return approach.place; }
+  bool is_of_resource() const { return key.scope == WaitKey::Scope::kResource; }
   bool is_crowd() const { return now.threads >= kCrowd; }
   bool is_stuck() const { return now.duration() >= kStuckAfter && now.threads >= 0.8; }
   // Somebody needs the wait to end. Any other thread may be there to wait.
@@ -93,11 +96,12 @@ Verdict Circumstances::OfSocket() const {
   const bool is_slow = now.duration() >= 0.25 && now.threads >= 0.5;
   if (approach.example.is_inbound) return Grade(is_slow && is_crowd() && is_stuck(), is_slow);
   // Listeners at one site each have a peer of their own.
-  const bool is_many = is_crowd() && key.site.empty();
-  const bool asks = is_awaited() || is_many || (is_new && place().has(kInOtherClient));
+  const bool is_many = is_crowd() && is_of_resource();
+  const bool has_moved_in = is_new && !has_new_threads;
+  const bool asks = is_awaited() || is_many || (has_moved_in && place().has(kInOtherClient));
   if (length < kShortestExcess)
     return Grade(asks && is_crowd() && now.duration() >= 3, asks && now.duration() >= 2);
-  return Grade(is_slow && (asks || (is_new && !is_stuck())), is_slow && is_new);
+  return Grade(is_slow && (asks || (has_moved_in && !is_stuck())), is_slow && has_moved_in);
 }
 
 // A future, a sleep, or an item of a pool or queue.
@@ -143,6 +147,9 @@ Verdict Circumstances::ByItself() const {
 bool Circumstances::HasChanged() const {
   if (!before || !was_working || length < kShortestExcess || approach.example.is_inbound)
     return false;
+  if (has_new_threads && !is_awaited() && key.state != ThreadState::kLock &&
+      (key.state != ThreadState::kIo || !is_crowd() || !is_of_resource()))
+    return false;
   // More work brings more waiting, and that is no fault.
   const double growth = std::max(1.0, now.cpu / before->cpu);
   // The sampler would not have seen less.
@@ -157,7 +164,7 @@ bool Circumstances::HasChanged() const {
     return is_slower || has_more;
   // Where a thread has always spent its spare time, it waits for longer when work gets less.
   if (key.state == ThreadState::kIo || key.state == ThreadState::kPool)
-    return (is_slower && (now.threads >= 3 * usual || (is_crowd() && key.site.empty()))) || has_more;
+    return (is_slower && (now.threads >= 3 * usual || (is_crowd() && is_of_resource()))) || has_more;
   return place().has_own_code && (is_slower || has_more) && is_unfamiliar &&
          (rested_elsewhere || now.threads >= 1.5);
 }
@@ -244,7 +251,9 @@ class ExcessFinder {
     std::vector<double> cpu = Before(cpu_, first);
     if (std::ssize(cpu) < kShortestBaseline) return all;
     // Threads that are new have no past of their own.
-    if (!wait_.has_virtual_threads && UsualOf(Before(threads_, first)) < 0.5) {
+    all.has_new_threads =
+        history_.is_from_agent && !wait_.has_virtual_threads && UsualOf(Before(threads_, first)) < 0.5;
+    if (all.has_new_threads) {
       const std::vector<double> whole = history_.cpu.BySecond(count_);
       cpu = Before(whole, first);
       all.now.cpu = MeanOf(Part(whole, first, end));
@@ -333,7 +342,10 @@ StatusOr<std::vector<Excess>> FindExcesses(const History& history, const Budget&
       ExcessFinder(history, key, wait).AddTo(all);
   }
   StableSortBy<std::greater<>>(all, [](const Excess& one) {
-    return std::tuple(!one.is_minor, one.is_ongoing, one.threads * (one.end - one.first));
+    // Of two that have found the same, the narrower says more.
+    const double size = (one.threads - one.usual_threads.value_or(0)) * (one.end - one.first);
+    return std::tuple(!one.is_minor, one.is_ongoing,
+                      size * (one.key->scope == WaitKey::Scope::kPath ? 1.3 : 1));
   });
   return all;
 }

@@ -62,7 +62,7 @@ class HoldupRows {
             Value::Boolean(holdup.is_ongoing), Value::Boolean(root.is_stuck() || first.is_stuck()),
             Value::Text(Describe(holdup)), Value::TextOrNull(ResourceOf(is_about_root ? root : first)),
             PoolValue(blamed.example), blamed.place.site, blamed.place.path, blamed.place.call,
-            first.place.site});
+            first.place.site, CallerOfHelper(blamed.place)});
   }
 
   void Add(const StoppedWork& work) {
@@ -70,7 +70,7 @@ class HoldupRows {
     AddRow({Value::Text("stopped"), Value::Text(work.has_died ? "warning" : "info"),
             Value::Integer(seconds_.TimeOf(work.stopped)), Value::Integer(end_), Value::Boolean(true),
             Value::Boolean(false), Value::Text(Describe(work)), Value(), Value::Text(work.pool),
-            place.site, place.path, Value(), Value()});
+            place.site, place.path, Value(), Value(), CallerOfHelper(place)});
   }
 
   Table table;

@@ -11,11 +11,11 @@ Status Moments::Read(std::span<const int64_t> times) {
   places_.Forget();
   const auto add = [&](const ThreadSpan& span) {
     for (auto time = std::ranges::lower_bound(times, span.from);
-         time != times.end() && (*time <= span.last_seen || *time == span.from); ++time) {
+         time != times.end() && (*time < span.to || *time == span.from); ++time) {
       const Place& place = places_.Of(span);
       PlacedThread one{span, &place, PoolValue(span), place.WaitingFor(span)};
       if (span.since && place.state != ThreadState::kRunning)
-        one.stayed = std::max<int64_t>(SaturatingSubtract(*time, *span.since), 0);
+        one.stayed = std::max<int64_t>(SaturatingSubtract(std::min(*time, span.last_seen), *span.since), 0);
       by_time_[*time].threads.push_back(std::move(one));
     }
   };

@@ -86,8 +86,9 @@ class HistoryReader {
     const auto weight = static_cast<double>(span.weight);
     const int64_t since = std::min(span.since.value_or(span.from), span.from);
     const std::string approach = FormatPath(place.path, place.call);
-    for (const std::optional<WaitKey>& key :
-         {std::optional(WaitKey::OfSite(span, place)), WaitKey::OfResource(span, place)}) {
+    using enum WaitKey::Scope;
+    for (const WaitKey::Scope scope : {kPath, kSite, kResource}) {
+      const std::optional<WaitKey> key = WaitKey::Of(scope, span, place);
       if (!key) continue;
       WaitHistory& wait = history_.waits[*key];
       (wait.*load).threads.Add(from, to, weight);
@@ -110,7 +111,7 @@ class HistoryReader {
     pool.threads.Add(time.first, time.second, 1);
     if (place.state == ThreadState::kIdle || place.state == ThreadState::kSleep)
       pool.resting.Add(time.first, time.second, 1);
-    if (place.has_own_code) AddTo(pool.places, std::string(place.site.text()), span, place, time);
+    if (place.has_own_code) AddTo(pool.places, FormatPath(place.path), span, place, time);
     const bool is_idle = place.state == ThreadState::kIdle;
     if (is_idle && span.is_inbound) serving_sites_.emplace(place.site.text());
     // A call that does not block is work.
@@ -156,23 +157,30 @@ class HistoryReader {
 
 }  // namespace
 
-WaitKey WaitKey::OfSite(const ThreadSpan& span, const Place& place) {
-  return {std::string(place.site.text()), place.state, KindOfWait(place), IsPinned(span)};
-}
-
-std::optional<WaitKey> WaitKey::OfResource(const ThreadSpan& span, const Place& place) {
+std::optional<WaitKey> WaitKey::Of(Scope scope, const ThreadSpan& span, const Place& place) {
+  WaitKey key{scope, "", place.state, KindOfWait(place), IsPinned(span)};
+  // Sleeps have nothing in common but a helper.
+  if (scope != Scope::kPath && place.state >= ThreadState::kSleep) return std::nullopt;
+  if (scope != Scope::kResource) {
+    key.where = scope == Scope::kPath ? FormatPath(place.path) : place.site.text();
+    return key;
+  }
   if (place.state == ThreadState::kLock || place.state == ThreadState::kPool ||
       place.has(kLooksUpName))
-    return WaitKey{"", place.state, KindOfWait(place), IsPinned(span)};
-  // By the port alone, since JFR has a name where the sampler has an address.
+    return key;
   if (place.state != ThreadState::kIo || span.port == 0 || span.is_inbound) return std::nullopt;
-  return WaitKey{"", place.state, fmt::format("socket {}", span.port), IsPinned(span)};
+  // By the port alone, since JFR has a name where the sampler has an address.
+  key.what = fmt::format("socket {}", span.port);
+  return key;
 }
 
 const Approach& WaitHistory::MainApproach(int first, int end) const {
-  return std::ranges::max_element(approaches, {}, [&](const auto& one) {
-           return one.second.time.Sum(first, end);
-         })->second;
+  constexpr int kBefore = 10;
+  const auto growth = [&](const auto& one) {
+    const Series& time = one.second.time;
+    return time.Sum(first, end) / (end - first) - 0.9 * time.Sum(first - kBefore, first) / kBefore;
+  };
+  return std::ranges::max_element(approaches, {}, growth)->second;
 }
 
 StatusOr<History> ReadHistory(const ThreadData& data) { return HistoryReader(data).Read(); }

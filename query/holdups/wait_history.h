@@ -11,16 +11,19 @@
 
 namespace jfrview {
 
-// A wait at one site, or else all waits for one thing, such as a port or a pool.
+// A fault can be on one path through a shared helper, at one site that has many callers, or in one
+// thing that many sites wait for, such as a port or a pool. So each wait counts for all three.
 struct WaitKey {
-  static WaitKey OfSite(const ThreadSpan& span, const Place& place);
-  // Empty if the thing has no name.
-  static std::optional<WaitKey> OfResource(const ThreadSpan& span, const Place& place);
+  enum class Scope : uint8_t { kPath, kSite, kResource };
+
+  // Empty for a resource that has no name.
+  static std::optional<WaitKey> Of(Scope scope, const ThreadSpan& span, const Place& place);
 
   friend auto operator<=>(const WaitKey&, const WaitKey&) = default;
 
-  // Empty for a resource.
-  std::string site;
+  Scope scope = Scope::kPath;
+  // The path or the site.
+  std::string where;
   ThreadState state = ThreadState::kIdle;
   std::string what;
   // The virtual threads keep their carriers meanwhile.
@@ -35,7 +38,7 @@ struct Approach {
 };
 
 struct WaitHistory {
-  // Of the one that took the most time. There is at least one.
+  // The one whose time grew the most in those seconds. There is at least one.
   const Approach& MainApproach(int first, int end) const;
 
   // The first is in threads. The second multiplies each thread by the length of its wait, so it
@@ -57,7 +60,7 @@ struct PoolHistory {
   Series threads;
   // Those that were idle or asleep.
   Series resting;
-  // By site.
+  // By path.
   std::map<std::string, Approach> places;
 };
 

@@ -88,7 +88,8 @@ std::vector<Column> HoldupColumns() {
                           {"site", "Site", {Kind::kMethod}},
                           {"path", "Path", kCallPath},
                           {"call", "Call", {Kind::kMethod}},
-                          {"waiterSite", "Waiters' Site", {Kind::kMethod}}});
+                          {"waiterSite", "Waiters' Site", {Kind::kMethod}},
+ {"caller", "Caller", {Kind::kMethod}}});
 }
 
 std::vector<Column> BlockersColumns() {

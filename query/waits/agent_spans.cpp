@@ -24,7 +24,10 @@ class AgentSpanReader {
           if (event.kind() == 0) return Add(stream, SpanOf(event, location.origin.jvm));
           if (event.time() > location.start() && std::exchange(is_first_round, false))
             CloseMissing(stream, location.start());
-          stream.last_round = std::exchange(stream.round, event.time());
+          stream.before = stream.latest;
+          stream.latest.platform = event.time();
+          if (event[kHasSeenVirtual] != Value::Boolean(false))
+            stream.latest.with_virtual = event.time();
           rounds_.push_back({event.time(), location.origin.jvm, event[kVirtualThreads].integer(),
                              event[kSampled].integer()});
         }));
@@ -60,7 +63,8 @@ class AgentSpanReader {
     kVirtualThreads,
     kSampled,
     kStart,
-    kCpuTime
+    kCpuTime,
+    kHasSeenVirtual
   };
   static constexpr std::string_view kTypes[] = {"jfrview.ThreadSample", "jfrview.ThreadRound"};
   static constexpr std::string_view kPaths[] = {"eventThread",
@@ -83,14 +87,19 @@ class AgentSpanReader {
                                                 "virtualThreads",
                                                 "sampledVirtualThreads",
                                                 "startTime",
- "cpuTime"};
+ "cpuTime", "hasSeenVirtual"};
 
+  // The time of a round, and of the last one up to then that looked at virtual threads.
+  struct Rounds {
+    int64_t platform = INT64_MIN;
+    int64_t with_virtual = INT64_MIN;
+  };
   struct Stream {
     // By thread.
     std::map<int64_t, ThreadSpan> open;
     int64_t end = 0;
-    int64_t round = INT64_MIN;
-    int64_t last_round = INT64_MIN;
+    Rounds latest;
+    Rounds before;
   };
 
   static ThreadSpan SpanOf(const EventFields& event, int jvm) {
@@ -116,9 +125,9 @@ class AgentSpanReader {
             .file = event[kFile]};
   }
 
-  void Close(ThreadSpan& span, int64_t to, int64_t last_seen, bool continues) const {
+  void Close(ThreadSpan& span, int64_t to, Rounds last, bool continues) const {
     span.to = std::max(to, span.from);
-    span.last_seen = std::max(last_seen, span.from);
+    span.last_seen = std::max(span.is_virtual ? last.with_virtual : last.platform, span.from);
     span.continues = continues;
     sink_.add(span);
   }
@@ -126,10 +135,10 @@ class AgentSpanReader {
   void Add(Stream& stream, ThreadSpan span) {
     // `stayed` is in whole milliseconds.
     constexpr int64_t kRounding = 5'000'000;
-    span.cpu_since = stream.last_round != INT64_MIN ? stream.last_round
+    span.cpu_since = stream.before.platform != INT64_MIN ? stream.before.platform
                                                     : SaturatingSubtract(span.from, 1'000'000'000);
     if (const auto known = stream.open.find(span.id); known != stream.open.end()) {
-      Close(known->second, span.from, stream.last_round,
+      Close(known->second, span.from, stream.before,
             span.since < SaturatingSubtract(span.from, kRounding));
       stream.open.erase(known);
     }
@@ -141,14 +150,14 @@ class AgentSpanReader {
     std::erase_if(stream.open, [&](auto& entry) {
       if (entry.second.from >= start) return false;
       ThreadSpan span = entry.second;
-      Close(span, start, stream.last_round, false);
+      Close(span, start, stream.before, false);
       return true;
     });
   }
 
   void CloseAll(Stream& stream) {
     for (auto& [id, span] : std::exchange(stream.open, {}))
-      Close(span, stream.end, stream.round, true);
+      Close(span, stream.end, stream.latest, true);
   }
 
   const ThreadData& data_;

@@ -83,8 +83,10 @@ Table TimeSums::ToTable(bool has_waits) && {
   for (size_t i = 0; i < sums_.size(); ++i) {
     const Sums& sums = sums_[i];
     table.rows[i].push_back(Value::Integer(sums.duration));
-    for (const int64_t number : {sums.waits, sums.waiting, sums.longest}) {
-      if (has_waits) table.rows[i].push_back(Value::Integer(number));
+    // Of a wait that only one round has seen, the length is unknown.
+    if (has_waits) {
+      table.rows[i].insert(table.rows[i].end(), {Value::Integer(sums.waits), Value::Integer(sums.waiting),
+                            sums.longest != 0 ? Value::Integer(sums.longest) : Value()});
     }
     table.activity.push_back(sums.activity);
     table.newest = std::max(table.newest, std::optional(sums.activity.newest));

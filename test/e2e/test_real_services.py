@@ -69,7 +69,7 @@ def test_one_request_shows_an_outage_of_tomcat_while_it_lasts(jdk, tmp_path):
 
 @pytest.mark.jdks(11, 25)
 def test_zookeeper_is_the_own_code_of_zookeeper_and_is_idle(jdk, tmp_path):
-    with zookeeper(jdk, tmp_path, [QUICK, agent_option("sample=200ms")]) as jvm:
+    with zookeeper(jdk, tmp_path, [QUICK, agent_option("sample=200ms")]) as ([jvm], _):
         jvm.await_recording()
         jvm.await_rounds(10)
         assert jvm.status()["app"] == "org.apache.zookeeper.*, from the main class"

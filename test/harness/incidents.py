@@ -21,10 +21,10 @@ from harness.scenes import scene
 HEALTHY_SECONDS = 15
 FAULTY_SECONDS = 20
 GOAL = 0.9
-# Tomcat 10 and Debian's ZooKeeper do not run on JDK 8.
+# Debian's builds of the servers do not run on JDK 8.
 VERSIONS_OF = {
     "tomcat": (17, 25),
-    "netty": (8, 17, 25),
+    "netty": (17, 25),
     "virtual": (25,),
     "zookeeper": (17, 25),
     "plain": (8, 17, 25),

@@ -90,7 +90,7 @@ def zookeeper(stack: contextlib.ExitStack, jdk: Jdk, folder: Path, options: list
 
     def begin(fault: str) -> None:
         if fault == "large-nodes":
-            sizes.append(70_000)
+            sizes.append(25_000)
         else:
             os.kill(jvms[0].pid, signal.SIGSTOP)
             waking = threading.Timer(12, jvms[0].process.send_signal, [signal.SIGCONT])

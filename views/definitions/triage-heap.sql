@@ -31,24 +31,30 @@ FROM (SELECT since, length, rise, lowest, latest, heapLimit, capacity, COALESCE(
 -- heap is full only if each collection makes little room.
 RULE heap-full
 TITLE 'The heap is full' RANK 12
-DESCRIPTION 'The last collection of the whole heap left 85% of its capacity in use. Under ZGC and Shenandoah, less than 10% of the capacity was also allocated for each recent collection. The finding is always critical.'
+DESCRIPTION 'The last collection of the whole heap left 85% of its capacity in use. Under ZGC and Shenandoah, less than 10% of the capacity was also allocated for each recent collection. The finding is critical. It is a warning if G1 has kept starting concurrent cycles and has not got below 80% in the last 5 s.'
 EXPLAINS out-of-memory, full-gc, allocation-stalls, gc-pressure, long-gc-pause, cpu-saturation, exception-storm
 NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
-EVIDENCE 'After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.[ The collector can use only {usable} of that.]'
+EVIDENCE '[After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.][The collector runs all the time, and its collections leave at least {least} out of {heapLimit} in use.][ The collector can use only {usable} of that.]'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)][, mostly of class {next.class}]'
 NEXT 'heap-growth-by-site from={start} | memory-leaks-by-class from={start}'
 WITH whole AS (SELECT ended, after, name, capacity FROM collections JOIN memory ON TRUE
                WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld', 'Z', 'ZGC Major', 'Shenandoah') AND after IS NOT NULL)
 SELECT CASE WHEN heap >= 0.85 * capacity AND (name NOT IN ('Z', 'ZGC Major', 'Shenandoah') OR COALESCE(freed < 0.1 * capacity, TRUE))
             THEN 'critical' END AS severity,
-       since, last, heap, heapLimit, NULLIF(capacity, heapLimit) AS usable, WINDOW_START() AS start
+       since, last, heap, NULL AS least, heapLimit, NULLIF(capacity, heapLimit) AS usable, WINDOW_START() AS start
 FROM (SELECT MAX(ended) AS last, MAX_BY(after, ended) AS heap, MAX_BY(name, ended) AS name,
              MIN(ended) FILTER (WHERE COALESCE(ended > roomy, TRUE)) AS since
       FROM whole JOIN (SELECT MAX(ended) AS roomy FROM whole WHERE after < 0.85 * capacity) ON TRUE)
 JOIN memory ON TRUE
 JOIN (SELECT bytes / cycles AS freed
       FROM (SELECT SUM(bytes) AS bytes FROM allocated WHERE time >= WINDOW_END() - 10s)
-      JOIN (SELECT GREATEST(COUNT(*), 1) AS cycles FROM collections WHERE ended >= WINDOW_END() - 10s) ON TRUE) ON TRUE;
+      JOIN (SELECT GREATEST(COUNT(*), 1) AS cycles FROM collections WHERE ended >= WINDOW_END() - 10s) ON TRUE) ON TRUE
+UNION ALL
+SELECT 'warning', since, NULL AS a, NULL AS b, least, heapLimit, NULL AS c, WINDOW_START()
+FROM (SELECT MIN(after) AS least FROM collections WHERE ended >= WINDOW_END() - 5s HAVING COUNT(*) FILTER (WHERE name = 'G1Old') >= 2)
+JOIN (SELECT COALESCE(MAX(ended) FILTER (WHERE after < 0.8 * capacity), WINDOW_START()) AS since FROM collections JOIN memory ON TRUE) ON TRUE
+JOIN memory ON TRUE WHERE least >= 0.8 * capacity
+ORDER BY severity = 'critical' DESC, severity DESC LIMIT 1;
 
 -- The JVM records no event for this error. Before it throws one, it collects the whole heap twice.
 RULE out-of-memory
@@ -59,7 +65,7 @@ NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
 EVIDENCE 'Two full collections in a row made no room, so the JVM has most likely thrown an OutOfMemoryError. The number of times was {times}. The last time, {heap}[ out of {heapLimit}] was still in use.[ An allocation had asked for {size}.]'
 RESPONSIBLE '[{site}]'
 STACKS 'jdk.AllocationRequiringGC'
-NEXT 'gc'
+NEXT '{view}'
 WITH forced AS (SELECT gcId, gcId + 1 AS following, began, ended, after FROM collections
                 WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld')
                   AND cause IN ('Allocation Failure', 'G1 Compaction Pause', 'G1 Evacuation Pause', 'G1 Humongous Allocation')),
@@ -71,7 +77,8 @@ WITH forced AS (SELECT gcId, gcId + 1 AS following, began, ended, after FROM col
                FROM jdk.AllocationRequiringGC GROUP BY time)
 SELECT 'critical' AS severity, since, until, ongoing, SUM(amount) AS times, MAX_BY(heap, time) FILTER (WHERE heap > 0) AS heap,
        MAX(heapLimit) AS heapLimit, MAX(size) FILTER (WHERE size >= 1MB) AS size,
-       COALESCE(MAX_BY(site, size) FILTER (WHERE size >= 1MB), MAX_BY(site, time) FILTER (WHERE site IS NOT NULL)) AS site
+       COALESCE(MAX_BY(site, size) FILTER (WHERE size >= 1MB), MAX_BY(site, time) FILTER (WHERE site IS NOT NULL)) AS site,
+       CASE WHEN MAX(size) >= 1MB THEN 'AllocationRequiringGC' ELSE 'gc' END AS "view"
 FROM EPISODES(failures, 1m) LEFT JOIN asked USING (time) JOIN memory ON TRUE
 GROUP BY since, until, ongoing HAVING MAX(heap) + COALESCE(MAX(size), 0kB) >= 0.8 * MAX(capacity);
 
@@ -105,13 +112,18 @@ DESCRIPTION 'Under G1, objects of half a region or more cause 10 collections in 
 EXPLAINS full-gc, gc-pressure, allocation-rate, cpu-saturation
 NEEDS jdk.GarbageCollection
 EVIDENCE 'Within {length}, the allocation of humongous objects caused {collections} garbage collections, which paused the application for {paused}. Use smaller arrays, reuse them, or raise -XX:G1HeapRegionSize.'
-RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation][, mostly of class {next.class}][{next.method} had the most CPU samples meanwhile]'
-NEXT 'allocating-methods | hot-application-methods | gc'
-SELECT CASE WHEN peak >= 10 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
-       SUM(amount) AS collections, SUM(paused) AS paused
-FROM EPISODES((SELECT BUCKET(endTime, 1s) AS time, COUNT(*) AS amount, 4 AS threshold, SUM(sumOfPauses) AS paused
-               FROM jdk.GarbageCollection WHERE cause = 'G1 Humongous Allocation' AND name != 'G1Old' GROUP BY time), 20s)
-GROUP BY since, until, ongoing, length, peak;
+RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation][, mostly of class {next.class}][{site}]'
+STACKS 'jdk.AllocationRequiringGC | jdk.OldObjectSample'
+NEXT '{view}'
+SELECT CASE WHEN peak >= 10 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length, collections, paused,
+       CASE WHEN seconds = 0 THEN site END AS site, CASE WHEN seconds = 0 THEN 'gc' ELSE 'allocating-methods' END AS "view"
+FROM (SELECT since, until, ongoing, length, peak, SUM(amount) AS collections, SUM(paused) AS paused
+      FROM EPISODES((SELECT BUCKET(endTime, 1s) AS time, COUNT(*) AS amount, 4 AS threshold, SUM(sumOfPauses) AS paused
+                     FROM jdk.GarbageCollection WHERE cause = 'G1 Humongous Allocation' AND name != 'G1Old' GROUP BY time), 20s)
+      GROUP BY since, until, ongoing, length, peak)
+JOIN (SELECT COUNT(*) AS seconds FROM allocated) ON TRUE
+LEFT JOIN (SELECT OWN_FRAME(stackTrace) AS site FROM jdk.AllocationRequiringGC | jdk.OldObjectSample
+           WHERE size >= 512kB OR arrayElements >= 500000 GROUP BY site ORDER BY COUNT(*) DESC LIMIT 1) ON TRUE;
 
 RULE full-gc
 TITLE 'The garbage collector is resorting to full collections' RANK 22

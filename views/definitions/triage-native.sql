@@ -79,7 +79,7 @@ TITLE 'The process is leaking file descriptors' RANK 8
 DESCRIPTION 'The process has 80% of the descriptors that it may have, or their number rises by 50. The finding is critical from 95%. It is info if the rise is mostly of sockets, and of fewer than 500, and would take an hour to reach the limit.'
 EXPLAINS exception-storm, errors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
-EVIDENCE 'The process has {open} descriptors open[, of the {allowed} that it may have]. Sockets are {sockets} of them, and files {files}.[ Within {length}, their number rose by {rise}.][ The file {file} is open {times} times.]'
+EVIDENCE 'The process has {open} descriptors open[, of the {allowed} that it may have]. Sockets are {sockets} of them, and files {files}.[ Within {length}, their number rose by {growth}.][ The file {file} is open {times} times.]'
 RESPONSIBLE '[{next.site}][, which opens {next.target}]'
 NEXT 'descriptor-leaks | process-resources'
 WITH counts AS (SELECT time, sockets + files + pipes + otherDescriptors AS amount, sockets, files, descriptorLimit, commonestPath, commonestCount
@@ -88,7 +88,7 @@ SELECT CASE WHEN open >= 0.95 * allowed THEN 'critical' WHEN open >= 0.8 * allow
             WHEN rise < 50 OR rise IS NULL THEN NULL
             WHEN rise >= 500 OR others >= rise / 2 OR length * ((allowed - open) / rise) < 1h THEN 'warning' ELSE 'info' END AS severity,
        CASE WHEN open >= 0.8 * allowed THEN 'The process is running out of file descriptors' END AS finding,
-       COALESCE(since, crowded) AS since, open, allowed, sockets, files, length, rise, file, CASE WHEN times >= 10 THEN times END AS times
+       COALESCE(since, crowded) AS since, open, allowed, sockets, files, length, latest - lowest AS growth, file, CASE WHEN times >= 10 THEN times END AS times
 FROM (SELECT LAST(amount) AS open, LAST(descriptorLimit) AS allowed, LAST(sockets) AS sockets, LAST(files) AS files,
              LAST(commonestPath) AS file, LAST(commonestCount) AS times, LAST(amount - sockets) - MIN(amount - sockets) AS others,
              MIN(time) FILTER (WHERE amount >= 0.8 * descriptorLimit) AS crowded

@@ -27,7 +27,7 @@ DESCRIPTION 'The thread that runs finalizers or cleaners spends 80% of its time 
 EXPLAINS heap-growth, heap-full, out-of-memory, full-gc, gc-pressure, native-memory, direct-buffers, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'finalizer';
@@ -39,7 +39,7 @@ EXPLAINS pinned-threads, lock-contention, stuck-threads, slow-call
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 UNLESS (SELECT 1 FROM before19)
 EVIDENCE '{description}'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'carriers';
@@ -50,7 +50,7 @@ DESCRIPTION 'Own code on an event loop of Netty or Undertow waits for 40% of a t
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description} All connections of an event loop stand still while it waits.'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
@@ -62,7 +62,7 @@ DESCRIPTION 'Name lookups take half of a thread''s time.'
 EXPLAINS thread-growth, exception-storm, lock-contention
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
@@ -74,7 +74,7 @@ DESCRIPTION 'Socket calls of 250 ms or more take half of a thread''s time, or th
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS jdk.SocketRead | jdk.SocketWrite
 EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
-RESPONSIBLE '{resource}, called from {site}'
+RESPONSIBLE '{resource}, called from {site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A remote host does not answer' END AS finding,
        CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN site END AS only
@@ -86,7 +86,7 @@ DESCRIPTION 'Calls of 100 ms or more on a file take 25% of a thread''s time, a s
 EXPLAINS thread-growth, exception-storm
 NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
 EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
-RESPONSIBLE '{resource}, accessed from {site}'
+RESPONSIBLE '{resource}, accessed from {site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A file call does not return' END AS finding,
        CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN site END AS only
@@ -104,11 +104,12 @@ NEEDS (SELECT time FROM rounds UNION ALL
              WHERE thread LIKE 'VirtualThread-%') ON TRUE
        HAVING COALESCE(MAX(virtual + carriers), 0) = 0)
 ELSE 'JFR does not record the waits of virtual threads, and the window has no thread samples of the agent'
-EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.]'
-RESPONSIBLE '{site}, at {resource}'
+EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
+RESPONSIBLE '{site}[, for {caller}], at {resource}'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'Threads are stuck behind a lock' END AS finding,
-       CASE WHEN stuck THEN 'blockers' ELSE 'blocked-by-site' END AS "view", CASE WHEN NOT stuck THEN waiterSite END AS only
+       CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
+       CASE WHEN NOT stuck THEN site END AS only, NULLIF(site, waiterSite) AS holder
 FROM HOLDUPS() WHERE cause = 'lock';
 
 RULE exhausted-pool
@@ -116,11 +117,12 @@ TITLE 'A pool or queue is exhausted' RANK 45 LOOKBACK
 DESCRIPTION 'Threads wait half a second or more for a connection, a permit or room in a queue, or longer than before, and other threads have what they need.'
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
-EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.]'
-RESPONSIBLE '{site}'
+EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
-       CASE WHEN stuck THEN 'blockers' ELSE 'blocked-by-site' END AS "view", CASE WHEN NOT stuck THEN waiterSite END AS only
+       CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
+       CASE WHEN NOT stuck THEN site END AS only, NULLIF(site, waiterSite) AS holder
 FROM HOLDUPS() WHERE cause = 'pool';
 
 RULE leaked-connections
@@ -129,10 +131,11 @@ DESCRIPTION 'Threads wait like that for a pool, and no thread is seen to use its
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site} waits for {resource}'
+RESPONSIBLE '{site}, at {resource}'
 NEXT '{view} stack={only} | threads'
 SELECT *,
-       CASE WHEN stuck THEN 'blockers' ELSE 'blocked-by-site' END AS "view", CASE WHEN NOT stuck THEN waiterSite END AS only
+       CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
+       CASE WHEN NOT stuck THEN site END AS only, NULLIF(site, waiterSite) AS holder
 FROM HOLDUPS() WHERE cause = 'leak';
 
 RULE exhausted-executor
@@ -141,7 +144,7 @@ DESCRIPTION 'No worker of an executor is idle, and they sleep or wait for a futu
 EXPLAINS thread-growth, exception-storm, heap-growth
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
@@ -153,7 +156,7 @@ DESCRIPTION 'A request has been in one wait for 10 s, or three other threads hav
 EXPLAINS thread-growth, exception-storm, descriptors, pinned-threads
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'stuck';
@@ -164,7 +167,7 @@ DESCRIPTION 'A sleep or a wait for a future takes a second of a request, or five
 EXPLAINS thread-growth, pinned-threads
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}[ The time there was {next.total} in total.]'
-RESPONSIBLE '{site}'
+RESPONSIBLE '{site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
@@ -175,9 +178,9 @@ TITLE 'Threads that had work have stopped' RANK 72 LOOKBACK
 DESCRIPTION 'The threads of a pool had work for 12 s and have since ended, while others go on. The finding is info if they are only idle, or if all work has stopped.'
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{pool}, which was in {site}'
-NEXT 'timeline'
-SELECT *
+RESPONSIBLE '{pool}, which was in {site}[, for {caller}]'
+NEXT 'time-by-site thread={pool} from={start} | timeline'
+SELECT *, WINDOW_START() AS start
 FROM HOLDUPS() WHERE cause = 'stopped';
 
 RULE pinned-threads

@@ -14,8 +14,18 @@ bool Covers(const Finding& cause, const Finding& symptom, int64_t now) {
   const int64_t until = symptom.until.value_or(now);
   const int64_t shared =
       SaturatingSubtract(std::min(until, cause.until.value_or(now)),
-                         std::max(since, cause.since.value_or(INT64_MIN)));
+                         std::max(since, SaturatingSubtract(cause.since.value_or(INT64_MIN), kSameOnset)));
   return shared >= Distance(until, since) / 2 && (symptom.until || !cause.until);
+}
+
+// A site can be a helper that has many callers.
+bool IsSameCode(const RuleFinding& a, const RuleFinding& b) {
+  const auto caller_of = [](const RuleFinding& one) {
+    const std::span<const Value> path = one.finding.path.items();
+    return path.size() > 1 ? path[path.size() - 2].text() : "";
+  };
+  return !a.site.empty() && a.site == b.site &&
+         (caller_of(a).empty() || caller_of(b).empty() || caller_of(a) == caller_of(b));
 }
 
 bool Explains(const RuleFinding& cause, const RuleFinding& symptom, int64_t now) {
@@ -27,7 +37,7 @@ bool Explains(const RuleFinding& cause, const RuleFinding& symptom, int64_t now)
     return cause.finding.since.value_or(INT64_MIN) <=
            SaturatingAdd(symptom.finding.since.value_or(now), kSameOnset);
   }
-  return cause.rank() < symptom.rank() && !cause.site.empty() && cause.site == symptom.site &&
+  return cause.rank() < symptom.rank() && IsSameCode(cause, symptom) &&
          cause.rule->group != kUserGroup && symptom.rule->group != kUserGroup;
 }
 
