@@ -15,8 +15,27 @@
 #include "agent/disk/disk_room.h"
 #include "base/cgroups.h"
 #include "base/text.h"
+#include <netinet/in.h>
+#include <sys/socket.h>
 
 namespace jfrview {
+namespace {
+
+void AddIfListening(std::string_view descriptor, std::vector<int>& ports) {
+  int fd = -1;
+  int listens = 0;
+  socklen_t size = sizeof listens;
+  if (!absl::SimpleAtoi(descriptor, &fd) ||
+      getsockopt(fd, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) != 0 || listens == 0)
+    return;
+  sockaddr_in6 address{};
+  size = sizeof address;
+  if (getsockname(fd, reinterpret_cast<sockaddr*>(&address), &size) == 0 &&
+      (address.sin6_family == AF_INET || address.sin6_family == AF_INET6))
+    ports.push_back(ntohs(address.sin6_port));
+}
+
+}  // namespace
 
 ProcessReader::ProcessReader()
     : descriptors_(open("/proc/self/fd", O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
@@ -25,6 +44,7 @@ ProcessReader::ProcessReader()
 // By their links, since fstat can hang on a file of a server that is down.
 void ProcessReader::CountDescriptors(ProcessFacts& facts) const {
   constexpr size_t kMostPaths = 1000;
+  constexpr int64_t kMostSockets = 100;
   absl::flat_hash_map<std::string, int64_t> by_path;
   alignas(dirent64) char entries[8192];
   char buffer[PATH_MAX];
@@ -40,10 +60,11 @@ void ProcessReader::CountDescriptors(ProcessFacts& facts) const {
       if (target.starts_with('/')) {
         ++facts.files;
         if (by_path.size() < kMostPaths || by_path.contains(target)) ++by_path[target];
+      } else if (target.starts_with("socket:")) {
+        // Servers open theirs early.
+        if (++facts.sockets <= kMostSockets) AddIfListening(entry->d_name, facts.listening_ports);
       } else {
-        ++(target.starts_with("socket:")
-               ? facts.sockets
-               : (target.starts_with("pipe:") ? facts.pipes : facts.other_descriptors));
+        ++(target.starts_with("pipe:") ? facts.pipes : facts.other_descriptors);
       }
     }
   }

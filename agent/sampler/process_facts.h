@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/unique_fd.h"
+#include <vector>
 
 namespace jfrview {
 
@@ -20,6 +21,7 @@ struct ProcessFacts {
   // The file that is open the most times, and how often.
   std::string commonest_path;
   int64_t commonest_count = 0;
+  std::vector<int> listening_ports;
   int64_t online_processors = 0;
   // Those that the process may run on.
   int64_t allowed_processors = 0;

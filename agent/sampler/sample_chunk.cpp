@@ -168,6 +168,7 @@ void SampleChunk::Add(const ProcessFacts& facts, int64_t ticks) {
       std::bit_cast<uint64_t>(facts.quota.value_or(std::numeric_limits<double>::quiet_NaN())), 8,
       fields);
   AppendSigned({facts.resident_bytes.value_or(INT64_MIN)}, fields);
+  AppendTextOrNull(absl::StrJoin(facts.listening_ports, " "), fields);
   AddEvent("jfrview.ProcessSample", ticks, fields);
 }
 

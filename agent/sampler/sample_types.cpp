@@ -67,7 +67,8 @@ std::vector<TypeDeclaration> SampleTypes() {
        Labelled("onlineProcessors", "long", "Online Processors"),
        Labelled("allowedProcessors", "long", "Allowed Processors"),
        Labelled("quota", "double", "Quota in Processors"),
-       Labelled("residentSize", "long", "Resident Size", {Marked("DataAmount", "BYTES")})}));
+       Labelled("residentSize", "long", "Resident Size", {Marked("DataAmount", "BYTES")}),
+       Labelled("listeningPorts", kJavaString, "Listening Ports")}));
   types.push_back(EventOf("jfrview.OpenDescriptor", "Descriptor That Stayed Open",
                           {Labelled("stackTrace", "jdk.types.StackTrace", "Stack Trace"),
                            Labelled("path", kJavaString, "Path"),

@@ -95,6 +95,7 @@ class ThreadSampler::Rounds {
       const absl::Duration before = OwnCpuTime();
       facts = process_.Read();
       facts_cpu_.Spend(OwnCpuTime() - before, now);
+      walker_.SetListeningPorts(facts->listening_ports);
       opens = descriptors_.Update(*facts);
     }
     const StatusOr<bool> is_new_chunk = files_.Write(directory, round, facts, opens);

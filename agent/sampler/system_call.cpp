@@ -50,7 +50,7 @@ std::string AddressText(const sockaddr_in6& address) {
   return text;
 }
 
-Endpoint EndpointOf(int fd) {
+Endpoint EndpointOf(int fd, std::span<const int> listening_ports) {
   constexpr int kFirstEphemeralPort = 32768;
   if (fd == STDIN_FILENO) return {.path = "stdin"};
   // The family and the port are at the same place in both kinds of address.
@@ -66,8 +66,9 @@ Endpoint EndpointOf(int fd) {
       getsockopt(fd, SOL_SOCKET, SO_PEERNAME, &peer, &size) != 0)
     return {};
   const int port = ntohs(peer.sin6_port);
+  const int own_port = ntohs(own.sin6_port);
   return {AddressText(peer), port,
-          port >= kFirstEphemeralPort && ntohs(own.sin6_port) < kFirstEphemeralPort};
+          IsIn(listening_ports, own_port) || (port >= kFirstEphemeralPort && own_port < kFirstEphemeralPort)};
 }
 
 }  // namespace
@@ -90,7 +91,7 @@ bool HasExactCpuTimes() {
   return first < second && second < OwnCpuTime();
 }
 
-std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory) {
+std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory, std::span<const int> listening_ports) {
   const std::string line =
       ReadSystemFile(fmt::format("/proc/self/task/{}/syscall", os_id)).value_or("");
   const std::vector<std::string_view> words = absl::StrSplit(line, ' ');
@@ -100,10 +101,10 @@ std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory) 
   if (words.size() < 7 || !absl::SimpleAtoi(words[0], &call) ||
       !absl::SimpleHexAtoi(words[1], &first) || !absl::SimpleHexAtoi(words[2], &second))
     return std::nullopt;
-  if (IsIn(kCallsOnDescriptor, call)) return EndpointOf(static_cast<int>(first));
+  if (IsIn(kCallsOnDescriptor, call)) return EndpointOf(static_cast<int>(first), listening_ports);
   pollfd polled{};
   if (IsIn(kPollCalls, call) && second == 1 && memory.Copy(first, &polled, sizeof polled))
-    return EndpointOf(polled.fd);
+    return EndpointOf(polled.fd, listening_ports);
   return Endpoint();
 }
 

@@ -5,6 +5,7 @@
 
 #include "agent/sampler/sampled_thread.h"
 #include "agent/sampler/thread_internals.h"
+#include <span>
 
 namespace jfrview {
 
@@ -16,6 +17,6 @@ absl::Duration OwnCpuTime();
 bool HasExactCpuTimes();
 
 // Empty unless the thread is asleep in a system call. It needs a descriptor for a moment.
-std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory);
+std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory, std::span<const int> listening_ports);
 
 }  // namespace jfrview

@@ -39,6 +39,8 @@ class ThreadWalker {
   // Empty if the round was given up.
   std::optional<Round> Walk(bool with_virtual_threads);
   absl::Duration TakePause() { return stacks_.TakePause(); }
+  // They tell which side has opened a connection.
+  void SetListeningPorts(std::vector<int> ports) { listening_ports_ = std::move(ports); }
   // Frees what no thread's stack needs.
   void Compact();
 
@@ -92,6 +94,7 @@ class ThreadWalker {
   int64_t virtual_sampled_ = 0;
   // Of the round in progress.
   absl::Duration now_;
+  std::vector<int> listening_ports_;
   bool may_open_files_ = true;
   bool was_given_up_ = false;
 };

@@ -11,7 +11,7 @@ namespace jfrview {
 namespace {
 
 // Each can cost a pass over a chunk of samples.
-constexpr size_t kMostExcesses = 60;
+constexpr std::ptrdiff_t kMostExcesses = 60;
 
 bool WaitsAt(const PlacedThread& one, const WaitKey& key) {
   return one.place->state == key.state && key == WaitKey::Of(key.scope, one.span, *one.place);
@@ -48,14 +48,17 @@ Party GroupAt(const Moment& moment, const PlacedThread& one) {
 }
 
 bool IsSameWait(const Party& a, const Party& b) {
-  if (a.place.state != b.place.state) return false;
+  if (a.place.state != b.place.state || a.is_own_client != b.is_own_client ||
+      (a.example.port != 0 && b.example.port != 0 && a.example.port != b.example.port &&
+       !a.example.is_inbound))
+    return false;
   const auto resource_of = [](const Party& party) {
     return WaitKey::Of(WaitKey::Scope::kResource, party.example, party.place);
   };
   const std::optional<WaitKey> resource = resource_of(a);
   // All of a class's locks have one name.
-  // All sleeps can go through one helper.
-  return (a.place.state == ThreadState::kSleep ? a.place.path == b.place.path
+  // All sleeps can go through one helper, and so can all waits for futures.
+  return (a.place.state >= ThreadState::kFuture ? a.place.path == b.place.path
                                                : a.place.site == b.place.site) ||
          (resource && a.place.state != ThreadState::kLock &&
           resource == resource_of(b));
@@ -95,16 +98,16 @@ class CauseFinder {
         holdup.root = now;
     }
     holdup.root.is_excess = true;
-    if (!chain) {
-      holdup.takers = TakersOf(excess);
-      return holdup;
-    }
+    holdup.root.is_own_client = history_.IsOwnClient(approach.example, approach.place);
+    if (!chain || chain->root->place->state == ThreadState::kIdle) holdup.takers = TakersOf(excess);
+    if (!chain) return holdup;
     // Threads that take turns at waiting for work.
     if (chain->root->place->state == ThreadState::kIdle &&
         chain->root->place->site == approach.place.site)
       return std::nullopt;
     holdup.waiters = {std::exchange(holdup.root, GroupAt(*chain->moment, *chain->root))};
     if (!holdup.root.is_stuck()) holdup.root.threads = 0;
+    holdup.root.is_own_client = history_.IsOwnClient(chain->root->span, *chain->root->place);
     holdup.is_certain = chain->is_certain;
     holdup.is_cycle = chain->is_cycle && holdup.root.is_stuck();
     return holdup;
@@ -137,6 +140,8 @@ class CauseFinder {
   bool IsPlausible(const PlacedThread& suspect, int onset) const {
     constexpr int kLead = 20;
     if (suspect.place->has(kInRequest | kInDatabaseClient)) return true;
+    if (!suspect.place->has(kInExecutor) && history_.IsOwnClient(suspect.span, *suspect.place))
+      return false;
     if (history_.seconds.At(suspect.span.since.value_or(INT64_MAX)) < onset - kLead) return false;
     const auto wait = history_.waits.find(
         WaitKey::Of(WaitKey::Scope::kPath, suspect.span, *suspect.place).value_or(WaitKey()));
@@ -152,7 +157,8 @@ class CauseFinder {
       seen.push_back(at);
       const auto found = moment.holders.find(at);
       if (found == moment.holders.end() ||
-          (!found->second.is_certain && !IsPlausible(*found->second.thread, onset)))
+          (!found->second.is_certain &&
+           !IsPlausible(*found->second.thread, onset)))
         return chain;
       chain.root = found->second.thread;
       chain.is_certain &= found->second.is_certain;
@@ -243,17 +249,36 @@ void JoinByOnset(std::vector<Holdup>& all) {
       const auto is_same = [&](const Party& party) {
         return party.place.state == effect.root.place.state && party.place.what == effect.root.place.what;
       };
-      return std::ranges::any_of(one.waiters, is_same) || (HasNoHolder(one) && is_same(one.root)) ||
-             (effect.root.place.state != ThreadState::kLock && !HasNoHolder(one) && !one.is_minor &&
+      // Of two groups that wait for futures, the one in an executor has the work of the other.
+      if (HasNoHolder(one) && is_same(one.root))
+        return one.root.place.has(kInRequest) <= effect.root.place.has(kInRequest);
+      return std::ranges::any_of(one.waiters, is_same) ||
+             (effect.root.place.state != ThreadState::kLock && !HasNoHolder(one) && !one.is_minor && !one.root.is_own_client &&
               one.first >= effect.first - kLead && one.first <= effect.first + kRounding);
     });
     if (cause == all.end()) continue;
-    if (!HasNoHolder(*cause)) {
+    if (!HasNoHolder(*cause) || (effect.root.place.state == ThreadState::kFuture &&
+                                 effect.root.place.has(kInRequest) && !cause->root.place.has(kInRequest))) {
       effect.waiters.push_back(std::exchange(effect.root, {}));
       effect.takers.clear();
       effect.is_certain = effect.waiters.back().place.state == ThreadState::kLock;
     }
     Absorb(std::move(effect), *cause);
+    all.erase(all.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+// The clients of a server in this JVM wait for whatever holds that up.
+void JoinOwnClients(const History& history, std::vector<Holdup>& all) {
+  for (size_t i = all.size(); i-- > 0;) {
+    if (!all[i].root.is_own_client) continue;
+    const auto cause = std::ranges::find_if(all, [&](const Holdup& one) {
+      return !one.root.is_own_client && !one.is_minor && Overlap(one, all[i]);
+    });
+    if (cause == all.end()) continue;
+    const Place& place = all[i].root.place;
+    if (const Value caller = history.CallerOfHelper(place); place.site != cause->root.place.site || !caller.is_null())
+      cause->client = caller.is_null() ? place.site : caller;
     all.erase(all.begin() + static_cast<std::ptrdiff_t>(i));
   }
 }
@@ -266,12 +291,19 @@ StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History&
                                           std::span<const Excess> excesses) {
   CauseFinder finder(data, history);
   std::vector<Holdup> all;
-  for (const Excess& excess : excesses.first(std::min(excesses.size(), kMostExcesses))) {
+  std::vector<Excess> chosen(excesses.begin(), excesses.begin() + std::min<std::ptrdiff_t>(std::ssize(excesses), kMostExcesses));
+  StableSortBy(chosen, [](const Excess& one) { return one.key->scope == WaitKey::Scope::kSite; });
+  for (const Excess& excess : chosen) {
     ASSIGN_OR_RETURN(std::optional<Holdup> found, finder.Trace(excess));
     if (!found) continue;
     const auto known = std::ranges::find_if(all, [&](const Holdup& one) {
       return Overlap(one, *found) && IsSameWait(one.root, found->root);
     });
+    // A site's excess can be the sum of two that have nothing to do with each other.
+    if (excess.key->scope == WaitKey::Scope::kSite && std::ranges::any_of(all, [&](const Holdup& one) {
+          return Overlap(one, *found) && one.root.place.site == found->root.place.site;
+        }))
+      continue;
     if (known == all.end()) {
       all.push_back(*std::move(found));
     } else {
@@ -279,7 +311,12 @@ StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History&
     }
   }
   JoinByOnset(all);
-  for (Holdup& one : all) StableSortBy<std::greater<>>(one.waiters, &Party::threads);
+  JoinOwnClients(history, all);
+  for (Holdup& one : all) {
+    StableSortBy<std::greater<>>(one.waiters, &Party::threads);
+    one.root.caller = history.CallerOfHelper(one.root.place);
+    for (Party& party : one.waiters) party.caller = history.CallerOfHelper(party.place);
+  }
   return all;
 }
 

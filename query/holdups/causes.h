@@ -20,6 +20,9 @@ struct Party {
   bool fills_pool = false;
   // Their own wait is an excess.
   bool is_excess = false;
+  // See History for both.
+  Value caller;
+  bool is_own_client = false;
   // Some are of another pool than `example`, or came another way.
   bool has_other_pools = false;
   bool has_other_paths = false;
@@ -29,7 +32,9 @@ struct Holdup {
   Party root;
   // The largest first. Empty if the root holds up nobody.
   std::vector<Party> waiters;
-  // Of a root that waits for something with no known holder: the sites and callers that take it.
+  // The site of the JVM's own clients that it keeps waiting, if there are any.
+  Value client;
+  // If nobody is seen to use what is waited for: the sites and callers that take it.
   std::vector<Value> takers;
   bool is_certain = true;
   bool is_cycle = false;

@@ -6,7 +6,6 @@
 
 #include "query/values/call_path.h"
 #include "query/values/episodes.h"
-#include "query/values/java_names.h"
 #include "query/values/value_format.h"
 #include "query/waits/thread_rows.h"
 
@@ -43,8 +42,7 @@ std::string SubjectOf(const Party& party) {
 std::string SiteOf(const Party& party) {
   const Place& place = party.place;
   if (place.site.is_null()) return "the JDK's code";
-  const Value caller = CallerOfHelper(place);
-  return FormatPath(PathValue({caller.is_null() ? place.site : caller, place.site})) +
+  return FormatPath(PathValue({party.caller.is_null() ? place.site : party.caller, place.site})) +
          (party.has_other_paths ? " and elsewhere" : "");
 }
 
@@ -106,17 +104,6 @@ std::string StoryOf(const Holdup& holdup) {
 
 }  // namespace
 
-Value CallerOfHelper(const Place& place) {
-  constexpr std::string_view kWords[] = {"sleep",  "pause",   "nap",  "delay", "wait",    "backoff",
-                                         "borrow", "acquire", "conn", "query", "execute", "retry"};
-  const std::span<const Value> path = place.path.items();
-  const std::string name = absl::AsciiStrToLower(ShortMethodName(place.site.text()));
-  const std::string_view method = std::string_view(name).substr(name.rfind('.') + 1);
-  const bool is_helper =
-      std::ranges::any_of(kWords, [&](std::string_view word) { return method.starts_with(word); });
-  return is_helper && path.size() > 1 && !absl::StrContains(path[path.size() - 2].text(), ".lambda$") ? path[path.size() - 2] : Value();
-}
-
 std::string ResourceOf(const Party& party) {
   const std::string endpoint = EndpointText(party.example);
   return party.place.state == ThreadState::kIo && !endpoint.empty() ? endpoint
@@ -132,12 +119,14 @@ std::string Describe(const Holdup& holdup) {
                                        : fmt::format(" Before, the average was {:.1f}.", *root.usual_threads);
   }
   if (root.fills_pool && root.threads > 1 && root.example.carried_id == 0 &&
+      !root.has_other_pools && root.place.state != ThreadState::kIdle &&
       root.place.has(kInExecutor) && !root.place.has(kInRequest))
     text += " Their executor has no idle thread.";
-  if (root.place.state == ThreadState::kPool && !holdup.takers.empty() &&
-      !root.place.what.starts_with("room")) {
+  const bool is_leak = root.place.state == ThreadState::kPool && !root.place.what.starts_with("room");
+  if (is_leak) text += " No thread was seen using one, so some were probably never given back.";
+  if ((is_leak || root.place.state == ThreadState::kIdle) && !holdup.takers.empty()) {
     text += fmt::format(
-        " No thread was seen using one, so some were probably never given back. They are taken in {}.",
+        " The methods that take it include {}.",
         absl::StrJoin(std::span(holdup.takers).first(std::min(holdup.takers.size(), kMostTakers)), ", ",
                       [](std::string* out, const Value& path) { *out += FormatPath(path); }));
   }

@@ -10,9 +10,6 @@ namespace jfrview {
 std::string Describe(const Holdup& holdup);
 std::string Describe(const StoppedWork& work);
 
-// Null unless the site is named like a helper that only waits, which says little by itself.
-Value CallerOfHelper(const Place& place);
-
 // As in "a connection of HikariPool", or "127.0.0.1:5432". Empty if it waits for nothing.
 std::string ResourceOf(const Party& party);
 

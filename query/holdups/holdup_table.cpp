@@ -16,6 +16,7 @@ std::string_view CauseOf(const Holdup& holdup) {
   if (place.has(kOnEventLoop) && place.state != ThreadState::kRunning) return "event loop";
   if (root.example.carried_id != 0 && root.fills_pool && place.state != ThreadState::kRunning)
     return "carriers";
+  if (root.is_own_client && holdup.waiters.empty()) return "own server";
   if (place.state == ThreadState::kIo && (root.is_excess || root.is_stuck())) {
     if (place.what.starts_with("file")) return "file";
     if (!place.what.starts_with("native")) return "socket";
@@ -42,7 +43,7 @@ std::string_view SeverityOf(const Holdup& holdup) {
 class HoldupRows {
  public:
   HoldupRows(const ThreadData& data, const History& history, int64_t end)
-      : seconds_(history.seconds), start_(data.window.start), end_(end) {}
+      : history_(history), seconds_(history.seconds), start_(data.window.start), end_(end) {}
 
   void Add(const Holdup& holdup) {
     const Party& root = holdup.root;
@@ -62,7 +63,7 @@ class HoldupRows {
             Value::Boolean(holdup.is_ongoing), Value::Boolean(root.is_stuck() || first.is_stuck()),
             Value::Text(Describe(holdup)), Value::TextOrNull(ResourceOf(is_about_root ? root : first)),
             PoolValue(blamed.example), blamed.place.site, blamed.place.path, blamed.place.call,
-            first.place.site, CallerOfHelper(blamed.place)});
+            first.place.site, blamed.caller, holdup.client});
   }
 
   void Add(const StoppedWork& work) {
@@ -70,7 +71,7 @@ class HoldupRows {
     AddRow({Value::Text("stopped"), Value::Text(work.has_died ? "warning" : "info"),
             Value::Integer(seconds_.TimeOf(work.stopped)), Value::Integer(end_), Value::Boolean(true),
             Value::Boolean(false), Value::Text(Describe(work)), Value(), Value::Text(work.pool),
-            place.site, place.path, Value(), Value(), CallerOfHelper(place)});
+            place.site, place.path, Value(), Value(), history_.CallerOfHelper(place), Value()});
   }
 
   Table table;
@@ -83,6 +84,7 @@ class HoldupRows {
     table.shown = table.rows.size();
   }
 
+  const History& history_;
   const Seconds& seconds_;
   const int64_t start_;
   const int64_t end_;

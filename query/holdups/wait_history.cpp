@@ -8,6 +8,10 @@
 #include "query/waits/dump_spans.h"
 #include "query/waits/event_spans.h"
 #include "query/waits/resource_tables.h"
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/ascii.h>
+#include "query/values/java_names.h"
 
 namespace jfrview {
 namespace {
@@ -40,6 +44,7 @@ class HistoryReader {
     history_.is_from_agent = !chunks.empty();
     if (history_.is_from_agent) {
       end_of_samples_ = data_.samples.chunks[chunks.back()].end();
+      RETURN_IF_ERROR(ReadListeningPorts());
       const auto add = [this](const ThreadSpan& span) { AddSampled(span); };
       ASSIGN_OR_RETURN(const std::vector<SampledRound> rounds,
                        ReadAgentSpans(data_, chunks, {add, forget, ignored}));
@@ -59,6 +64,16 @@ class HistoryReader {
   double At(int64_t time) const { return history_.seconds.At(time); }
   static double SecondsBetween(int64_t from, int64_t to) {
     return static_cast<double>(Distance(to, from)) / 1e9;
+  }
+
+  Status ReadListeningPorts() {
+    ASSIGN_OR_RETURN(const ComputedTable process, ComputeProcess(data_));
+    for (const std::vector<Value>& row : process.table.rows) {
+      for (const std::string_view word : absl::StrSplit(row.back().text(), ' ')) {
+        if (int port = 0; absl::SimpleAtoi(word, &port)) history_.listening_ports.insert(port);
+      }
+    }
+    return OkStatus();
   }
 
   static void AddTo(std::map<std::string, Approach>& approaches, const std::string& name,
@@ -86,6 +101,10 @@ class HistoryReader {
     const auto weight = static_cast<double>(span.weight);
     const int64_t since = std::min(span.since.value_or(span.from), span.from);
     const std::string approach = FormatPath(place.path, place.call);
+    if (const std::span<const Value> path = place.path.items(); path.size() > 1)
+      history_.callers[std::string(place.site.text())].emplace(path[path.size() - 2].text());
+    if (span.port != 0 && history_.IsOwnClient(span, place))
+      history_.paths_to_own_ports.insert(FormatPath(place.path));
     using enum WaitKey::Scope;
     for (const WaitKey::Scope scope : {kPath, kSite, kResource}) {
       const std::optional<WaitKey> key = WaitKey::Of(scope, span, place);
@@ -136,8 +155,12 @@ class HistoryReader {
 
   void AddRecorded(const ThreadSpan& span) {
     constexpr int64_t kFirstPortOfClients = 32768;
-    const Place& place = places_.Of(span);
-    if (place.state == ThreadState::kIdle || place.state == ThreadState::kRunning) return;
+    const Place& known = places_.Of(span);
+    if (known.state == ThreadState::kIdle || known.state == ThreadState::kRunning) return;
+    // JDK 25 leaves the frames of the call itself out.
+    std::optional<Place> named;
+    if (known.what.starts_with("native")) named.emplace(known).what = span.port != 0 ? "socket call" : "file call";
+    const Place& place = named ? *named : known;
     // JFR does not say which side has connected. A server that waits for a client is well.
     if (span.port != 0 && place.what != "socket write" && !place.handles_work() &&
         !place.has(kInDatabaseClient | kInOtherClient) &&
@@ -162,7 +185,9 @@ std::optional<WaitKey> WaitKey::Of(Scope scope, const ThreadSpan& span, const Pl
   // Sleeps have nothing in common but a helper.
   if (scope != Scope::kPath && place.state >= ThreadState::kSleep) return std::nullopt;
   if (scope != Scope::kResource) {
-    key.where = scope == Scope::kPath ? FormatPath(place.path) : place.site.text();
+    key.where = scope == Scope::kSite
+                    ? std::string(place.site.text())
+                    : fmt::format("{} {}", FormatPath(place.path), span.is_inbound ? 0 : span.port);
     return key;
   }
   if (place.state == ThreadState::kLock || place.state == ThreadState::kPool ||
@@ -181,6 +206,29 @@ const Approach& WaitHistory::MainApproach(int first, int end) const {
     return time.Sum(first, end) / (end - first) - 0.9 * time.Sum(first - kBefore, first) / kBefore;
   };
   return std::ranges::max_element(approaches, {}, growth)->second;
+}
+
+bool History::IsOwnClient(const ThreadSpan& span, const Place& place) const {
+  if (place.state != ThreadState::kIo || span.is_inbound || place.has(kInRequest | kOnEventLoop))
+    return false;
+  if (span.port == 0) return paths_to_own_ports.contains(FormatPath(place.path));
+  const std::string_view host = span.address.text();
+  return listening_ports.contains(span.port) &&
+         (host.starts_with("127.") || host == "localhost" || host == "0:0:0:0:0:0:0:1");
+}
+
+Value History::CallerOfHelper(const Place& place) const {
+  constexpr std::string_view kWords[] = {"sleep",  "pause",   "nap",  "delay", "wait",    "await",
+                                         "borrow", "acquire", "conn", "query", "execute", "retry"};
+  const std::span<const Value> path = place.path.items();
+  if (path.size() < 2 || absl::StrContains(path[path.size() - 2].text(), ".lambda$")) return {};
+  const std::string name = absl::AsciiStrToLower(ShortMethodName(place.site.text()));
+  const std::string_view method = std::string_view(name).substr(name.rfind('.') + 1);
+  const auto known = callers.find(std::string(place.site.text()));
+  const bool is_helper =
+      (known != callers.end() && known->second.size() > 1) ||
+      std::ranges::any_of(kWords, [&](std::string_view word) { return method.starts_with(word); });
+  return is_helper ? path[path.size() - 2] : Value();
 }
 
 StatusOr<History> ReadHistory(const ThreadData& data) { return HistoryReader(data).Read(); }

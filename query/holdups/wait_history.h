@@ -22,7 +22,7 @@ struct WaitKey {
   friend auto operator<=>(const WaitKey&, const WaitKey&) = default;
 
   Scope scope = Scope::kPath;
-  // The path or the site.
+  // The path and the port, or the site.
   std::string where;
   ThreadState state = ThreadState::kIdle;
   std::string what;
@@ -65,6 +65,12 @@ struct PoolHistory {
 };
 
 struct History {
+  // A thread that calls a server in the same JVM, and serves no request itself, only shows what
+  // that server does.
+  bool IsOwnClient(const ThreadSpan& span, const Place& place) const;
+  // Null unless the site has several callers, or is named like a helper. It then says little alone.
+  Value CallerOfHelper(const Place& place) const;
+
   Seconds seconds;
   // The times at which all threads were seen, in order.
   std::vector<int64_t> rounds;
@@ -75,6 +81,11 @@ struct History {
   std::map<std::string, PoolHistory> pools;
   // Of all the application's threads.
   Series cpu;
+  // By the sites at which threads have waited.
+  std::map<std::string, std::set<std::string>> callers;
+  std::set<int64_t> listening_ports;
+  // Those that have led to such a port, which the samples do not have for a virtual thread.
+  std::set<std::string> paths_to_own_ports;
 };
 
 StatusOr<History> ReadHistory(const ThreadData& data);

@@ -131,6 +131,7 @@ class EpisodeRows {
   }
 
   Status AddRows(const Found& found, Table& table, const Budget& budget) const {
+    constexpr int64_t kOnset = 2;
     const Episode& episode = found.episode;
     const int64_t until = found.is_ongoing
                               ? context_.end
@@ -154,6 +155,11 @@ class EpisodeRows {
     };
     for (; TimeOfSecond(second).integer() < until; ++second) {
       RETURN_IF_ERROR(budget.CheckSometimes(table.rows.size()));
+      // They may have the beginning of the episode.
+      if (second < first && second >= first - kOnset) {
+        rows = From(rows, second + 1);
+        continue;
+      }
       if ((rows.empty() || SecondAt(rows.front()) != second) && HasData(second)) {
         std::vector<Value> empty(input_.columns.size());
         empty[time_] = TimeOfSecond(second);
@@ -179,17 +185,30 @@ class EpisodeRows {
   std::vector<Found> found_;
 };
 
+// A large heap is seldom collected, so a quarter of the time can be without a value.
+std::optional<Rise> RiseOf(std::span<const TimedValue> series) {
+  constexpr size_t kFewest = 4;
+  constexpr size_t kFew = 12;
+  if (series.size() < kFewest || series.size() > kFew) return FindRise(series);
+  const double least = (series.back().value.real() - series.front().value.real()) / 40;
+  const auto stalls = [&](const TimedValue& a, const TimedValue& b) {
+    return b.value.real() - a.value.real() <= std::max(least, 0.0);
+  };
+  if (std::ranges::adjacent_find(series, stalls) != series.end()) return FindRise(series);
+  return Rise{series.front().value, series.back().value, series.front().time};
+}
+
 // A leak that began late fills only the end of the series. That must also pass all earlier values,
 // or each tooth of a saw would be one.
 std::optional<Rise> LargestRise(std::span<const TimedValue> series) {
   constexpr int64_t kShortest = 12 * kNanosInSecond;
-  std::optional<Rise> best = FindRise(series);
+  std::optional<Rise> best = RiseOf(series);
   const auto size_of = [](const Rise& rise) { return rise.to.real() - rise.from.real(); };
   const int64_t end = series.back().time;
   for (int64_t length = Distance(end, series.front().time) / 3 * 2; length >= kShortest;
        length = length / 3 * 2) {
     const auto from = std::ranges::lower_bound(series, end - length, {}, &TimedValue::time);
-    const std::optional<Rise> rise = FindRise({from, series.end()});
+    const std::optional<Rise> rise = RiseOf({from, series.end()});
     if (rise && (!best || size_of(*rise) > size_of(*best)) &&
         std::all_of(series.begin(), from,
                     [&](const TimedValue& one) { return Compare(one.value, rise->to) < 0; }))

@@ -72,7 +72,8 @@ std::vector<Column> ProcessColumns() {
                           {"onlineProcessors", "Online Processors", {Kind::kNumber}},
                           {"allowedProcessors", "Allowed Processors", {Kind::kNumber}},
                           {"quota", "Quota in Processors", {Kind::kNumber}},
-                          {"residentSize", "Resident Size", {Kind::kNumber, Unit::kBytes}}});
+                          {"residentSize", "Resident Size", {Kind::kNumber, Unit::kBytes}},
+ {"listeningPorts", "Listening Ports", {Kind::kText}}});
 }
 
 std::vector<Column> HoldupColumns() {
@@ -89,7 +90,8 @@ std::vector<Column> HoldupColumns() {
                           {"path", "Path", kCallPath},
                           {"call", "Call", {Kind::kMethod}},
                           {"waiterSite", "Waiters' Site", {Kind::kMethod}},
- {"caller", "Caller", {Kind::kMethod}}});
+ {"caller", "Caller", {Kind::kMethod}},
+ {"client", "Client", {Kind::kMethod}}});
 }
 
 std::vector<Column> BlockersColumns() {

@@ -21,12 +21,12 @@ from harness.scenes import scene
 HEALTHY_SECONDS = 15
 FAULTY_SECONDS = 20
 GOAL = 0.9
-# Debian's builds of the servers do not run on JDK 8.
+# Debian's builds of Tomcat and Netty do not run on JDK 8.
 VERSIONS_OF = {
     "tomcat": (17, 25),
     "netty": (17, 25),
     "virtual": (25,),
-    "zookeeper": (17, 25),
+    "zookeeper": (8, 17, 25),
     "plain": (8, 17, 25),
 }
 

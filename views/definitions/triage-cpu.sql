@@ -4,7 +4,7 @@
 RULE hot-method
 TITLE 'A method has begun to use much more CPU' RANK 43 LOOKBACK
 DESCRIPTION 'For 8 s, an own method has 5 CPU samples a second (a tenth of a core) and 25% of all samples. That is four times as much as before, both in itself and against all other methods.'
-EXPLAINS cpu-saturation, container-throttling, busy-thread, slow-call
+EXPLAINS cpu-saturation, container-throttling, busy-thread, slow-call, slow-own-server
 NEEDS CPU_SAMPLES()
 EVIDENCE 'For {length}, the method had {samples} CPU samples, which is {share%} of all. In the {past} before, it had {usual}[ of {usualOfAll}].'
 RESPONSIBLE '{site}'
@@ -20,7 +20,7 @@ FROM (SELECT key AS site, since, until, ongoing, length, SUM(amount) FILTER (WHE
       FROM EPISODES((SELECT time, method AS key, samples AS amount, 40 AS threshold FROM running WHERE method IS NOT NULL), 10s, 2m)
       LEFT JOIN sampled USING (time) LEFT JOIN working USING (time) JOIN life ON TRUE
       WHERE time >= ready GROUP BY key, since, until, ongoing, length)
-WHERE length >= 8s AND past >= 8s AND COALESCE(work >= 2ms, usualOfAll >= 20)
+WHERE length >= 8s AND past >= 5s AND COALESCE(work >= 2ms, usualOfAll >= 20)
   AND samples / length >= GREATEST(5 / 1s, 4 * (usual + 1) / past) AND samples >= 0.25 * ofAll
   AND samples * (usualOfAll - usual + 1) >= 4 * (usual + 0.5) * (ofAll - samples);
 
@@ -28,7 +28,7 @@ WHERE length >= 8s AND past >= 8s AND COALESCE(work >= 2ms, usualOfAll >= 20)
 RULE cpu-saturation
 TITLE 'The JVM is using all the CPU available to it' RANK 60
 DESCRIPTION 'For a sustained time, the JVM uses 90% of its cores, or 60% of a machine that is 95% busy. The finding is critical if that lasts for 5 minutes, and info if the compilers use over a third of it.'
-EXPLAINS busy-thread, slow-call
+EXPLAINS busy-thread, slow-call, slow-own-server
 NEEDS jdk.CPULoad NEEDS jdk.CPUInformation
 EVIDENCE 'For {length}, the JVM''s CPU usage in cores was {used} out of {cores}. The machine as a whole was {busy%} busy.'
 RESPONSIBLE '[{next.method}, in {next.percent%} of the CPU samples ({next.samples} samples)][{next.site}]'
@@ -74,6 +74,7 @@ JOIN machine ON TRUE;
 RULE busy-thread
 TITLE 'A thread is keeping a whole core busy' RANK 64
 DESCRIPTION 'For a sustained time, a thread uses 85% of a core, or is always running and gets 35% of one.'
+EXPLAINS slow-own-server
 NEEDS (SELECT time FROM rounds UNION ALL SELECT MAX(endTime) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 20s AND COUNT(*) > 0)
 ELSE 'the window has no thread samples of the agent, and too few measurements of CPU load by thread'
 EVIDENCE 'For {length}, the thread {thread} used {used%} of a core.[ The number of other threads that also kept a core busy is {others}.]'
@@ -141,14 +142,14 @@ GROUP BY key, since, until, ongoing, length, peak;
 RULE exception-storm
 TITLE 'Exceptions are being created at a high rate' RANK 41 LOOKBACK
 DESCRIPTION 'For 4 s, 5,000 exceptions are created per second. Or for 8 s, there are 50 per second and ten times as many as before. The finding is info from 500 per second.'
-EXPLAINS hot-method, allocation-rate, cpu-saturation, busy-thread
+EXPLAINS hot-method, allocation-rate, cpu-saturation, busy-thread, slow-own-server
 NEEDS jdk.ExceptionStatistics
 EVIDENCE '{thrown} exceptions were created within {length}, which is {rate} per second.[ Before, there were {usual} per second.]'
 RESPONSIBLE '[{next.site}][ (exception class: {next.class})][{next.method} had the most CPU samples meanwhile]'
 NEXT 'throwing-methods | hot-application-methods | exception-count'
-SELECT CASE WHEN rate >= 5000 OR length >= 8s AND past >= 8 AND rate >= GREATEST(50, 10 * usual) AND COALESCE(work >= 2ms, TRUE)
+SELECT CASE WHEN rate >= 5000 OR length >= 8s AND past >= 5 AND rate >= GREATEST(50, 10 * usual) AND COALESCE(work >= 2ms, TRUE)
             THEN 'warning' WHEN rate >= 500 THEN 'info' END AS severity,
-       since, until, ongoing, length, thrown, rate, CASE WHEN past >= 8 THEN usual END AS usual
+       since, until, ongoing, length, thrown, rate, CASE WHEN past >= 5 THEN usual END AS usual
 FROM (SELECT since, until, ongoing, length, SUM(amount) FILTER (WHERE during) AS thrown,
              SUM(amount) FILTER (WHERE during) / length AS rate, COUNT(*) FILTER (WHERE NOT during AND time >= ready) AS past,
              AVG(COALESCE(amount, 0)) FILTER (WHERE NOT during AND time >= ready) AS usual,

@@ -86,7 +86,7 @@ GROUP BY since, until, ongoing HAVING MAX(heap) + COALESCE(MAX(size), 0kB) >= 0.
 RULE system-gc
 TITLE 'System.gc() is forcing garbage collections' RANK 20
 DESCRIPTION 'System.gc() causes a pause of 1 s, or three collections whose pauses total 1% of the window, or ten whose pauses total 2% of the time that they span. The finding is critical if the pauses total 30% of that time and at least 3 s, and info for any other collection that System.gc() causes.'
-EXPLAINS gc-pressure, long-gc-pause, cpu-saturation, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
+EXPLAINS gc-pressure, long-gc-pause, cpu-saturation, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.GarbageCollection
 EVIDENCE 'System.gc() paused the application for {paused} in total. The number of collections that it caused was {collections}, and the longest pause took {longest}.'
 RESPONSIBLE '[{site}][{next.site}]'
@@ -109,7 +109,7 @@ LEFT JOIN (SELECT OWN_FRAME(stackTrace) AS site, COUNT(*) AS calls
 RULE humongous-allocation
 TITLE 'Huge objects are forcing garbage collections' RANK 21
 DESCRIPTION 'Under G1, objects of half a region or more cause 10 collections in 20 s. The finding is info from 4.'
-EXPLAINS full-gc, gc-pressure, allocation-rate, cpu-saturation
+EXPLAINS full-gc, gc-pressure, allocation-rate, cpu-saturation, slow-own-server
 NEEDS jdk.GarbageCollection
 EVIDENCE 'Within {length}, the allocation of humongous objects caused {collections} garbage collections, which paused the application for {paused}. Use smaller arrays, reuse them, or raise -XX:G1HeapRegionSize.'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation][, mostly of class {next.class}][{site}]'
@@ -164,7 +164,7 @@ GROUP BY since, until, ongoing, length, peak;
 RULE gc-pressure
 TITLE 'GC pauses are taking a large share of the time' RANK 26
 DESCRIPTION 'GC pauses take 10% of 30 s. The finding is critical from 30%, and info from 5% or during start-up.'
-EXPLAINS allocation-rate, cpu-saturation, slow-call
+EXPLAINS allocation-rate, cpu-saturation, slow-call, slow-own-server
 NEEDS jdk.GCPhasePause
 EVIDENCE 'Within {length}, GC paused the application for {paused}, which is {share%} of that time. The number of pauses was {pauses}.'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
@@ -181,7 +181,7 @@ FROM EPISODES(seconds, 30s) GROUP BY since, until, ongoing, length, peak;
 RULE long-gc-pause
 TITLE 'A GC pause took a long time' RANK 28
 DESCRIPTION 'A single GC pause takes 1 s. The finding is critical from 10 s.'
-EXPLAINS slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
+EXPLAINS slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.GarbageCollection
 EVIDENCE 'A garbage collection paused the application for {longestPause}. The collector was {name}, and the cause was {cause}.'
 NEXT 'gc'
@@ -198,8 +198,8 @@ RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
 NEXT 'allocating-methods | thread-allocation'
 SELECT CASE WHEN length >= 8s AND rate >= high OR changed THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
        since, until, ongoing, length, rate, usual
-FROM (SELECT since, until, ongoing, length, rate, CASE WHEN past >= 8s THEN before / past END AS usual,
-             length >= 8s AND past >= 8s AND idlest >= 2ms AND rate >= 100MB / 1s
+FROM (SELECT since, until, ongoing, length, rate, CASE WHEN past >= 5s THEN before / past END AS usual,
+             length >= 8s AND past >= 5s AND idlest >= 2ms AND rate >= 100MB / 1s
                AND rate >= GREATEST(10, 3 * workNow / workBefore) * (before / past) AS changed
       FROM (SELECT since, until, ongoing, length, SUM(amount) FILTER (WHERE during) / length AS rate,
                    SUM(COALESCE(amount, 0kB)) FILTER (WHERE NOT during) AS before, COUNT(*) FILTER (WHERE NOT during) * 1s AS past,

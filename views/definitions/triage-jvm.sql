@@ -24,7 +24,7 @@ JOIN (SELECT MAX_BY(size, time) AS size FROM resident) ON TRUE;
 RULE stood-still
 TITLE 'The JVM stood still' RANK 3
 DESCRIPTION 'For 4 s, the JVM writes none of the events that it writes each second, and no pause of its own explains that. The finding is critical from 10 s.'
-EXPLAINS busy-thread, work-stopped, starved-carriers, slow-name-lookup, leaked-connections, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
+EXPLAINS busy-thread, work-stopped, starved-carriers, slow-name-lookup, leaked-connections, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.CPULoad | jdk.JavaThreadStatistics
 EVIDENCE 'The JVM stood still from {since} to {until}, which is about {length}. The usual causes are a stopped process, a frozen container, a paused virtual machine, swapping, and a heap so full that the recorder cannot run.'
 NEXT 'timeline'
@@ -34,7 +34,7 @@ FROM STANDSTILLS() ORDER BY length DESC;
 RULE slow-safepoints
 TITLE 'Threads are slow to reach a safepoint' RANK 30
 DESCRIPTION 'The JVM waits 10% of 30 s for threads to reach safepoints, or 1 s for a single safepoint. Waits under 10 ms do not count.'
-EXPLAINS long-safepoints, busy-thread, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
+EXPLAINS long-safepoints, busy-thread, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.SafepointBegin
 EVIDENCE 'Within {length}, the JVM waited {waited} in total for its slowest thread to reach a safepoint, while the other threads were paused. The longest wait took {longest}. The usual causes are a long counted loop, an operation on a huge array, or a machine that is short of CPU.'
 RESPONSIBLE '[{next.method} has the most CPU samples]'
@@ -49,7 +49,7 @@ JOIN life ON TRUE GROUP BY since, until, ongoing, length, peak;
 RULE long-safepoints
 TITLE 'A VM operation is pausing the application' RANK 32
 DESCRIPTION 'One kind of VM operation pauses the application for 10% of 30 s, or for 1 s at once. Garbage collections and operations under 10 ms do not count.'
-EXPLAINS slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call
+EXPLAINS slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.ExecuteVMOperation
 EVIDENCE 'Within {length}, the VM operation {operation} paused the application for {stopped} in total. The longest pause took {longest}.'
 RESPONSIBLE '[the thread {caller} last requested the operation]'

@@ -27,7 +27,7 @@ DESCRIPTION 'The thread that runs finalizers or cleaners spends 80% of its time 
 EXPLAINS heap-growth, heap-full, out-of-memory, full-gc, gc-pressure, native-memory, direct-buffers, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'finalizer';
@@ -39,7 +39,7 @@ EXPLAINS pinned-threads, lock-contention, stuck-threads, slow-call
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 UNLESS (SELECT 1 FROM before19)
 EVIDENCE '{description}'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'carriers';
@@ -50,10 +50,10 @@ DESCRIPTION 'Own code on an event loop of Netty or Undertow waits for 40% of a t
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description} All connections of an event loop stand still while it waits.'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
-       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
 FROM HOLDUPS() WHERE cause = 'event loop';
 
 RULE slow-name-lookup
@@ -62,10 +62,10 @@ DESCRIPTION 'Name lookups take half of a thread''s time.'
 EXPLAINS thread-growth, exception-storm, lock-contention
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
-       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
 FROM HOLDUPS() WHERE cause = 'lookup';
 
 RULE slow-sockets
@@ -74,10 +74,10 @@ DESCRIPTION 'Socket calls of 250 ms or more take half of a thread''s time, or th
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS jdk.SocketRead | jdk.SocketWrite
 EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
-RESPONSIBLE '{resource}, called from {site}[, for {caller}]'
+RESPONSIBLE '{resource}, called from {site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A remote host does not answer' END AS finding,
-       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
 FROM HOLDUPS() WHERE cause = 'socket';
 
 RULE slow-files
@@ -86,10 +86,10 @@ DESCRIPTION 'Calls of 100 ms or more on a file take 25% of a thread''s time, a s
 EXPLAINS thread-growth, exception-storm
 NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
 EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
-RESPONSIBLE '{resource}, accessed from {site}[, for {caller}]'
+RESPONSIBLE '{resource}, accessed from {site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A file call does not return' END AS finding,
-       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
 FROM HOLDUPS() WHERE cause = 'file';
 
 RULE lock-contention
@@ -105,11 +105,11 @@ NEEDS (SELECT time FROM rounds UNION ALL
        HAVING COALESCE(MAX(virtual + carriers), 0) = 0)
 ELSE 'JFR does not record the waits of virtual threads, and the window has no thread samples of the agent'
 EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
-RESPONSIBLE '{site}[, for {caller}], at {resource}'
+RESPONSIBLE '{site}[, for {caller}], at {resource}[. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'Threads are stuck behind a lock' END AS finding,
        CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
-       CASE WHEN NOT stuck THEN site END AS only, NULLIF(site, waiterSite) AS holder
+       CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only, NULLIF(site, waiterSite) AS holder
 FROM HOLDUPS() WHERE cause = 'lock';
 
 RULE exhausted-pool
@@ -118,11 +118,11 @@ DESCRIPTION 'Threads wait half a second or more for a connection, a permit or ro
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
-       CASE WHEN NOT stuck THEN site END AS only, NULLIF(site, waiterSite) AS holder
+       CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only, NULLIF(site, waiterSite) AS holder
 FROM HOLDUPS() WHERE cause = 'pool';
 
 RULE leaked-connections
@@ -131,11 +131,11 @@ DESCRIPTION 'Threads wait like that for a pool, and no thread is seen to use its
 EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}, at {resource}'
+RESPONSIBLE '{site}, at {resource}[. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
-       CASE WHEN NOT stuck THEN site END AS only, NULLIF(site, waiterSite) AS holder
+       CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only, NULLIF(site, waiterSite) AS holder
 FROM HOLDUPS() WHERE cause = 'leak';
 
 RULE exhausted-executor
@@ -144,10 +144,10 @@ DESCRIPTION 'No worker of an executor is idle, and they sleep or wait for a futu
 EXPLAINS thread-growth, exception-storm, heap-growth
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
-       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
 FROM HOLDUPS() WHERE cause = 'executor';
 
 RULE stuck-threads
@@ -156,7 +156,7 @@ DESCRIPTION 'A request has been in one wait for 10 s, or three other threads hav
 EXPLAINS thread-growth, exception-storm, descriptors, pinned-threads
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'stuck';
@@ -167,11 +167,23 @@ DESCRIPTION 'A sleep or a wait for a future takes a second of a request, or five
 EXPLAINS thread-growth, pinned-threads
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
 EVIDENCE '{description}[ The time there was {next.total} in total.]'
-RESPONSIBLE '{site}[, for {caller}]'
+RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
 SELECT *,
-       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN site END AS only
+       CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
 FROM HOLDUPS() WHERE cause = 'slow';
+
+RULE slow-own-server
+TITLE 'A server in this JVM is slow' RANK 68 LOOKBACK
+DESCRIPTION 'As slow-sockets, for calls to a port of the JVM itself, if none of its other threads is held up.'
+EXPLAINS thread-growth, descriptors
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+EVIDENCE '{description} This JVM itself listens on that port.'
+RESPONSIBLE '{resource}, called from {site}[, for {caller}]'
+NEXT '{view} stack={only} | threads'
+SELECT *, CASE WHEN stuck THEN 'A server in this JVM does not answer' END AS finding,
+       CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
+FROM HOLDUPS() WHERE cause = 'own server';
 
 RULE work-stopped
 TITLE 'Threads that had work have stopped' RANK 72 LOOKBACK

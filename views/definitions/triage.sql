@@ -62,7 +62,8 @@ sampled AS (SELECT time, SUM(samples) AS everything, SUM(truncated) AS truncated
 -- The application's CPU time in each second. A service that gets its first work has not changed.
 working AS (SELECT time, SUM(cpu) AS work FROM THREAD_CPU() GROUP BY time),
 resident AS (SELECT endTime AS time, size FROM jdk.ResidentSetSize UNION ALL SELECT time, residentSize FROM PROCESS()),
-before19 AS (SELECT 1 FROM jdk.JVMInformation WHERE jvmVersion LIKE '%JRE (1%' AND jvmVersion NOT LIKE '%JRE (19%'),
+before19 AS (SELECT 1 FROM jdk.JVMInformation 
+             WHERE jvmVersion LIKE '%(1.8.%' OR GLOB(jvmVersion, '* VM (1?.*') AND jvmVersion NOT LIKE '% VM (19%'),
 rounds AS (SELECT time FROM PROCESS() LIMIT 1);
 
 VIEW vital-signs

@@ -72,7 +72,10 @@ class TriageMaker {
     Reading& reading = readings.main;
     triage_.vital_signs = std::move(reading.sheets.back());
     reading.sheets.pop_back();
-    for (const Note& note : reading.notes) AddIfNew(triage_.notes, note);
+    for (const Note& note : reading.notes) {
+      // No finding rests on a name that is missing.
+      if (note.code != NoteCode::kUnresolved) AddIfNew(triage_.notes, note);
+    }
     if (!reading.span) {
       triage_.vital_signs.table.shown = 0;
       return OkStatus();

@@ -38,6 +38,7 @@ bool Explains(const RuleFinding& cause, const RuleFinding& symptom, int64_t now)
            SaturatingAdd(symptom.finding.since.value_or(now), kSameOnset);
   }
   return cause.rank() < symptom.rank() && IsSameCode(cause, symptom) &&
+         !IsIn(symptom.rule->rule->explains, cause.rule->name) &&
          cause.rule->group != kUserGroup && symptom.rule->group != kUserGroup;
 }
 

@@ -2,18 +2,21 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 
-/** Calls a server that takes 400 ms for each answer. */
+/** Three threads call a server that takes 400 ms for each answer. */
 class SlowHost implements Gallery.Work {
     public void run() throws Exception {
-        ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        Socket client = new Socket(server.getInetAddress(), server.getLocalPort());
-        Socket served = server.accept();
-        Gallery.repeat("database", 0, () -> {
-            int query = served.getInputStream().read(new byte[1]);
-            Thread.sleep(400);
-            served.getOutputStream().write(query);
-        });
-        Gallery.repeat("caller", 1, () -> query(client));
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            for (int i = 0; i < 3; i++) {
+                Socket client = new Socket(server.getInetAddress(), server.getLocalPort());
+                Socket served = server.accept();
+                Gallery.repeat("database-" + i, 0, () -> {
+                    int query = served.getInputStream().read(new byte[1]);
+                    Thread.sleep(400);
+                    served.getOutputStream().write(query);
+                });
+                Gallery.repeat("caller-" + i, 1, () -> query(client));
+            }
+        }
     }
 
     static void query(Socket client) throws Exception {

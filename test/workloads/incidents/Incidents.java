@@ -378,8 +378,10 @@ public class Incidents {
         try { sink = new byte[1 << 30]; } catch (OutOfMemoryError e) { pause(3000); }
     }
 
+    static final List<Timer> reminders = new ArrayList<>();
+
     static void startReminder() {
-        new Timer(true);
+        reminders.add(new Timer(true));
         pause(200);
     }
 
