@@ -1,6 +1,7 @@
 #include "store/dead_repositories.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include <algorithm>
 
@@ -10,7 +11,6 @@
 #include "base/file.h"
 #include "parser/recording/repository_search.h"
 #include "store/private_directory.h"
-#include <sys/file.h>
 
 namespace jfrview {
 namespace {

@@ -96,8 +96,7 @@ std::vector<DeadRecording> FindKeptFiles(const std::string& directory, const std
     if (numbers.empty()) continue;
     const std::string path = fmt::format("{}/{}", directory, name);
     const std::optional<struct stat> info = OwnFile(path);
-    if (!info || !IsAbandoned(path))
-      continue;
+    if (!info || !IsAbandoned(path)) continue;
     if (info->st_size == 0) {
       unlink(path.c_str());
       continue;

@@ -7,11 +7,11 @@
 #include <jvmti.h>
 
 #include "agent/attach/commands.h"
-#include "agent/jvm/import_slot.h"
 #include "agent/attach/listener_start.h"
 #include "agent/attach/router.h"
 #include "agent/jvm/agent_thread.h"
 #include "agent/jvm/hotspot.h"
+#include "agent/jvm/import_slot.h"
 #include "agent/jvm/jvm_properties.h"
 #include "agent/load/exit.h"
 #include "agent/load/other_copies.h"

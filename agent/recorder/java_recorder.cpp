@@ -4,12 +4,12 @@
 
 #include "agent/jvm/agent_thread.h"
 #include "agent/jvm/jvm_properties.h"
+#include "agent/recorder/heap_watch.h"
 #include "agent/recorder/own_recording.h"
 #include "agent/recorder/publisher.h"
 #include "base/budget.h"
 #include "base/lists.h"
 #include "parser/recording/repository_search.h"
-#include "agent/recorder/heap_watch.h"
 
 namespace jfrview {
 namespace {

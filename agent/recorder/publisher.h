@@ -32,7 +32,8 @@ class Publisher {
   // `repository` is where the next chunk would go, if that is known. The heap is not full.
   Publication ForRequest(Preparation wanted, const std::string& repository);
   Publication ForTimer(bool own_recording_runs, const std::string& repository);
-  // Saves who has made what stays on the heap, which takes heap and so cannot wait until it is full.
+  // Saves who has made what stays on the heap, which takes heap and so cannot wait until it is
+  // full.
   Publication ForGrowingHeap(const std::string& repository);
 
   // For when the timer is due and nothing can be done.

@@ -69,10 +69,13 @@ void TraceOpen(Tracing& tracing, int descriptor) {
 int Opened(int descriptor) {
   const int error = errno;
   Tracing& tracing = TheTracing();
-  const auto is_it = [&](const std::atomic<int>& one) { return descriptor >= 0 && one == descriptor; };
+  const auto is_it = [&](const std::atomic<int>& one) {
+    return descriptor >= 0 && one == descriptor;
+  };
   const bool is_wanted = tracing.traces_left > 0 && (descriptor >= 0 || error == EMFILE);
   // The JDK also opens files after vfork, in a child that shares this memory.
-  if ((is_wanted || std::ranges::any_of(tracing.watched, is_it)) && syscall(SYS_getpid) == tracing.pid) {
+  if ((is_wanted || std::ranges::any_of(tracing.watched, is_it)) &&
+      syscall(SYS_getpid) == tracing.pid) {
     for (std::atomic<int>& one : tracing.watched) {
       if (is_it(one)) one = -1;
     }
@@ -83,8 +86,12 @@ int Opened(int descriptor) {
   return descriptor;
 }
 
-int TracedOpenFile(const char* path, int flags, mode_t mode) { return Opened(open(path, flags, mode)); }
-int TracedSocket(int domain, int type, int protocol) { return Opened(socket(domain, type, protocol)); }
+int TracedOpenFile(const char* path, int flags, mode_t mode) {
+  return Opened(open(path, flags, mode));
+}
+int TracedSocket(int domain, int type, int protocol) {
+  return Opened(socket(domain, type, protocol));
+}
 int TracedEpollCreate(int size) { return Opened(epoll_create(size)); }
 int TracedEpollCreate1(int flags) { return Opened(epoll_create1(flags)); }
 DIR* TracedOpenDirectory(const char* path) {
@@ -98,7 +105,8 @@ void RedirectOpens() {
   std::array<const void*, 3> libraries{};
   dl_iterate_phdr(
       [](dl_phdr_info* info, size_t /*size*/, void* data) {
-        constexpr std::array<std::string_view, 3> kNames = {"/libjava.so", "/libnio.so", "/libnet.so"};
+        constexpr std::array<std::string_view, 3> kNames = {"/libjava.so", "/libnio.so",
+                                                            "/libnet.so"};
         for (size_t i = 0; i < kNames.size(); ++i) {
           if (std::string_view(info->dlpi_name).ends_with(kNames[i]))
             static_cast<const void**>(data)[i] = info->dlpi_phdr;
@@ -161,14 +169,16 @@ std::vector<TracedOpen> DescriptorTracer::Update(const ProcessFacts& facts) {
   for (size_t i = 0; i < kMostTraces; ++i) {
     std::optional<TracedOpen>& trace = tracing.traces[i];
     const bool is_reused = trace && tracing.watched[i] != trace->descriptor;
-    if (!trace || (!is_reused && trace->descriptor >= 0 && Uptime() - trace->time < kLongOpen)) continue;
+    if (!trace || (!is_reused && trace->descriptor >= 0 && Uptime() - trace->time < kLongOpen))
+      continue;
     if (!is_reused) due.push_back(*std::move(trace));
     trace.reset();
     tracing.watched[i] = -1;
   }
   lock.Unlock();
   std::erase_if(due, [](const TracedOpen& one) {
-    return one.descriptor >= 0 && (one.target.empty() || TargetOfDescriptor(one.descriptor) != one.target);
+    return one.descriptor >= 0 &&
+           (one.target.empty() || TargetOfDescriptor(one.descriptor) != one.target);
   });
   return due;
 }

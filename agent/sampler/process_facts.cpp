@@ -2,8 +2,10 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <netinet/in.h>
 #include <sched.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 #include <climits>
@@ -15,8 +17,6 @@
 #include "agent/disk/disk_room.h"
 #include "base/cgroups.h"
 #include "base/text.h"
-#include <netinet/in.h>
-#include <sys/socket.h>
 
 namespace jfrview {
 namespace {

@@ -149,7 +149,8 @@ void SampleChunk::Add(const Round& round, int64_t ticks) {
     AppendString(round.own_code.evidence, fields);
     AddEvent("jfrview.OwnCode", ticks, std::exchange(fields, ""));
   }
-  AppendSigned({round.platform_threads, round.virtual_threads, round.sampled_virtual_threads, round.has_seen_virtual ? 1 : 0},
+  AppendSigned({round.platform_threads, round.virtual_threads, round.sampled_virtual_threads,
+                round.has_seen_virtual ? 1 : 0},
                fields);
   AddEvent("jfrview.ThreadRound", ticks, fields);
   for (const SampledThread* one : round.threads) {
@@ -177,7 +178,8 @@ void SampleChunk::Add(const TracedOpen& open, int64_t ticks) {
   AppendVarint(KeyOf(open.stack.get()), fields);
   // The number of a socket or pipe would make each a row of its own.
   AppendTextOrNull(
-      open.target.starts_with('/') ? open.target : open.target.substr(0, open.target.find(":[")), fields);
+      open.target.starts_with('/') ? open.target : open.target.substr(0, open.target.find(":[")),
+      fields);
   AppendVarint(open.descriptor < 0 ? 1 : 0, fields);
   AddEvent("jfrview.OpenDescriptor", ticks, fields);
 }

@@ -6,10 +6,10 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "agent/sampler/descriptor_tracer.h"
 #include "agent/sampler/process_facts.h"
 #include "agent/sampler/thread_walker.h"
 #include "writer/chunk_writer.h"
-#include "agent/sampler/descriptor_tracer.h"
 
 namespace jfrview {
 

@@ -61,7 +61,8 @@ Status SampleFiles::Flush(SampleTime now, bool is_last) {
 }
 
 StatusOr<bool> SampleFiles::Write(const std::string& directory, const Round& round,
-                                  const std::optional<ProcessFacts>& facts, std::span<const TracedOpen> opens) {
+                                  const std::optional<ProcessFacts>& facts,
+                                  std::span<const TracedOpen> opens) {
   const auto read_clocks = [this] {
     return SampleTime{absl::ToInt64Nanoseconds(Uptime() - origin_), absl::ToUnixNanos(absl::Now())};
   };

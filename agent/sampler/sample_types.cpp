@@ -47,32 +47,33 @@ std::vector<TypeDeclaration> SampleTypes() {
        Labelled("carries", kJavaThread, "Carried Thread"), Labelled("weight", "int", "Weight"),
        Labelled("address", kJavaString, "Remote Address"), Labelled("port", "int", "Remote Port"),
        Labelled("inbound", "boolean", "Inbound"), Labelled("path", kJavaString, "Path")}));
-  types.push_back(EventOf("jfrview.ThreadRound", "Round of Thread Samples",
-                          {Labelled("threads", "long", "Platform Threads"),
-                           Labelled("virtualThreads", "long", "Virtual Threads"),
-                           Labelled("sampledVirtualThreads", "long", "Sampled Virtual Threads"),
-                           Labelled("hasSeenVirtual", "boolean", "Has Looked at Virtual Threads")}));
+  types.push_back(
+      EventOf("jfrview.ThreadRound", "Round of Thread Samples",
+              {Labelled("threads", "long", "Platform Threads"),
+               Labelled("virtualThreads", "long", "Virtual Threads"),
+               Labelled("sampledVirtualThreads", "long", "Sampled Virtual Threads"),
+               Labelled("hasSeenVirtual", "boolean", "Has Looked at Virtual Threads")}));
   types.push_back(
       EventOf("jfrview.OwnCode", "Own Code",
               {Labelled("packages", kJavaString, "Packages"), Labelled("given", "boolean", "Given"),
                Labelled("evidence", kJavaString, "Evidence")}));
+  types.push_back(
+      EventOf("jfrview.ProcessSample", "Process Sample",
+              {Labelled("sockets", "long", "Sockets"), Labelled("pipes", "long", "Pipes"),
+               Labelled("files", "long", "Files"),
+               Labelled("otherDescriptors", "long", "Other Descriptors"),
+               Labelled("descriptorLimit", "long", "Descriptor Limit"),
+               Labelled("commonestPath", kJavaString, "Most Opened File"),
+               Labelled("commonestCount", "long", "Times Opened"),
+               Labelled("onlineProcessors", "long", "Online Processors"),
+               Labelled("allowedProcessors", "long", "Allowed Processors"),
+               Labelled("quota", "double", "Quota in Processors"),
+               Labelled("residentSize", "long", "Resident Size", {Marked("DataAmount", "BYTES")}),
+               Labelled("listeningPorts", kJavaString, "Listening Ports")}));
   types.push_back(EventOf(
-      "jfrview.ProcessSample", "Process Sample",
-      {Labelled("sockets", "long", "Sockets"), Labelled("pipes", "long", "Pipes"),
-       Labelled("files", "long", "Files"),
-       Labelled("otherDescriptors", "long", "Other Descriptors"),
-       Labelled("descriptorLimit", "long", "Descriptor Limit"),
-       Labelled("commonestPath", kJavaString, "Most Opened File"),
-       Labelled("commonestCount", "long", "Times Opened"),
-       Labelled("onlineProcessors", "long", "Online Processors"),
-       Labelled("allowedProcessors", "long", "Allowed Processors"),
-       Labelled("quota", "double", "Quota in Processors"),
-       Labelled("residentSize", "long", "Resident Size", {Marked("DataAmount", "BYTES")}),
-       Labelled("listeningPorts", kJavaString, "Listening Ports")}));
-  types.push_back(EventOf("jfrview.OpenDescriptor", "Descriptor That Stayed Open",
-                          {Labelled("stackTrace", "jdk.types.StackTrace", "Stack Trace"),
-                           Labelled("path", kJavaString, "Path"),
-                           Labelled("failed", "boolean", "None Was Left")}));
+      "jfrview.OpenDescriptor", "Descriptor That Stayed Open",
+      {Labelled("stackTrace", "jdk.types.StackTrace", "Stack Trace"),
+       Labelled("path", kJavaString, "Path"), Labelled("failed", "boolean", "None Was Left")}));
   return types;
 }
 

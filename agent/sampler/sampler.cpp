@@ -5,8 +5,8 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "agent/jvm/agent_thread.h"
-#include "agent/runtime/health.h"
 #include "agent/jvm/allowance.h"
+#include "agent/runtime/health.h"
 #include "agent/sampler/sample_files.h"
 #include "agent/sampler/system_call.h"
 

@@ -9,13 +9,15 @@ namespace jfrview {
 // A recursion can fill all frames, and only its callers say what it is for.
 void StackReader::KeepOutermost(jthread thread, jint state, std::span<jvmtiFrameInfo> frames) {
   constexpr jint kOutermost = 128;
-  if (frames.size() < depth() || (state & JVMTI_THREAD_STATE_RUNNABLE) == 0 || deep_stacks_left_ == 0)
+  if (frames.size() < depth() || (state & JVMTI_THREAD_STATE_RUNNABLE) == 0 ||
+      deep_stacks_left_ == 0)
     return;
   --deep_stacks_left_;
   std::array<jvmtiFrameInfo, kOutermost> outermost{};
   jint count = 0;
-  pause_ += hotspot_.PauseOf(
-      [&] { env_.jvmti->GetStackTrace(thread, -kOutermost, kOutermost, outermost.data(), &count); });
+  pause_ += hotspot_.PauseOf([&] {
+    env_.jvmti->GetStackTrace(thread, -kOutermost, kOutermost, outermost.data(), &count);
+  });
   if (count == kOutermost) std::ranges::copy(outermost, frames.end() - kOutermost);
 }
 

@@ -68,7 +68,8 @@ Endpoint EndpointOf(int fd, std::span<const int> listening_ports) {
   const int port = ntohs(peer.sin6_port);
   const int own_port = ntohs(own.sin6_port);
   return {AddressText(peer), port,
-          IsIn(listening_ports, own_port) || (port >= kFirstEphemeralPort && own_port < kFirstEphemeralPort)};
+          IsIn(listening_ports, own_port) ||
+              (port >= kFirstEphemeralPort && own_port < kFirstEphemeralPort)};
 }
 
 }  // namespace
@@ -91,7 +92,8 @@ bool HasExactCpuTimes() {
   return first < second && second < OwnCpuTime();
 }
 
-std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory, std::span<const int> listening_ports) {
+std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory,
+                                      std::span<const int> listening_ports) {
   const std::string line =
       ReadSystemFile(fmt::format("/proc/self/task/{}/syscall", os_id)).value_or("");
   const std::vector<std::string_view> words = absl::StrSplit(line, ' ');

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "agent/sampler/sampled_thread.h"
 #include "agent/sampler/thread_internals.h"
-#include <span>
 
 namespace jfrview {
 
@@ -17,6 +17,7 @@ absl::Duration OwnCpuTime();
 bool HasExactCpuTimes();
 
 // Empty unless the thread is asleep in a system call. It needs a descriptor for a moment.
-std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory, std::span<const int> listening_ports);
+std::optional<Endpoint> BlockedCallOf(int os_id, const ThreadInternals& memory,
+                                      std::span<const int> listening_ports);
 
 }  // namespace jfrview

@@ -113,7 +113,8 @@ void ThreadWalker::FindBlocker(Tracked& tracked, jthread thread) {
   } else if (tracked.state == JvmState::kBlocked) {
     tracked.monitor = internals_.PendingMonitor(tracked.identity.address);
   } else if (tracked.state == JvmState::kInNative && may_open_files_) {
-    const std::optional<Endpoint> call = BlockedCallOf(tracked.identity.os_id, internals_, listening_ports_);
+    const std::optional<Endpoint> call =
+        BlockedCallOf(tracked.identity.os_id, internals_, listening_ports_);
     if (call) tracked.state = JvmState::kWaitingInNative;
     tracked.endpoint = call.value_or(Endpoint());
   }

@@ -32,16 +32,11 @@ struct Preparation {
 
 // With the words for them in the tool's request to the agent.
 inline constexpr std::pair<bool Preparation::*, std::string_view> kPreparationSteps[] = {
-    {&Preparation::close_chunk, "close-chunk"},
-    {&Preparation::emit_old_objects, "old-objects"},
-    {&Preparation::find_roots, "roots"},
-    {&Preparation::inspect, "inspect"},
-    {&Preparation::dump_threads, "thread-dump"},
-    {&Preparation::read_environment, "environment"},
-    {&Preparation::list_processes, "processes"},
-    {&Preparation::sample_threads, "sample-threads"},
-    {&Preparation::only_threads, "only-threads"},
-    {&Preparation::needs_all_threads, "all-threads"}};
+    {&Preparation::close_chunk, "close-chunk"},   {&Preparation::emit_old_objects, "old-objects"},
+    {&Preparation::find_roots, "roots"},          {&Preparation::inspect, "inspect"},
+    {&Preparation::dump_threads, "thread-dump"},  {&Preparation::read_environment, "environment"},
+    {&Preparation::list_processes, "processes"},  {&Preparation::sample_threads, "sample-threads"},
+    {&Preparation::only_threads, "only-threads"}, {&Preparation::needs_all_threads, "all-threads"}};
 
 inline void Preparation::Add(const Preparation& more) {
   for (const auto& [step, word] : kPreparationSteps) this->*step = this->*step || more.*step;

@@ -4,9 +4,9 @@
 
 #include "base/lists.h"
 #include "base/suggest.h"
+#include "query/decode/holding_field.h"
 #include "query/secrets/secrets.h"
 #include "query/values/call_path.h"
-#include "query/decode/holding_field.h"
 
 namespace jfrview {
 namespace {
@@ -66,7 +66,8 @@ std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& p
     bound.label_ = LabelOf(event, *own);
     bound.derived_ = is_name ? DerivedText::kName : DerivedText::kLabel;
   } else if (const Field* object = event.FindField("object");
-             path == Path{"heldBy"} && object != nullptr && event.name.ends_with("OldObjectSample")) {
+             path == Path{"heldBy"} && object != nullptr &&
+             event.name.ends_with("OldObjectSample")) {
     bound.steps_ = {{object}};
     bound.label_ = "Held By";
     bound.derived_ = DerivedText::kHoldingField;

@@ -59,9 +59,8 @@ bool IsSameWait(const Party& a, const Party& b) {
   // All of a class's locks have one name.
   // All sleeps can go through one helper, and so can all waits for futures.
   return (a.place.state >= ThreadState::kFuture ? a.place.path == b.place.path
-                                               : a.place.site == b.place.site) ||
-         (resource && a.place.state != ThreadState::kLock &&
-          resource == resource_of(b));
+                                                : a.place.site == b.place.site) ||
+         (resource && a.place.state != ThreadState::kLock && resource == resource_of(b));
 }
 
 bool Overlap(const Holdup& a, const Holdup& b) { return a.first < b.end && b.first < a.end; }
@@ -80,11 +79,12 @@ class CauseFinder {
                   .end = excess.end,
                   .is_ongoing = excess.is_ongoing};
     holdup.root.has_other_pools = excess.wait->pools.size() > 1;
-    holdup.root.has_other_paths = std::ranges::any_of(excess.wait->approaches, [&](const auto& one) {
-      return one.second.place.path != approach.place.path &&
-             one.second.time.Sum(excess.first, excess.end) >
-                 0.1 * excess.threads * (excess.end - excess.first);
-    });
+    holdup.root.has_other_paths =
+        std::ranges::any_of(excess.wait->approaches, [&](const auto& one) {
+          return one.second.place.path != approach.place.path &&
+                 one.second.time.Sum(excess.first, excess.end) >
+                     0.1 * excess.threads * (excess.end - excess.first);
+        });
     ASSIGN_OR_RETURN(const std::vector<const Moment*> moments,
                      moments_.LastIn(excess.first, excess.is_ongoing ? history_.seconds.count()
                                                                      : excess.end - 1));
@@ -129,9 +129,7 @@ class CauseFinder {
       return std::pair(one.place->path == usual.path, one.stayed);
     };
     for (const PlacedThread& one : moment.threads) {
-      if (WaitsAt(one, *excess.key) &&
-          (best == nullptr || rank(one) > rank(*best)))
-        best = &one;
+      if (WaitsAt(one, *excess.key) && (best == nullptr || rank(one) > rank(*best))) best = &one;
     }
     return best;
   }
@@ -157,8 +155,7 @@ class CauseFinder {
       seen.push_back(at);
       const auto found = moment.holders.find(at);
       if (found == moment.holders.end() ||
-          (!found->second.is_certain &&
-           !IsPlausible(*found->second.thread, onset)))
+          (!found->second.is_certain && !IsPlausible(*found->second.thread, onset)))
         return chain;
       chain.root = found->second.thread;
       chain.is_certain &= found->second.is_certain;
@@ -202,7 +199,8 @@ class CauseFinder {
     std::vector<Value> takers;
     for (const Approach* one : approaches) {
       const std::span<const Value> path = one->place.path.items();
-      AddIfNew(takers, PathValue({path.end() - std::min<std::ptrdiff_t>(std::ssize(path), 2), path.end()}));
+      AddIfNew(takers,
+               PathValue({path.end() - std::min<std::ptrdiff_t>(std::ssize(path), 2), path.end()}));
     }
     return takers;
   }
@@ -247,18 +245,21 @@ void JoinByOnset(std::vector<Holdup>& all) {
     const auto cause = std::ranges::find_if(all, [&](const Holdup& one) {
       if (&one == &effect || !Overlap(one, effect)) return false;
       const auto is_same = [&](const Party& party) {
-        return party.place.state == effect.root.place.state && party.place.what == effect.root.place.what;
+        return party.place.state == effect.root.place.state &&
+               party.place.what == effect.root.place.what;
       };
       // Of two groups that wait for futures, the one in an executor has the work of the other.
       if (HasNoHolder(one) && is_same(one.root))
         return one.root.place.has(kInRequest) <= effect.root.place.has(kInRequest);
       return std::ranges::any_of(one.waiters, is_same) ||
-             (effect.root.place.state != ThreadState::kLock && !HasNoHolder(one) && !one.is_minor && !one.root.is_own_client &&
-              one.first >= effect.first - kLead && one.first <= effect.first + kRounding);
+             (effect.root.place.state != ThreadState::kLock && !HasNoHolder(one) && !one.is_minor &&
+              !one.root.is_own_client && one.first >= effect.first - kLead &&
+              one.first <= effect.first + kRounding);
     });
     if (cause == all.end()) continue;
-    if (!HasNoHolder(*cause) || (effect.root.place.state == ThreadState::kFuture &&
-                                 effect.root.place.has(kInRequest) && !cause->root.place.has(kInRequest))) {
+    if (!HasNoHolder(*cause) ||
+        (effect.root.place.state == ThreadState::kFuture && effect.root.place.has(kInRequest) &&
+         !cause->root.place.has(kInRequest))) {
       effect.waiters.push_back(std::exchange(effect.root, {}));
       effect.takers.clear();
       effect.is_certain = effect.waiters.back().place.state == ThreadState::kLock;
@@ -277,7 +278,8 @@ void JoinOwnClients(const History& history, std::vector<Holdup>& all) {
     });
     if (cause == all.end()) continue;
     const Place& place = all[i].root.place;
-    if (const Value caller = history.CallerOfHelper(place); place.site != cause->root.place.site || !caller.is_null())
+    if (const Value caller = history.CallerOfHelper(place);
+        place.site != cause->root.place.site || !caller.is_null())
       cause->client = caller.is_null() ? place.site : caller;
     all.erase(all.begin() + static_cast<std::ptrdiff_t>(i));
   }
@@ -291,7 +293,9 @@ StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History&
                                           std::span<const Excess> excesses) {
   CauseFinder finder(data, history);
   std::vector<Holdup> all;
-  std::vector<Excess> chosen(excesses.begin(), excesses.begin() + std::min<std::ptrdiff_t>(std::ssize(excesses), kMostExcesses));
+  std::vector<Excess> chosen(
+      excesses.begin(),
+      excesses.begin() + std::min<std::ptrdiff_t>(std::ssize(excesses), kMostExcesses));
   StableSortBy(chosen, [](const Excess& one) { return one.key->scope == WaitKey::Scope::kSite; });
   for (const Excess& excess : chosen) {
     ASSIGN_OR_RETURN(std::optional<Holdup> found, finder.Trace(excess));
@@ -300,7 +304,8 @@ StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History&
       return Overlap(one, *found) && IsSameWait(one.root, found->root);
     });
     // A site's excess can be the sum of two that have nothing to do with each other.
-    if (excess.key->scope == WaitKey::Scope::kSite && std::ranges::any_of(all, [&](const Holdup& one) {
+    if (excess.key->scope == WaitKey::Scope::kSite &&
+        std::ranges::any_of(all, [&](const Holdup& one) {
           return Overlap(one, *found) && one.root.place.site == found->root.place.site;
         }))
       continue;

@@ -14,7 +14,8 @@ namespace {
 
 std::string WithArticle(std::string_view what) {
   if (what.empty() || what.starts_with("room")) return std::string(what);
-  for (const std::string_view start : {"monitor ", "initialization", "read lock", "write lock", "end of"}) {
+  for (const std::string_view start :
+       {"monitor ", "initialization", "read lock", "write lock", "end of"}) {
     if (what.starts_with(start)) return fmt::format("the {}", what);
   }
   const bool has_vowel = absl::StrContains("aeioAEIO", what.front()) || what.starts_with("HTTP");
@@ -32,11 +33,13 @@ std::string SubjectOf(const Party& party) {
     return fmt::format("the {}thread {}", is_virtual ? "virtual " : "",
                        (span.carried_id != 0 ? span.carried : span.thread).text());
   }
-  const std::string count =
-      IsCounted(party) ? fmt::format("{:.0f}", party.threads) : fmt::format("{:.1f}", party.threads);
+  const std::string count = IsCounted(party) ? fmt::format("{:.0f}", party.threads)
+                                             : fmt::format("{:.1f}", party.threads);
   if (is_virtual) return count + " virtual threads";
   const Value pool = PoolValue(span);
-  return pool.is_null() || party.has_other_pools ? count + " threads" : fmt::format("{} threads of {}", count, pool.text());
+  return pool.is_null() || party.has_other_pools
+             ? count + " threads"
+             : fmt::format("{} threads of {}", count, pool.text());
 }
 
 std::string SiteOf(const Party& party) {
@@ -57,15 +60,16 @@ std::string ActivityOf(const Party& party) {
   return party.example.carried_id != 0 ? text + " while pinned" : text;
 }
 
-// "4 threads of http-* have been in OrderDao.place for 15 s, waiting for a socket read from db:5432"
+// "4 threads of http-* have been in OrderDao.place for 15 s, waiting for a socket read from
+// db:5432"
 std::string ClauseOf(const Party& party) {
   if (!party.is_stuck()) {
     return fmt::format("on average {} were in {}, {}", SubjectOf(party), SiteOf(party),
                        ActivityOf(party));
   }
-  return fmt::format("{} {} been in {} for {}{}, {}", SubjectOf(party), IsOne(party) ? "has" : "have",
-                     SiteOf(party), IsOne(party) ? "" : "up to ", FormatDuration(*party.stayed),
-                     ActivityOf(party));
+  return fmt::format("{} {} been in {} for {}{}, {}", SubjectOf(party),
+                     IsOne(party) ? "has" : "have", SiteOf(party), IsOne(party) ? "" : "up to ",
+                     FormatDuration(*party.stayed), ActivityOf(party));
 }
 
 std::string ClauseOfWaiters(std::span<const Party> waiters) {
@@ -92,8 +96,9 @@ std::string StoryOf(const Holdup& holdup) {
   if (holdup.is_cycle)
     return Sentence(ClauseOf(root) + ", in a cycle of waits") + " In all, " + waiters + ".";
   if (root.place.state == ThreadState::kIdle) {
-    return fmt::format("{} The thread {} holds it but is idle, so it has probably never released it.",
-                       Sentence(waiters), root.example.thread.text());
+    return fmt::format(
+        "{} The thread {} holds it but is idle, so it has probably never released it.",
+        Sentence(waiters), root.example.thread.text());
   }
   if (root.is_stuck() || root.is_excess)
     return Sentence(fmt::format("{}, {}because {}", waiters, holdup.is_certain ? "" : "probably ",
@@ -115,20 +120,22 @@ std::string Describe(const Holdup& holdup) {
   const Party& root = holdup.root;
   std::string text = StoryOf(holdup);
   if (root.usual_threads && !root.is_stuck()) {
-    text += *root.usual_threads < 0.05 ? " Before, hardly any thread waited there."
-                                       : fmt::format(" Before, the average was {:.1f}.", *root.usual_threads);
+    text += *root.usual_threads < 0.05
+                ? " Before, hardly any thread waited there."
+                : fmt::format(" Before, the average was {:.1f}.", *root.usual_threads);
   }
   if (root.fills_pool && root.threads > 1 && root.example.carried_id == 0 &&
       !root.has_other_pools && root.place.state != ThreadState::kIdle &&
       root.place.has(kInExecutor) && !root.place.has(kInRequest))
     text += " Their executor has no idle thread.";
-  const bool is_leak = root.place.state == ThreadState::kPool && !root.place.what.starts_with("room");
+  const bool is_leak =
+      root.place.state == ThreadState::kPool && !root.place.what.starts_with("room");
   if (is_leak) text += " No thread was seen using one, so some were probably never given back.";
   if ((is_leak || root.place.state == ThreadState::kIdle) && !holdup.takers.empty()) {
     text += fmt::format(
         " The methods that take it include {}.",
-        absl::StrJoin(std::span(holdup.takers).first(std::min(holdup.takers.size(), kMostTakers)), ", ",
-                      [](std::string* out, const Value& path) { *out += FormatPath(path); }));
+        absl::StrJoin(std::span(holdup.takers).first(std::min(holdup.takers.size(), kMostTakers)),
+                      ", ", [](std::string* out, const Value& path) { *out += FormatPath(path); }));
   }
   return text;
 }

@@ -109,8 +109,8 @@ Verdict Circumstances::OfSignal() const {
   const bool is_long = now.duration() >= 0.5 && now.threads >= 0.8;
   if (key.state == ThreadState::kPool && !place().users.empty()) return Grade(is_long);
   if (key.state == ThreadState::kPool && !key.what.starts_with("room"))
-    return Grade(is_long && (is_awaited() || is_crowd()) && (is_new || is_stuck() || length < 60 ||
-                                                             !key.what.starts_with("item")));
+    return Grade(is_long && (is_awaited() || is_crowd()) &&
+                 (is_new || is_stuck() || length < 60 || !key.what.starts_with("item")));
   // Requests that have come and gone like that for a minute are a long poll.
   const bool is_habit = !is_new && length >= 60 && now.duration() < length / 2.0;
   if (is_awaited()) return Grade(is_long && !is_habit && (is_stuck() || now.duration() >= 1));
@@ -122,20 +122,21 @@ Verdict Circumstances::ByItself() const {
   if (key.state == ThreadState::kIdle || (!place().has_own_code && !is_awaited()))
     return Verdict::kUsual;
   const bool is_lasting = length >= kShortestExcess;
-  const bool is_in_netty = place().call.text().starts_with("io.netty.") &&
-                           key.state != ThreadState::kFuture;
-  if (is_lasting && ((place().has(kOnEventLoop) && !is_in_netty && now.threads >= 0.4) ||
-                     (place().has(kLooksUpName) && now.threads >= 0.5) ||
-                     (place().has(kInFinalizer) && now.threads >= 0.8) ||
-                     (key.is_pinned && now.threads >= 0.9)))
+  const bool is_in_netty =
+      place().call.text().starts_with("io.netty.") && key.state != ThreadState::kFuture;
+  if (is_lasting &&
+      ((place().has(kOnEventLoop) && !is_in_netty && now.threads >= 0.4) ||
+       (place().has(kLooksUpName) && now.threads >= 0.5) ||
+       (place().has(kInFinalizer) && now.threads >= 0.8) || (key.is_pinned && now.threads >= 0.9)))
     return Verdict::kFault;
   if (key.state == ThreadState::kIo && key.what == "file") {
     // Standard input and the pipes of child processes have no path.
     if (const std::string_view path = approach.example.file.text();
         path.empty() || path == "N/A" || path.starts_with("pipe") || path.starts_with("/dev/"))
       return Grade(is_stuck() && (is_awaited() || place().what == "file write"));
-    return Grade((is_lasting && now.duration() >= 0.1 && now.threads >= 0.25) || now.duration() >= 4,
-                 now.duration() >= 2);
+    return Grade(
+        (is_lasting && now.duration() >= 0.1 && now.threads >= 0.25) || now.duration() >= 4,
+        now.duration() >= 2);
   }
   if (key.state == ThreadState::kIo) return OfSocket();
   if (!is_lasting && (!is_crowd() || now.duration() < 3)) return Verdict::kUsual;
@@ -164,7 +165,8 @@ bool Circumstances::HasChanged() const {
     return is_slower || has_more;
   // Where a thread has always spent its spare time, it waits for longer when work gets less.
   if (key.state == ThreadState::kIo || key.state == ThreadState::kPool)
-    return (is_slower && (now.threads >= 3 * usual || (is_crowd() && is_of_resource()))) || has_more;
+    return (is_slower && (now.threads >= 3 * usual || (is_crowd() && is_of_resource()))) ||
+           has_more;
   return place().has_own_code && (is_slower || has_more) && is_unfamiliar &&
          (rested_elsewhere || now.threads >= 1.5);
 }
@@ -219,7 +221,7 @@ class ExcessFinder {
     return before;
   }
 
-  std::vector<double> OfPools(Series PoolHistory::*series) const {
+  std::vector<double> OfPools(Series PoolHistory::* series) const {
     std::vector<double> sums(count_);
     for (const auto& [name, pool] : history_.pools) {
       if (!wait_.pools.contains(name) &&
@@ -251,8 +253,8 @@ class ExcessFinder {
     std::vector<double> cpu = Before(cpu_, first);
     if (std::ssize(cpu) < kShortestBaseline) return all;
     // Threads that are new have no past of their own.
-    all.has_new_threads =
-        history_.is_from_agent && !wait_.has_virtual_threads && UsualOf(Before(threads_, first)) < 0.5;
+    all.has_new_threads = history_.is_from_agent && !wait_.has_virtual_threads &&
+                          UsualOf(Before(threads_, first)) < 0.5;
     if (all.has_new_threads) {
       const std::vector<double> whole = history_.cpu.BySecond(count_);
       cpu = Before(whole, first);
@@ -278,7 +280,8 @@ class ExcessFinder {
     for (; last + 1 < episodes.size(); ++last) {
       const Episode& next = episodes[last + 1];
       if (!episodes[last].LastsTo(next.first) ||
-          MeanOf(Part(values, static_cast<int>(next.first), static_cast<int>(next.end))) < 4 * usual)
+          MeanOf(Part(values, static_cast<int>(next.first), static_cast<int>(next.end))) <
+              4 * usual)
         break;
     }
     return last;
@@ -289,7 +292,8 @@ class ExcessFinder {
     for (int i = 0; i < count_; ++i) {
       if (values[i] > 0) amounts.push_back({i, values[i]});
     }
-    const std::vector<Episode> episodes = FindEpisodes(amounts, kSlidingWindow, level * kSlidingWindow);
+    const std::vector<Episode> episodes =
+        FindEpisodes(amounts, kSlidingWindow, level * kSlidingWindow);
     for (size_t i = 0; i < episodes.size(); ++i) {
       const size_t last = LastOfRun(episodes, i, values);
       const auto first = static_cast<int>(episodes[i].first);

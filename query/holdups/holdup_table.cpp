@@ -33,8 +33,8 @@ std::string_view CauseOf(const Holdup& holdup) {
 std::string_view SeverityOf(const Holdup& holdup) {
   double threads = holdup.root.threads;
   for (const Party& party : holdup.waiters) threads += party.threads;
-  const bool is_outage =
-      holdup.root.is_stuck() && (threads >= 8 || (holdup.root.fills_pool && holdup.root.threads > 1));
+  const bool is_outage = holdup.root.is_stuck() &&
+                         (threads >= 8 || (holdup.root.fills_pool && holdup.root.threads > 1));
   if (holdup.is_cycle) return "critical";
   if (holdup.is_minor) return "info";
   return is_outage || threads >= 20 ? "critical" : "warning";
@@ -61,17 +61,19 @@ class HoldupRows {
     AddRow({Value::Text(cause), Value::Text(SeverityOf(holdup)), Value::Integer(since),
             Value::Integer(holdup.is_ongoing ? end_ : std::min(end_, seconds_.TimeOf(holdup.end))),
             Value::Boolean(holdup.is_ongoing), Value::Boolean(root.is_stuck() || first.is_stuck()),
-            Value::Text(Describe(holdup)), Value::TextOrNull(ResourceOf(is_about_root ? root : first)),
-            PoolValue(blamed.example), blamed.place.site, blamed.place.path, blamed.place.call,
-            first.place.site, blamed.caller, holdup.client});
+            Value::Text(Describe(holdup)),
+            Value::TextOrNull(ResourceOf(is_about_root ? root : first)), PoolValue(blamed.example),
+            blamed.place.site, blamed.place.path, blamed.place.call, first.place.site,
+            blamed.caller, holdup.client});
   }
 
   void Add(const StoppedWork& work) {
     const Place& place = work.approach->place;
     AddRow({Value::Text("stopped"), Value::Text(work.has_died ? "warning" : "info"),
-            Value::Integer(seconds_.TimeOf(work.stopped)), Value::Integer(end_), Value::Boolean(true),
-            Value::Boolean(false), Value::Text(Describe(work)), Value(), Value::Text(work.pool),
-            place.site, place.path, Value(), Value(), history_.CallerOfHelper(place), Value()});
+            Value::Integer(seconds_.TimeOf(work.stopped)), Value::Integer(end_),
+            Value::Boolean(true), Value::Boolean(false), Value::Text(Describe(work)), Value(),
+            Value::Text(work.pool), place.site, place.path, Value(), Value(),
+            history_.CallerOfHelper(place), Value()});
   }
 
   Table table;
@@ -99,7 +101,8 @@ StatusOr<ComputedTable> ComputeHoldups(const ThreadData& data, int64_t end) {
   HoldupRows rows(data, history, end);
   for (const Holdup& holdup : holdups) rows.Add(holdup);
   // Threads that are held up, or get no work from those that are, have stopped too.
-  if (std::ranges::none_of(holdups, [](const Holdup& one) { return one.is_ongoing && !one.is_minor; })) {
+  if (std::ranges::none_of(holdups,
+                           [](const Holdup& one) { return one.is_ongoing && !one.is_minor; })) {
     for (const StoppedWork& work : FindStoppedWork(history)) rows.Add(work);
   }
   return ComputedTable{std::move(rows.table)};

@@ -15,15 +15,16 @@ Status Moments::Read(std::span<const int64_t> times) {
       const Place& place = places_.Of(span);
       PlacedThread one{span, &place, PoolValue(span), place.WaitingFor(span)};
       if (span.since && place.state != ThreadState::kRunning)
-        one.stayed = std::max<int64_t>(SaturatingSubtract(std::min(*time, span.last_seen), *span.since), 0);
+        one.stayed =
+            std::max<int64_t>(SaturatingSubtract(std::min(*time, span.last_seen), *span.since), 0);
       by_time_[*time].threads.push_back(std::move(one));
     }
   };
   Notes ignored;
   const auto keep = [] {};
   if (history_.is_from_agent) {
-    const std::vector<size_t> chunks =
-        data_.ChunksOf(data_.samples, SaturatingSubtract(times.front(), 1), SaturatingAdd(times.back(), 1));
+    const std::vector<size_t> chunks = data_.ChunksOf(
+        data_.samples, SaturatingSubtract(times.front(), 1), SaturatingAdd(times.back(), 1));
     RETURN_IF_ERROR(ReadAgentSpans(data_, chunks, {add, keep, ignored}).status());
   } else {
     RETURN_IF_ERROR(ReadDumpSpans(data_, {add, keep, ignored}).status());

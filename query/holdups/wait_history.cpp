@@ -1,25 +1,25 @@
 #include "query/holdups/wait_history.h"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 
 #include "query/values/call_path.h"
+#include "query/values/java_names.h"
 #include "query/waits/agent_spans.h"
 #include "query/waits/dump_spans.h"
 #include "query/waits/event_spans.h"
 #include "query/waits/resource_tables.h"
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
-#include <absl/strings/ascii.h>
-#include "query/values/java_names.h"
 
 namespace jfrview {
 namespace {
 
 constexpr std::string_view kEndedWaits[] = {
-    "jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait", "jdk.ThreadSleep",
-    "jdk.SocketRead",       "jdk.SocketWrite", "jdk.FileRead",       "jdk.FileWrite",
-    "jdk.FileForce"};
+    "jdk.JavaMonitorEnter", "jdk.ThreadPark", "jdk.JavaMonitorWait",
+    "jdk.ThreadSleep",      "jdk.SocketRead", "jdk.SocketWrite",
+    "jdk.FileRead",         "jdk.FileWrite",  "jdk.FileForce"};
 // In seconds: what a wait is taken to last if only one round has seen it.
 constexpr double kBriefWait = 0.005;
 constexpr size_t kMostApproaches = 32;
@@ -93,7 +93,7 @@ class HistoryReader {
   }
 
   // `age` is how long its wait has lasted by the end of the span.
-  void AddWait(const ThreadSpan& span, const Place& place, WaitHistory::Load WaitHistory::*load,
+  void AddWait(const ThreadSpan& span, const Place& place, WaitHistory::Load WaitHistory::* load,
                double age) {
     const double from = At(span.from);
     const double to = At(span.to);
@@ -159,7 +159,8 @@ class HistoryReader {
     if (known.state == ThreadState::kIdle || known.state == ThreadState::kRunning) return;
     // JDK 25 leaves the frames of the call itself out.
     std::optional<Place> named;
-    if (known.what.starts_with("native")) named.emplace(known).what = span.port != 0 ? "socket call" : "file call";
+    if (known.what.starts_with("native"))
+      named.emplace(known).what = span.port != 0 ? "socket call" : "file call";
     const Place& place = named ? *named : known;
     // JFR does not say which side has connected. A server that waits for a client is well.
     if (span.port != 0 && place.what != "socket write" && !place.handles_work() &&

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kMaxQueryLength = 64 << 10;
 constexpr int kMaxSubqueryDepth = 16;
 constexpr size_t kMaxListLength = 500;
-constexpr size_t kMaxRelations = 128;
+constexpr size_t kMaxRelations = 64;
 constexpr size_t kMaxNamedQueries = 32;
 
 // What may follow a column or relation, and so is never its alias unless AS says so.

@@ -24,8 +24,9 @@ bool IsAmount(const Column& column) {
 
 Value DifferenceOf(const Value& a, const Value& b) {
   if (a.is_null() || b.is_null()) return {};
-  return a.is_integer() && b.is_integer() ? Value::Integer(SaturatingSubtract(a.integer(), b.integer()))
-                                          : Value::Real(a.real() - b.real());
+  return a.is_integer() && b.is_integer()
+             ? Value::Integer(SaturatingSubtract(a.integer(), b.integer()))
+             : Value::Real(a.real() - b.real());
 }
 
 // Gives the type of the amounts.
@@ -119,8 +120,9 @@ class EpisodeRows {
   }
 
   std::span<const size_t> From(std::span<const size_t> rows, int64_t second) const {
-    return {std::ranges::lower_bound(rows, second, {}, [this](size_t row) { return SecondAt(row); }),
-            rows.end()};
+    return {
+        std::ranges::lower_bound(rows, second, {}, [this](size_t row) { return SecondAt(row); }),
+        rows.end()};
   }
 
   bool HasData(int64_t second) const {
@@ -268,10 +270,9 @@ Status ConvertRises(Table& table, const TableContext& /*context*/, const Budget&
   table.activity.clear();
   if (const std::optional<Rise> rise = series.empty() ? std::nullopt : LargestRise(series)) {
     const TimedValue& last = series.back();
-    table.rows.push_back(
-        {Value::Integer(rise->start), Value::Integer(Distance(last.time, rise->start)), rise->from,
-         DifferenceOf(rise->to, rise->from),
-         last.value});
+    table.rows.push_back({Value::Integer(rise->start),
+                          Value::Integer(Distance(last.time, rise->start)), rise->from,
+                          DifferenceOf(rise->to, rise->from), last.value});
     table.activity.push_back({last.time, 1});
   }
   table.shown = table.rows.size();
@@ -282,7 +283,8 @@ StatusOr<std::vector<Column>> ChangeColumns(const std::vector<Column>& input) {
   if (ColumnNamed(input, "time") != 0 || !CommonType(input.front().type, {Kind::kTimestamp}) ||
       ColumnNamed(input, "began") < input.size() ||
       !std::all_of(input.begin() + 1, input.end(), IsAmount))
-    return UsageError("its query must give a time, named time, and then only numbers and durations");
+    return UsageError(
+        "its query must give a time, named time, and then only numbers and durations");
   std::vector<Column> columns = input;
   columns.push_back({"began", "Began", {Kind::kTimestamp}});
   return columns;

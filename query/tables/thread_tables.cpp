@@ -73,7 +73,7 @@ std::vector<Column> ProcessColumns() {
                           {"allowedProcessors", "Allowed Processors", {Kind::kNumber}},
                           {"quota", "Quota in Processors", {Kind::kNumber}},
                           {"residentSize", "Resident Size", {Kind::kNumber, Unit::kBytes}},
- {"listeningPorts", "Listening Ports", {Kind::kText}}});
+                          {"listeningPorts", "Listening Ports", {Kind::kText}}});
 }
 
 std::vector<Column> HoldupColumns() {
@@ -90,8 +90,8 @@ std::vector<Column> HoldupColumns() {
                           {"path", "Path", kCallPath},
                           {"call", "Call", {Kind::kMethod}},
                           {"waiterSite", "Waiters' Site", {Kind::kMethod}},
- {"caller", "Caller", {Kind::kMethod}},
- {"client", "Client", {Kind::kMethod}}});
+                          {"caller", "Caller", {Kind::kMethod}},
+                          {"client", "Client", {Kind::kMethod}}});
 }
 
 std::vector<Column> BlockersColumns() {

@@ -1,9 +1,9 @@
 #include "query/threads/known_methods.h"
 
 #include <algorithm>
+#include <vector>
 
 #include <absl/strings/match.h>
-#include <vector>
 #include <absl/strings/str_split.h>
 
 namespace jfrview {

@@ -86,7 +86,9 @@ class Places::Classifier {
   }
 
   // Own frames that a cut stack has lost may well have been there.
-  bool has_work() const { return place_.has_own_code || place_.handles_work() || span_.is_truncated; }
+  bool has_work() const {
+    return place_.has_own_code || place_.handles_work() || span_.is_truncated;
+  }
 
   // An outer method knows better what the wait is for, except that a lock or a socket stays one.
   const KnownWait* FindWait() const {
@@ -108,7 +110,8 @@ class Places::Classifier {
   bool IsMainWaitingForExit(size_t most_frames) const {
     const auto depth = std::ranges::count_if(
         frames_, [](const Method* one) { return one->rank != CodeRank::kJdk; });
-    return !place_.handles_work() && !frames_.empty() && static_cast<size_t>(depth) <= most_frames &&
+    return !place_.handles_work() && !frames_.empty() &&
+           static_cast<size_t>(depth) <= most_frames &&
            absl::StrContains(frames_.back()->value.text(), ".main(");
   }
 
@@ -124,10 +127,10 @@ class Places::Classifier {
         is_idle = true;
         break;
       case ThreadState::kIo:
-        is_idle =
-            (wait.what.ends_with("read") || wait.what == "socket") && !place_.handles_work() &&
-            (place_.has(kListens) ||
-             (!is_client && (is_served_ || (!has_work() && wait.what != "file read"))));
+        is_idle = (wait.what.ends_with("read") || wait.what == "socket") &&
+                  !place_.handles_work() &&
+                  (place_.has(kListens) ||
+                   (!is_client && (is_served_ || (!has_work() && wait.what != "file read"))));
         break;
       case ThreadState::kFuture:
         is_idle = IsIn(kWaitsForExit, wait.what) && (!has_work() || IsMainWaitingForExit(8));

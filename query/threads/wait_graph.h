@@ -4,8 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "query/threads/places.h"
 #include <absl/container/flat_hash_map.h>
+
+#include "query/threads/places.h"
 
 namespace jfrview {
 

@@ -87,7 +87,8 @@ class AgentSpanReader {
                                                 "virtualThreads",
                                                 "sampledVirtualThreads",
                                                 "startTime",
- "cpuTime", "hasSeenVirtual"};
+                                                "cpuTime",
+                                                "hasSeenVirtual"};
 
   // The time of a round, and of the last one up to then that looked at virtual threads.
   struct Rounds {
@@ -135,8 +136,9 @@ class AgentSpanReader {
   void Add(Stream& stream, ThreadSpan span) {
     // `stayed` is in whole milliseconds.
     constexpr int64_t kRounding = 5'000'000;
-    span.cpu_since = stream.before.platform != INT64_MIN ? stream.before.platform
-                                                    : SaturatingSubtract(span.from, 1'000'000'000);
+    span.cpu_since = stream.before.platform != INT64_MIN
+                         ? stream.before.platform
+                         : SaturatingSubtract(span.from, 1'000'000'000);
     if (const auto known = stream.open.find(span.id); known != stream.open.end()) {
       Close(known->second, span.from, stream.before,
             span.since < SaturatingSubtract(span.from, kRounding));

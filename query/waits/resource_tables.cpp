@@ -64,7 +64,8 @@ StatusOr<ComputedTable> ComputeThreadCpu(const ThreadData& data) {
     const std::vector<double> cpu = load.cpu.BySecond(seconds.count());
     const std::vector<double> running = load.running.BySecond(seconds.count());
     const auto last = static_cast<int>(seconds.At(rounds.back().time));
-    for (auto second = static_cast<int>(seconds.At(rounds.front().time)); second <= last; ++second) {
+    for (auto second = static_cast<int>(seconds.At(rounds.front().time)); second <= last;
+         ++second) {
       if (cpu[second] == 0 && !load.thread.is_null()) continue;
       AddMeasuredRow(
           {Value::Integer(seconds.TimeOf(second)), load.thread,
@@ -92,11 +93,11 @@ StatusOr<ComputedTable> ComputeProcess(const ThreadData& data) {
     }
     AddMeasuredRow(std::move(row), computed.table);
   };
-  RETURN_IF_ERROR(ForEachChunk(
-      data.samples, data.ChunksOf(data.samples, data.window.start, data.window.end), data.budget,
-      [&](Chunk& chunk) {
-        return ForEachEvent(chunk, {kTypes, fields}, data.decoding, data.budget, add);
-      }));
+  RETURN_IF_ERROR(
+      ForEachChunk(data.samples, data.ChunksOf(data.samples, data.window.start, data.window.end),
+                   data.budget, [&](Chunk& chunk) {
+                     return ForEachEvent(chunk, {kTypes, fields}, data.decoding, data.budget, add);
+                   }));
   return computed;
 }
 

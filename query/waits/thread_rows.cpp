@@ -85,7 +85,8 @@ Table TimeSums::ToTable(bool has_waits) && {
     table.rows[i].push_back(Value::Integer(sums.duration));
     // Of a wait that only one round has seen, the length is unknown.
     if (has_waits) {
-      table.rows[i].insert(table.rows[i].end(), {Value::Integer(sums.waits), Value::Integer(sums.waiting),
+      table.rows[i].insert(table.rows[i].end(),
+                           {Value::Integer(sums.waits), Value::Integer(sums.waiting),
                             sums.longest != 0 ? Value::Integer(sums.longest) : Value()});
     }
     table.activity.push_back(sums.activity);

@@ -167,7 +167,8 @@ class WaitSums {
     if (sums == nullptr) return;
     if (ends_here) sums->waits += span.weight;
     if (is_waiting) sums->waiting += span.weight;
-    sums->longest = std::max(sums->longest, Distance(span.last_seen, span.since.value_or(span.from)));
+    sums->longest =
+        std::max(sums->longest, Distance(span.last_seen, span.since.value_or(span.from)));
   }
 
   const ThreadData& data_;

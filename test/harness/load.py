@@ -54,7 +54,9 @@ def http_client(port: int) -> Client:
 
 
 def switch_on(port: int, fault: str) -> None:
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+    with contextlib.closing(
+        http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    ) as connection:
         connection.request("GET", f"/fault?{fault}")
         connection.getresponse().read()
 

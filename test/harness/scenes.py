@@ -97,7 +97,9 @@ def zookeeper(stack: contextlib.ExitStack, jdk: Jdk, folder: Path, options: list
             waking.start()
             stack.callback(waking.join)
 
-    return under_load(stack, jvms, Load(lambda: zookeeper_client(port, lambda: sizes[-1]), 8), begin)
+    return under_load(
+        stack, jvms, Load(lambda: zookeeper_client(port, lambda: sizes[-1]), 8), begin
+    )
 
 
 def plain(stack: contextlib.ExitStack, jdk: Jdk, folder: Path, options: list[str]) -> Scene:

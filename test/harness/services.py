@@ -150,15 +150,21 @@ def shop(
 
 
 @contextlib.contextmanager
-def gateway(jdk: Jdk, folder: Path, backend: str, options: Sequence[str]) -> Iterator[tuple[Jvm, int]]:
+def gateway(
+    jdk: Jdk, folder: Path, backend: str, options: Sequence[str]
+) -> Iterator[tuple[Jvm, int]]:
     port = free_port()
     path = class_path(jdk.classes("gateway", NETTY), *NETTY)
-    with Jvm(jdk, folder, options, ["com.gateway.Gateway", str(port), backend], classes=path) as jvm:
+    with Jvm(
+        jdk, folder, options, ["com.gateway.Gateway", str(port), backend], classes=path
+    ) as jvm:
         yield jvm, port
 
 
 @contextlib.contextmanager
-def quotes(jdk: Jdk, folder: Path, backend: str, options: Sequence[str]) -> Iterator[tuple[Jvm, int]]:
+def quotes(
+    jdk: Jdk, folder: Path, backend: str, options: Sequence[str]
+) -> Iterator[tuple[Jvm, int]]:
     port = free_port()
     program = ["com.quotes.Quotes", str(port), backend]
     with Jvm(jdk, folder, options, program, classes=jdk.classes("quotes")) as jvm:
@@ -171,7 +177,9 @@ def zookeeper(
 ) -> Iterator[tuple[list[Jvm], int]]:
     """Also gives the port of the first node."""
     peers = "".join(
-        f"server.{node}=127.0.0.1:{free_port()}:{free_port()}\n" for node in range(nodes) if nodes > 1
+        f"server.{node}=127.0.0.1:{free_port()}:{free_port()}\n"
+        for node in range(nodes)
+        if nodes > 1
     )
     main = "quorum.QuorumPeerMain" if peers else "ZooKeeperServerMain"
     path = class_path(JARS / "slf4j-nop.jar", JARS / "zookeeper.jar")
@@ -187,7 +195,9 @@ def zookeeper(
             )
             program = [f"org.apache.zookeeper.server.{main}", "zoo.cfg"]
             jvms.append(
-                stack.enter_context(Jvm(jdk, home, options, program, classes=path, says_ready=False))
+                stack.enter_context(
+                    Jvm(jdk, home, options, program, classes=path, says_ready=False)
+                )
             )
         wait_until(lambda: all(map(is_listening, ports)), "ZooKeeper listens")
         yield jvms, ports[0]

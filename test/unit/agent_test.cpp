@@ -5,8 +5,8 @@
 
 #include "agent/attach/command_line.h"
 #include "agent/attach/commands.h"
-#include "agent/jvm/import_slot.h"
 #include "agent/attach/jcmd_help.h"
+#include "agent/jvm/import_slot.h"
 #include "protocol/agent_options.h"
 #include "protocol/attach_protocol.h"
 

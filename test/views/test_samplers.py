@@ -169,7 +169,8 @@ def test_datadog(tmp_path):
     findings = {row["rule"]: row for row in answer("triage", path)["rows"]}
     assert "pool [3] waits for a java.lang.Object that" in findings["deadlock"]["evidence"]
     assert findings["deadlock"]["responsible"].endswith("Deadlocker.calculateCostDiff:62")
-    assert "ModelTraining" in findings["allocation-rate"]["responsible"]
+    assert "ModelTraining" in findings["full-gc"]["responsible"]
+    assert findings["full-gc"]["symptoms"] == ["allocation-rate", "gc-pressure"]
 
 
 def test_two_samplers_of_one_thing_are_not_added_up(tmp_path):

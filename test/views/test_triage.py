@@ -6,136 +6,25 @@ import shlex
 import pytest
 
 from support.chunks import (
-    DURATION,
     MS,
     NOON,
     SECOND,
-    STACK,
     START,
     STRING,
-    THREAD,
     Chunk,
     Field,
-    annotated,
-    class_field,
     java_class,
     stack,
     thread,
 )
 from support.recordings import PUBLIC_NAMES
+from support.service import MB, SECONDS, Service, found
 from support.tools import answer, jfrview, output_of, public_recording, saved
-
-MB = 1 << 20
-SECONDS = 600
-
-
-def amount(name):
-    return annotated(name, DataAmount="BYTES")
-
-
-def span(name, unit):
-    return annotated(name, Timespan=unit)
-
-
-def shares(*names):
-    return [annotated(name, type="float", Percentage=True) for name in names]
-
-
-def texts(*names):
-    return [Field(name, STRING) for name in names]
-
-
-SAMPLED = Field("sampledThread", "java.lang.Thread", pooled=True)
-TYPES = {
-    "CPUInformation": [Field("hwThreads", "int")],
-    "GCHeapConfiguration": [amount("maxSize")],
-    "ContainerConfiguration": [
-        span("cpuSlicePeriod", "MICROSECONDS"),
-        span("cpuQuota", "MICROSECONDS"),
-        Field("cpuShares"),
-        Field("effectiveCpuCount"),
-        amount("memoryLimit"),
-    ],
-    "ContainerCPUThrottling": [
-        Field("cpuElapsedSlices"),
-        Field("cpuThrottledSlices"),
-        span("cpuThrottledTime", "NANOSECONDS"),
-    ],
-    "CPULoad": shares("jvmUser", "jvmSystem", "machineTotal"),
-    "ThreadCPULoad": [THREAD, *shares("user", "system")],
-    "ExecutionSample": [SAMPLED, STACK],
-    "GCHeapSummary": [Field("gcId", "int"), *texts("when"), amount("heapUsed")],
-    "GarbageCollection": [
-        DURATION,
-        Field("gcId", "int"),
-        *texts("name", "cause"),
-        span("sumOfPauses", "TICKS"),
-        span("longestPause", "TICKS"),
-    ],
-    "GCPhasePause": [DURATION],
-    "ZAllocationStall": [DURATION],
-    "ExecuteVMOperation": [DURATION, *texts("operation"), Field("safepoint", "boolean")],
-    "SocketRead": [DURATION, STACK, *texts("host", "address"), Field("port", "int")],
-    "JavaErrorThrow": [STACK, *texts("message"), class_field("thrownClass")],
-    "ResidentSetSize": [amount("size")],
-    "DataLoss": [amount("amount")],
-    "ThreadDump": texts("result"),
-}
-
-
-class Service(Chunk):
-    """Ten minutes from noon, on 64 processors with a heap of 1 GB. Times are in seconds."""
-
-    def __init__(self, quota=None, **settings):
-        super().__init__(length=SECONDS * SECOND, **settings)
-        for name, fields in TYPES.items():
-            self.event_type(f"jdk.{name}", name, START, *fields)
-        self.at(0, "CPUInformation", hwThreads=64)
-        self.at(0, "GCHeapConfiguration", maxSize=1024 * MB)
-        if quota:
-            period = {"cpuSlicePeriod": 100_000, "cpuQuota": int(quota * 100_000), "cpuShares": -1}
-            self.at(
-                0, "ContainerConfiguration", **period, effectiveCpuCount=2, memoryLimit=2048 * MB
-            )
-
-    def at(self, second, event, /, **values):
-        self.add(f"jdk.{event}", startTime=int(second * SECOND), **values)
-        return self
-
-    def load(self, cores):
-        for second in range(1, SECONDS):
-            self.at(second, "CPULoad", jvmUser=cores(second) / 64, machineTotal=0.3)
-        return self
-
-    def collect(self, second, megabytes, name="G1New", pause=MS):
-        pauses = {"duration": pause, "sumOfPauses": pause, "longestPause": pause}
-        self.at(second, "GarbageCollection", gcId=second, name=name, cause="Other", **pauses)
-        self.at(second, "GCPhasePause", duration=pause)
-        self.at(
-            second, "GCHeapSummary", gcId=second, when="Before GC", heapUsed=(megabytes + 50) * MB
-        )
-        return self.at(
-            second, "GCHeapSummary", gcId=second, when="After GC", heapUsed=megabytes * MB
-        )
-
-    def heap(self, megabytes, name="G1New"):
-        for second in range(5, SECONDS, 10):
-            self.collect(second, megabytes(second), name)
-        return self
-
-    def repeat(self, seconds, event, /, **values):
-        for second in seconds:
-            self.at(second, event, **values)
-        return self
 
 
 @pytest.fixture
 def triage(tmp_path):
     return lambda *chunks, options=(): answer("triage", *options, saved(tmp_path, *chunks))
-
-
-def found(reply):
-    return [(row["severity"], row["rule"]) for row in reply["rows"]]
 
 
 def throttled():
@@ -162,7 +51,7 @@ def test_a_container_at_its_quota_on_a_large_machine(triage):
     assert cpu["responsible"].startswith("com.shop.Cart.total(), in 100% of the CPU samples")
     assert cpu["since"].startswith("2023-11-15T12:04:00.0")
     assert throttling["evidence"].startswith(
-        "Within 1 m 30 s, the container used up its CPU quota in 80% of the scheduling periods."
+        "For 2 m 1 s, the container used up its CPU quota in 80% of the scheduling periods."
     )
     assert throttling["evidence"].endswith("Its quota in cores is 2.")
     assert (reply["vitalSigns"]["cpu"], reply["vitalSigns"]["cpuLimit"]) == (0.5, 2)
@@ -180,13 +69,13 @@ CPU               Heap after GC        GC pauses   Allocation   Threads
 WARNING   The JVM is using all the CPU available to it
           For 2 min, the JVM's CPU usage in cores was 2 out of 2. The
           machine as a whole was 30% busy.
-  Who     com.shop.Cart.total(), in 100% of the CPU samples around that
-          time (135 samples)
+  Who     com.shop.Cart.total(), in 100% of the CPU samples (120
+          samples)
   Path    Cart.total > HashMap.hash
-  Since   12:04:00
-  Next    jfrview view hot-application-methods --from 12:04:00 {path}
+  Since   12:04:00, until 12:06:00
+  Next    jfrview view hot-application-methods --from 12:04:00 --to 12:06:00 {path}
 
-The limit leaves out 1 more. 12 of 30 rules were checked.
+The limit leaves out 1 more. 16 of 47 rules were checked.
 """  # fmt: skip
 
 
@@ -285,7 +174,7 @@ def test_the_next_command_runs_as_it_stands(name, tmp_path):
     service = Service(quota=2)
     service.repeat(range(200, 400, 10), "ThreadCPULoad", eventThread=thread(name), user=0.5)
     sample = {"sampledThread": thread(name), "stackTrace": stack("com.shop.Poller.poll")}
-    service.repeat(range(200, 400), "ExecutionSample", **sample)
+    service.repeat(range(190, 390), "ExecutionSample", **sample)
     service.at(300, "ExecutionSample", sampledThread=thread("other", 2), stackTrace=stack("a.B.c"))
     (folder := tmp_path / "it's here").mkdir()
     text = output_of("triage", saved(folder, service))
@@ -312,8 +201,7 @@ def test_it_says_what_it_could_not_check(triage):
     notes = [note["message"] for note in triage(Service())["notes"] if note["code"] == "unchecked"]
     assert any("required events" in note and "pinned-threads" in note for note in notes)
     assert any(
-        "does not say whether they were switched on" in note and "deadlock" in note
-        for note in notes
+        "does not say whether they were switched on" in note and "errors" in note for note in notes
     )
     stale = triage(dumps((1, False)))["notes"]
     assert any(re.search("no thread dump.*: deadlock.$", note["message"]) for note in stale)
@@ -365,22 +253,11 @@ def test_damage_is_a_finding(triage):
     assert (found(reply), reply["partial"]) == ([("warning", "missing-data")], True)
 
 
-def test_of_several_jvms_it_takes_the_last(triage):
-    """Together, their heaps would look like one that grows."""
-    jvms = [
-        Service(start=NOON + hour * 3600 * SECOND).heap(lambda _, h=hour: 100 + 200 * h)
-        for hour in range(4)
-    ]
-    reply = triage(*jvms)
-    assert (found(reply), reply["vitalSigns"]["heap"]) == ([], 700 * MB)
-    assert "joined" in [note["code"] for note in reply["notes"]]
-
-
 def test_the_other_formats(tmp_path):
     path = saved(tmp_path, throttled())
     lines = output_of("triage", "--format=csv", path).splitlines()
     assert (lines[0], len(lines)) == (
-        "severity,rule,finding,evidence,responsible,since,next,path,call",
+        "severity,rule,finding,evidence,responsible,since,next,path,call,until,jvm,symptoms",
         3,
     )
     markdown = output_of("view", "--format=markdown", "triage", path)

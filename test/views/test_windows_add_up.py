@@ -14,6 +14,7 @@ from support.tools import answer, public_recording, saved
 
 # For each view that counts or sums: its keys, and after the colon the columns that add up.
 ADDITIVE = {
+    "allocating-methods": "site: bytes",
     "blocked-by-site": "site class: waits total",
     "callees": "method callee: samples",
     "callers": "method caller: samples",
@@ -73,7 +74,10 @@ SHARES = {f"allocation-by-{key}": key for key in ("class", "thread")} | {
 }
 NOT_ADDITIVE = {
     "contention-by-address": "it counts distinct threads",
+    "descriptor-leaks": "it counts traces, which the agent takes at its own pace",
+    "heap-growth-by-site": "it shows what is alive at one moment",
     "thread-start": "it counts only to filter",
+    "throwing-methods": "a window without exception events falls back on allocation samples",
     "threads": "it shows one moment",
     "vital-signs": "it shows rates",
 }

@@ -5,8 +5,8 @@ namespace {
 
 constexpr Command kCommands[] = {
     {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
-     "a source", "maxage maxsize from to app compare fail-on format limit width secrets views", RunTriage,
-     "",
+     "a source", "maxage maxsize from to app compare fail-on format limit width secrets views",
+     RunTriage, "",
      "  jfrview triage 4711\n"
      "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
      "  jfrview triage --compare release-1.jfr release-2.jfr\n"

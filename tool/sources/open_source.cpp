@@ -14,11 +14,11 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "parser/recording/repository_search.h"
+#include "store/dead_repositories.h"
+#include "store/kept_files.h"
 #include "store/store_layout.h"
 #include "tool/sources/file_source.h"
 #include "tool/sources/live_source.h"
-#include "store/dead_repositories.h"
-#include "store/kept_files.h"
 
 namespace jfrview {
 namespace {
@@ -107,9 +107,9 @@ class SourceOpener {
       const Status listed = repository.AddDirectory(directory, false);
       if (!listed.ok()) source.recording.notes.push_back(LeftOut(listed));
       first_failure.Update(listed);
-      repository.SetProcess({directory, PidOfRepository(FileNameOf(directory)).value_or(0),
-                             IsLeftByDeadJvm(directory) ? ProcessId::Fate::kKilled
-                                                        : ProcessId::Fate::kUnknown});
+      repository.SetProcess(
+          {directory, PidOfRepository(FileNameOf(directory)).value_or(0),
+           IsLeftByDeadJvm(directory) ? ProcessId::Fate::kKilled : ProcessId::Fate::kUnknown});
       AddRepository(std::move(repository), first_failure);
     }
     std::vector<std::string> files;

@@ -20,7 +20,7 @@ SELECT CASE WHEN confirmed AND latest >= 0.85 * capacity AND NOT concurrent THEN
        CASE WHEN NOT confirmed THEN 'The old generation has not been collected recently, so the growth may be garbage.' END AS doubt
 FROM (SELECT since, length, rise, lowest, latest, heapLimit, capacity, COALESCE(collected >= since + length / 2, FALSE) AS confirmed,
              COALESCE(name IN ('Z', 'ZGC Major', 'Shenandoah') AND lowest + rise < 0.75 * capacity, FALSE) AS concurrent,
-             length * ((capacity - latest) / (latest - lowest)) AS remaining
+             length * ((capacity - latest) / COALESCE(latest - lowest, 1kB)) AS remaining
       FROM RISES((SELECT ended AS time, after AS amount FROM collections JOIN life ON TRUE WHERE ended >= ready))
       JOIN (SELECT MAX(ended) AS collected, LAST(name) AS name FROM collections
             WHERE name IN ('G1Old', 'G1Full', 'SerialOld', 'ParallelOld', 'ConcurrentMarkSweep', 'Z', 'ZGC Major', 'Shenandoah')) ON TRUE

@@ -3,7 +3,8 @@
 RULE jvm-died
 TITLE 'The JVM died' RANK 2
 DESCRIPTION 'The JVM crashed, was killed, or exited with an error. The finding is always critical.'
-EVIDENCE '{how}, and its data ends at {since}.[ After its last garbage collection, {heap} out of {heapLimit} was in use, so it probably ran out of heap.][ Its resident set size was {size}, and its container''s limit {memoryLimit}, so the kernel probably killed it.]'
+NEEDS (SELECT COUNT(*) FROM jdk.JVMInformation) ELSE 'the recording does not describe its JVM'
+EVIDENCE '{how}, and its data ends at {since}.[ After its last garbage collection, {heap} out of {heapLimit} was in use, which was most of it or far more than a minute before. So it probably ran out of heap.][ Its resident set size was {size}, and its container''s limit {memoryLimit}, so the kernel probably killed it.]'
 RESPONSIBLE '[{site} called System.exit][{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)]'
 STACKS 'jdk.Shutdown'
 NEXT '{view} from={start} | timeline'
@@ -14,8 +15,11 @@ SELECT CASE WHEN ending IS NOT NULL OR crash IS NOT NULL THEN 'critical' END AS 
        CASE WHEN isFull THEN heap END AS heap, heapLimit, CASE WHEN size >= 0.9 * memoryLimit * mappings THEN size END AS size, memoryLimit,
        CASE WHEN NOT isFull THEN exiter END AS site, CASE WHEN isFull THEN 'heap-growth-by-site' ELSE 'timeline' END AS "view",
        WINDOW_START() AS start
-FROM (SELECT ending, heap, heapLimit, memoryLimit, mappings, COALESCE(heap >= 0.7 * capacity, FALSE) AS isFull
-      FROM life JOIN memory ON TRUE JOIN (SELECT MAX_BY(after, ended) AS heap FROM collections WHERE after IS NOT NULL) ON TRUE)
+FROM (SELECT ending, heap, heapLimit, memoryLimit, mappings,
+             COALESCE(heap >= 0.7 * capacity OR heap - least >= 0.3 * capacity, FALSE) AS isFull
+      FROM life JOIN memory ON TRUE
+      JOIN (SELECT MAX_BY(after, ended) AS heap, MIN(after) FILTER (WHERE ended >= WINDOW_END() - 1m) AS least
+            FROM collections WHERE after IS NOT NULL) ON TRUE)
 JOIN (SELECT LAST(reason) FILTER (WHERE reason IN ('VM Error', 'Crash', 'CrashOnOutOfMemoryError', 'Out of Memory')) AS crash,
              COUNT(*) AS shutdowns, LAST(OWN_FRAME(stackTrace)) AS exiter
       FROM jdk.Shutdown | jdk.DumpReason) ON TRUE

@@ -78,7 +78,8 @@ std::string Verdict(const Triage& triage, size_t shown) {
   // Silence must not pass for health.
   if (triage.findings.empty() && triage.unchecked.size() > triage.rules / 8) {
     return fmt::format("{} of {} rules could not be checked: {}. The others found nothing.",
-                       triage.unchecked.size(), triage.rules, absl::StrJoin(triage.unchecked, ", "));
+                       triage.unchecked.size(), triage.rules,
+                       absl::StrJoin(triage.unchecked, ", "));
   }
   std::string text = triage.findings.empty() ? "Nothing was found. " : "";
   if (shown < triage.findings.size())

@@ -49,7 +49,8 @@ StatusOr<Question> ResolveTriage(Request request, const Catalog& catalog) {
 }
 
 bool NamesSampleType(std::string_view name) {
-  constexpr std::string_view kTypes[] = {"ThreadSample", "ThreadRound", "ProcessSample", "OwnCode", "OpenDescriptor"};
+  constexpr std::string_view kTypes[] = {"ThreadSample", "ThreadRound", "ProcessSample", "OwnCode",
+                                         "OpenDescriptor"};
   return IsIn(kTypes, absl::StripPrefix(name, "jfrview."));
 }
 

@@ -32,7 +32,8 @@ std::string Substitute(std::string_view text,
 std::vector<std::string_view> NamesInText(std::string_view text) {
   std::vector<std::string_view> names = absl::StrSplit(text, '{');
   names.erase(names.begin());
-  for (std::string_view& name : names) name = absl::StripSuffix(name.substr(0, name.find('}')), "%");
+  for (std::string_view& name : names)
+    name = absl::StripSuffix(name.substr(0, name.find('}')), "%");
   return names;
 }
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include <absl/strings/str_join.h>
+
 #include "query/values/call_path.h"
 #include "query/values/value_format.h"
 #include "views/request/request.h"
-#include <absl/strings/str_join.h>
 
 namespace jfrview {
 
@@ -61,11 +62,11 @@ Sheet SheetOfFindings(std::span<const Finding> findings) {
   for (const Finding& one : findings) {
     std::vector<Value> symptoms;
     for (const auto& [rule, title] : one.symptoms) symptoms.push_back(kText(rule));
-    rows.push_back({kText(NameOf(one.severity)), kText(one.rule), kText(one.title),
-                    kText(one.evidence), kText(one.responsible),
-                    one.since ? Value::Integer(*one.since) : Value(), kText(one.next), one.path,
-                    one.call, one.until ? Value::Integer(*one.until) : Value(), Value::Integer(one.jvm),
-                    symptoms.empty() ? Value() : Value::List(std::move(symptoms))});
+    rows.push_back(
+        {kText(NameOf(one.severity)), kText(one.rule), kText(one.title), kText(one.evidence),
+         kText(one.responsible), one.since ? Value::Integer(*one.since) : Value(), kText(one.next),
+         one.path, one.call, one.until ? Value::Integer(*one.until) : Value(),
+         Value::Integer(one.jvm), symptoms.empty() ? Value() : Value::List(std::move(symptoms))});
   }
   return Sheet::Of(std::string(kTriageView), "Triage",
                    {{"severity", "Severity", {Kind::kText}},

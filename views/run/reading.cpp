@@ -132,13 +132,15 @@ Status CheckSameEvents(const Sheet& before, const Sheet& after) {
   return OkStatus();
 }
 
-StatusOr<WindowLimits> LimitsOfBaseline(Request request, const Source& source, const Window& window) {
+StatusOr<WindowLimits> LimitsOfBaseline(Request request, const Source& source,
+                                        const Window& window) {
   const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
   WindowLimits limits = LimitsBefore(window);
   if (source.baseline != nullptr) {
     // Its times are others.
     request.from = request.to = std::nullopt;
-    ASSIGN_OR_RETURN(limits, LimitsOfView(request, earlier.recording, {earlier.live_now, earlier.zone}));
+    ASSIGN_OR_RETURN(limits,
+                     LimitsOfView(request, earlier.recording, {earlier.live_now, earlier.zone}));
   }
   RETURN_IF_ERROR(CheckComparable(
       ChooseWindow(earlier.recording.chunks, limits),
@@ -157,7 +159,8 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
   Question whole = question;
   whole.request.limit = 0;
   const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
-  ASSIGN_OR_RETURN(const WindowLimits earlier_limits, LimitsOfBaseline(whole.request, source, window));
+  ASSIGN_OR_RETURN(const WindowLimits earlier_limits,
+                   LimitsOfBaseline(whole.request, source, window));
   const Window earlier_window = ChooseWindow(earlier.recording.chunks, earlier_limits);
   if (source.baseline == nullptr && ReadsState(question) &&
       earlier_window.chunks.back() >= window.chunks.front()) {

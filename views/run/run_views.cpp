@@ -17,10 +17,10 @@
 #include "views/catalog/catalog.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
+#include "views/result/row_text.h"
 #include "views/run/event_settings.h"
 #include "views/run/sampling_notes.h"
 #include "views/run/side_query.h"
-#include "views/result/row_text.h"
 
 namespace jfrview {
 namespace {
@@ -138,8 +138,8 @@ class ViewRunner {
                  .window_end = context.scan.window().end,
                  .window_length = SaturatingCast(context.scan.window().SecondsCovered() * 1e9),
                  .window_step = StepOf(context.scan.window()),
-                 .wants_amounts = !context.request.compare.empty() &&
-                                  context.request.view != kTriageView} {}
+                 .wants_amounts =
+                     !context.request.compare.empty() && context.request.view != kTriageView} {}
 
   StatusOr<std::vector<Sheet>> Run(std::span<const View* const> unbound) {
     ASSIGN_OR_RETURN(const Select settings_query, ParseBuiltin(EventSettings::kQuery));

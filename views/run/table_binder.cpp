@@ -5,17 +5,17 @@
 #include <absl/strings/str_join.h>
 
 #include "base/lists.h"
+#include "query/holdups/holdup_table.h"
 #include "query/sql/sql_parser.h"
+#include "query/values/episodes.h"
 #include "query/waits/find_own_code.h"
+#include "query/waits/resource_tables.h"
 #include "query/waits/snapshot_tables.h"
 #include "query/waits/time_tables.h"
 #include "views/request/request_window.h"
 #include "views/run/allocation_history.h"
-#include "views/run/side_query.h"
-#include "query/holdups/holdup_table.h"
-#include "query/values/episodes.h"
-#include "query/waits/resource_tables.h"
 #include "views/run/reading.h"
+#include "views/run/side_query.h"
 
 namespace jfrview {
 namespace {
@@ -139,7 +139,8 @@ Status TableBinder::BindSource(const Select& query, Relation& relation) {
   const TableSource& source = *relation.table_source;
   if (source.is_baseline) {
     ASSIGN_OR_RETURN(Table table, ReadBaseline(relation.queries.front(), context_));
-    relation.table_context = std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
+    relation.table_context =
+        std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
     return OkStatus();
   }
   const UsedColumns used = ColumnsUsed(query, source);

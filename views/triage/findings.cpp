@@ -84,7 +84,8 @@ class FindingMaker {
       : view_(view), rule_(*view.rule), window_(window), follow_up_(follow_up) {}
 
   StatusOr<RuleFinding> Make(RowText row, Severity severity) const {
-    RuleFinding made{{.severity = severity, .rule = view_.name, .since = TimeIn(row, "since")}, &view_};
+    RuleFinding made{{.severity = severity, .rule = view_.name, .since = TimeIn(row, "since")},
+                     &view_};
     Finding& finding = made.finding;
     if (!row.Get("ongoing").first.is_true()) finding.until = TimeIn(row, "until");
     const NextView span = SpanOf(row);
@@ -183,11 +184,12 @@ StatusOr<std::vector<RuleFinding>> FindingsOf(const View& view, const Sheet& she
     // The worst has a place too.
     if (rows.size() > kMostEpisodesOfRule) {
       std::iter_swap(rows.begin() + kMostEpisodesOfRule - 1,
-                     std::ranges::max_element(rows.begin() + kMostEpisodesOfRule - 1, rows.end(), {},
-                                              &std::pair<size_t, Severity>::second));
+                     std::ranges::max_element(rows.begin() + kMostEpisodesOfRule - 1, rows.end(),
+                                              {}, &std::pair<size_t, Severity>::second));
     }
   }
-  const size_t kept = std::min(rows.size(), has_episodes ? kMostEpisodesOfRule : kMostFindingsOfRule);
+  const size_t kept =
+      std::min(rows.size(), has_episodes ? kMostEpisodesOfRule : kMostFindingsOfRule);
   const FindingMaker maker(view, window, follow_up);
   for (const auto& [index, severity] : std::span(rows).first(kept)) {
     ASSIGN_OR_RETURN(findings.emplace_back(), maker.Make(row_at(index), severity));

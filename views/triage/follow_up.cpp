@@ -42,9 +42,10 @@ StatusOr<SitePath> FollowUp::FindPath(const NextView& span, const std::string& e
                                "{} GROUP BY 1, 2 ORDER BY 3 DESC",
                                events)));
   const View view{.name = "paths", .recipes = {{query}}};
-  ASSIGN_OR_RETURN(const Readings readings,
-                   ReadSheets({Question::Kind::kView, std::move(request), question.catalog, {&view}},
-                              source, {resources.budget}));
+  ASSIGN_OR_RETURN(
+      const Readings readings,
+      ReadSheets({Question::Kind::kView, std::move(request), question.catalog, {&view}}, source,
+                 {resources.budget}));
   for (const std::vector<Value>& row : readings.main.sheets.front().table.rows) {
     std::span<const Value> path = row[0].items();
     Value call = row[1];

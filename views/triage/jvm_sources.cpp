@@ -61,7 +61,8 @@ std::string PathOf(std::span<const ChunkLocation> chunks) {
     return chunk.process.name.empty() ? chunk.path : chunk.process.name;
   };
   const std::string path = path_of(chunks.front());
-  return std::ranges::all_of(chunks, [&](const auto& one) { return path_of(one) == path; }) ? path : "";
+  return std::ranges::all_of(chunks, [&](const auto& one) { return path_of(one) == path; }) ? path
+                                                                                            : "";
 }
 
 }  // namespace
@@ -74,13 +75,16 @@ std::vector<Source> SplitByJvm(const Source& source, const Window& window) {
   std::vector<Source> sources;
   for (const Writer& jvm : JvmsIn(source.recording.chunks, window)) {
     Source& one = sources.emplace_back(empty);
-    const auto is_own = [&](const ChunkLocation& chunk) { return IsIn(jvm.numbers, chunk.origin.jvm); };
+    const auto is_own = [&](const ChunkLocation& chunk) {
+      return IsIn(jvm.numbers, chunk.origin.jvm);
+    };
     std::ranges::copy_if(source.recording.chunks, std::back_inserter(one.recording.chunks), is_own);
     std::ranges::copy_if(source.samples.chunks, std::back_inserter(one.samples.chunks), is_own);
   }
   // A next command would mix JVMs that ran at the same time.
   for (Source& one : sources) {
-    const std::string path = sources.size() > 1 && !source.live_now ? PathOf(one.recording.chunks) : "";
+    const std::string path =
+        sources.size() > 1 && !source.live_now ? PathOf(one.recording.chunks) : "";
     if (!path.empty()) one.name = ShellWord(path.starts_with('-') ? "./" + path : path);
   }
   return sources;

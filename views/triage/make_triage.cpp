@@ -15,6 +15,9 @@
 namespace jfrview {
 namespace {
 
+// A JVM whose data ends so much before another's is gone.
+constexpr int64_t kSameEnd = 15'000'000'000;
+
 // The notes say which bytes and times.
 std::optional<Finding> MissingData(const Notes& notes, NextView next, const Source& source) {
   const auto damaged = std::ranges::find(notes, NoteCode::kDamaged, &Note::code);
@@ -48,8 +51,8 @@ StatusOr<Request> LookingBack(Request request, const Window& window) {
 
 class TriageMaker {
  public:
-  TriageMaker(const Question& question, Resources resources, size_t jvms)
-      : question_(question), resources_(resources) {
+  TriageMaker(const Question& question, Resources resources, size_t jvms, int64_t end)
+      : question_(question), resources_(resources), end_(end) {
     question_.request.limit.reset();
     triage_.rules = question.views.size() - 1;
     triage_.jvms = jvms;
@@ -73,8 +76,9 @@ class TriageMaker {
     triage_.vital_signs = std::move(reading.sheets.back());
     reading.sheets.pop_back();
     for (const Note& note : reading.notes) {
-      // No finding rests on a name that is missing.
-      if (note.code != NoteCode::kUnresolved) AddIfNew(triage_.notes, note);
+      // No finding rests on a name that is missing, and a JVM's profilers are part of it.
+      if (note.code != NoteCode::kUnresolved && note.code != NoteCode::kJoined)
+        AddIfNew(triage_.notes, note);
     }
     if (!reading.span) {
       triage_.vital_signs.table.shown = 0;
@@ -101,15 +105,17 @@ class TriageMaker {
     });
     for (RuleFinding& one : found_) triage_.findings.push_back(std::move(one.finding));
     for (const auto& [reason, names] : unchecked_) {
-      triage_.notes.push_back({NoteCode::kUnchecked, fmt::format("Not checked, since {}: {}.", reason,
-                                                                 absl::StrJoin(names, ", "))});
+      triage_.notes.push_back(
+          {NoteCode::kUnchecked,
+           fmt::format("Not checked, since {}: {}.", reason, absl::StrJoin(names, ", "))});
     }
     if (triage_.jvms > 1) {
       triage_.notes.push_back(
           {NoteCode::kJoined,
-           fmt::format("The window has {} JVMs. Each was examined, and the vital signs are those of "
-                       "the last.",
-                       triage_.jvms)});
+           fmt::format(
+               "The window has {} JVMs. Each was examined, and the vital signs are those of "
+               "the last.",
+               triage_.jvms)});
     }
     std::ranges::sort(triage_.unchecked);
     return std::move(triage_);
@@ -134,7 +140,8 @@ class TriageMaker {
     AddIfNew(triage_.unchecked, sheet.name);
   }
 
-  Status ApplyRules(std::span<const View* const> rules, const Reading& reading, const Source& source) {
+  Status ApplyRules(std::span<const View* const> rules, const Reading& reading,
+                    const Source& source) {
     const TimeSpan span = reading.span.value_or(TimeSpan());
     const NextView window = WindowOf(span, source);
     std::vector<RuleFinding> found;
@@ -146,23 +153,33 @@ class TriageMaker {
       } else if (view.group == kUserGroup) {
         next.options.emplace_back("views", question_.request.view_file);
       }
-      ASSIGN_OR_RETURN(const std::vector<RuleFinding> more,
-                       FindingsOf(view, reading.sheets[i], next, span.first,
-                                  {question_, source, resources_}));
+      ASSIGN_OR_RETURN(
+          const std::vector<RuleFinding> more,
+          FindingsOf(view, reading.sheets[i], next, span.first, {question_, source, resources_}));
       if (more.empty() && !reading.sheets[i].notes.empty()) NoteUnchecked(reading.sheets[i]);
       AddAll(found, more);
     }
     FoldSymptoms(found, span.second);
     const bool is_reported = std::ranges::any_of(found_, [](const auto& one) { return !one.rule; });
-    if (std::optional<Finding> missing = MissingData(reading.notes, window, source); missing && !is_reported)
+    if (std::optional<Finding> missing = MissingData(reading.notes, window, source);
+        missing && !is_reported)
       found.push_back({*std::move(missing)});
-    for (RuleFinding& one : found) one.finding.jvm = source.recording.chunks.front().origin.jvm;
+    const bool is_over =
+        Distance(end_, span.second) > kSameEnd ||
+        std::ranges::any_of(found, [](const auto& one) { return one.finding.rule == "jvm-died"; });
+    for (RuleFinding& one : found) {
+      Finding& finding = one.finding;
+      finding.jvm = source.recording.chunks.front().origin.jvm;
+      if (is_over && finding.since && !finding.until) finding.until = span.second;
+    }
     AddAll(found_, found);
     return OkStatus();
   }
 
   Question question_;
   const Resources resources_;
+  // Of the window, for all JVMs.
+  const int64_t end_;
   Triage triage_;
   std::vector<RuleFinding> found_;
   // The rules for each reason.
@@ -177,8 +194,9 @@ StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Reso
     return LimitsOfView(request, one.recording, {one.live_now, one.zone});
   };
   ASSIGN_OR_RETURN(const WindowLimits limits, limits_of(source));
-  const std::vector<Source> jvms = SplitByJvm(source, ChooseWindow(source.recording.chunks, limits));
-  TriageMaker maker(question, resources, jvms.size());
+  const Window window = ChooseWindow(source.recording.chunks, limits);
+  const std::vector<Source> jvms = SplitByJvm(source, window);
+  TriageMaker maker(question, resources, jvms.size(), window.end);
   for (const Source& one : jvms) {
     ASSIGN_OR_RETURN(const WindowLimits own, limits_of(one));
     RETURN_IF_ERROR(maker.AddJvm(one, own));

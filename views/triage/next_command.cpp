@@ -27,7 +27,8 @@ std::vector<std::pair<std::string, std::string>> OptionsOf(NextView next, const 
   if (next.from) next.options.emplace_back("from", FormatTimeOption(*next.from, source));
   // A running JVM will have more data by the time of the command.
   if (next.to && (source.live_now || *next.to < EndOfData(source.recording.chunks)))
-    next.options.emplace_back("to", FormatTimeOption(SaturatingAdd(*next.to, kAlmostASecond), source));
+    next.options.emplace_back("to",
+                              FormatTimeOption(SaturatingAdd(*next.to, kAlmostASecond), source));
   return std::move(next.options);
 }
 

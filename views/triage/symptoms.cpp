@@ -12,9 +12,9 @@ constexpr int64_t kSameOnset = 10'000'000'000;
 bool Covers(const Finding& cause, const Finding& symptom, int64_t now) {
   const int64_t since = symptom.since.value_or(now);
   const int64_t until = symptom.until.value_or(now);
-  const int64_t shared =
-      SaturatingSubtract(std::min(until, cause.until.value_or(now)),
-                         std::max(since, SaturatingSubtract(cause.since.value_or(INT64_MIN), kSameOnset)));
+  const int64_t shared = SaturatingSubtract(
+      std::min(until, cause.until.value_or(now)),
+      std::max(since, SaturatingSubtract(cause.since.value_or(INT64_MIN), kSameOnset)));
   return shared >= Distance(until, since) / 2 && (symptom.until || !cause.until);
 }
 
@@ -38,8 +38,8 @@ bool Explains(const RuleFinding& cause, const RuleFinding& symptom, int64_t now)
            SaturatingAdd(symptom.finding.since.value_or(now), kSameOnset);
   }
   return cause.rank() < symptom.rank() && IsSameCode(cause, symptom) &&
-         !IsIn(symptom.rule->rule->explains, cause.rule->name) &&
-         cause.rule->group != kUserGroup && symptom.rule->group != kUserGroup;
+         !IsIn(symptom.rule->rule->explains, cause.rule->name) && cause.rule->group != kUserGroup &&
+         symptom.rule->group != kUserGroup;
 }
 
 }  // namespace

@@ -44,6 +44,9 @@ public class Incidents {
             case "leak": repeat("recorder", Incidents::rememberForEver); break;
             case "huge-array": repeat("importer", Incidents::readWholeFile); break;
             case "thread-leak": repeat("scheduler", Incidents::startReminder); break;
+            case "slow-descriptors": repeat("spool-watcher", () -> { countSpoolWithoutClosing(); pause(50); }); break;
+            case "spawning": repeat("spawner", Incidents::runChild); break;
+            case "check-children": if (!childFailures.isEmpty()) throw childFailures.peek(); runChild(); break;
             case "poison": isPoisoned = true; break;
             case "idle": idle(); break; // The control: nothing is wrong.
             default: throw new IllegalArgumentException(fault);
@@ -383,6 +386,19 @@ public class Incidents {
     static void startReminder() {
         reminders.add(new Timer(true));
         pause(200);
+    }
+
+    // It opens files that it closes, and the JDK opens more in the child.
+    static final Queue<Exception> childFailures = new ConcurrentLinkedQueue<>();
+
+    static void runChild() throws InterruptedException {
+        try {
+            Files.readAllBytes(Paths.get("/proc/self/stat"));
+            if (new ProcessBuilder("true").redirectInput(new File("/dev/null")).start().waitFor() != 0) throw new IOException();
+        } catch (IOException e) {
+            childFailures.add(e);
+        }
+        pause(100);
     }
 
     static void idle() {
