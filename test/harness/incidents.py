@@ -4,6 +4,7 @@ while they are healthy."""
 import argparse
 import json
 import shlex
+import statistics
 import sys
 import tempfile
 import time
@@ -13,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness.costs import running
+from harness.crowd import Cost
 from harness.jdks import Jdk, all_jdks, run
 from harness.jvm import Jvm
 from harness.paths import TOOL
@@ -21,6 +24,7 @@ from harness.scenes import scene
 HEALTHY_SECONDS = 15
 FAULTY_SECONDS = 20
 GOAL = 0.9
+LONGEST_PAUSE = 0.005
 # Debian's builds of Tomcat and Netty do not run on JDK 8.
 VERSIONS_OF = {
     "tomcat": (17, 25),
@@ -188,6 +192,20 @@ def watch_health(
     return found
 
 
+def pause_of_triage(jdk: Jdk) -> float:
+    """The median, in seconds. They are so far apart that the agent does all its work for each."""
+    with running(jdk, "", "Puppet") as jvm:
+        jvm.tell("threads 200 150", "leak")
+        pauses = []
+        for _ in range(5):
+            time.sleep(15.1)
+            before = Cost.so_far(jvm)
+            jvm.ask("JFR.view triage")
+            pauses.append((Cost.so_far(jvm) - before).pauses)
+        jvm.kill()
+    return statistics.median(pauses)
+
+
 def play_all(
     cases: Sequence[tuple[Incident, Jdk]], at_once: int, keep: Path | None = None
 ) -> list[Outcome]:
@@ -204,7 +222,7 @@ def play_all(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", help="services, faults, or the word healthy")
+    parser.add_argument("--only", nargs="+", help="services, faults, healthy or pause")
     parser.add_argument("--at-once", type=int, default=6, help="how many run at the same time")
     parser.add_argument("--keep", type=Path, help="a folder for the recordings")
     parser.add_argument("--jdks", type=int, nargs="+", default=(8, 17, 25))
@@ -230,10 +248,13 @@ def main() -> None:
     ]
     with ThreadPoolExecutor(arguments.at_once) as pool:
         alarms = sum(pool.map(lambda one: watch_health(*one, arguments.keep), healthy), [])
+        pauses = list(pool.map(pause_of_triage, jdks if "pause" in (arguments.only or ["pause"]) else []))
+    for jdk, pause in zip(jdks, pauses, strict=False):
+        print(f"JDK {jdk.version}: a triage pauses 200 threads for {pause * 1000:.1f} ms")
     named = sum(one.is_named() for one in outcomes)
     print(*alarms, f"Warnings about {len(healthy)} healthy services: {len(alarms)}", sep="\n")
     print(f"The first warning names the guilty method in {named} of {len(outcomes)} incidents.")
-    sys.exit(bool(alarms) or named < GOAL * len(outcomes))
+    sys.exit(bool(alarms) or named < GOAL * len(outcomes) or max(pauses, default=0) >= LONGEST_PAUSE)
 
 
 if __name__ == "__main__":
