@@ -109,11 +109,11 @@ void RedirectOpens() {
                                                             "/libnet.so"};
         for (size_t i = 0; i < kNames.size(); ++i) {
           if (std::string_view(info->dlpi_name).ends_with(kNames[i]))
-            static_cast<const void**>(data)[i] = info->dlpi_phdr;
+            (*static_cast<std::array<const void*, 3>*>(data))[i] = info->dlpi_phdr;
         }
         return 0;
       },
-      libraries.data());
+      &libraries);
   const std::pair<std::string_view, void*> hooks[] = {
       {"open", reinterpret_cast<void*>(TracedOpenFile)},
       {"open64", reinterpret_cast<void*>(TracedOpenFile)},

@@ -194,6 +194,7 @@ class CauseFinder {
 
   static std::vector<Value> TakersOf(const Excess& excess) {
     std::vector<const Approach*> approaches;
+    approaches.reserve(excess.wait->approaches.size());
     for (const auto& [name, one] : excess.wait->approaches) approaches.push_back(&one);
     StableSortBy<std::greater<>>(approaches, [](const Approach* one) { return one->time.total(); });
     std::vector<Value> takers;

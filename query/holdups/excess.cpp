@@ -224,9 +224,9 @@ class ExcessFinder {
   std::vector<double> OfPools(Series PoolHistory::* series) const {
     std::vector<double> sums(count_);
     for (const auto& [name, pool] : history_.pools) {
-      if (!wait_.pools.contains(name) &&
-          !(wait_.has_virtual_threads && series == &PoolHistory::cpu && IsPoolOfCarriers(name)))
-        continue;
+      const bool carries =
+          wait_.has_virtual_threads && series == &PoolHistory::cpu && IsPoolOfCarriers(name);
+      if (!wait_.pools.contains(name) && !carries) continue;
       std::ranges::transform(sums, (pool.*series).BySecond(count_), sums.begin(), std::plus());
     }
     return sums;

@@ -39,7 +39,7 @@ std::span<const TableSource> TableSources() {
        .most_durations = 2},
       {.name = "RISES", .convert = ConvertRises, .columns_for = RiseColumns},
       {.name = "CHANGES", .convert = ConvertChanges, .columns_for = ChangeColumns},
-      {.name = "BASELINE", .convert = TakeRows, .columns_for = SameColumns, .is_baseline = true},
+      {.name = "BASELINE", .convert = TakeRows, .is_baseline = true, .columns_for = SameColumns},
       OfThreads("THREAD_CPU", ThreadCpuColumns, ThreadTable::kThreadCpu, kBesideRecording),
       OfThreads("PROCESS", ProcessColumns, ThreadTable::kProcess, kBesideRecording),
       OfThreads("HOLDUPS", HoldupColumns, ThreadTable::kHoldups, kBesideRecording),

@@ -49,12 +49,12 @@ struct TableSource {
   bool needs_own_code = false;
   // It is computed from the chunks, and its input only names the event types that it is about.
   ThreadTable thread_table = ThreadTable::kNone;
+  // Its rows are those that its query gives for the other side of the option `compare`.
+  bool is_baseline = false;
   // Set in place of `input` and `columns` if it takes a query, whose columns `convert` then gets.
   StatusOr<std::vector<Column>> (*columns_for)(const std::vector<Column>& input) = nullptr;
   // It takes one duration after the query, and up to so many.
   size_t most_durations = 0;
-  // Its rows are those that its query gives for the other side of the option `compare`.
-  bool is_baseline = false;
 };
 
 std::span<const TableSource> TableSources();

@@ -108,7 +108,7 @@ def summary_of(finding: dict[str, Any]) -> str:
 
 def save(jvm: Jvm, path: Path | None) -> None:
     if path:
-        source = str(jvm.pid) if jvm.process.poll() is None else jvm.folder
+        source = str(jvm.pid if jvm.process.poll() is None else jvm.folder)
         path.unlink(missing_ok=True)
         run(TOOL, "assemble", source, path)
 
@@ -247,14 +247,18 @@ def main() -> None:
         if jdk.version in versions and "healthy" in (arguments.only or ["healthy"])
     ]
     with ThreadPoolExecutor(arguments.at_once) as pool:
-        alarms = sum(pool.map(lambda one: watch_health(*one, arguments.keep), healthy), [])
-        pauses = list(pool.map(pause_of_triage, jdks if "pause" in (arguments.only or ["pause"]) else []))
-    for jdk, pause in zip(jdks, pauses, strict=False):
+        found = pool.map(lambda one: watch_health(one[0], one[1], arguments.keep), healthy)
+        alarms = [alarm for some in found for alarm in some]
+        timed = jdks if "pause" in (arguments.only or ["pause"]) else []
+        pauses = list(pool.map(pause_of_triage, timed))
+    for jdk, pause in zip(timed, pauses, strict=True):
         print(f"JDK {jdk.version}: a triage pauses 200 threads for {pause * 1000:.1f} ms")
     named = sum(one.is_named() for one in outcomes)
     print(*alarms, f"Warnings about {len(healthy)} healthy services: {len(alarms)}", sep="\n")
     print(f"The first warning names the guilty method in {named} of {len(outcomes)} incidents.")
-    sys.exit(bool(alarms) or named < GOAL * len(outcomes) or max(pauses, default=0) >= LONGEST_PAUSE)
+    sys.exit(
+        bool(alarms) or named < GOAL * len(outcomes) or max(pauses, default=0) >= LONGEST_PAUSE
+    )
 
 
 if __name__ == "__main__":

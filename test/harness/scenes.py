@@ -110,7 +110,8 @@ def plain(stack: contextlib.ExitStack, jdk: Jdk, folder: Path, options: list[str
     )
 
     def set_load(times: int) -> None:
-        jvm.tell(*[[], ["work"], ["more-work"]][times])
+        if times:
+            jvm.tell("work" if times == 1 else "more-work")
 
     return Scene([jvm], set_load, jvm.send)
 

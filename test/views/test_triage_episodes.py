@@ -247,8 +247,9 @@ PAUSES = "(SELECT endTime AS time, duration AS amount, 1s AS threshold FROM GCPh
 
 def test_episodes_in_sql(tmp_path):
     path = saved(tmp_path, paused(Service(), [10, 100, 102, 104, 300], 0.5))
-    sql = "SELECT during, COUNT(*), COUNT(amount), MAX(length), MAX(peak) FROM EPISODES({}) GROUP BY 1"
-    assert values("query", sql.format(f"{PAUSES}, 10s, 1m"), path) == [
+    columns = "during, COUNT(*), COUNT(amount), MAX(length), MAX(peak)"
+    sql = f"SELECT {columns} FROM EPISODES({PAUSES}, 10s, 1m) GROUP BY 1"
+    assert values("query", sql, path) == [
         (False, 58, 0, 5 * SECOND, 1500 * MS),
         (True, 5, 3, 5 * SECOND, 1500 * MS),
     ]

@@ -19,7 +19,7 @@ std::string FormatOnset(const Finding& finding, const Triage& triage, const absl
                            !triage.span || day(triage.span->first) != day(time) ||
                                day(triage.span->second) != day(time));
   };
-  const std::string jvm = triage.jvms > 1 ? fmt::format("JVM {} ", finding.jvm) : "";
+  std::string jvm = triage.jvms > 1 ? fmt::format("JVM {} ", finding.jvm) : "";
   if (!finding.since) return jvm;
   return fmt::format("{}since {}{}", jvm, format(*finding.since),
                      finding.until ? ", until " + format(*finding.until) : "");

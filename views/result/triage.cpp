@@ -61,6 +61,7 @@ Sheet SheetOfFindings(std::span<const Finding> findings) {
   std::vector<std::vector<Value>> rows;
   for (const Finding& one : findings) {
     std::vector<Value> symptoms;
+    symptoms.reserve(one.symptoms.size());
     for (const auto& [rule, title] : one.symptoms) symptoms.push_back(kText(rule));
     rows.push_back(
         {kText(NameOf(one.severity)), kText(one.rule), kText(one.title), kText(one.evidence),
