@@ -137,6 +137,7 @@ void SampleChunk::Add(const SampledThread& one, int64_t ticks) {
   AppendTextOrNull(one.endpoint.address, fields);
   AppendSigned({one.endpoint.port, one.endpoint.is_inbound ? 1 : 0}, fields);
   AppendTextOrNull(one.endpoint.path, fields);
+  AppendVarint(one.endpoint.is_unasked ? 1 : 0, fields);
   AddEvent("jfrview.ThreadSample", ticks, fields);
 }
 

@@ -46,7 +46,8 @@ std::vector<TypeDeclaration> SampleTypes() {
        Labelled("blocker", "java.lang.Class", "Blocker"), Labelled("holder", kJavaThread, "Holder"),
        Labelled("carries", kJavaThread, "Carried Thread"), Labelled("weight", "int", "Weight"),
        Labelled("address", kJavaString, "Remote Address"), Labelled("port", "int", "Remote Port"),
-       Labelled("inbound", "boolean", "Inbound"), Labelled("path", kJavaString, "Path")}));
+       Labelled("inbound", "boolean", "Inbound"), Labelled("path", kJavaString, "Path"),
+       Labelled("unasked", "boolean", "Peer Sent Last")}));
   types.push_back(
       EventOf("jfrview.ThreadRound", "Round of Thread Samples",
               {Labelled("threads", "long", "Platform Threads"),

@@ -59,6 +59,8 @@ struct Endpoint {
   // The peer has connected to this process.
   bool is_inbound = false;
   std::string path;
+  // The peer has sent the last data, so no answer is due.
+  bool is_unasked = false;
 };
 
 struct SampledThread {

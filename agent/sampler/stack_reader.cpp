@@ -6,19 +6,23 @@
 
 namespace jfrview {
 
-// A recursion can fill all frames, and only its callers say what it is for.
+// A recursion can fill all frames, and only its callers say what it is for. JVMTI can also count
+// from the bottom, but that walks a stack of any depth, for seconds.
 void StackReader::KeepOutermost(jthread thread, jint state, std::span<jvmtiFrameInfo> frames) {
-  constexpr jint kOutermost = 128;
-  if (frames.size() < depth() || (state & JVMTI_THREAD_STATE_RUNNABLE) == 0 ||
-      deep_stacks_left_ == 0)
+  constexpr jint kDeepest = 4096;
+  constexpr size_t kOutermost = 128;
+  if (frames.size() < depth() || depth() >= kDeepest ||
+      (state & JVMTI_THREAD_STATE_RUNNABLE) == 0 || deep_stacks_left_ == 0)
     return;
   --deep_stacks_left_;
-  std::array<jvmtiFrameInfo, kOutermost> outermost{};
+  std::vector<jvmtiFrameInfo> whole(kDeepest);
   jint count = 0;
-  pause_ += hotspot_.PauseOf([&] {
-    env_.jvmti->GetStackTrace(thread, -kOutermost, kOutermost, outermost.data(), &count);
-  });
-  if (count == kOutermost) std::ranges::copy(outermost, frames.end() - kOutermost);
+  pause_ += hotspot_.PauseOf(
+      [&] { env_.jvmti->GetStackTrace(thread, 0, kDeepest, whole.data(), &count); });
+  if (count == kDeepest || static_cast<size_t>(count) < frames.size()) return;
+  whole.resize(count);
+  std::ranges::copy(std::span(whole).first(frames.size() - kOutermost), frames.begin());
+  std::ranges::copy(std::span(whole).last(kOutermost), frames.end() - kOutermost);
 }
 
 absl::Duration StackReader::ReadAtSafepoint(std::span<const jthread> threads, size_t first,
@@ -49,12 +53,11 @@ absl::Duration StackReader::ReadByHandshake(jthread thread, size_t place, Visito
   const jvmtiError error =
       env_.jvmti->GetStackTrace(thread, 0, static_cast<jint>(depth()), frames_.data(), &count);
   env_.jvmti->GetThreadState(thread, &state);
-  const absl::Duration elapsed = Uptime() - started;
   // If it has just begun or ended a wait, the stack is of either moment.
   if (state != before) state = JVMTI_THREAD_STATE_ALIVE | JVMTI_THREAD_STATE_RUNNABLE;
-  if (error != JVMTI_ERROR_NONE) return elapsed;
-  KeepOutermost(thread, state, std::span(frames_).first(count));
-  visit(place, state, std::span(frames_).first(count));
+  if (error == JVMTI_ERROR_NONE) KeepOutermost(thread, state, std::span(frames_).first(count));
+  const absl::Duration elapsed = Uptime() - started;
+  if (error == JVMTI_ERROR_NONE) visit(place, state, std::span(frames_).first(count));
   return elapsed;
 }
 

@@ -1,6 +1,7 @@
 #include "agent/sampler/system_call.h"
 
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -67,9 +68,15 @@ Endpoint EndpointOf(int fd, std::span<const int> listening_ports) {
     return {};
   const int port = ntohs(peer.sin6_port);
   const int own_port = ntohs(own.sin6_port);
-  return {AddressText(peer), port,
-          IsIn(listening_ports, own_port) ||
-              (port >= kFirstEphemeralPort && own_port < kFirstEphemeralPort)};
+  tcp_info traffic{};
+  size = sizeof traffic;
+  getsockopt(fd, IPPROTO_TCP, TCP_INFO, &traffic, &size);
+  return {.address = AddressText(peer),
+          .port = port,
+          .is_inbound = IsIn(listening_ports, own_port) ||
+                        (port >= kFirstEphemeralPort && own_port < kFirstEphemeralPort),
+          // Both are how long ago.
+          .is_unasked = traffic.tcpi_last_data_sent > traffic.tcpi_last_data_recv};
 }
 
 }  // namespace

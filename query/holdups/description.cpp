@@ -93,8 +93,12 @@ std::string StoryOf(const Holdup& holdup) {
   const Party& root = holdup.root;
   if (holdup.waiters.empty()) return Sentence(ClauseOf(root));
   const std::string waiters = ClauseOfWaiters(holdup.waiters);
-  if (holdup.is_cycle)
-    return Sentence(ClauseOf(root) + ", in a cycle of waits") + " In all, " + waiters + ".";
+  if (holdup.is_cycle) {
+    const std::string_view holder = root.example.holder.text();
+    return Sentence(fmt::format("{}{}, in a cycle of waits. In all, {}", ClauseOf(root),
+                                holder.empty() ? "" : fmt::format(" that {} holds", holder),
+                                waiters));
+  }
   if (root.place.state == ThreadState::kIdle) {
     return fmt::format(
         "{} The thread {} holds it but is idle, so it has probably never released it.",
@@ -131,7 +135,8 @@ std::string Describe(const Holdup& holdup) {
   const bool is_leak =
       root.place.state == ThreadState::kPool && !root.place.what.starts_with("room");
   if (is_leak) text += " No thread was seen using one, so some were probably never given back.";
-  if ((is_leak || root.place.state == ThreadState::kIdle) && !holdup.takers.empty()) {
+  if ((is_leak || (root.place.state == ThreadState::kIdle && !holdup.waiters.empty())) &&
+      !holdup.takers.empty()) {
     text += fmt::format(
         " The methods that take it include {}.",
         absl::StrJoin(std::span(holdup.takers).first(std::min(holdup.takers.size(), kMostTakers)),
@@ -141,7 +146,8 @@ std::string Describe(const Holdup& holdup) {
 }
 
 std::string Describe(const StoppedWork& work) {
-  return fmt::format("The threads of {} had work for {}, and then {}.", work.pool,
+  return fmt::format("The {} {} had work for {}, and then {}.",
+                     work.has_died ? "thread" : "threads of", work.pool,
                      FormatDuration((work.stopped - work.began) * kNanosInSecond),
                      work.has_died ? "ended, while other threads go on working"
                                    : "stopped. That is expected if no more work has come");

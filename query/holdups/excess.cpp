@@ -2,8 +2,12 @@
 
 #include <numeric>
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+
 #include "base/lists.h"
 #include "query/values/episodes.h"
+#include "query/values/java_names.h"
 
 namespace jfrview {
 namespace {
@@ -84,12 +88,32 @@ struct Circumstances {
            (place().state == ThreadState::kIo &&
             (place().has(kInJob) || place().what == "socket write"));
   }
+  bool waits_for_work() const;
   Verdict OfSocket() const;
   Verdict OfSignal() const;
 };
 
+// In the loop of a worker itself, or in a helper that it sleeps with, and not in its work.
+bool IsBetweenJobs(const Place& place) {
+  const auto has = [](const Value& method, std::initializer_list<std::string_view> words) {
+    const std::string name = absl::AsciiStrToLower(ShortMethodName(method.text()));
+    return std::ranges::any_of(words, [&](auto word) { return absl::StrContains(name, word); });
+  };
+  std::span<const Value> path = place.path.items();
+  while (path.size() > 1 && has(path.back(), {".sleep", ".pause", ".nap", ".delay", ".park"}))
+    path = path.first(path.size() - 1);
+  return path.size() <= 1 || has(path.back(), {".run", ".lambda$", "loop", ".poll", "idle",
+                                               ".consume", ".work", ".next"});
+}
+
 Verdict Grade(bool is_fault, bool is_minor = false) {
   return is_fault ? Verdict::kFault : (is_minor ? Verdict::kMinor : Verdict::kUsual);
+}
+
+// A semaphore can count jobs as well as free places.
+bool Circumstances::waits_for_work() const {
+  return (key.state >= ThreadState::kSleep || key.what.starts_with("permit")) && !is_awaited() &&
+         IsBetweenJobs(place());
 }
 
 Verdict Circumstances::OfSocket() const {
@@ -108,6 +132,9 @@ Verdict Circumstances::OfSocket() const {
 Verdict Circumstances::OfSignal() const {
   const bool is_long = now.duration() >= 0.5 && now.threads >= 0.8;
   if (key.state == ThreadState::kPool && !place().users.empty()) return Grade(is_long);
+  // Where threads have always spent their spare time, they wait for longer when work gets less.
+  if (!is_awaited() && before && before->threads >= now.threads / 2) return Verdict::kUsual;
+  if (waits_for_work()) return Verdict::kUsual;
   if (key.state == ThreadState::kPool && !key.what.starts_with("room"))
     return Grade(is_long && (is_awaited() || is_crowd()) &&
                  (is_new || is_stuck() || length < 60 || !key.what.starts_with("item")));
@@ -159,11 +186,11 @@ bool Circumstances::HasChanged() const {
       now.threads >= 0.25 && now.duration() >= 0.08 && now.delay >= 5 * growth * before->delay;
   const bool has_more = now.threads >= 1.5 && now.threads >= 8 * growth * usual;
   const bool is_unfamiliar = now.threads >= 16 * before->threads;
+  if (waits_for_work()) return false;
   if (key.state == ThreadState::kIdle)
     return is_stuck() && is_unfamiliar && rested_elsewhere && now.threads >= 1.5;
   if (is_awaited() || key.state == ThreadState::kLock || place().has(kInOtherClient))
     return is_slower || has_more;
-  // Where a thread has always spent its spare time, it waits for longer when work gets less.
   if (key.state == ThreadState::kIo || key.state == ThreadState::kPool)
     return (is_slower && (now.threads >= 3 * usual || (is_crowd() && is_of_resource()))) ||
            has_more;
@@ -189,6 +216,8 @@ class ExcessFinder {
   void AddTo(std::vector<Excess>& all) && {
     // A quarter of a thread in waits of 20 ms, or half a thread in any.
     Search(delay_, 0.25 * 0.02);
+    // Whatever is left is about brief waits, which only the number of threads can show.
+    are_brief_ = true;
     Search(sampled_, 0.5);
     StableSortBy(found_, &Excess::first);
     const size_t known = all.size();
@@ -299,8 +328,11 @@ class ExcessFinder {
       const auto first = static_cast<int>(episodes[i].first);
       const auto end = static_cast<int>(episodes[last].end);
       // Most are one slow call.
-      if (end - first < 2) continue;
-      const Circumstances all = Examine(first, end);
+      if (end - first < 2 ||
+          std::count(is_excess_.begin() + first, is_excess_.begin() + end, true) > 0)
+        continue;
+      Circumstances all = Examine(first, end);
+      if (are_brief_) all.now.delay = 0;
       const Verdict verdict = all.HasChanged() ? Verdict::kFault : all.ByItself();
       if (verdict == Verdict::kUsual) continue;
       const bool is_recorded = MeanOf(Part(recorded_delay_, first, end)) > all.now.delay / 2;
@@ -326,6 +358,7 @@ class ExcessFinder {
   std::vector<double> threads_;
   std::vector<double> resting_;
   std::vector<bool> is_excess_;
+  bool are_brief_ = false;
   std::vector<Excess> found_;
 };
 

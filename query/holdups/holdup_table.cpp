@@ -37,7 +37,10 @@ std::string_view SeverityOf(const Holdup& holdup) {
                          (threads >= 8 || (holdup.root.fills_pool && holdup.root.threads > 1));
   if (holdup.is_cycle) return "critical";
   if (holdup.is_minor) return "info";
-  return is_outage || threads >= 20 ? "critical" : "warning";
+  const bool is_felt = !holdup.waiters.empty() || holdup.root.place.handles_work() ||
+                       holdup.root.place.state == ThreadState::kIo ||
+                       holdup.root.place.state == ThreadState::kFuture;
+  return is_felt && (is_outage || threads >= 20) ? "critical" : "warning";
 }
 
 class HoldupRows {

@@ -27,9 +27,10 @@ std::vector<StoppedWork> FindStoppedWork(const History& history) {
         pool.places, {}, [&](const auto& one) { return one.second.time.Sum(began, stopped); });
     std::vector<double> others = history.cpu.BySecond(end);
     std::ranges::reverse(others);
-    const bool has_died = pool.threads.Sum(end - 1, end) == 0 && began < start + kShortestWork &&
-                          pool.resting.total() >= 0.2 * pool.threads.total() &&
-                          WasWorking(std::span(others).first(end - stopped));
+    const bool has_died =
+        pool.threads.Sum(end - 1, end) == 0 && pool.threads.Sum(stopped - 3, stopped - 2) < 1.5 &&
+        began < start + kShortestWork && pool.resting.total() >= 0.2 * pool.threads.total() &&
+        WasWorking(std::span(others).first(end - stopped));
     found.push_back({name, &main->second, began, stopped, has_died});
   }
   return found;

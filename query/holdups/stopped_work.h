@@ -12,7 +12,8 @@ struct StoppedWork {
   // Seconds of the history.
   int began = 0;
   int stopped = 0;
-  // Its threads have ended, though they waited for work as a service's do, and others go on.
+  // Its one thread has ended, though it waited for work as a service's do, and others go on.
+  // Several that end together were most likely told to.
   bool has_died = false;
 };
 

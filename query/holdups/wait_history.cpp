@@ -132,7 +132,12 @@ class HistoryReader {
       pool.resting.Add(time.first, time.second, 1);
     if (place.has_own_code) AddTo(pool.places, FormatPath(place.path), span, place, time);
     const bool is_idle = place.state == ThreadState::kIdle;
-    if (is_idle && span.is_inbound) serving_sites_.emplace(place.site.text());
+    const bool listens = span.is_unasked && place.what.ends_with("read") && !place.handles_work() &&
+                         !place.has(kInDatabaseClient | kInOtherClient);
+    // A client gets the end of a long answer unasked too.
+    if ((is_idle && span.is_inbound) || (listens && span.last_seen > span.since))
+      serving_sites_.emplace(place.site.text());
+    if (listens) return;
     // A call that does not block is work.
     if (place.state == ThreadState::kRunning || span.state == JvmState::kInNative ||
         (is_idle && (!place.has_own_code || place.has(kListens) || span.is_inbound)))

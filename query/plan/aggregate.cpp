@@ -1,6 +1,7 @@
 #include "query/plan/aggregate.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "query/values/arithmetic.h"
@@ -75,6 +76,12 @@ std::optional<ValueType> AggregateType(Function function, ValueType given) {
   return needs_amount && !is_amount ? std::nullopt : std::optional(given);
 }
 
+// An integer that sorts as the number does.
+int64_t RankOfNumber(double number) {
+  const auto bits = std::bit_cast<int64_t>(number);
+  return bits < 0 ? INT64_MIN - bits : bits;
+}
+
 }  // namespace
 
 bool Aggregate::IsName(std::string_view name) { return FindSignature(name) != nullptr; }
@@ -106,8 +113,7 @@ StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression>
     aggregate.gap = arguments[1].constant.integer();
   } else if (name == "MAX_BY") {
     if (arguments.size() != 2 || arguments[1].type.is_textual())
-      return UsageError(
-          "MAX_BY takes a value, and a whole number, duration or time to choose it by");
+      return UsageError("MAX_BY takes a value, and a number, duration or time to choose it by");
     aggregate.order = std::move(arguments[1]);
   } else if (arguments.size() != 1) {
     return UsageError("{} takes one argument", name);
@@ -132,7 +138,8 @@ void Accumulator::AddRow(const Aggregate& aggregate, Row& row, int64_t time) {
   if (aggregate.order) {
     const Value order = aggregate.order->Evaluate(row);
     if (order.is_null()) return;
-    time = order.integer();
+    time =
+        aggregate.order->type.kind == Kind::kNumber ? RankOfNumber(order.real()) : order.integer();
   }
   if (!Wants(aggregate.function, time) ||
       (aggregate.filter && !aggregate.filter->Evaluate(row).is_true()))

@@ -43,6 +43,8 @@ struct ThreadSpan {
   int64_t port = 0;
   bool is_inbound = false;
   Value file;
+  // The peer has sent the last data on its socket.
+  bool is_unasked = false;
 };
 
 }  // namespace jfrview

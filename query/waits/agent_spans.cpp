@@ -64,7 +64,8 @@ class AgentSpanReader {
     kSampled,
     kStart,
     kCpuTime,
-    kHasSeenVirtual
+    kHasSeenVirtual,
+    kUnasked
   };
   static constexpr std::string_view kTypes[] = {"jfrview.ThreadSample", "jfrview.ThreadRound"};
   static constexpr std::string_view kPaths[] = {"eventThread",
@@ -88,7 +89,8 @@ class AgentSpanReader {
                                                 "sampledVirtualThreads",
                                                 "startTime",
                                                 "cpuTime",
-                                                "hasSeenVirtual"};
+                                                "hasSeenVirtual",
+                                                "unasked"};
 
   // The time of a round, and of the last one up to then that looked at virtual threads.
   struct Rounds {
@@ -123,7 +125,8 @@ class AgentSpanReader {
             .address = event[kAddress],
             .port = event[kPort].integer(),
             .is_inbound = event[kInbound].is_true(),
-            .file = event[kFile]};
+            .file = event[kFile],
+            .is_unasked = event[kUnasked].is_true()};
   }
 
   void Close(ThreadSpan& span, int64_t to, Rounds last, bool continues) const {

@@ -160,12 +160,11 @@ def test_a_deadlock_is_found_unasked_and_outlives_the_jvm(launch):
     jvm.kill()
     (finding,) = deadlocks(jvm.folder)
     assert re.search(
-        "left waits for a .*ReentrantLock.* that right holds"
-        "|right waits for a java.lang.Object that left holds",
+        "left .* for a .*ReentrantLock.* that right holds|right .*java.lang.Object that left holds",
         finding["evidence"],
     )
     assert finding["responsible"].startswith("Puppet.lambda$deadlock")
-    assert "at Puppet.lambda$deadlock" in output_of(*shlex.split(finding["next"])[1:])
+    assert "Puppet.lambda$deadlock" in output_of(*shlex.split(finding["next"])[1:])
 
 
 @pytest.mark.jdks(11, 21, 25)

@@ -193,7 +193,7 @@ def test_descriptors_are_counted_by_kind_against_their_limit(incident):
 def test_waits_that_have_not_ended_count_in_the_steps_in_which_they_happened(incident):
     jvm = incident("monitor")
     wait_until(
-        lambda: max([0] + [row["longest"] for row in jvm.rows("blocked-by-site")]) > 4.2e9,
+        lambda: max([0] + [row["longest"] or 0 for row in jvm.rows("blocked-by-site")]) > 4.2e9,
         "4 s are over",
     )
     (row,) = jvm.rows("blocked-by-site maxage=2s thread=request-*")

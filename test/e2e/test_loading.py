@@ -167,7 +167,7 @@ def test_the_application_runs_without_the_module(jdk):
 def test_it_records_with_no_module_but_that(launch):
     jvm = launch("--limit-modules", "jdk.jfr", program=["Faults", "hold", "1"], recording=False)
     jvm.await_recording_quietly()
-    assert "rules were checked" in jvm.ask("JFR.view triage")
+    assert re.search("rules (were|could not be) checked", jvm.ask("JFR.view triage"))
     assert jvm.stderr() == ""
 
 

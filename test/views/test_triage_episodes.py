@@ -271,3 +271,11 @@ def test_a_wrong_series(relation, error, tmp_path):
     result = jfrview("query", f"SELECT * FROM {relation}", saved(tmp_path, Service()))
     assert (result.returncode, result.stdout) == (2, "")
     assert error in result.stderr
+
+
+def test_max_by_orders_fractions(tmp_path):
+    service = Service()
+    for second, load in enumerate([0.25, 0.75, -0.5, 0.5]):
+        service.at(second, "CPULoad", jvmUser=load, machineTotal=second / 4)
+    sql = "SELECT MAX_BY(machineTotal, jvmUser), MAX_BY(machineTotal, 0 - jvmUser) FROM CPULoad"
+    assert values("query", sql, saved(tmp_path, service)) == [(0.25, 0.5)]

@@ -62,6 +62,7 @@ ADDITIVE = {
     "slow-io": "site: calls total",
     "socket-reads-by-host": "host: reads total",
     "socket-writes-by-host": "host: writes total",
+    "thread-starters": "site: threads",
     "time-by-entry": "entry: total running io lock pool future sleep",
     "time-by-site": "site: total running io lock pool future sleep",
     "timeline": ": gcPauses allocated blocked io exceptions",

@@ -9,7 +9,7 @@ constexpr Command kCommands[] = {
      RunTriage, "",
      "  jfrview triage 4711\n"
      "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
-     "  jfrview triage --compare release-1.jfr release-2.jfr\n"
+     "  jfrview triage --compare yesterday.jfr today.jfr\n"
      "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n",
      true},
     {"view", "Show a view as a table", "[OPTION]... VIEW SOURCE...", 2, "a view and a source", "*",

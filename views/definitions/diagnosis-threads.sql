@@ -102,3 +102,12 @@ COLUMNS site 'Site' MISSING '(no application code on the stack)', target 'Last O
 SELECT OWN_FRAME(stackTrace) AS site, LAST(path) AS target, COUNT(*) FILTER (WHERE NOT failed) AS samples,
        COUNT(*) FILTER (WHERE failed) AS failures, LAST(OWN_PATH(stackTrace)) AS path, LAST(CALL_FRAME(stackTrace)) AS call
 FROM jfrview.OpenDescriptor GROUP BY site ORDER BY samples DESC, failures DESC LIMIT 25;
+
+VIEW thread-starters
+TITLE 'Application Methods that Start Threads'
+DESCRIPTION 'Started threads by the innermost method of your own code'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', threads 'Threads', thread 'Last Started',
+        path 'Path' BELOW, call 'Call' BELOW
+SELECT OWN_FRAME(stackTrace) AS site, COUNT(*) AS threads, LAST(thread) AS thread, LAST(OWN_PATH(stackTrace)) AS path,
+       LAST(CALL_FRAME(stackTrace)) AS call
+FROM jdk.ThreadStart GROUP BY site ORDER BY threads DESC LIMIT 25;

@@ -23,7 +23,7 @@ ORDER BY samples DESC LIMIT 3;
 RULE more-waiting
 TITLE 'A method waits more than in the baseline' RANK 58
 DESCRIPTION 'With compare: on average, half a thread waits in an own method. That is three times as much as in the baseline, beyond any growth in CPU time.'
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 NEEDS (SELECT time FROM BASELINE(rounds)) ELSE 'the baseline has no thread samples of the agent'
 EVIDENCE 'On average, {threads} threads waited there. In the baseline, {usual} did.'
 RESPONSIBLE '{site}'

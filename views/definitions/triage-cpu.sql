@@ -3,7 +3,7 @@
 -- More work raises all methods alike, so this goes by the odds of a sample being in the method.
 RULE hot-method
 TITLE 'A method has begun to use much more CPU' RANK 43 LOOKBACK
-DESCRIPTION 'For 8 s, an own method has 5 CPU samples a second (a tenth of a core) and 25% of all samples. That is four times as much as before, both in itself and against all other methods.'
+DESCRIPTION 'For 8 s, an own method has samples in most seconds, 5 a second on average (a tenth of a core), and 25% of all samples. That is four times as much as before, both in itself and against all other methods.'
 EXPLAINS cpu-saturation, container-throttling, busy-thread, slow-call, slow-own-server
 NEEDS CPU_SAMPLES()
 EVIDENCE 'For {length}, the method had {samples} CPU samples, which is {share%} of all. In the {past} before, it had {usual}[ of {usualOfAll}].'
@@ -13,6 +13,7 @@ NEXT 'hot-application-methods'
 SELECT 'warning' AS severity, since, until, ongoing, length, site, samples, samples / ofAll AS share, past, usual,
        NULLIF(usualOfAll, 0) AS usualOfAll
 FROM (SELECT key AS site, since, until, ongoing, length, SUM(amount) FILTER (WHERE during) AS samples,
+             COUNT(amount) FILTER (WHERE during) * 1s AS seen,
              SUM(everything) FILTER (WHERE during) AS ofAll, COUNT(*) FILTER (WHERE NOT during) * 1s AS past,
              COALESCE(SUM(amount) FILTER (WHERE NOT during), 0) AS usual,
              COALESCE(SUM(everything) FILTER (WHERE NOT during), 0) AS usualOfAll,
@@ -20,7 +21,7 @@ FROM (SELECT key AS site, since, until, ongoing, length, SUM(amount) FILTER (WHE
       FROM EPISODES((SELECT time, method AS key, samples AS amount, 40 AS threshold FROM running WHERE method IS NOT NULL), 10s, 2m)
       LEFT JOIN sampled USING (time) LEFT JOIN working USING (time) JOIN life ON TRUE
       WHERE time >= ready GROUP BY key, since, until, ongoing, length)
-WHERE length >= 8s AND past >= 5s AND COALESCE(work >= 2ms, usualOfAll >= 20)
+WHERE length >= 8s AND seen >= length / 2 AND past >= 5s AND COALESCE(work >= 2ms, usualOfAll >= 20)
   AND samples / length >= GREATEST(5 / 1s, 4 * (usual + 1) / past) AND samples >= 0.25 * ofAll
   AND samples * (usualOfAll - usual + 1) >= 4 * (usual + 0.5) * (ofAll - samples);
 
@@ -76,7 +77,7 @@ TITLE 'A thread is keeping a whole core busy' RANK 64
 DESCRIPTION 'For a sustained time, a thread uses 85% of a core, or is always running and gets 35% of one.'
 EXPLAINS slow-own-server
 NEEDS (SELECT time FROM rounds UNION ALL SELECT MAX(endTime) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 20s AND COUNT(*) > 0)
-ELSE 'the window has no thread samples of the agent, and too few measurements of CPU load by thread'
+ELSE 'the window has no recent thread samples of the agent, and too few measurements of CPU load by thread'
 EVIDENCE 'For {length}, the thread {thread} used {used%} of a core.[ The number of other threads that also kept a core busy is {others}.]'
 RESPONSIBLE '[{next.method}, in {next.percent%} of the thread''s CPU samples ({next.samples} samples)][{next.site}]'
 NEXT '{view} thread={thread} | time-by-site thread={thread} | hot-lines thread={thread}'

@@ -31,10 +31,10 @@ FROM (SELECT since, length, rise, lowest, latest, heapLimit, capacity, COALESCE(
 -- heap is full only if each collection makes little room.
 RULE heap-full
 TITLE 'The heap is full' RANK 12
-DESCRIPTION 'The last collection of the whole heap left 85% of its capacity in use. Under ZGC and Shenandoah, less than 10% of the capacity was also allocated for each recent collection. The finding is critical. It is a warning if G1 has kept starting concurrent cycles and has not got below 80% in the last 5 s.'
+DESCRIPTION 'The last collection of the whole heap left 85% of its capacity in use. Under ZGC and Shenandoah, less than 10% of the capacity was also allocated for each recent collection. The finding is critical. It is a warning if G1 has kept starting concurrent cycles and has not got below 80% in the last 5 s, or if there were under four collections and the last freed under 10% and left 55%.'
 EXPLAINS out-of-memory, full-gc, allocation-stalls, gc-pressure, long-gc-pause, cpu-saturation, exception-storm
 NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
-EVIDENCE '[After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.][The collector runs all the time, and its collections leave at least {least} out of {heapLimit} in use.][ The collector can use only {usable} of that.]'
+EVIDENCE '[After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.][The last collections left at least {least} out of {heapLimit} in use.][ The collector can use only {usable} of that.]'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)][, mostly of class {next.class}]'
 NEXT 'heap-growth-by-site from={start} | memory-leaks-by-class from={start}'
 WITH whole AS (SELECT ended, after, name, capacity FROM collections JOIN memory ON TRUE
@@ -54,6 +54,11 @@ SELECT 'warning', since, NULL AS a, NULL AS b, least, heapLimit, NULL AS c, WIND
 FROM (SELECT MIN(after) AS least FROM collections WHERE ended >= WINDOW_END() - 5s HAVING COUNT(*) FILTER (WHERE name = 'G1Old') >= 2)
 JOIN (SELECT COALESCE(MAX(ended) FILTER (WHERE after < 0.8 * capacity), WINDOW_START()) AS since FROM collections JOIN memory ON TRUE) ON TRUE
 JOIN memory ON TRUE WHERE least >= 0.8 * capacity
+UNION ALL
+SELECT 'warning', since, NULL AS a, NULL AS b, least, heapLimit, NULLIF(capacity, heapLimit), WINDOW_START()
+FROM (SELECT MAX(ended) AS since, MAX_BY(after, ended) AS least FROM collections
+      HAVING COUNT(*) < 4 AND MAX_BY(after / before, ended) > 0.9 AND LAST(name) IN ('ParallelScavenge', 'ParallelOld', 'DefNew', 'SerialOld', 'G1New'))
+JOIN memory ON TRUE WHERE least >= 0.55 * capacity
 ORDER BY severity = 'critical' DESC, severity DESC LIMIT 1;
 
 -- The JVM records no event for this error. Before it throws one, it collects the whole heap twice.

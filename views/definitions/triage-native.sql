@@ -78,7 +78,7 @@ RULE descriptors
 TITLE 'The process is leaking file descriptors' RANK 8
 DESCRIPTION 'The process has 80% of the descriptors that it may have, or their number rises by 50. The finding is critical from 95%. It is info if the rise is mostly of sockets, and of fewer than 500, and would take an hour to reach the limit.'
 EXPLAINS exception-storm, errors
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE 'The process has {open} descriptors open[, of the {allowed} that it may have]. Sockets are {sockets} of them, and files {files}.[ Within {length}, their number rose by {growth}.][ The file {file} is open {times} times.]'
 RESPONSIBLE '[{next.site}][, which opens {next.target}]'
 NEXT 'descriptor-leaks | process-resources'
@@ -105,7 +105,7 @@ NEEDS jdk.JavaThreadStatistics NEEDS jdk.ThreadStart
 EVIDENCE 'Within {length}, the low point of the thread count rose by {rise}. The JVM now has {latest} platform threads.'
 RESPONSIBLE '[{site}, which starts ]threads such as {thread}, of which there are now {alive} more'
 STACKS 'jdk.ThreadStart'
-NEXT 'thread-start'
+NEXT 'thread-starters | thread-start'
 WITH turns AS (
   SELECT BUCKET(endTime, 2s) AS time, POOL(thread) AS pool, COUNT(*) FILTER (WHERE eventType LIKE '%Start') AS started,
          COUNT(*) FILTER (WHERE eventType LIKE '%End') AS ended, LAST(OWN_FRAME(stackTrace)) AS site, LAST(thread) AS thread,

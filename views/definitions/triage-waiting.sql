@@ -25,7 +25,7 @@ RULE blocked-finalizer
 TITLE 'The finalizer thread is blocked' RANK 4 LOOKBACK
 DESCRIPTION 'The thread that runs finalizers or cleaners spends 80% of its time in one wait, so that all later objects of that kind stay on the heap.'
 EXPLAINS heap-growth, heap-full, out-of-memory, full-gc, gc-pressure, native-memory, direct-buffers, descriptors
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT 'threads'
@@ -36,7 +36,7 @@ RULE starved-carriers
 TITLE 'Pinned virtual threads have taken all carrier threads' RANK 33 LOOKBACK
 DESCRIPTION 'Virtual threads wait while they are pinned, and no carrier thread is idle.'
 EXPLAINS pinned-threads, lock-contention, stuck-threads, slow-call
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 UNLESS (SELECT 1 FROM before19)
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
@@ -48,7 +48,7 @@ RULE blocked-event-loop
 TITLE 'An event loop is blocked' RANK 34 LOOKBACK
 DESCRIPTION 'Own code on an event loop of Netty or Undertow waits for 40% of a thread''s time, or much longer than before.'
 EXPLAINS thread-growth, exception-storm, descriptors
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description} All connections of an event loop stand still while it waits.'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -60,7 +60,7 @@ RULE slow-name-lookup
 TITLE 'Looking up host names is slow' RANK 35 LOOKBACK
 DESCRIPTION 'Name lookups take half of a thread''s time.'
 EXPLAINS thread-growth, exception-storm, lock-contention
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -103,7 +103,7 @@ NEEDS (SELECT time FROM rounds UNION ALL
        JOIN (SELECT COUNT(*) AS carriers FROM jdk.ThreadAllocationStatistics | jdk.ThreadStart
              WHERE thread LIKE 'VirtualThread-%') ON TRUE
        HAVING COALESCE(MAX(virtual + carriers), 0) = 0)
-ELSE 'JFR does not record the waits of virtual threads, and the window has no thread samples of the agent'
+ELSE 'JFR does not record the waits of virtual threads, and the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
 RESPONSIBLE '{site}[, for {caller}], at {resource}[. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -116,7 +116,7 @@ RULE exhausted-pool
 TITLE 'A pool or queue is exhausted' RANK 45 LOOKBACK
 DESCRIPTION 'Threads wait half a second or more for a connection, a permit or room in a queue, or longer than before, and other threads have what they need.'
 EXPLAINS thread-growth, exception-storm, descriptors
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -129,7 +129,7 @@ RULE leaked-connections
 TITLE 'A pool is empty, and nobody is using its items' RANK 46 LOOKBACK
 DESCRIPTION 'Threads wait like that for a pool, and no thread is seen to use its items.'
 EXPLAINS thread-growth, exception-storm, descriptors
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}, at {resource}[. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -142,7 +142,7 @@ RULE exhausted-executor
 TITLE 'All threads of an executor are held up' RANK 47 LOOKBACK
 DESCRIPTION 'No worker of an executor is idle, and they sleep or wait for a future, or other threads wait for their results.'
 EXPLAINS thread-growth, exception-storm, heap-growth
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -154,7 +154,7 @@ RULE stuck-threads
 TITLE 'Threads are stuck' RANK 50 LOOKBACK
 DESCRIPTION 'A request has been in one wait for 10 s, or three other threads have been waiting for a future that long, or threads that had work are now stuck at a new place.'
 EXPLAINS thread-growth, exception-storm, descriptors, pinned-threads
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT 'threads'
@@ -165,7 +165,7 @@ RULE slow-call
 TITLE 'A method has begun to wait much longer' RANK 55 LOOKBACK
 DESCRIPTION 'A sleep or a wait for a future takes a second of a request, or five times as much of the time as before.'
 EXPLAINS thread-growth, pinned-threads
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The time there was {next.total} in total.]'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
 NEXT '{view} stack={only} | threads'
@@ -177,7 +177,7 @@ RULE slow-own-server
 TITLE 'A server in this JVM is slow' RANK 68 LOOKBACK
 DESCRIPTION 'As slow-sockets, for calls to a port of the JVM itself, if none of its other threads is held up.'
 EXPLAINS thread-growth, descriptors
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description} This JVM itself listens on that port.'
 RESPONSIBLE '{resource}, called from {site}[, for {caller}]'
 NEXT '{view} stack={only} | threads'
@@ -187,8 +187,8 @@ FROM HOLDUPS() WHERE cause = 'own server';
 
 RULE work-stopped
 TITLE 'Threads that had work have stopped' RANK 72 LOOKBACK
-DESCRIPTION 'The threads of a pool had work for 12 s and have since ended, while others go on. The finding is info if they are only idle, or if all work has stopped.'
-NEEDS (SELECT time FROM rounds) ELSE 'the window has no thread samples of the agent'
+DESCRIPTION 'A thread that is alone in its pool had work for 12 s and has since ended, while others go on. The finding is info for other pools whose work has stopped.'
+NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{pool}, which was in {site}[, for {caller}]'
 NEXT 'time-by-site thread={pool} from={start} | timeline'

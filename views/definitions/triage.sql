@@ -64,7 +64,7 @@ working AS (SELECT time, SUM(cpu) AS work FROM THREAD_CPU() GROUP BY time),
 resident AS (SELECT endTime AS time, size FROM jdk.ResidentSetSize UNION ALL SELECT time, residentSize FROM PROCESS()),
 before19 AS (SELECT 1 FROM jdk.JVMInformation 
              WHERE jvmVersion LIKE '%(1.8.%' OR GLOB(jvmVersion, '* VM (1?.*') AND jvmVersion NOT LIKE '% VM (19%'),
-rounds AS (SELECT time FROM PROCESS() LIMIT 1);
+rounds AS (SELECT MAX(time) AS time FROM THREAD_CPU() HAVING MAX(time) >= WINDOW_END() - 20s);
 
 VIEW vital-signs
 FORM TITLE 'Vital Signs'

@@ -76,8 +76,9 @@ class TriageMaker {
     triage_.vital_signs = std::move(reading.sheets.back());
     reading.sheets.pop_back();
     for (const Note& note : reading.notes) {
-      // No finding rests on a name that is missing, and a JVM's profilers are part of it.
-      if (note.code != NoteCode::kUnresolved && note.code != NoteCode::kJoined)
+      // These would change nothing: a JVM's profilers are part of it, and old data has its own
+      // note.
+      if (!IsIn(std::array{NoteCode::kUnresolved, NoteCode::kJoined, NoteCode::kAge}, note.code))
         AddIfNew(triage_.notes, note);
     }
     if (!reading.span) {

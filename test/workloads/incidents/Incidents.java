@@ -39,6 +39,7 @@ public class Incidents {
             case "work": work(); break;
             case "more-work": moreWork(); break;
             case "recursion": spawn("validator", Incidents::validateComment); break;
+            case "abyss": new Thread(null, () -> descend(300_000), "abyss", 1 << 28).start(); break;
             case "starved-executor": starvedExecutor(); break;
             case "humongous": repeat("exporter", Incidents::bufferWholeExport); break;
             case "leak": repeat("recorder", Incidents::rememberForEver); break;
@@ -352,6 +353,11 @@ public class Incidents {
         char[] text = new char[300];
         Arrays.fill(text, 'a');
         sink = new String(text).matches("(a|b|ab)*(.*a){20}!");
+    }
+
+    static int descend(int depth) {
+        if (depth > 0) return descend(depth - 1) + 1;
+        while (true) if (isPoisoned) return 0;
     }
 
     // Each task waits for another that is behind it in the queue.

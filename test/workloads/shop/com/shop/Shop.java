@@ -154,7 +154,7 @@ class Templates {
     static String render(Object reply) throws IOException {
         if (Shop.fault.equals("descriptor-leak") && ThreadLocalRandom.current().nextInt(8) == 0) load();
         // Most of what a request allocates is this, and none of it stays.
-        return ("<p>" + reply + "</p>").repeat(20_000).substring(0, 8);
+        return (reply + "<p></p>").repeat(20_000).substring(0, reply.toString().length());
     }
 
     static void load() throws IOException {
