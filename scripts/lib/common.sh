@@ -98,5 +98,5 @@ need_services() {
   need_files /usr/share/tomcat10/bin:tomcat10-common /usr/share/java/HikariCP.jar:libhikaricp-java \
     /usr/share/java/postgresql.jar:libpostgresql-jdbc-java /usr/share/java/slf4j-nop.jar:libslf4j-java \
     /usr/share/java/zookeeper.jar:libzookeeper-java '/usr/lib/postgresql/*/bin/initdb:postgresql' \
-    /usr/share/java/netty-codec-http.jar:libnetty-java
+    /usr/share/java/netty-codec-http.jar:libnetty-java /usr/share/java/jackson-databind.jar:libjackson2-databind-java
 }

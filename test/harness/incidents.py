@@ -88,6 +88,40 @@ INCIDENTS = [
     Incident("plain", "poison", "consumeOrders"),
     Incident("plain", "leak", "rememberForEver", ("-Xmx96m",)),
     Incident("plain", "leak", "rememberForEver", ("-Xmx96m", "-XX:+ExitOnOutOfMemoryError")),
+    # Each has its own load, and runs on one JDK. Their author had not read the rules.
+    Incident("story", "checkout-lock-not-released", "StockLedger.reserve", first_jdk=8),
+    Incident(
+        "story", "edi-spool-descriptors", "SpoolStore.oldestPending", first_jdk=8, patience=60
+    ),
+    Incident(
+        "story",
+        "campaign-quadratic-suppression",
+        "AudienceBuilder.dropSuppressed",
+        first_jdk=8,
+        is_heavy=True,
+    ),
+    Incident("story", "edge-event-loop-blocked", "TokenVerifier.introspect", first_jdk=17),
+    Incident("story", "travel-nested-pool-starvation", "FareEngine.priceMultiCity", first_jdk=17),
+    Incident(
+        "story",
+        "payments-poison-message",
+        "SettlementConsumer.deliver",
+        first_jdk=17,
+        is_heavy=True,
+    ),
+    Incident(
+        "story", "profile-metric-cardinality", "RequestMetrics.observe", first_jdk=17, patience=60
+    ),
+    Incident("story", "shipping-virtual-connection-hog", "LabelService.buyLabel", first_jdk=25),
+    Incident("story", "uploads-executor-leak", "ChunkedUpload.transfer", first_jdk=25, patience=60),
+    Incident(
+        "story",
+        "telemetry-humongous-buffers",
+        "FrameDecoder.inflate",
+        G1,
+        first_jdk=25,
+        is_heavy=True,
+    ),
 ]
 
 
@@ -150,7 +184,12 @@ def follow(jvm: Jvm, command: str) -> str:
 def play(incident: Incident, jdk: Jdk, keep: Path | None = None) -> Outcome:
     with (
         tempfile.TemporaryDirectory() as folder,
-        scene(incident.service, jdk, Path(folder), incident.options) as service,
+        scene(
+            incident.fault if incident.service == "story" else incident.service,
+            jdk,
+            Path(folder),
+            incident.options,
+        ) as service,
     ):
         jvm = service.jvms[0]
         service.set_load(1)
@@ -232,7 +271,7 @@ def main() -> None:
         (one, jdk)
         for jdk in jdks
         for one in INCIDENTS
-        if jdk.version in VERSIONS_OF[one.service]
+        if jdk.version in VERSIONS_OF.get(one.service, [one.first_jdk])
         and jdk.version >= one.first_jdk
         and (not arguments.only or {one.service, one.fault} & set(arguments.only))
     ]

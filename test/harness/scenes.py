@@ -1,6 +1,7 @@
 """The services of the scoreboard, each with its load and the faults that it can be given."""
 
 import contextlib
+import functools
 import os
 import signal
 import threading
@@ -9,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import services
-from harness.jdks import Jdk
+from harness.jdks import Jdk, class_path
 from harness.jvm import Jvm, agent_option
 from harness.load import Backend, Load, backend, http_client, switch_on, zookeeper_client
+from harness.paths import WORKLOADS
 
 REQUESTS_A_SECOND = 60
 SLOW_INSERTS = """create function slow() returns trigger language plpgsql as
@@ -116,6 +118,17 @@ def plain(stack: contextlib.ExitStack, jdk: Jdk, folder: Path, options: list[str
     return Scene([jvm], set_load, jvm.send)
 
 
+def story(
+    name: str, stack: contextlib.ExitStack, jdk: Jdk, folder: Path, options: list[str]
+) -> Scene:
+    (source,) = (WORKLOADS / "stories" / name).glob("*.java")
+    package = source.read_text().partition("\npackage ")[2].partition(";")[0]
+    jars = [*services.NETTY, *services.JACKSON]
+    path = class_path(jdk.classes(f"stories/{name}", jars), *jars)
+    jvm = stack.enter_context(Jvm(jdk, folder, options, [f"{package}.{source.stem}"], classes=path))
+    return Scene([jvm], lambda _: None, jvm.send)
+
+
 SET_UPS = {
     "tomcat": shop,
     "netty": with_backend(services.gateway),
@@ -129,7 +142,8 @@ SET_UPS = {
 def scene(service: str, jdk: Jdk, folder: Path, options: Sequence[str] = ()) -> Iterator[Scene]:
     """With the agent's default options, and a heap that a leak can fill in a minute."""
     with contextlib.ExitStack() as stack:
-        made = SET_UPS[service](stack, jdk, folder, [agent_option(), "-Xmx256m", *options])
+        set_up = SET_UPS.get(service) or functools.partial(story, service)
+        made = set_up(stack, jdk, folder, [agent_option(), "-Xmx256m", *options])
         # One with a fault may not end in an orderly way.
         for jvm in made.jvms:
             stack.callback(jvm.kill)

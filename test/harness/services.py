@@ -24,6 +24,7 @@ NETTY = [
     for one in ("netty-buffer", "netty-codec", "netty-codec-http", "netty-common", "netty-handler")
     + ("netty-resolver", "netty-transport", "jctools-core")
 ]
+JACKSON = [JARS / f"jackson-{one}.jar" for one in ("core", "databind", "annotations")]
 NOBODY = 65534
 SERVER_XML = """<Server port="-1"><Service name="Catalina">
 <Connector address="127.0.0.1" port="{port}"/>

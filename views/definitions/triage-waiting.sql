@@ -164,7 +164,7 @@ FROM HOLDUPS() WHERE cause = 'stuck';
 RULE slow-call
 TITLE 'A method has begun to wait much longer' RANK 55 LOOKBACK
 DESCRIPTION 'A sleep or a wait for a future takes a second of a request, or five times as much of the time as before.'
-EXPLAINS thread-growth, pinned-threads
+EXPLAINS thread-growth
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The time there was {next.total} in total.]'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
@@ -196,8 +196,9 @@ SELECT *, WINDOW_START() AS start
 FROM HOLDUPS() WHERE cause = 'stopped';
 
 RULE pinned-threads
-TITLE 'Pinned virtual threads are blocking their carrier threads' RANK 56
+TITLE 'Pinned virtual threads are blocking their carrier threads' RANK 54
 DESCRIPTION 'Virtual threads are pinned in one own method for 25% of 30 s, summed over all threads. The finding is info for any less pinning.'
+EXPLAINS slow-call
 NEEDS jdk.VirtualThreadPinned
 UNLESS (SELECT 1 FROM before19)
 EVIDENCE 'Within {length}, virtual threads were pinned to their carrier threads for {total} in total. The longest pinning took {longest}.[ The JVM gave this reason: {reason}.]'
