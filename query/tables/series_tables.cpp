@@ -203,7 +203,7 @@ std::optional<Rise> RiseOf(std::span<const TimedValue> series) {
 // A leak that began late fills only the end of the series. That must also pass all earlier values,
 // or each tooth of a saw would be one.
 std::optional<Rise> LargestRise(std::span<const TimedValue> series) {
-  constexpr int64_t kShortest = 12 * kNanosInSecond;
+  constexpr int64_t kShortest = 6 * kNanosInSecond;
   std::optional<Rise> best = RiseOf(series);
   const auto size_of = [](const Rise& rise) { return rise.to.real() - rise.from.real(); };
   const int64_t end = series.back().time;

@@ -17,7 +17,7 @@ from typing import Any
 from harness.costs import running
 from harness.crowd import Cost
 from harness.jdks import Jdk, all_jdks, run
-from harness.jvm import Jvm
+from harness.jvm import Jvm, wait_until
 from harness.paths import TOOL
 from harness.scenes import scene
 
@@ -216,6 +216,12 @@ def watch_health(
     phases |= {"under twice the load": (2, seconds), "idle again": (0, seconds)}
     found = []
     with tempfile.TemporaryDirectory() as folder, scene(name, jdk, Path(folder)) as service:
+        for jvm in service.jvms:
+            jvm.await_recording()
+        wait_until(
+            lambda: all("rows" in json.loads(ask(one, "gc")) for one in service.jvms),
+            "there is data",
+        )
         for phase, (load, length) in phases.items():
             service.set_load(load)
             for _ in range(2):

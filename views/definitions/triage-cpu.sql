@@ -74,7 +74,7 @@ JOIN machine ON TRUE;
 -- it has, every 10 s, and that cannot be more than the whole JVM has used.
 RULE busy-thread
 TITLE 'A thread is keeping a whole core busy' RANK 64
-DESCRIPTION 'For a sustained time, a thread uses 85% of a core, or is always running and gets 35% of one.'
+DESCRIPTION 'For a sustained time, a thread uses 85% of a core, or is always running and gets 25% of one.'
 EXPLAINS slow-own-server
 NEEDS (SELECT time FROM rounds UNION ALL SELECT MAX(endTime) FROM jdk.ThreadCPULoad HAVING WINDOW_LENGTH() >= 20s AND COUNT(*) > 0)
 ELSE 'the window has no recent thread samples of the agent, and too few measurements of CPU load by thread'
@@ -82,7 +82,7 @@ EVIDENCE 'For {length}, the thread {thread} used {used%} of a core.[ The number 
 RESPONSIBLE '[{next.method}, in {next.percent%} of the thread''s CPU samples ({next.samples} samples)][{next.site}]'
 NEXT '{view} thread={thread} | time-by-site thread={thread} | hot-lines thread={thread}'
 WITH loads AS (
-  SELECT time, time AS began, thread AS key, CASE WHEN cpu >= 850ms OR running >= 800ms AND cpu >= 350ms THEN 1s END AS amount,
+  SELECT time, time AS began, thread AS key, CASE WHEN cpu >= 850ms OR running >= 800ms AND cpu >= 250ms THEN 1s END AS amount,
          0.8 * sustained AS threshold, cpu / 1s AS used
   FROM THREAD_CPU() JOIN life ON TRUE WHERE thread IS NOT NULL AND time >= ready
   UNION ALL

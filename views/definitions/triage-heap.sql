@@ -3,7 +3,7 @@
 -- Until an old collection has run, garbage that was promoted looks just like a leak.
 RULE heap-growth
 TITLE 'Heap usage after GC keeps growing' RANK 10
-DESCRIPTION 'The heap after GC rises by 4 MB and by 10% (info). The finding is a warning if the rise is 20% of the heap''s capacity, if the heap is 75% full, or if it has doubled, has risen by 5% of the capacity and will be full in 10 minutes. If the old generation was collected in the second half of the rise, a rise of 1% of the capacity is a warning, and a heap that is 85% full is critical.'
+DESCRIPTION 'The heap after GC rises by 4 MB and by 10% (info). The finding is a warning if the rise is 20% of the heap''s capacity, if the heap is 75% full, or if it has doubled, has risen by 5% of the capacity over 10 s and will be full in 10 minutes. If the old generation was collected in the second half of the rise, a rise of 1% of the capacity is a warning, and a heap that is 85% full is critical.'
 EXPLAINS heap-full, out-of-memory, full-gc, allocation-stalls, gc-pressure, long-gc-pause, cpu-saturation, container-memory
 NEEDS jdk.GCHeapSummary
 NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC' HAVING COUNT(*) >= 4)
@@ -14,7 +14,7 @@ NEXT 'heap-growth-by-site | memory-leaks-by-class'
 SELECT CASE WHEN confirmed AND latest >= 0.85 * capacity AND NOT concurrent THEN 'critical'
             WHEN confirmed AND rise >= 0.01 * COALESCE(capacity, latest) THEN 'warning'
             WHEN rise >= 0.2 * capacity OR latest >= 0.75 * capacity THEN 'warning'
-            WHEN rise >= GREATEST(lowest, 0.05 * capacity) AND remaining <= 10m THEN 'warning'
+            WHEN rise >= GREATEST(lowest, 0.05 * capacity) AND remaining <= 10m AND length >= 10s THEN 'warning'
             ELSE 'info' END AS severity,
        since, length, rise, latest, heapLimit, CASE WHEN remaining >= 1s THEN remaining END AS remaining,
        CASE WHEN NOT confirmed THEN 'The old generation has not been collected recently, so the growth may be garbage.' END AS doubt
