@@ -17,12 +17,14 @@ from typing import Any
 from harness.costs import running
 from harness.crowd import Cost
 from harness.jdks import Jdk, all_jdks, run
-from harness.jvm import Jvm, wait_until
+from harness.jvm import Jvm
 from harness.paths import TOOL
 from harness.scenes import scene
 
 HEALTHY_SECONDS = 15
 FAULTY_SECONDS = 20
+# Between two starts, which take the most CPU.
+STAGGER = 3
 GOAL = 0.9
 LONGEST_PAUSE = 0.005
 # Debian's builds of Tomcat and Netty do not run on JDK 8.
@@ -133,7 +135,9 @@ def ask(jvm: Jvm, *words: str) -> str:
 
 
 def warnings_of(jvm: Jvm) -> list[dict[str, Any]]:
-    return [row for row in json.loads(ask(jvm, "triage"))["rows"] if row["severity"] != "info"]
+    reply = json.loads(ask(jvm, "triage"))
+    assert "rows" in reply, reply
+    return [row for row in reply["rows"] if row["severity"] != "info"]
 
 
 def summary_of(finding: dict[str, Any]) -> str:
@@ -218,10 +222,6 @@ def watch_health(
     with tempfile.TemporaryDirectory() as folder, scene(name, jdk, Path(folder)) as service:
         for jvm in service.jvms:
             jvm.await_recording()
-        wait_until(
-            lambda: all("rows" in json.loads(ask(one, "gc")) for one in service.jvms),
-            "there is data",
-        )
         for phase, (load, length) in phases.items():
             service.set_load(load)
             for _ in range(2):
@@ -255,8 +255,7 @@ def play_all(
     cases: Sequence[tuple[Incident, Jdk]], at_once: int, keep: Path | None = None
 ) -> list[Outcome]:
     def play_one(place: int) -> Outcome:
-        # Starting takes the most CPU.
-        time.sleep(3 * place if place < at_once else 0)
+        time.sleep(STAGGER * place if place < at_once else 0)
         outcome = play(*cases[place], keep)
         print(outcome, flush=True)
         return outcome
@@ -292,8 +291,11 @@ def main() -> None:
         if jdk.version in versions and "healthy" in (arguments.only or ["healthy"])
     ]
     with ThreadPoolExecutor(arguments.at_once) as pool:
-        found = pool.map(lambda one: watch_health(one[0], one[1], arguments.keep), healthy)
-        alarms = [alarm for some in found for alarm in some]
+        watched = []
+        for name, jdk in healthy:
+            watched.append(pool.submit(watch_health, name, jdk, arguments.keep))
+            time.sleep(STAGGER)
+        alarms = [alarm for one in watched for alarm in one.result()]
         timed = jdks if "pause" in (arguments.only or ["pause"]) else []
         pauses = list(pool.map(pause_of_triage, timed))
     for jdk, pause in zip(timed, pauses, strict=True):
