@@ -18,6 +18,7 @@ def first_rule(jvm):
 
 
 def test_a_jvm_that_is_well(puppet):
+    puppet.await_rounds(2)
     text = puppet.jcmd("JFR.view", "triage")
     assert re.search(r"Triage of .*\nCPU +Heap after GC.*rules were checked.*Timespan", text, re.S)
     reply = json.loads(puppet.ask("JFR.view triage format=json"))
