@@ -28,6 +28,12 @@ class Arena {
     return next_ - size;
   }
 
+  // The pieces of `other` then last as long as this.
+  void Adopt(Arena&& other) {
+    size_ += other.size_;
+    for (std::unique_ptr<uint8_t[]>& block : other.blocks_) blocks_.push_back(std::move(block));
+  }
+
   size_t size() const { return size_; }
 
  private:

@@ -19,6 +19,8 @@ std::string_view NameOf(NoteCode code) {
     case kUndercounted: return "undercounted";
     case kOtherSampler: return "other-sampler";
     case kLostEvents: return "lost-events";
+    case kFailed: return "failed";
+    case kEstimate: return "estimate";
     case kClock: return "clock";
     case kFewSamples: return "few-samples";
     case kSampler: return "sampler";
@@ -63,7 +65,7 @@ bool MeansPartial(NoteCode code) {
   using enum NoteCode;
   constexpr NoteCode kPartial[] = {kDamaged,      kGap,          kMaxsize,   kStale,
                                    kUnfinished,   kTypeConflict, kWithheld,  kThrottled,
-                                   kUndercounted, kOtherSampler, kLostEvents};
+                                   kUndercounted, kOtherSampler, kLostEvents, kFailed};
   return IsIn(kPartial, code);
 }
 

@@ -22,6 +22,8 @@ enum class NoteCode : uint8_t {
   kUndercounted,
   kOtherSampler,
   kLostEvents,
+  kFailed,
+  kEstimate,
   kClock,
   kFewSamples,
   kSampler,

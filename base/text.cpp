@@ -114,10 +114,12 @@ std::u16string ToUtf16(std::string_view text) {
   return units;
 }
 
+bool IsPlainText(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; });
+}
+
 std::string Printable(std::string_view text) {
-  if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~'; })) {
-    return std::string(text);
-  }
+  if (IsPlainText(text)) return std::string(text);
   Utf8Builder builder;
   while (!text.empty()) {
     const char32_t code = TakeCharacter(text);

@@ -22,6 +22,8 @@ inline std::string_view AsChars(std::span<const uint8_t> bytes) {
 }
 
 bool IsAscii(std::string_view text);
+// ASCII without control characters, which is printable as it is.
+bool IsPlainText(std::string_view text);
 
 // Collects UTF-16 units or whole code points as UTF-8. Joins surrogate pairs; a lone surrogate
 // becomes U+FFFD.

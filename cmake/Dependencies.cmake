@@ -33,6 +33,11 @@ function(add_c_library name)
     COMPILE_OPTIONS "-ffunction-sections;-fdata-sections")
 endfunction()
 
+# For percentiles of more values than fit.
+fetch_source(libhdr-histogram hdr_source)
+add_c_library(jfrview_hdr ${hdr_source}/src/hdr_histogram.c)
+target_include_directories(jfrview_hdr SYSTEM PUBLIC ${hdr_source}/include)
+
 # For packed files and pprof. Distributions' static builds are tied to their glibc and processor.
 fetch_source(zlib zlib_source)
 set(zlib_files adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c

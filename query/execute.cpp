@@ -6,10 +6,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "base/parallel.h"
-#include "query/exec/chunk_result.h"
-#include "query/exec/finish.h"
+#include "query/cache/cached_pass.h"
+#include "query/exec/chunk_slices.h"
+#include "query/exec/spill.h"
 #include "query/exec/join.h"
 #include "query/plan/plan_fingerprint.h"
+#include "base/lists.h"
 
 namespace jfrview {
 namespace {
@@ -19,40 +21,46 @@ namespace {
 class Execution {
  public:
   Execution(Scan& scan, const Decoding& decoding, ResultCache* cache)
-      : scan_(scan), leaves_{.decoding = decoding}, cache_(cache) {}
+      : scan_(scan),
+        leaves_{.decoding = decoding, .window = scan.window().events},
+        cache_(cache) {
+    if (decoding.methods == nullptr) leaves_.decoding.methods = std::make_shared<ValuePool>();
+    leaves_.spill = std::make_shared<SpillFile>(leaves_.decoding.methods);
+  }
 
-  void AddLeaves(const Plan& plan) {
+  void AddLeaves(const Plan& plan, bool is_companion) {
     for (const Plan::Part& part : plan.parts) {
-      for (const Plan& inner : part.plans) AddLeaves(inner);
+      for (const Plan& inner : part.plans) AddLeaves(inner, is_companion);
     }
     if (!plan.parts.empty()) return;
     // What WITH names is in many queries, and is collected once.
     const auto [leaf, is_new] =
-        leaf_by_fingerprint_.try_emplace(PlanFingerprint(plan), wholes_.size());
+        leaf_by_fingerprint_.try_emplace(PlanFingerprint(plan, leaves_.decoding), wholes_.size());
     if (is_new) {
       leaves_.Add(plan);
-      wholes_.push_back(std::make_shared<Partial>(plan));
+      fingerprints_.push_back(leaf->first);
+      wholes_.push_back(Partial::For(plan, leaves_.spill));
     }
     whole_of_[&plan] = wholes_[leaf->second];
+    if (!is_companion && !plan.event_types.empty()) AddIfNew(demanding_, leaf->second);
   }
 
   Status ReadEvents() {
-    if (leaves_.by_type.empty()) return OkStatus();
-    if (cache_ != nullptr) name_ = ResultCache::NameOf(leaves_);
-    return scan_.Run([this](Chunk& chunk) { return ReadChunk(chunk); });
-  }
-
-  // From here on the partials are only read, and each goes with the last plan that needs it.
-  void EndReading() {
-    for (size_t leaf = 0; leaf < wholes_.size(); ++leaf)
-      AddRowForNothing(*leaves_.plans[leaf], *wholes_[leaf]);
-    wholes_.clear();
+    if (!leaves_.by_type.empty()) {
+      if (cache_ != nullptr) cached_.emplace(*cache_, leaves_, fingerprints_);
+      RETURN_IF_ERROR(scan_.Run([this](Chunk& chunk) { return Read(chunk); },
+                                [this](int64_t time) { return IsSettledBefore(time); }));
+    }
+    // From here on the partials are only read, and each goes with the last plan that needs it.
+    for (const std::shared_ptr<Partial>& whole : std::exchange(wholes_, {}))
+      RETURN_IF_ERROR(whole->Close());
+    return OkStatus();
   }
 
   // Once for each plan. Threads may call it at once.
   StatusOr<Table> Finish(const Plan& plan) {
     if (plan.parts.empty())
-      return FinishTable(plan, *std::exchange(whole_of_.at(&plan), nullptr), scan_.budget());
+      return std::exchange(whole_of_.at(&plan), nullptr)->Finish(plan, scan_.budget());
     std::vector<Table> parts(plan.parts.size());
     for (size_t i = 0; i < parts.size(); ++i) {
       for (const Plan& inner : plan.parts[i].plans) {
@@ -87,27 +95,34 @@ class Execution {
     all.InheritFrom(table);
   }
 
-  StatusOr<Scan::Merge> ReadChunk(Chunk& chunk) {
-    std::unique_ptr<ChunkResult> result = cache_ != nullptr
-                                              ? cache_->Take(name_, chunk, scan_.window())
-                                              : std::make_unique<ChunkResult>();
-    if (result->IsAllOf(chunk)) {
-      chunk.damage() = result->damage();
+  bool IsSettledBefore(int64_t time) {
+    return !demanding_.empty() && std::ranges::all_of(demanding_, [&](size_t leaf) {
+      return wholes_[leaf]->IsSettledBefore(time);
+    });
+  }
+
+  StatusOr<Scan::Merge> Read(Chunk& chunk) {
+    ChunkResult result(leaves_.plans.size());
+    const int threads = scan_.ThreadsFor(chunk);
+    absl::AnyInvocable<void()> keep;
+    if (cached_) {
+      ASSIGN_OR_RETURN(keep, cached_->Read(chunk, threads, scan_.budget(), result));
     } else {
-      RETURN_IF_ERROR(result->ReadOn(chunk, leaves_, scan_.window(), scan_.budget()));
+      RETURN_IF_ERROR(ReadChunk(chunk, leaves_, threads, scan_.budget(), result));
     }
     // Only a chunk that proves sound to the end is merged, and so only its result is kept.
-    return [this, location = chunk.location(), result = std::move(result)]() mutable {
-      RETURN_IF_ERROR(Merge(*result));
-      if (cache_ != nullptr) cache_->Keep(name_, location, std::move(result));
-      return OkStatus();
+    return [this, result = std::move(result), keep = std::move(keep)]() mutable {
+      if (keep != nullptr) keep();
+      return Merge(result);
     };
   }
 
-  Status Merge(const ChunkResult& result) {
+  Status Merge(ChunkResult& result) {
+    // No chunk has a terabyte.
+    const uint64_t base = merged_chunks_++ << 40;
     for (size_t leaf = 0; leaf < wholes_.size(); ++leaf) {
-      if (const Partial* partial = result.partials()[leaf].get())
-        RETURN_IF_ERROR(wholes_[leaf]->Merge(*leaves_.plans[leaf], *partial, scan_.budget()));
+      if (const std::unique_ptr<Partial> partial = std::move(result.partials[leaf]))
+        RETURN_IF_ERROR(wholes_[leaf]->Merge(*partial, base, scan_.budget()));
     }
     return OkStatus();
   }
@@ -115,9 +130,13 @@ class Execution {
   Scan& scan_;
   Leaves leaves_;
   ResultCache* cache_;
-  std::string name_;
+  std::optional<CachedPass> cached_;
+  uint64_t merged_chunks_ = 0;
+  // The leaves for which chunks are read.
+  std::vector<size_t> demanding_;
   // By leaf.
   std::vector<std::shared_ptr<Partial>> wholes_;
+  std::vector<std::string> fingerprints_;
   absl::flat_hash_map<std::string, size_t> leaf_by_fingerprint_;
   absl::flat_hash_map<const Plan*, std::shared_ptr<Partial>> whole_of_;
 };
@@ -127,9 +146,8 @@ class Execution {
 StatusOr<std::vector<Table>> Execute(std::span<const Plan* const> plans, Scan& scan,
                                      const Decoding& decoding, ResultCache* cache) {
   Execution execution(scan, decoding, cache);
-  for (const Plan* plan : plans) execution.AddLeaves(*plan);
+  for (const Plan* plan : plans) execution.AddLeaves(*plan, plan->is_companion);
   RETURN_IF_ERROR(execution.ReadEvents());
-  execution.EndReading();
   std::vector<Table> tables;
   // A thread takes longer to start than the few tables of one view take to finish.
   constexpr size_t kPlansWorthThreads = 16;

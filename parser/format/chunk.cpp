@@ -1,7 +1,5 @@
 #include "parser/format/chunk.h"
 
-#include <algorithm>
-#include <array>
 #include <utility>
 
 #include "parser/format/strings.h"
@@ -24,53 +22,11 @@ std::optional<std::string> Chunk::PooledString(uint64_t key) {
   return text;
 }
 
-Status Chunk::ForEachBatch(uint64_t offset, const Budget& budget, const UnwantedIds& unwanted,
-                           absl::FunctionRef<void(std::span<const Record>)> visit) {
-  constexpr uint64_t kEventsAtOnce = 48 << 10;
-  constexpr size_t kBytesPerCheck = 16 << 10;
-  // A prefix that starts this far before the end of what was read is whole.
-  constexpr size_t kMargin = RecordPrefix::kLongest;
-  ChunkBytes::Stretch stretch;
-  std::array<Record, kBatchSize> batch;
-  for (uint64_t needed = 0; offset < bytes_.size();) {
-    RETURN_IF_ERROR(budget.Check());
-    const std::span<const uint8_t> bytes = bytes_.Read(
-        stretch, offset, std::max(std::exchange(needed, 0), kMargin + 1), kEventsAtOnce);
-    RETURN_IF_ERROR(bytes_.status());
-    const uint64_t left = bytes_.size() - offset;
-    const auto short_of_end = [&](size_t margin) {
-      return std::min(bytes.size() - std::min(bytes.size(), margin), kBytesPerCheck);
-    };
-    const size_t stop = short_of_end(bytes.size() == left ? 0 : kMargin);
-    const size_t quick_stop = short_of_end(UnwantedIds::kReach + kMargin);
-    size_t count = 0;
-    uint64_t at = 0;
-    while (at < stop) {
-      at = unwanted.Pass(&bytes[at], &bytes[quick_stop]) - bytes.data();
-      const RecordPrefix prefix = RecordPrefix::At(&bytes[at]);
-      if (prefix.size < prefix.length || prefix.size > left - at) {
-        ReportUnreadableTail(left - at);
-        at = left;
-        break;
-      }
-      Record& record = batch[count];
-      record = {prefix.type_id, {}, offset + at, prefix.size};
-      if (prefix.size <= bytes.size() - at) {
-        record.payload = ByteReader({&bytes[at] + prefix.length, prefix.size - prefix.length});
-      } else if (EventTypeOf(record) != nullptr && !unwanted.Has(prefix.type_id)) {
-        needed = prefix.size;
-        break;
-      }
-      at += prefix.size;
-      if (!unwanted.Has(prefix.type_id) && ++count == kBatchSize) {
-        visit(batch);
-        count = 0;
-      }
-    }
-    visit(std::span(batch).first(count));
-    offset += at;
-  }
-  return bytes_.status();
+void Chunk::Absorb(const Chunk& clone) {
+  damage_.Add(clone.damage_);
+  spent_ += clone.spent_;
+  has_looked_elsewhere_ |= clone.has_looked_elsewhere_;
+  pools_.AddMissed(clone.pools_);
 }
 
 std::optional<Record> Chunk::RecordAt(uint64_t offset) const {

@@ -8,8 +8,6 @@
 #include <span>
 #include <string>
 
-#include <absl/functional/function_ref.h>
-
 #include "base/budget.h"
 #include "parser/format/chunk_bytes.h"
 #include "parser/format/chunk_header.h"
@@ -26,8 +24,6 @@ class Chunk {
  public:
   // All views at once take under a tenth of this on real recordings.
   static constexpr uint64_t kAllowancePerByte = 100;
-
-  static constexpr size_t kBatchSize = 64;
 
   // Looks for a pooled string outside this chunk.
   using StringFallback = std::function<std::optional<std::string>(uint64_t key)>;
@@ -52,6 +48,16 @@ class Chunk {
     return std::make_unique<Chunk>(ChunkBytes(bytes_.whole()), location_, metadata_,
                                    std::make_unique<ConstantIndex>(), fallback_);
   }
+
+  // For one of several threads that read parts of this chunk's file. Borrows this chunk, whose
+  // index of constants must be shared.
+  std::unique_ptr<Chunk> CloneForSlice() {
+    auto clone = std::make_unique<Chunk>(bytes_.Clone(), location_, metadata_, nullptr, fallback_);
+    clone->pools_.Borrow(pools_);
+    return clone;
+  }
+  // Takes on what a clone has met.
+  void Absorb(const Chunk& clone);
 
   const ChunkBytes& bytes() const { return bytes_; }
   const ChunkLocation& location() const { return location_; }
@@ -79,18 +85,17 @@ class Chunk {
   // What was read of it then depends on which other chunks there are.
   bool has_looked_elsewhere() const { return has_looked_elsewhere_; }
 
-  // Calls visit(std::span<const Record>) for the records from the one at `offset` on, some dozens
-  // at a time. Only an event of a declared type is sure to have its payload, which lasts for the
-  // call. Fails if the budget runs out or the file cannot be read.
-  Status ForEachBatch(uint64_t offset, const Budget& budget, const UnwantedIds& unwanted,
-                      absl::FunctionRef<void(std::span<const Record>)> visit);
+  // Calls visit(const Record&) for the wanted records that start from `offset` up to `end`. Only
+  // an event of a declared type is sure to have its payload, which lasts for the call. Gives where
+  // the next record starts. Fails if the budget runs out or the file cannot be read.
+  template <typename Visit>
+  StatusOr<uint64_t> ForEachWanted(uint64_t offset, uint64_t end, const Budget& budget,
+                                   const UnwantedIds& unwanted, Visit visit);
 
-  // The same for all records, one by one.
+  // The same for all records from `offset` on.
   template <typename Visit>
   Status ForEachRecord(uint64_t offset, const Budget& budget, Visit visit) {
-    return ForEachBatch(offset, budget, {}, [&](std::span<const Record> records) {
-      for (const Record& record : records) visit(record);
-    });
+    return ForEachWanted(offset, bytes_.size(), budget, {}, visit).status();
   }
 
   // For an offset that ForEachRecord has given, in a chunk that is all in memory.
@@ -119,5 +124,50 @@ class Chunk {
   uint64_t allowance_ = 0;
   uint64_t spent_ = 0;
 };
+
+template <typename Visit>
+StatusOr<uint64_t> Chunk::ForEachWanted(uint64_t offset, uint64_t end, const Budget& budget,
+                                        const UnwantedIds& unwanted, Visit visit) {
+  constexpr uint64_t kEventsAtOnce = 48 << 10;
+  constexpr uint64_t kBytesPerCheck = 48 << 10;
+  // A prefix that starts this far before the end of what was read is whole.
+  constexpr size_t kMargin = RecordPrefix::kLongest;
+  ChunkBytes::Stretch stretch;
+  for (uint64_t needed = 0; offset < end;) {
+    RETURN_IF_ERROR(budget.Check());
+    const std::span<const uint8_t> bytes = bytes_.Read(
+        stretch, offset, std::max(std::exchange(needed, 0), kMargin + 1), kEventsAtOnce);
+    RETURN_IF_ERROR(bytes_.status());
+    const uint64_t left = bytes_.size() - offset;
+    const auto short_of_end = [&](size_t margin) {
+      return std::min({bytes.size() - std::min(bytes.size(), margin), kBytesPerCheck, end - offset});
+    };
+    const size_t stop = short_of_end(bytes.size() == left ? 0 : kMargin);
+    const size_t quick_stop = short_of_end(UnwantedIds::kReach + kMargin);
+    uint64_t at = 0;
+    while (at < stop) {
+      at = unwanted.VisitSmall(bytes.data(), at, quick_stop, offset, visit);
+      if (at >= stop) break;
+      const RecordPrefix prefix = RecordPrefix::At(&bytes[at]);
+      if (prefix.size < prefix.length || prefix.size > left - at) {
+        ReportUnreadableTail(left - at);
+        return bytes_.size();
+      }
+      Record record{prefix.type_id, {}, offset + at, prefix.size};
+      const bool is_wanted = !unwanted.Has(prefix.type_id);
+      if (prefix.size <= bytes.size() - at) {
+        record.payload = ByteReader({&bytes[at] + prefix.length, prefix.size - prefix.length});
+      } else if (is_wanted && EventTypeOf(record) != nullptr) {
+        needed = prefix.size;
+        break;
+      }
+      at += prefix.size;
+      if (is_wanted) visit(record);
+    }
+    offset += at;
+  }
+  RETURN_IF_ERROR(bytes_.status());
+  return offset;
+}
 
 }  // namespace jfrview

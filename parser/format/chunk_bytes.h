@@ -44,6 +44,9 @@ class ChunkBytes {
              Mapper mapper)
       : file_(std::move(file)), start_(start), size_(size), budget_(&budget), mapper_(mapper) {}
 
+  // For another thread, of bytes that are read from their file. It never maps them.
+  ChunkBytes Clone() const { return {file_, start_, size_, *budget_, nullptr}; }
+
   // For a caller that is about to go through most of the chunk: maps it, if it may.
   void ExpectMuchReading();
 

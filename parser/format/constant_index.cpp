@@ -8,6 +8,7 @@
 
 #include "parser/format/layout.h"
 #include "parser/format/record.h"
+#include "base/parallel.h"
 
 namespace jfrview {
 namespace {
@@ -91,6 +92,7 @@ bool HasArray(const Type& type) {
 }  // namespace
 
 const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input& input) {
+  if (is_shared_) return pools_[type.index].constants.Find(key);
   FindNewCheckpoints(input);
   Pool& pool = pools_[type.index];
   // Each pool goes through the list of checkpoints, and a real chunk has a few dozen pools.
@@ -127,6 +129,56 @@ void ConstantIndex::IndexEverything(const Input& input) {
   for (Checkpoint& checkpoint : checkpoints_) {
     if (!checkpoint.indexed) Index(checkpoint, input);
   }
+}
+
+Status ConstantIndex::Share(bool with_traces, int threads, const Input& input) {
+  constexpr uint64_t kBytesInTask = 4 << 20;
+  FindNewCheckpoints(input);
+  std::vector<std::vector<Checkpoint*>> tasks;
+  uint64_t bytes = kBytesInTask;
+  for (Checkpoint& one : checkpoints_) {
+    if (one.indexed || (!with_traces && one.only_type != kAnyType &&
+                        HasArray(input.metadata.types()[one.only_type])))
+      continue;
+    if (bytes >= kBytesInTask) tasks.emplace_back();
+    bytes = (bytes >= kBytesInTask ? 0 : bytes) + one.end - one.offset;
+    tasks.back().push_back(&one);
+  }
+  InOrder order(tasks.size());
+  RETURN_IF_ERROR(order.Run(threads, [&] {
+    while (const std::optional<size_t> task = order.Next()) {
+      ChunkBytes own_bytes = input.bytes.Clone();
+      Damage damage;
+      auto part = std::make_unique<ConstantIndex>();
+      part->pools_.resize(input.metadata.types().size());
+      for (Checkpoint* one : tasks[*task])
+        part->Index(*one, {own_bytes, input.header, input.metadata, damage});
+      order.Finish(*task, [&, part = std::move(part), damage, status = own_bytes.status()] {
+        Absorb(*part, input);
+        if (!damage.losses.empty() && !std::exchange(damage_is_reported_, true))
+          input.damage.Add(damage);
+        return status;
+      });
+    }
+  }));
+  for (const Type& type : input.metadata.types()) {
+    if (pools_[type.index].constants.has_any()) NextCheckpoint(type);
+  }
+  is_shared_ = true;
+  return OkStatus();
+}
+
+void ConstantIndex::Absorb(ConstantIndex& part, const Input& input) {
+  for (size_t i = 0; i < pools_.size(); ++i) {
+    const KeyTable& more = part.pools_[i].constants;
+    for (const uint64_t key : more.Keys()) {
+      const uint8_t*& place = pools_[i].constants.PlaceOf(key, pages_);
+      const uint8_t* other = more.Find(key);
+      if (place == nullptr || ConstantAt(other, input).offset < ConstantAt(place, input).offset)
+        place = other;
+    }
+  }
+  copies_.Adopt(std::move(part.copies_));
 }
 
 void ConstantIndex::Prefetch(const Type& type, std::span<const uint64_t> keys) const {

@@ -57,6 +57,11 @@ class ConstantIndex {
   // Finds all damage to the constants, and not only what lookups meet.
   void IndexEverything(const Input& input);
 
+  // Indexes on several threads. Until EndSharing, lookups then change nothing, so threads may
+  // share it. `input` must be read from a file.
+  Status Share(bool with_traces, int threads, const Input& input);
+  void EndSharing() { is_shared_ = false; }
+
   // Lets go of what only speeds up indexing.
   void Shrink() { stretch_ = {}; }
   size_t MemoryUsed() const;
@@ -110,6 +115,7 @@ class ConstantIndex {
   void IndexAll(const Type& type, const Input& input);
   void Index(Checkpoint& checkpoint, const Input& input);
   bool IndexPools(const Checkpoint& checkpoint, const Input& input);
+  void Absorb(ConstantIndex& part, const Input& input);
 
   // Oldest first.
   std::vector<Checkpoint> checkpoints_;
@@ -122,6 +128,7 @@ class ConstantIndex {
   ChunkBytes::Stretch stretch_;
   uint64_t steps_ = 0;
   bool damage_is_reported_ = false;
+  bool is_shared_ = false;
 };
 
 }  // namespace jfrview

@@ -24,7 +24,16 @@ class ConstantPools {
 
   // `index` is empty, or of an earlier state of this chunk.
   ConstantPools(const ConstantIndex::Input& input, std::unique_ptr<ConstantIndex> index)
-      : input_(input), index_(std::move(index)) {}
+      : input_(input), own_index_(std::move(index)), index_(own_index_.get()) {}
+
+  // Indexes the constants on several threads, after which others may Borrow the index, until
+  // EndSharing. Stack traces are left out unless they are wanted.
+  Status Share(bool with_traces, int threads) { return index_->Share(with_traces, threads, input_); }
+  void EndSharing() { index_->EndSharing(); }
+  void Borrow(const ConstantPools& owner) { index_ = owner.index_; }
+  void AddMissed(const ConstantPools& other) {
+    missed_.insert(other.missed_.begin(), other.missed_.end());
+  }
 
   // A reader that starts at the value, which is known to be whole; a failed one if there is none.
   ByteReader Find(const Type& type, uint64_t key) {
@@ -52,7 +61,7 @@ class ConstantPools {
   const absl::flat_hash_set<Name>& missed() const { return missed_; }
 
   // Leaves this unusable.
-  std::unique_ptr<ConstantIndex> TakeIndex() { return std::move(index_); }
+  std::unique_ptr<ConstantIndex> TakeIndex() { return std::move(own_index_); }
 
  private:
   struct Block {
@@ -70,7 +79,8 @@ class ConstantPools {
   const uint8_t* CopyFromFile(uint64_t offset, uint64_t size);
 
   ConstantIndex::Input input_;
-  std::unique_ptr<ConstantIndex> index_;
+  std::unique_ptr<ConstantIndex> own_index_;
+  ConstantIndex* index_;
   absl::flat_hash_set<Name> missed_;
   // What was read for constants of which the index holds only the head.
   Arena fetched_;

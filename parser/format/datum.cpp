@@ -18,29 +18,6 @@ void SkipItem(const Field& array, ByteReader& in) {
 
 }  // namespace
 
-Datum Datum::FirstItem(Chunk& chunk, const Type& owner, uint64_t key, const Field& member,
-                       absl::FunctionRef<bool(const Datum&, uint64_t place)> test) {
-  ByteReader in = chunk.pools().FindHead(owner, key);
-  if (!in.ok() && key != 0) ++chunk.damage().unresolved_constants;
-  if (!in.ok()) return {};
-  for (bool is_whole = false;; is_whole = true) {
-    size_t before = in.left();
-    for (const Field* field = owner.fields.data(); field != &member; ++field)
-      Skip(field->layout, in);
-    const uint64_t count = in.Varint();
-    for (uint64_t place = 0; place < count && in.ok(); ++place) {
-      const ByteReader start = in;
-      SkipItem(member, in);
-      if (!chunk.Spend(kUnitsPerItem + (before - in.left()) / kSkippedPerUnit)) return {};
-      before = in.left();
-      if (!in.ok()) break;
-      if (const Datum item(chunk, member, start, false); test(item, place)) return item;
-    }
-    if (in.ok() || is_whole) return {};
-    in = chunk.pools().Find(owner, key);
-  }
-}
-
 void Datum::Resolve() {
   for (;; field_ = &type().fields.front()) {
     if (field_->pooled) {

@@ -5,8 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include <absl/functional/function_ref.h>
-
 #include "parser/format/byte_reader.h"
 #include "parser/format/chunk.h"
 #include "parser/format/layout.h"
@@ -30,11 +28,6 @@ class Datum {
     return {chunk, field, in, false};
   }
 
-  // The first item that passes `test`, of the array `member` of a constant. Null if none does. It
-  // reads no more of the constant than it must, and may therefore start over once.
-  static Datum FirstItem(Chunk& chunk, const Type& owner, uint64_t key, const Field& member,
-                         absl::FunctionRef<bool(const Datum&, uint64_t place)> test);
-
   bool is_null() const { return field_ == nullptr; }
   bool is_array() const { return array_; }
   bool is_structure() const {
@@ -46,6 +39,8 @@ class Datum {
   const Type& type() const { return *field_->type; }
   // The key, if the value came from a constant pool; otherwise 0.
   uint64_t key() const { return key_; }
+  // It is itself the constant that key() names, and no part of one.
+  bool has_own_key() const { return constant_ && field_->pooled; }
   // Never equal for two constants. In a chunk that is all in memory, always equal for one.
   const uint8_t* address() const { return in_.position(); }
 

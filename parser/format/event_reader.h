@@ -77,23 +77,15 @@ class EventReader {
     return VarintOfLength(payload_.data() + start[0], start[1] - start[0]);
   }
 
-  // Sets `key` to that of a pooled field, or of a string; false if the string is spelled out.
-  [[gnu::always_inline]] bool ReadKey(const Field& field, uint64_t& key) const {
-    if (!field.pooled) return ReadKeyOfString(StartOf(field), key);
-    key = VarintOf(field);
-    return true;
-  }
+  // Null if the type lacks it.
+  const Field* start_time() const { return start_time_; }
+  const Field* duration() const { return duration_; }
 
+  std::span<const uint8_t> payload() const { return payload_; }
   Chunk& chunk() const { return chunk_; }
   const Type& type() const { return type_; }
 
  private:
-  static bool HasRunOfEight(uint32_t bits) {
-    bits &= bits >> 1;
-    bits &= bits >> 2;
-    return (bits & bits >> 4) != 0;
-  }
-
   ByteReader StartOf(const Field& field) const {
     return ByteReader(payload_.subspan(starts_[field.index]));
   }
@@ -113,15 +105,5 @@ class EventReader {
   const Field* start_time_;
   const Field* duration_;
 };
-
-// Quicker than loading the event, and right if the field and all before it are short varints.
-// Otherwise it is any number. `payload` is from a record of a chunk.
-inline uint64_t GuessVarintOf(const Field& field, ByteReader payload) {
-  uint64_t ends = ~uint64_t{TopBitsOf32(payload.position())} << 1 | 1;
-  for (size_t i = 0; i < field.index; ++i) ends &= ends - 1;
-  const int start = std::countr_zero(ends);
-  const int length = std::countr_zero(ends & (ends - 1)) - start;
-  return start < 24 && length < 9 ? VarintOfLength(payload.position() + start, length) : 0;
-}
 
 }  // namespace jfrview

@@ -30,6 +30,7 @@ class KeyTable {
     return (page != nullptr ? *page : AddPage(address.page, arena))[address.slot];
   }
 
+  bool has_any() const { return !scattered_.empty(); }
   // In no order.
   std::vector<uint64_t> Keys() const;
 

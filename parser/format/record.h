@@ -54,31 +54,39 @@ struct RecordPrefix {
 // The type ids that a reader has no use for.
 class UnwantedIds {
  public:
+  // Those of one or two bytes.
+  static constexpr size_t kMostIds = 1 << 14;
+
   void Add(uint64_t id) {
-    if (id < kTwoBytes) unwanted_[id] = true;
+    if (id < kMostIds) unwanted_[id] = true;
   }
   // False for an id that is too large to be added.
-  bool Has(uint64_t id) const { return id < kTwoBytes && unwanted_[id]; }
+  bool Has(uint64_t id) const { return id < kMostIds && unwanted_[id]; }
 
-  // The first record from `at` on that may be wanted, or one after `stop`. Records must be readable
-  // up to kReach bytes past that.
+  // Calls visit(const Record&) for the wanted records from `at` on, while they are small and start
+  // before `stop`, and gives where it has come. `bytes` start at `offset` in their chunk, and must
+  // be readable up to kReach past `stop`.
   static constexpr size_t kReach = 132;
-  const uint8_t* Pass(const uint8_t* at, const uint8_t* stop) const {
+  template <typename Visit>
+  [[gnu::always_inline]] size_t VisitSmall(const uint8_t* bytes, size_t at, size_t stop,
+                                           uint64_t offset, Visit& visit) const {
     while (at < stop) {
-      __builtin_prefetch(stop - at > 1024 ? at + 1024 : at);
-      const uint32_t word = WordAt(at);
+      const uint8_t* record = bytes + at;
+      __builtin_prefetch(stop - at > 1024 ? record + 1024 : record);
+      const uint32_t word = WordAt(record);
       const uint32_t size = word & 0xFF;
-      const uint32_t id = (word >> 8 & 0x7F) | (word >> 9 & 0x7F80 & -(word >> 15 & 1));
-      if (size - 3 >= 0x80 - 3 || !unwanted_[id]) break;
+      const uint32_t is_long = word >> 15 & 1;
+      const uint32_t id = (word >> 8 & 0x7F) | (word >> 9 & 0x7F80 & -is_long);
+      if (size - 3 >= 0x80 - 3 || id >= kMostIds) break;
+      if (!unwanted_[id])
+        visit(Record{id, ByteReader({record + 2 + is_long, record + size}), offset + at, size});
       at += size;
     }
     return at;
   }
 
  private:
-  static constexpr size_t kTwoBytes = 1 << 14;
-  // The upper half is for the ids that go on into a third byte.
-  std::array<bool, 2 * kTwoBytes> unwanted_{};
+  std::array<bool, kMostIds> unwanted_{};
 };
 
 }  // namespace jfrview

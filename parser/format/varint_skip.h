@@ -45,6 +45,13 @@ inline uint32_t TopBitsOf32(const uint8_t* at) {
   // NOLINTEND(portability-simd-intrinsics)
 }
 
+// Whether such bits have a varint of nine bytes, whose end they may not show.
+inline bool HasRunOfEight(uint32_t bits) {
+  bits &= bits >> 1;
+  bits &= bits >> 2;
+  return (bits & bits >> 4) != 0;
+}
+
 // Returns the position after `count` varints, or null if they do not end before `end`. Reads
 // nothing outside [at, end).
 using VarintSkipper = const uint8_t* (*)(const uint8_t* at, const uint8_t* end, uint64_t count);

@@ -45,19 +45,34 @@ Status Scan::Prepare() {
   return metadata_.empty() ? failure_ : OkStatus();
 }
 
-Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode) {
-  InOrder order(window_.chunks.size());
-  RETURN_IF_ERROR(order.Run(threads_, [&] {
+Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
+                 absl::FunctionRef<bool(int64_t start)> is_enough) {
+  const std::vector<size_t>& chunks = window_.chunks;
+  std::vector<int64_t> start_from(chunks.size() + 1, INT64_MAX);
+  for (size_t i = chunks.size(); i-- > 0;)
+    start_from[i] = std::min(start_from[i + 1], recording_.chunks[chunks[i]].start());
+  bool has_enough = false;
+  InOrder order(chunks.size());
+  const Status status = order.Run(threads_, [&] {
     while (const std::optional<size_t> task = order.Next()) {
-      const size_t index = window_.chunks[*task];
-      order.Finish(*task,
-                   [this, index, done = *task + 1, outcome = Decode(index, decode)]() mutable {
-                     budget_.ReportProgress("Reading", done, window_.chunks.size());
-                     return Finish(index, std::move(outcome));
-                   });
+      const size_t index = chunks[*task];
+      order.Finish(*task, [&, index, done = *task + 1, outcome = Decode(index, decode)]() mutable {
+        budget_.ReportProgress("Reading", done, chunks.size());
+        RETURN_IF_ERROR(Finish(index, std::move(outcome)));
+        has_enough = done < chunks.size() && is_enough(start_from[done]);
+        return has_enough ? absl::CancelledError() : OkStatus();
+      });
     }
-  }));
-  return any_read_ || window_.chunks.empty() ? OkStatus() : failure_;
+  });
+  if (!has_enough) RETURN_IF_ERROR(status);
+  return any_read_ || chunks.empty() ? OkStatus() : failure_;
+}
+
+int Scan::ThreadsFor(const Chunk& chunk) const {
+  uint64_t all = 1;
+  for (const size_t index : window_.chunks) all += recording_.chunks[index].header.size;
+  const uint64_t share = (chunk.header().size * threads_ + all / 2) / all;
+  return std::max(static_cast<int>(share), 1);
 }
 
 bool Scan::ShowsEventSoon(std::span<const Type* const> types) {

@@ -10,7 +10,8 @@
 
 #include "base/mutex.h"
 #include "parser/recording/chunk_cache.h"
-#include "query/exec/chunk_result.h"
+#include "query/cache/chunk_reading.h"
+#include <absl/container/flat_hash_map.h>
 
 namespace jfrview {
 
@@ -25,16 +26,23 @@ class ResultCache {
     uint64_t read = 0;
   };
 
-  // Equal for leaves that compute the same.
-  static std::string NameOf(const Leaves& leaves);
+  // The path, the offset, the chunk's identity, and its origin.
+  using Key = std::tuple<std::string, uint64_t, ChunkHeader::Identity, int, int>;
+  static Key KeyOf(const ChunkLocation& chunk);
+
+  LeafName NameOf(const std::string& fingerprint);
 
   // Before each request that uses it. `capacity` is in bytes.
   void Expect(size_t capacity);
 
-  // A result from which to read on; a new one if nothing fits.
-  std::unique_ptr<ChunkResult> Take(const std::string& leaves, Chunk& chunk, const Window& window);
-  void Keep(const std::string& leaves, const ChunkLocation& chunk,
-            std::unique_ptr<ChunkResult> result);
+  // The newest first.
+  std::vector<std::shared_ptr<const ChunkReading>> Find(const Key& key) const;
+  void MarkUsed(const Key& key, const ChunkReading* reading);
+  void Drop(const Key& key, const ChunkReading* reading);
+  // The most that it could keep now.
+  size_t room() const;
+  void Keep(const Key& key, std::shared_ptr<const ChunkReading> reading);
+  void Count(uint64_t Counts::*count);
 
   // After each request, and now and then. Lets go of what is over the capacity, and of what was
   // last used before `since`, by Uptime().
@@ -49,16 +57,13 @@ class ResultCache {
   Counts counts() const;
 
  private:
-  // The leaves, the path, the offset, the chunk's identity, and its origin.
-  using Key = std::tuple<std::shared_ptr<const std::string>, std::string, uint64_t,
-                         ChunkHeader::Identity, int, int>;
   struct Entry {
-    std::unique_ptr<ChunkResult> result;
-    size_t size;
+    std::shared_ptr<const ChunkReading> reading;
     absl::Duration used;
   };
+  using Entries = std::multimap<Key, Entry>;
 
-  Key KeyOf(const std::string& leaves, const ChunkLocation& chunk)
+  Entries::iterator Place(const Key& key, const ChunkReading* reading)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool DropOldest(absl::Duration before) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
@@ -67,8 +72,8 @@ class ResultCache {
   ChunkCache chunks_;
   size_t chunks_size_ ABSL_GUARDED_BY(mutex_) = 0;
   // Each once, as they can be long.
-  std::vector<std::shared_ptr<const std::string>> names_ ABSL_GUARDED_BY(mutex_);
-  std::map<Key, Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string_view, LeafName> names_ ABSL_GUARDED_BY(mutex_);
+  Entries entries_ ABSL_GUARDED_BY(mutex_);
   size_t entries_size_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Duration trimmed_ ABSL_GUARDED_BY(mutex_);
   absl::Duration last_used_ ABSL_GUARDED_BY(mutex_);

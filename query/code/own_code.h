@@ -49,6 +49,13 @@ class OwnFrames {
     above_ = frame;
   }
 
+  // For the next stack.
+  void Clear() {
+    rank_ = CodeRank::kJdk;
+    frames_.clear();
+    above_ = call_ = Frame();
+  }
+
   CodeRank rank() const { return rank_; }
   // Each is a default Frame if there is none.
   Frame site() const { return frames_.empty() ? Frame() : frames_.front(); }

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/wildcard.h"
 #include "query/secrets/secrets.h"
-#include "query/values/call_path.h"
 #include "query/values/java_names.h"
 
 namespace jfrview {
@@ -157,7 +156,8 @@ Decoder::Decoder(Chunk& chunk, const Decoding& decoding)
         const Value named = Remembered(method, Kind::kMethod);
         chunk_.Spend(named.text().size());
         return MatchesMethod(named, decoding.stack_pattern);
-      }) {}
+      }),
+      pool_(decoding.methods != nullptr ? decoding.methods : std::make_shared<ValuePool>()) {}
 
 bool MatchesMethod(const Value& method, std::string_view pattern) {
   const std::string_view text = method.text();
@@ -165,12 +165,32 @@ bool MatchesMethod(const Value& method, std::string_view pattern) {
          (MatchesGlob(text, pattern) || MatchesGlob(text.substr(0, text.find('(')), pattern));
 }
 
-Value Decoder::DecodePath(std::span<const Datum> frames) {
-  std::vector<Value> methods;
-  methods.reserve(frames.size());
-  for (const Datum& frame : frames) methods.push_back(Remembered(frame, Kind::kMethod));
-  chunk_.Spend(frames.size());
-  return PathValue(std::move(methods));
+Value Decoder::MethodOf(uint32_t code) {
+  return Remembered(frames_.frames().MethodOf(code), Kind::kMethod);
+}
+
+void Decoder::ToPoolCodes(std::span<uint32_t> methods) {
+  pool_codes_.resize(frames_.frames().method_count());
+  for (uint32_t& code : methods) {
+    uint32_t& known = pool_codes_[code];
+    if (known == 0) [[unlikely]]
+      known = pool_->CodeOf(MethodOf(code)) + 1;
+    code = known - 1;
+  }
+}
+
+Value Decoder::DecodeTrace(const Type& type, uint64_t key, const Field& frames, size_t max_frames) {
+  frames_.frames().Open(type, key, frames);
+  const std::span<uint32_t> methods = frames_.frames().Methods(max_frames);
+  ToPoolCodes(methods);
+  return methods.empty() ? Value() : Value::Packed(pool_, methods);
+}
+
+Value Decoder::DecodePath(const Type& type, uint64_t key, const Field& frames) {
+  std::vector<uint32_t> methods = frames_.FindPath(type, key, frames);
+  ToPoolCodes(methods);
+  methods.erase(std::unique(methods.begin(), methods.end()), methods.end());
+  return methods.empty() ? Value() : Value::Packed(pool_, methods);
 }
 
 Value Decoder::Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames) {
@@ -312,27 +332,12 @@ Value Decoder::DecodeMethod(const Datum& method) {
 }
 
 Value Decoder::DecodeStackTrace(const Datum& trace, size_t max_frames) {
-  Datum::Elements frames = trace.Member("frames").elements();
-  std::vector<Value> methods;
-  methods.reserve(std::min<size_t>(frames.left(), max_frames));
-  const Field* field = nullptr;
-  while (frames.left() > 0 && methods.size() < max_frames) {
-    const Datum frame = frames.Next();
-    if (methods.empty() && frame.is_structure() && frame.type().name.ends_with("Frame"))
-      field = frame.type().FindField("method");
-    if (method_field_ == nullptr && field != nullptr && field->pooled && !field->array)
-      method_field_ = field;
-    if (field == nullptr || field != method_field_ || frame.is_null()) {
-      methods.push_back(Remembered(frame, Kind::kMethod));
-      continue;
-    }
-    const uint64_t key = frame.KeyOf(*field);
-    auto known = methods_.find(key);
-    if (known == methods_.end())
-      known = methods_.emplace(key, Remembered(frame, Kind::kMethod)).first;
-    methods.push_back(known->second);
-  }
-  return methods.empty() ? Value() : Value::List(std::move(methods));
+  const Field* frames = trace.is_structure() ? trace.type().FindField("frames") : nullptr;
+  if (frames == nullptr || !frames->array) return {};
+  frames_.frames().Open(trace, *frames);
+  const std::span<uint32_t> methods = frames_.frames().Methods(max_frames);
+  ToPoolCodes(methods);
+  return methods.empty() ? Value() : Value::Packed(pool_, methods);
 }
 
 }  // namespace jfrview

@@ -13,6 +13,7 @@
 #include "parser/format/datum.h"
 #include "query/decode/frame_search.h"
 #include "query/values/value.h"
+#include "query/values/value_pool.h"
 
 namespace jfrview {
 
@@ -35,6 +36,8 @@ struct Decoding {
   // The option `stack`: a glob for a method, with or without its parameters.
   std::string stack_pattern;
   OwnCode own_code;
+  // For the stack traces of all chunks, which are then quick to compare. May be null.
+  std::shared_ptr<ValuePool> methods;
 };
 
 // For the option `stack`.
@@ -53,8 +56,11 @@ class Decoder {
 
   // `datum` is a value of `field`, whose TypeOf is `type`. A stack trace is cut to `max_frames`.
   Value Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames);
-  // For frames of a stack trace, the outermost first.
-  Value DecodePath(std::span<const Datum> frames);
+  // Both are for a constant with an array of `frames`.
+  Value DecodeTrace(const Type& type, uint64_t key, const Field& frames, size_t max_frames);
+  Value DecodePath(const Type& type, uint64_t key, const Field& frames);
+  // By its code in frames().
+  Value MethodOf(uint32_t code);
 
  private:
   Value DecodeNumber(const Datum& datum, const Field& field) const;
@@ -64,6 +70,7 @@ class Decoder {
   Value DecodeText(const Datum& datum);
   Value DecodeMethod(const Datum& method);
   Value DecodeStackTrace(const Datum& trace, size_t max_frames);
+  void ToPoolCodes(std::span<uint32_t> methods);
 
   Chunk& chunk_;
   bool mask_secrets_;
@@ -71,10 +78,9 @@ class Decoder {
   // By the place of the constant, and by its kind and frame limit.
   absl::flat_hash_map<std::pair<const uint8_t*, size_t>, Value> constants_;
   absl::flat_hash_map<uint64_t, Value> strings_;
-  // By key, for the field of a frame in `method_field_`. Most lookups of whole stack traces end
-  // here.
-  absl::flat_hash_map<uint64_t, Value> methods_;
-  const Field* method_field_ = nullptr;
+  std::shared_ptr<ValuePool> pool_;
+  // By a method's code in the chunk: 1 more than its code in the pool, or 0.
+  std::vector<uint32_t> pool_codes_;
   // By hash: texts that events spell out, such as host names, which mostly repeat.
   std::array<Value, 128> recent_texts_;
   // Reused, as methods come by the thousand.

@@ -42,55 +42,7 @@ bool IsApplicationMethod(const Datum& method) {
 
 }  // namespace
 
-// Goes down one stack trace, from the top.
-class FrameSearch::Walk {
- public:
-  Walk(FrameSearch& search, FramePick pick) : search_(search), pick_(pick) {}
-
-  // True once the search is over.
-  bool Visit(const Datum& frame, uint64_t place) {
-    if (IsAboutOwnCode(pick_)) return VisitForOwnCode(frame, place);
-    if (pick_ <= FramePick::kMatching) return search_.Fits(pick_, frame);
-    if (place == 0) {
-      has_matched_ = false;
-      above_ = {};
-    }
-    if (search_.Fits(FramePick::kMatching, frame)) {
-      has_matched_ = true;
-      return pick_ == FramePick::kCallee;
-    }
-    if (!search_.Fits(FramePick::kVisible, frame)) return false;
-    above_ = frame;
-    return has_matched_;
-  }
-
-  // `last` is the frame at which it was over; null if it never was.
-  Datum Result(const Datum& last) const {
-    if (IsAboutOwnCode(pick_))
-      return pick_ == FramePick::kEntry ? own_.entry()
-                                        : (pick_ == FramePick::kCall ? own_.call() : own_.site());
-    return pick_ == FramePick::kCallee && !last.is_null() ? above_ : last;
-  }
-  std::vector<Datum> path() const { return own_.path(); }
-
- private:
-  bool VisitForOwnCode(const Datum& frame, uint64_t place) {
-    if (place == 0) own_ = {};
-    const size_t verdict =
-        search_.Judge(pick_ == FramePick::kOwnNoConstructor ? pick_ : FramePick::kOwn, frame);
-    if (verdict != 0) own_.Add(frame, static_cast<CodeRank>(verdict - 1));
-    return own_.rank() == CodeRank::kOwn && pick_ != FramePick::kEntry &&
-           pick_ != FramePick::kOwnPath;
-  }
-
-  FrameSearch& search_;
-  FramePick pick_;
-  bool has_matched_ = false;
-  Datum above_;
-  OwnFrames<Datum> own_;
-};
-
-size_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
+uint8_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
   if (pick == FramePick::kMatching) return matches_(method) ? 1 : 0;
   std::string storage;
   if (pick == FramePick::kNoConstructor || pick == FramePick::kApplicationNoConstructor ||
@@ -102,91 +54,114 @@ size_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
   if (pick == FramePick::kVisible) return 1;
   if (!IsApplicationMethod(method)) return IsAboutOwnCode(pick) ? 1 : 0;
   return 1 + (IsAboutOwnCode(pick)
-                  ? static_cast<size_t>(own_code_.RankOf(ClassNameIn(method.Member("type"))))
+                  ? static_cast<uint8_t>(own_code_.RankOf(ClassNameIn(method.Member("type"))))
                   : 0);
 }
 
-std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames,
-                                         const Field& method) {
-  using Action = SkipStep::Action;
-  const Layout& layout = trace.layout;
-  if (layout.size() != 2 || layout[0].action != Action::kBytes ||
-      layout[1].action != Action::kVarintArray || &frames != &trace.fields.back() ||
-      frames.pooled || &method != frames.type->fields.data() || frames.type->is_wrapper ||
-      !method.pooled || method.array)
-    return std::nullopt;
-  return PlainTrace{&trace, &method, layout[0].count, layout[1].count};
+[[gnu::always_inline]] inline uint8_t FrameSearch::Judge(FramePick pick, size_t place) {
+  constexpr uint8_t kUnjudged = UINT8_MAX;
+  std::vector<uint8_t>& verdicts = verdicts_[static_cast<size_t>(pick)];
+  const uint32_t code = frames_.method(place);
+  if (code >= verdicts.size()) [[unlikely]]
+    verdicts.resize(2 * size_t{frames_.method_count()}, kUnjudged);
+  if (verdicts[code] == kUnjudged) [[unlikely]]
+    verdicts[code] = JudgeMethod(pick, frames_.MethodOf(code));
+  return verdicts[code];
 }
 
-bool FrameSearch::FindMethodNearTop(FramePick pick, const PlainTrace& trace, uint64_t key,
-                                    uint64_t& method) {
-  constexpr uint64_t kNearTop = 4;
-  const ByteReader head = chunk_.pools().FindHead(*trace.type, key);
-  if (!head.ok()) return false;
-  // With the slack, even the last varints are read a word at a time.
-  ByteReader in({head.position(), head.left() + Arena::kSlack});
-  in.Take(trace.leading_bytes);
-  for (uint64_t left = std::min(in.Varint(), kNearTop); left > 0; --left) {
-    const ByteReader frame = in;
-    method = in.Varint();
-    if (in.left() < Arena::kSlack) break;
-    const auto judge = [&] { return JudgeMethod(pick, Datum(chunk_, *trace.method, frame)); };
-    if (pick == FramePick::kTop ||
-        VerdictsOn(pick, *trace.method).by_method.Get(method, judge) != 0)
-      return true;
-    in.SkipVarints(trace.varints_in_frame - 1);
+uint32_t FrameSearch::Pick(FramePick pick) {
+  if (pick == FramePick::kTop) return frames_.Has(0) ? 1 : 0;
+  if (IsAboutOwnCode(pick)) return PickOwn(pick);
+  if (pick > FramePick::kMatching) return PickBesideMatch(pick);
+  for (uint32_t place = 0; frames_.Has(place); ++place) {
+    if (Judge(pick, place) != 0) return place + 1;
   }
-  return false;
+  return 0;
+}
+
+uint32_t FrameSearch::PickOwn(FramePick pick) {
+  const bool needs_all = pick == FramePick::kEntry || pick == FramePick::kOwnPath;
+  const FramePick judged = pick == FramePick::kOwnNoConstructor ? pick : FramePick::kOwn;
+  if (needs_all) frames_.Methods(SIZE_MAX);
+  own_.Clear();
+  for (uint32_t place = 0; (needs_all || own_.rank() != CodeRank::kOwn) && frames_.Has(place);
+       ++place) {
+    if (const uint8_t verdict = Judge(judged, place); verdict != 0)
+      own_.Add(place + 1, static_cast<CodeRank>(verdict - 1));
+  }
+  if (pick == FramePick::kEntry) return own_.entry();
+  return pick == FramePick::kCall ? own_.call() : own_.site();
+}
+
+uint32_t FrameSearch::PickBesideMatch(FramePick pick) {
+  bool has_matched = false;
+  uint32_t above = 0;
+  for (uint32_t place = 0; frames_.Has(place); ++place) {
+    if (Judge(FramePick::kMatching, place) != 0) {
+      if (pick == FramePick::kCallee) return above;
+      has_matched = true;
+    } else if (Judge(FramePick::kVisible, place) != 0) {
+      above = place + 1;
+      if (has_matched) return above;
+    }
+  }
+  return 0;
+}
+
+FrameSearch::Found FrameSearch::Search(FramePick pick, const Type& trace_type, uint64_t key,
+                                       const Field& frames) {
+  constexpr size_t kFar = 3;
+  std::unique_ptr<Searches>& searches = searches_[static_cast<size_t>(pick)];
+  if (searches != nullptr && searches->frames == &frames) {
+    if (const uint32_t known = searches->traces.Find(key); known != CodeTable::kNone)
+      return searches->found[known];
+  }
+  frames_.Open(trace_type, key, frames);
+  const uint32_t place = Pick(pick);
+  const Found found{place, place == 0 ? 0 : frames_.method(place - 1) + 1};
+  if (frames_.read() <= kFar) return found;
+  if (searches == nullptr) searches = std::make_unique<Searches>(&frames);
+  if (searches->frames == &frames) {
+    searches->traces.Add(key);
+    searches->found.push_back(found);
+  }
+  return found;
 }
 
 Datum FrameSearch::Find(FramePick pick, const Datum& trace, const Field& frames) {
-  Walk walk(*this, pick);
-  Datum::Elements items = trace.Member(frames).elements();
-  for (uint64_t place = 0; items.left() > 0; ++place) {
-    if (const Datum frame = items.Next(); walk.Visit(frame, place)) return walk.Result(frame);
-  }
-  return walk.Result({});
+  frames_.Open(trace, frames);
+  const uint32_t place = Pick(pick);
+  return place != 0 ? frames_.frame(place - 1) : Datum();
 }
 
 Datum FrameSearch::Find(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames) {
-  constexpr int kFar = 2;
-  if (pick != FramePick::kTop && !found_.empty()) {
-    if (const auto known = found_.find({pick, &frames, key}); known != found_.end())
-      return known->second;
+  const uint32_t place = Search(pick, trace_type, key, frames).place;
+  if (place == 0) return {};
+  frames_.Open(trace_type, key, frames);
+  return frames_.Has(place - 1) ? frames_.frame(place - 1) : Datum();
+}
+
+// Nearly every sample has a stack trace of its own, somewhere among thousands. Fetching several at
+// once overlaps the cache misses, which otherwise take a quarter of the time.
+void FrameSearch::FindMethods(FramePick pick, const Type& trace_type,
+                              std::span<const uint64_t> keys, const Field& frames,
+                              uint32_t* codes) {
+  constexpr size_t kAtOnce = 64;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (i % kAtOnce == 0)
+      chunk_.pools().Prefetch(trace_type, keys.subspan(i, std::min(kAtOnce, keys.size() - i)));
+    codes[i] = i > 0 && keys[i] == keys[i - 1] ? codes[i - 1]
+                                               : Search(pick, trace_type, keys[i], frames).method;
   }
-  int tried = 0;
-  Walk walk(*this, pick);
-  const Datum frame = walk.Result(
-      Datum::FirstItem(chunk_, trace_type, key, frames, [&](const Datum& one, uint64_t place) {
-        ++tried;
-        return walk.Visit(one, place);
-      }));
-  if (tried > kFar) found_.emplace(std::tuple(pick, &frames, key), frame);
-  return frame;
 }
 
-FrameSearch::Verdicts& FrameSearch::VerdictsOn(FramePick pick, const Field& method) {
-  Verdicts& verdicts = verdicts_[static_cast<size_t>(pick)];
-  if (verdicts.method != &method) verdicts = {&method};
-  return verdicts;
-}
-
-std::vector<Datum> FrameSearch::FindPath(const Type& trace_type, uint64_t key,
-                                         const Field& frames) {
-  Walk walk(*this, FramePick::kOwnPath);
-  Datum::FirstItem(chunk_, trace_type, key, frames,
-                   [&](const Datum& one, uint64_t place) { return walk.Visit(one, place); });
-  return walk.path();
-}
-
-size_t FrameSearch::Judge(FramePick pick, const Datum& frame) {
-  if (pick == FramePick::kTop) return 1;
-  if (!frame.is_null() && std::exchange(frame_type_, &frame.type()) != &frame.type())
-    method_field_ = frame.type().FindField("method");
-  const Field* method = frame.is_null() ? nullptr : method_field_;
-  const auto judge = [&] { return JudgeMethod(pick, frame.Member("method")); };
-  if (method == nullptr || !method->pooled || method->array) return judge();
-  return VerdictsOn(pick, *method).by_method.Get(frame.KeyOf(*method), judge);
+std::vector<uint32_t> FrameSearch::FindPath(const Type& trace_type, uint64_t key,
+                                            const Field& frames) {
+  frames_.Open(trace_type, key, frames);
+  PickOwn(FramePick::kOwnPath);
+  std::vector<uint32_t> path = own_.path();
+  for (uint32_t& frame : path) frame = frames_.method(frame - 1);
+  return path;
 }
 
 }  // namespace jfrview

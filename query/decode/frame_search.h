@@ -3,14 +3,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
-#include <tuple>
-
-#include <absl/container/flat_hash_map.h>
+#include <memory>
+#include <span>
+#include <vector>
 
 #include "parser/format/datum.h"
 #include "query/code/own_code.h"
-#include "query/decode/key_memo.h"
+#include "query/decode/stack_frames.h"
 
 namespace jfrview {
 
@@ -38,61 +37,60 @@ inline bool IsAboutOwnCode(FramePick pick) {
   return pick >= FramePick::kOwn && pick <= FramePick::kOwnPath;
 }
 
-// How all known writers store a stack trace: some bytes, and then frames of a few varints each, of
-// which the first is the key of the method.
-struct PlainTrace {
-  // Empty unless `trace` and its fields are like that.
-  static std::optional<PlainTrace> Of(const Type& trace, const Field& frames, const Field& method);
-
-  const Type* type;
-  const Field* method;
-  size_t leading_bytes;
-  size_t varints_in_frame;
-};
-
 // For one chunk. It borrows that and `own_code`.
 class FrameSearch {
  public:
   FrameSearch(Chunk& chunk, const OwnCode& own_code,
               std::function<bool(const Datum& method)> matches)
-      : chunk_(chunk), own_code_(own_code), matches_(std::move(matches)) {}
+      : chunk_(chunk), own_code_(own_code), matches_(std::move(matches)), frames_(chunk) {}
 
   // Both give null if no frame fits. `frames` is the field of the trace's type that holds them.
   Datum Find(FramePick pick, const Datum& trace, const Field& frames);
   Datum Find(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames);
 
-  // The own frames of the stack trace with that key, the outermost first.
-  std::vector<Datum> FindPath(const Type& trace_type, uint64_t key, const Field& frames);
-  // Sets `method` to the key of the method in that frame; false unless it is one of the top few.
-  // This is the inner loop of most views about code, and an optional would stall it: GCC writes one
-  // in two parts and reads it as one.
-  bool FindMethodNearTop(FramePick pick, const PlainTrace& trace, uint64_t key, uint64_t& method);
+  // For each key: 1 more than the code of that frame's method, or 0 if no frame fits.
+  void FindMethods(FramePick pick, const Type& trace_type, std::span<const uint64_t> keys,
+                   const Field& frames, uint32_t* codes);
+
+  // The methods of the own frames of the stack trace with that key, the outermost first.
+  std::vector<uint32_t> FindPath(const Type& trace_type, uint64_t key, const Field& frames);
+
+  StackFrames& frames() { return frames_; }
 
  private:
-  struct Verdicts {
-    const Field* method = nullptr;
-    KeyMemo by_method;
+  static constexpr size_t kPicks = static_cast<size_t>(FramePick::kCallee) + 1;
+
+  // Both are 1 more, or 0 if no frame fits.
+  struct Found {
+    uint32_t place = 0;
+    uint32_t method = 0;
+  };
+  // Of the searches that went far.
+  struct Searches {
+    const Field* frames = nullptr;
+    KeyCodes traces;
+    std::vector<Found> found;
   };
 
-  Verdicts& VerdictsOn(FramePick pick, const Field& method);
-  class Walk;
+  Found Search(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames);
+  // These are for the open trace, and give 1 more than the place.
+  uint32_t Pick(FramePick pick);
+  uint32_t PickOwn(FramePick pick);
+  uint32_t PickBesideMatch(FramePick pick);
 
   // For the picks of own code it is 0 for a frame that does not count, and else 1 more than the
   // rank.
-  size_t JudgeMethod(FramePick pick, const Datum& method) const;
-  size_t Judge(FramePick pick, const Datum& frame);
-  bool Fits(FramePick pick, const Datum& frame) { return Judge(pick, frame) != 0; }
+  uint8_t JudgeMethod(FramePick pick, const Datum& method) const;
+  uint8_t Judge(FramePick pick, size_t place);
 
   Chunk& chunk_;
   const OwnCode& own_code_;
   std::function<bool(const Datum& method)> matches_;
-  // By pick.
-  Verdicts verdicts_[static_cast<size_t>(FramePick::kMatching) + 1];
-  // The type of the last frame, and its field for the method.
-  const Type* frame_type_ = nullptr;
-  const Field* method_field_ = nullptr;
-  // Of the searches that went far.
-  absl::flat_hash_map<std::tuple<FramePick, const Field*, uint64_t>, Datum> found_;
+  StackFrames frames_;
+  OwnFrames<uint32_t> own_;
+  // By pick, and then by the method's code.
+  std::vector<uint8_t> verdicts_[kPicks];
+  std::unique_ptr<Searches> searches_[kPicks];
 };
 
 }  // namespace jfrview

@@ -122,6 +122,7 @@ StatusOr<BoundPath> BoundPath::BindStored(const Type& event, const Path& path) {
       return UsageError("only an event's own stack trace has a path");
     bound.type_ = kCallPath;
     bound.label_ = "Path";
+    bound.trace_frames_ = bound.steps_.back().field;
     return bound;
   }
   const std::optional<ValueType> type = TypeOf(*bound.steps_.back().field);
@@ -141,19 +142,51 @@ StatusOr<BoundPath> BoundPath::BindStored(const Type& event, const Path& path) {
     bound.name_field_ = NamingField(event, *bound.root());
     bound.is_secret_field_ = IsSecretField(event, *bound.root());
   }
-  const Field& root = *bound.root();
-  const bool is_long = root.type->encoding == Encoding::kLong;
-  if (!root.pooled && !root.array && (is_long || root.type->encoding == Encoding::kInt)) {
-    bound.integer_field_ = &root;
-    bound.integer_index_ = root.index;
-    if (bound.type_.kind == Kind::kNumber)
-      bound.stands_for_itself_below_ = is_long ? INT64_MAX : INT32_MAX;
-  }
-  if (const std::vector<Step>& steps = bound.steps_;
-      steps.size() == 3 && root.pooled && !root.type->is_wrapper &&
-      (steps[1].picks == FramePick::kTop || steps[1].picks == FramePick::kVisible))
-    bound.plain_trace_ = PlainTrace::Of(*root.type, *steps[1].field, *steps[2].field);
+  bound.FindShortcuts();
   return bound;
+}
+
+void BoundPath::FindShortcuts() {
+  const Field& first = *root();
+  if (first.array) return;
+  const bool is_long = first.type->encoding == Encoding::kLong;
+  if (!first.pooled && (is_long || first.type->encoding == Encoding::kInt)) {
+    integer_field_ = &first;
+    if (type_.kind == Kind::kNumber) stands_for_itself_below_ = is_long ? INT64_MAX : INT32_MAX;
+  }
+  const Field* frames = first.pooled ? first.type->FindField("frames") : nullptr;
+  if (frames == nullptr || !frames->array || !PlainTrace::Of(*first.type, *frames)) return;
+  if (steps_.size() == 1 && type_.kind == Kind::kStackTrace) trace_frames_ = frames;
+  is_trace_flag_ = steps_.size() == 2 && steps_[1].field->index == 0 &&
+                   steps_[1].field->type->encoding == Encoding::kBoolean;
+}
+
+bool BoundPath::reads_trace() const {
+  return std::ranges::any_of(steps_, [](const Step& step) {
+    return step.field->pooled && std::ranges::any_of(step.field->type->fields, &Field::array);
+  });
+}
+
+std::optional<BoundPath::PickedMethod> BoundPath::picked_method() const {
+  if (steps_.size() < 3 || steps_[1].picks == FramePick::kNone || !root()->pooled ||
+      !is_from_root() || is_secret_field_ ||
+      std::any_of(steps_.begin() + 2, steps_.end(),
+                  [](const Step& step) { return step.picks != FramePick::kNone; }))
+    return std::nullopt;
+  const std::optional<PlainTrace> plain = PlainTrace::Of(*root()->type, *steps_[1].field);
+  if (!plain || plain->method != steps_[2].field) return std::nullopt;
+  return PickedMethod{steps_[1].picks, steps_[1].field};
+}
+
+Value BoundPath::ReadOfMethod(uint32_t code, Decoder& decoder) const {
+  Datum datum = decoder.frames().frames().MethodOf(code);
+  for (size_t i = 3; i < steps_.size(); ++i) datum = datum.Member(*steps_[i].field);
+  return decoder.Decode(datum, *steps_.back().field, type_, kAllFrames);
+}
+
+Value BoundPath::ReadOfTrace(uint64_t key, Decoder& decoder, size_t max_frames) const {
+  return steps_.size() == 1 ? decoder.DecodeTrace(*root()->type, key, *trace_frames_, max_frames)
+                            : decoder.DecodePath(*root()->type, key, *trace_frames_);
 }
 
 bool BoundPath::Fits(ValueType slot) const {
@@ -168,7 +201,7 @@ bool BoundPath::needs_stack_pattern() const {
 }
 
 void BoundPath::Prepare(EventReader& event) const {
-  for (const Field* field : {root(), name_field_}) {
+  for (const Field* field : needed_fields()) {
     if (field != nullptr) event.Need(*field);
   }
 }
@@ -189,17 +222,17 @@ Datum BoundPath::Walk(const EventReader& event, size_t steps, FrameSearch& frame
   return datum;
 }
 
-std::optional<uint64_t> BoundPath::LastKey(const EventReader& event, Decoder& decoder) const {
-  size_t last = steps_.size() - 1;
-  while (!steps_[last].field->pooled || steps_[last].field->array) --last;
-  if (last == 0) return event.VarintOf(*root());
-  const Datum owner = Walk(event, last, decoder.frames());
-  return owner.is_null() ? std::nullopt : std::optional(owner.KeyOf(*steps_[last].field));
+uint64_t BoundPath::PlainBelow(const ChunkLocation& chunk) const {
+  const Field& field = *integer_field_;
+  const bool is_nanos = field.measure == Measure::kTimespanNanos ||
+                        (field.measure == Measure::kTimespanTicks && chunk.corrected == nullptr &&
+                         chunk.header.ticks_per_nano == 1);
+  return is_nanos && field.type->encoding == Encoding::kLong ? uint64_t{1} << 53
+                                                             : stands_for_itself_below_;
 }
 
-Value BoundPath::Convert(uint64_t bits, const EventReader& event) const {
+Value BoundPath::Convert(uint64_t bits, const ChunkLocation& chunk) const {
   const Field& field = *integer_field_;
-  const ChunkLocation& chunk = event.chunk().location();
   if (field.type->encoding == Encoding::kLong)
     return IntegerValue(static_cast<int64_t>(bits), bits, field, chunk);
   const auto number = static_cast<int32_t>(bits);
@@ -207,13 +240,18 @@ Value BoundPath::Convert(uint64_t bits, const EventReader& event) const {
                              : IntegerValue(number, static_cast<uint32_t>(bits), field, chunk);
 }
 
+Value BoundPath::ConstantIn(const Chunk& chunk) const {
+  if (chunk_fact_ == ChunkFact::kJvm) return Value::Integer(chunk.origin().jvm);
+  return chunk_fact_ == ChunkFact::kStart ? Value::Integer(chunk.location().start()) : constant_;
+}
+
 Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
-  if (chunk_fact_ == ChunkFact::kJvm) return Value::Integer(event.chunk().origin().jvm);
-  if (chunk_fact_ == ChunkFact::kStart) return Value::Integer(event.chunk().location().start());
-  if (steps_.empty()) return is_constant() ? constant_ : Value::Integer(event.EndTime());
+  if (steps_.empty())
+    return is_constant() ? ConstantIn(event.chunk()) : Value::Integer(event.EndTime());
+  if (is_plain_integer())
+    return IntegerOf(event.VarintOf(*root()), event.chunk().location());
   if (steps_.back().picks == FramePick::kOwnPath)
-    return decoder.DecodePath(
-        decoder.frames().FindPath(*root()->type, event.VarintOf(*root()), *steps_.back().field));
+    return ReadOfTrace(event.VarintOf(*root()), decoder, max_frames);
   const Datum datum = Walk(event, steps_.size(), decoder.frames());
   if (derived_ == DerivedText::kHoldingField) return Value::TextOrNull(HoldingField(datum));
   if (derived_ != DerivedText::kNone) {
@@ -234,6 +272,11 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
 bool NeedsOwnCode(const Path& path) {
   constexpr std::string_view kSteps[] = {"ownFrame", "ownNotInitFrame", "entryFrame", "callFrame",
                                          "ownPath"};
+  return std::ranges::any_of(path, [&](const std::string& step) { return IsIn(kSteps, step); });
+}
+
+bool NeedsStackPattern(const Path& path) {
+  constexpr std::string_view kSteps[] = {"matchingFrame", "callerFrame", "calleeFrame"};
   return std::ranges::any_of(path, [&](const std::string& step) { return IsIn(kSteps, step); });
 }
 

@@ -10,6 +10,7 @@
 #include "parser/format/types.h"
 #include "query/decode/decoder.h"
 #include "query/values/value.h"
+#include <array>
 
 namespace jfrview {
 
@@ -39,25 +40,38 @@ class BoundPath {
   const Field* root() const { return steps_.empty() ? nullptr : steps_.front().field; }
   // The value depends on the root alone.
   bool is_from_root() const { return root() != nullptr && name_field_ == nullptr; }
-  // It is an int or a long of the event itself, for which ReadInteger is a quicker Read.
+  // The fields of the event that Read needs. Either can be null.
+  std::array<const Field*, 2> needed_fields() const { return {root(), name_field_}; }
+  // It is an int or a long of the event itself, for which IntegerOf is a quicker Read.
   bool is_plain_integer() const { return integer_field_ != nullptr; }
+  bool is_end_time() const { return steps_.empty() && !is_constant(); }
+  // It is the first byte of a stack trace, which says whether that was cut.
+  bool is_trace_flag() const { return is_trace_flag_; }
+  // It goes through a constant with an array, such as a stack trace.
+  bool reads_trace() const;
+
+  // Set if the root is a stack trace, and the method of one of its frames decides the value.
+  struct PickedMethod {
+    friend bool operator==(const PickedMethod&, const PickedMethod&) = default;
+
+    FramePick pick;
+    const Field* frames;
+  };
+  std::optional<PickedMethod> picked_method() const;
+  // For such a path, from the method's code.
+  Value ReadOfMethod(uint32_t code, Decoder& decoder) const;
+  // Set if the root is a stack trace, and the value is all of that or its path.
+  bool is_whole_trace() const { return trace_frames_ != nullptr; }
+  Value ReadOfTrace(uint64_t key, Decoder& decoder, size_t max_frames) const;
 
   bool needs_stack_pattern() const;
   // The same for all events of the type in one chunk.
   bool is_constant() const { return chunk_fact_ != ChunkFact::kNone || !constant_.is_null(); }
 
+  Value ConstantIn(const Chunk& chunk) const;
+
   // Tells `event` which fields Read will need.
   void Prepare(EventReader& event) const;
-  // For a path whose root is pooled: the last pool key on the way, which alone decides the value.
-  // Empty if the way ends before it.
-  std::optional<uint64_t> LastKey(const EventReader& event, Decoder& decoder) const;
-  // The same, for the common case that it is the key of a method near the top of a stack trace.
-  // False in any other.
-  bool MethodKeyNearTop(const EventReader& event, Decoder& decoder, uint64_t& key) const {
-    return plain_trace_ && decoder.frames().FindMethodNearTop(steps_[1].picks, *plain_trace_,
-                                                              event.VarintOf(*root()), key);
-  }
-
   Value Read(const EventReader& event, Decoder& decoder, size_t max_frames) const;
 
   // The field where the path ends. Null if the value is not stored as it is, as with endTime.
@@ -71,11 +85,13 @@ class BoundPath {
     return Walk(event, steps_.size(), frames);
   }
 
-  [[gnu::always_inline]] Value ReadInteger(const EventReader& event) const {
-    const uint64_t bits = event.VarintAt(integer_index_);
+  // From the stored varint.
+  [[gnu::always_inline]] Value IntegerOf(uint64_t bits, const ChunkLocation& chunk) const {
     return bits < stands_for_itself_below_ ? Value::Integer(static_cast<int64_t>(bits))
-                                           : Convert(bits, event);
+                                           : Convert(bits, chunk);
   }
+  // Below this, a stored varint is the value, on this chunk's clock.
+  uint64_t PlainBelow(const ChunkLocation& chunk) const;
 
  private:
   struct Step {
@@ -90,16 +106,17 @@ class BoundPath {
 
   static std::optional<BoundPath> BindBuiltin(const Type& event, const Path& path);
   static StatusOr<Step> BindStep(const Type& owner, std::string_view name);
-  Value Convert(uint64_t bits, const EventReader& event) const;
+  void FindShortcuts();
+  Value Convert(uint64_t bits, const ChunkLocation& chunk) const;
   Datum Walk(const EventReader& event, size_t steps, FrameSearch& frames) const;
 
   std::vector<Step> steps_;
   ValueType type_;
   std::string label_;
   Value constant_;
-  std::optional<PlainTrace> plain_trace_;
+  const Field* trace_frames_ = nullptr;
+  bool is_trace_flag_ = false;
   const Field* integer_field_ = nullptr;
-  size_t integer_index_ = 0;
   uint64_t stands_for_itself_below_ = 0;
   ChunkFact chunk_fact_ = ChunkFact::kNone;
   DerivedText derived_ = DerivedText::kNone;
@@ -110,6 +127,8 @@ class BoundPath {
 
 // Whether its value depends on Decoding::own_code.
 bool NeedsOwnCode(const Path& path);
+// The same for Decoding::stack_pattern.
+bool NeedsStackPattern(const Path& path);
 
 // What `*` stands for: the event's fields in order, with structures opened one level.
 std::vector<Path> AllPaths(const Type& event);

@@ -1,130 +1,134 @@
 #include "query/exec/finish.h"
 
 #include <algorithm>
-#include <utility>
-#include <vector>
+#include <array>
 
-#include <absl/container/flat_hash_set.h>
-
+#include "base/lists.h"
+#include "query/exec/row_table.h"
+#include "query/state/states.h"
 #include "query/values/statistics.h"
+#include "query/vector/compile.h"
 
 namespace jfrview {
 namespace {
 
-class Finisher {
+class Finisher final : public RowSource {
  public:
-  Finisher(const Plan& plan, const Partial& partial, const Budget& budget)
-      : plan_(plan), partial_(partial), activity_(partial.activity()), budget_(budget) {}
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the arrays are written before use.
+  Finisher(const Plan& plan, const StoredRows& stored, const Budget& budget)
+      : plan_(plan),
+        stored_(stored),
+        budget_(budget),
+        last_batch_slot_(plan.keys.size() + plan.aggregates.size()) {
+    times = times_.data();
+    places = places_.data();
+    events = events_.data();
+  }
 
-  Status AddRowsTo(Table& table) {
-    RETURN_IF_ERROR(FillSlots());
-    AddTotals();
-    std::vector<Value> outputs;
-    for (Stored& row : rows_) {
-      RETURN_IF_ERROR(budget_.Check());
-      StoredRow stored(row.values);
-      outputs.clear();
-      for (const Expression& output : plan_.outputs) outputs.push_back(output.Evaluate(stored));
-      row.values.swap(outputs);
+  StatusOr<Table> Run() {
+    std::vector<int64_t> all_times;
+    std::optional<int64_t> newest;
+    for (size_t row = 0; row < stored_.size; ++row) {
+      const Activity activity = stored_.stamp_at(row).activity;
+      if (plan_.having) all_times.push_back(activity.newest);
+      if (activity.events != 0) newest = std::max(newest, std::optional(activity.newest));
     }
-    const size_t limit = plan_.limit.value_or(SIZE_MAX);
-    const auto precedes = [this](const Stored& a, const Stored& b) { return Precedes(a, b); };
-    if (plan_.distinct || limit >= rows_.size()) {
-      std::sort(rows_.begin(), rows_.end(), precedes);
-    } else {
-      std::partial_sort(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(limit),
-                        rows_.end(), precedes);
+    last_batch_ = StartOfLastBatch(std::move(all_times));
+    for (const Aggregate& total : plan_.totals) RETURN_IF_ERROR(AddTotal(total));
+
+    std::vector<Expression> columns = plan_.outputs;
+    RowOrder order{plan_.order, plan_.parts.empty()};
+    // Ties go by key among groups.
+    for (size_t i = 0; plan_.grouped && !plan_.is_unordered && i < plan_.keys.size(); ++i) {
+      const auto same = std::ranges::find(columns, i, &Expression::slot);
+      order.keys.push_back({static_cast<size_t>(same - columns.begin()), false});
+      if (same == columns.end()) columns.push_back(Expression::Slot(i, plan_.keys[i].type));
     }
-    absl::flat_hash_set<std::vector<Value>> seen;
-    table.rows.reserve(rows_.size());
-    for (Stored& row : rows_) {
-      row.values.resize(plan_.columns.size());
-      if (plan_.distinct && !seen.insert(row.values).second) continue;
-      table.rows.push_back(std::move(row.values));
-      table.activity.push_back(activity_[row.row]);
-    }
-    table.shown = std::min(table.rows.size(), limit);
-    return OkStatus();
+    RowShape shape{.columns = columns,
+                   .filter = &plan_.having,
+                   .distinct_columns = plan_.distinct ? plan_.columns.size() : 0,
+                   .limit = plan_.limit.value_or(UINT64_MAX)};
+    if (!plan_.is_unordered) shape.order = std::move(order);
+    RowTable rows(std::move(shape), nullptr);
+    if (const std::unique_ptr<Sink> sink = rows.Connect(*this))
+      RETURN_IF_ERROR(ForEachBatch([&](Rows batch) { sink->Add(batch); }));
+    RETURN_IF_ERROR(rows.Close());
+    ASSIGN_OR_RETURN(Table table, rows.ToTable(plan_.columns.size(), budget_));
+    table.newest = newest;
+    return table;
+  }
+
+  std::optional<Value> ConstantOf(size_t slot) override {
+    if (slot <= last_batch_slot_) return std::nullopt;
+    return totals_[slot - last_batch_slot_ - 1];
+  }
+
+  std::unique_ptr<Node> ReaderOf(size_t slot) override {
+    return BorrowingNode([this, slot](size_t row) -> const Value& {
+      if (slot != last_batch_slot_) return stored_.value_at(first_ + row, slot);
+      return booleans_[times_[row] >= last_batch_ ? 1 : 0];
+    });
   }
 
  private:
-  struct Stored {
-    size_t row;
-    // First its slots, then its outputs.
-    std::vector<Value> values;
-  };
-
-  // Each stored row that HAVING lets through, with room for its totals.
-  Status FillSlots() {
-    std::vector<int64_t> times;
-    for (size_t row = 0; plan_.having && row < activity_.size(); ++row)
-      times.push_back(activity_[row].newest);
-    const int64_t last_batch = StartOfLastBatch(std::move(times));
-    for (size_t row = 0; row < activity_.size(); ++row) {
-      RETURN_IF_ERROR(budget_.CheckSometimes(row));
-      std::vector<Value> slots;
-      slots.reserve(plan_.keys.size() + plan_.aggregates.size() + 1 + plan_.totals.size());
-      slots.assign(partial_.KeysOf(row).begin(), partial_.KeysOf(row).end());
-      for (size_t i = 0; i < plan_.aggregates.size(); ++i)
-        slots.push_back(partial_.AccumulatorsOf(row)[i].Result(plan_.aggregates[i]));
-      slots.push_back(Value::Boolean(activity_[row].newest >= last_batch));
-      if (StoredRow stored(slots); !plan_.having || plan_.having->Evaluate(stored).is_true())
-        rows_.push_back({row, std::move(slots)});
+  template <typename Visit>
+  Status ForEachBatch(const Visit& visit) {
+    for (first_ = 0; first_ < stored_.size; first_ += kBatchRows) {
+      RETURN_IF_ERROR(budget_.Check());
+      const size_t count = std::min(kBatchRows, stored_.size - first_);
+      for (size_t row = 0; row < count; ++row) {
+        const RowStamp stamp = stored_.stamp_at(first_ + row);
+        times_[row] = stamp.activity.newest;
+        events_[row] = stamp.activity.events;
+        places_[row] = stamp.place;
+      }
+      visit(FirstRows(count));
     }
     return OkStatus();
   }
 
-  void AddTotals() {
-    for (const Aggregate& total : plan_.totals) {
-      Accumulator sum;
-      for (const Stored& row : rows_) {
-        StoredRow stored(row.values);
-        sum.AddRow(total, stored, 0);
-      }
-      const Value result = sum.Result(total);
-      for (Stored& row : rows_) row.values.push_back(result);
-    }
-  }
-
-  // Ties go by key among groups and by time among events, so the order never depends on hashing.
-  bool Precedes(const Stored& a, const Stored& b) const {
-    for (const Plan::SortKey& key : plan_.order) {
-      const std::weak_ordering order = Compare(a.values[key.output], b.values[key.output]);
-      if (order != 0) return key.descending ? order > 0 : order < 0;
-    }
-    for (size_t i = 0; plan_.grouped && i < plan_.keys.size(); ++i) {
-      const std::weak_ordering order =
-          Compare(partial_.KeysOf(a.row)[i], partial_.KeysOf(b.row)[i]);
-      if (order != 0) return order < 0;
-    }
-    // The rows of a subquery keep its order.
-    if (!plan_.parts.empty()) return a.row < b.row;
-    return std::pair(activity_[a.row].newest, a.row) < std::pair(activity_[b.row].newest, b.row);
+  Status AddTotal(const Aggregate& total) {
+    static constexpr std::array<uint32_t, kBatchRows> kOneGroup{};
+    const std::unique_ptr<States> sum = States::For(total);
+    sum->Resize(1);
+    Filter having(plan_.having, *this);
+    const std::unique_ptr<Node> part = Compile(total.argument, *this);
+    RETURN_IF_ERROR(ForEachBatch([&](Rows batch) {
+      if (const Rows rows = having.Select(batch); !rows.empty())
+        sum->Add({kOneGroup.data(), rows.size()}, part->Evaluate(rows), nullptr);
+    }));
+    totals_.push_back(sum->Result(total, 0));
+    return OkStatus();
   }
 
   const Plan& plan_;
-  const Partial& partial_;
-  std::span<const Activity> activity_;
+  const StoredRows& stored_;
   const Budget& budget_;
-  std::vector<Stored> rows_;
+  const size_t last_batch_slot_;
+  const Value booleans_[2] = {Value::Boolean(false), Value::Boolean(true)};
+  int64_t last_batch_ = 0;
+  std::vector<Value> totals_;
+  // The stored row with which the batch starts.
+  size_t first_ = 0;
+  std::array<int64_t, kBatchRows> times_;
+  std::array<uint64_t, kBatchRows> places_;
+  std::array<int64_t, kBatchRows> events_;
 };
 
 }  // namespace
 
-void AddRowForNothing(const Plan& plan, Partial& partial) {
-  if (StoredRow nothing({}); plan.grouped && plan.keys.empty()) partial.RowFor(plan, nothing);
+StatusOr<Table> FinishStored(const Plan& plan, const StoredRows& rows, const Budget& budget) {
+  ASSIGN_OR_RETURN(Table table, Finisher(plan, rows, budget).Run());
+  DescribeTable(plan, table);
+  return table;
 }
 
-StatusOr<Table> FinishTable(const Plan& plan, const Partial& partial, const Budget& budget) {
-  Table table{.columns = plan.columns, .grouped = plan.grouped};
-  for (const Activity& row : partial.activity()) {
-    if (row.events != 0) table.newest = std::max(table.newest, std::optional(row.newest));
-  }
+void DescribeTable(const Plan& plan, Table& table) {
+  table.columns = plan.columns;
+  table.grouped = plan.grouped;
   if (!plan.order.empty() && plan.order.front().output < plan.columns.size())
     table.sorted_by = plan.order.front().output;
   for (const Type* type : plan.event_types) table.experimental |= type->experimental;
-  RETURN_IF_ERROR(Finisher(plan, partial, budget).AddRowsTo(table));
-  return table;
 }
 
 }  // namespace jfrview

@@ -1,16 +1,25 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "base/budget.h"
-#include "query/exec/partial.h"
+#include "query/exec/row_order.h"
 #include "query/plan/plan.h"
 #include "query/values/table.h"
 
 namespace jfrview {
 
-// Aggregates with no GROUP BY give one row, even for no events. For when all are added.
-void AddRowForNothing(const Plan& plan, Partial& partial);
+// A plan's keys and aggregates for all events.
+struct StoredRows {
+  size_t size;
+  absl::FunctionRef<const Value&(size_t row, size_t slot)> value_at;
+  absl::FunctionRef<RowStamp(size_t row)> stamp_at;
+};
 
-// From a plan's stored rows for all events to its table: HAVING, totals, outputs, order and limit.
-StatusOr<Table> FinishTable(const Plan& plan, const Partial& partial, const Budget& budget);
+// From those to its table: HAVING, totals, outputs, order and limit.
+StatusOr<Table> FinishStored(const Plan& plan, const StoredRows& rows, const Budget& budget);
+
+// Sets what the plan says of its table.
+void DescribeTable(const Plan& plan, Table& table);
 
 }  // namespace jfrview

@@ -1,82 +1,54 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <span>
-#include <vector>
-
-#include <absl/container/flat_hash_set.h>
+#include <memory>
 
 #include "base/budget.h"
 #include "query/plan/plan.h"
+#include "query/state/value_codec.h"
+#include "query/values/table.h"
+#include "query/vector/vector.h"
 
 namespace jfrview {
 
-// The stored rows of a plan for some of the events, such as those of one chunk. It holds nothing
-// of the chunk or of the plan, so it can outlive both. Each `plan` must compute the same.
+class SpillFile;
+
+// Takes the batches of one source of rows.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  virtual void Add(Rows rows) = 0;
+};
+
+// What a plan has collected from some of the events, such as those of one chunk: its groups, or
+// its rows. It holds nothing of the chunk.
 class Partial {
  public:
-  explicit Partial(const Plan& plan)
-      : key_count_(plan.keys.size()),
-        aggregate_count_(plan.aggregates.size()),
-        grouped_(plan.grouped),
-        groups_(0, {}, SameKeys{this}) {}
-  Partial(const Partial&) = delete;
-  Partial& operator=(const Partial&) = delete;
+  // Borrows both. `spill` is null unless the plan may spill.
+  static std::unique_ptr<Partial> For(const Plan& plan, std::shared_ptr<SpillFile> spill = nullptr);
 
-  // The stored row that an event belongs to: its group, or a new row if the plan has no groups.
-  size_t RowFor(const Plan& plan, Row& event);
+  virtual ~Partial() = default;
 
-  // For a plan with an each_key: all the rows that an event belongs to, in place of those in
-  // `rows`.
-  void RowsFor(const Plan& plan, Row& event, std::vector<size_t>& rows);
+  // Null if no row of the source can pass the filter. The sink borrows this and the source, and
+  // must be gone before any other call.
+  virtual std::unique_ptr<Sink> Connect(RowSource& source) = 0;
+  // `later` is for the same plan, holds events that were stored after these, and is used up. `base`
+  // is added to its places.
+  virtual Status Merge(Partial& later, uint64_t base, const Budget& budget) = 0;
+  // Whether no event that ends at `time` or later could change it.
+  virtual bool IsSettledBefore(int64_t /*time*/) { return false; }
 
-  // Notes that events have been added to the row, and gives its accumulators.
-  Accumulator* Touch(size_t row, Activity activity) {
-    activity_[row].Add(activity);
-    return accumulators_.data() + row * aggregate_count_;
-  }
+  // After the last event.
+  virtual Status Close() = 0;
+  // For any plan with the same fingerprint. Threads may call it at once.
+  virtual StatusOr<Table> Finish(const Plan& plan, const Budget& budget) const = 0;
 
-  // `later` holds events that were stored after these.
-  Status Merge(const Plan& plan, const Partial& later, const Budget& budget);
-
-  // By row.
-  std::span<const Activity> activity() const { return activity_; }
-  std::span<const Value> KeysOf(size_t row) const {
-    return {keys_.data() + row * key_count_, key_count_};
-  }
-  std::span<const Accumulator> AccumulatorsOf(size_t row) const {
-    return {accumulators_.data() + row * aggregate_count_, aggregate_count_};
-  }
-
-  // Leaves it fit only to be read or merged into another.
-  void Shrink();
-  // An estimate that errs upwards. It stops counting once it is past `enough`.
-  size_t MemoryUsed(size_t enough) const;
-
- private:
-  struct Group {
-    size_t hash;
-    size_t row;
-  };
-  struct HashOfGroup {
-    size_t operator()(const Group& group) const { return group.hash; }
-  };
-  struct SameKeys {
-    const Partial* partial;
-    bool operator()(const Group& a, const Group& b) const;
-  };
-
-  size_t PlaceLastKeys();
-
-  size_t key_count_;
-  size_t aggregate_count_;
-  bool grouped_;
-  // Row after row.
-  std::vector<Value> keys_;
-  std::vector<Accumulator> accumulators_;
-  std::vector<Activity> activity_;
-  absl::flat_hash_set<Group, HashOfGroup, SameKeys> groups_;
+  // Of groups or rows.
+  virtual size_t size() const = 0;
+  // Not for one that has spilled.
+  virtual void Store(ValueWriter& out) = 0;
+  // Into a new one. If `in` fails, it is unusable.
+  virtual void Load(ValueLoader& in) = 0;
 };
 
 }  // namespace jfrview

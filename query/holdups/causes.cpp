@@ -199,7 +199,7 @@ class CauseFinder {
     StableSortBy<std::greater<>>(approaches, [](const Approach* one) { return one->time.total(); });
     std::vector<Value> takers;
     for (const Approach* one : approaches) {
-      const std::span<const Value> path = one->place.path.items();
+      const std::vector<Value> path = one->place.path.items().ToVector();
       AddIfNew(takers,
                PathValue({path.end() - std::min<std::ptrdiff_t>(std::ssize(path), 2), path.end()}));
     }

@@ -99,7 +99,7 @@ bool IsBetweenJobs(const Place& place) {
     const std::string name = absl::AsciiStrToLower(ShortMethodName(method.text()));
     return std::ranges::any_of(words, [&](auto word) { return absl::StrContains(name, word); });
   };
-  std::span<const Value> path = place.path.items();
+  Items path = place.path.items();
   while (path.size() > 1 && has(path.back(), {".sleep", ".pause", ".nap", ".delay", ".park"}))
     path = path.first(path.size() - 1);
   return path.size() <= 1 || has(path.back(), {".run", ".lambda$", "loop", ".poll", "idle",

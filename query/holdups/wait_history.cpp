@@ -101,7 +101,7 @@ class HistoryReader {
     const auto weight = static_cast<double>(span.weight);
     const int64_t since = std::min(span.since.value_or(span.from), span.from);
     const std::string approach = FormatPath(place.path, place.call);
-    if (const std::span<const Value> path = place.path.items(); path.size() > 1)
+    if (const Items path = place.path.items(); path.size() > 1)
       history_.callers[std::string(place.site.text())].emplace(path[path.size() - 2].text());
     if (span.port != 0 && history_.IsOwnClient(span, place))
       history_.paths_to_own_ports.insert(FormatPath(place.path));
@@ -226,7 +226,7 @@ bool History::IsOwnClient(const ThreadSpan& span, const Place& place) const {
 Value History::CallerOfHelper(const Place& place) const {
   constexpr std::string_view kWords[] = {"sleep",  "pause",   "nap",  "delay", "wait",    "await",
                                          "borrow", "acquire", "conn", "query", "execute", "retry"};
-  const std::span<const Value> path = place.path.items();
+  const Items path = place.path.items();
   if (path.size() < 2 || absl::StrContains(path[path.size() - 2].text(), ".lambda$")) return {};
   const std::string name = absl::AsciiStrToLower(ShortMethodName(place.site.text()));
   const std::string_view method = std::string_view(name).substr(name.rfind('.') + 1);

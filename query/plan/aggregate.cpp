@@ -1,11 +1,8 @@
 #include "query/plan/aggregate.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include "query/values/arithmetic.h"
-#include "query/values/statistics.h"
 
 namespace jfrview {
 namespace {
@@ -76,12 +73,6 @@ std::optional<ValueType> AggregateType(Function function, ValueType given) {
   return needs_amount && !is_amount ? std::nullopt : std::optional(given);
 }
 
-// An integer that sorts as the number does.
-int64_t RankOfNumber(double number) {
-  const auto bits = std::bit_cast<int64_t>(number);
-  return bits < 0 ? INT64_MIN - bits : bits;
-}
-
 }  // namespace
 
 bool Aggregate::IsName(std::string_view name) { return FindSignature(name) != nullptr; }
@@ -125,158 +116,15 @@ StatusOr<Aggregate> Aggregate::Of(std::string_view name, std::vector<Expression>
   return aggregate;
 }
 
-void Accumulator::Add(const Aggregate& aggregate, Value&& value, int64_t time) {
-  if (value.is_null()) return;
-  if (aggregate.distinct || aggregate.function >= Function::kDifference) {
-    Keep(aggregate, {time, std::move(value)});
-  } else {
-    Fold(aggregate, std::move(value), time);
-  }
-}
-
-void Accumulator::AddRow(const Aggregate& aggregate, Row& row, int64_t time) {
-  if (aggregate.order) {
-    const Value order = aggregate.order->Evaluate(row);
-    if (order.is_null()) return;
-    time =
-        aggregate.order->type.kind == Kind::kNumber ? RankOfNumber(order.real()) : order.integer();
-  }
-  if (!Wants(aggregate.function, time) ||
-      (aggregate.filter && !aggregate.filter->Evaluate(row).is_true()))
-    return;
-  // It takes a null too, so that several of them are from the same row.
-  if (aggregate.order && !aggregate.distinct)
-    return Fold(aggregate, aggregate.argument.Evaluate(row), time);
-  Add(aggregate, aggregate.argument.Evaluate(row), time);
-}
-
-size_t Accumulator::MemoryUsed() const {
-  if (collection_ == nullptr) return chosen_.MemoryUsed();
-  size_t size = sizeof(Collection) + collection_->values.capacity() * sizeof(Kept) +
-                collection_->places.capacity() * (sizeof(Kept) + 1);
-  for (const Kept& kept : collection_->values) size += kept.value.MemoryUsed();
-  return size;
-}
-
-void Accumulator::Keep(const Aggregate& aggregate, Kept&& kept) {
-  if (collection_ == nullptr) collection_ = std::make_unique<Collection>();
-  std::vector<Kept>& values = collection_->values;
-  if (aggregate.distinct) {
-    const auto [place, is_new] = collection_->places.try_emplace(kept.value, values.size());
-    if (!is_new) {
-      int64_t& time = values[place->second].time;
-      time = aggregate.function == Function::kLast ? std::max(time, kept.time)
-                                                   : std::min(time, kept.time);
-      return;
-    }
-  }
-  values.push_back(std::move(kept));
-}
-
-void Accumulator::Fold(const Aggregate& aggregate, Value&& value, int64_t time) {
-  ++count_;
-  if (aggregate.function == Function::kCount) return;
-  if (!Sums(aggregate.function)) {
-    Choose(aggregate.function, std::move(value), time);
-  } else if (value.is_integer()) {
-    whole_sum_ += value.integer();
-    indefinite_ |= aggregate.type.kind == Kind::kDuration && value.integer() == kIndefinite;
-  } else if (value.is_huge()) {
-    whole_sum_ += value.huge();
-  } else {
-    real_sum_ += value.real();
-    has_real_ = true;
-  }
-}
-
-void Accumulator::Choose(Function function, Value&& value, int64_t time) {
-  const bool better = !has_chosen_ || (function == Function::kFirst && time < time_) ||
-                      (function == Function::kLast && time >= time_) ||
-                      (function == Function::kMin && Compare(value, chosen_) < 0) ||
-                      (function == Function::kMax && Compare(value, chosen_) > 0);
-  if (!better) return;
-  has_chosen_ = true;
-  chosen_ = std::move(value);
-  time_ = time;
-}
-
-void Accumulator::Merge(const Aggregate& aggregate, const Accumulator& later) {
-  if (later.collection_ != nullptr) {
-    for (const Kept& kept : later.collection_->values) Keep(aggregate, Kept(kept));
-  }
-  whole_sum_ += later.whole_sum_;
-  real_sum_ += later.real_sum_;
-  count_ += later.count_;
-  has_real_ |= later.has_real_;
-  indefinite_ |= later.indefinite_;
-  if (later.has_chosen_) Choose(aggregate.function, Value(later.chosen_), later.time_);
-}
-
-Value Accumulator::Result(const Aggregate& aggregate) const {
-  if (collection_ != nullptr) return Collected(aggregate);
-  return Folded(aggregate);
-}
-
-Value Accumulator::Collected(const Aggregate& aggregate) const {
-  const std::vector<Kept>& kept = collection_->values;
-  if (aggregate.function < Function::kDifference) {
-    Accumulator plain;
-    for (const Kept& one : kept) plain.Fold(aggregate, Value(one.value), one.time);
-    return plain.Folded(aggregate);
-  }
-  if (aggregate.function == Function::kRise || aggregate.function == Function::kRiseStart) {
-    const std::optional<Rise> rise = FindRise(kept);
-    if (!rise) return {};
-    const ValueType type = aggregate.argument.type;
-    return aggregate.function == Function::kRise ? Calculate('-', rise->to, type, rise->from, type)
-                                                 : Value::Integer(rise->start);
-  }
-  std::vector<Value> values;
-  values.reserve(kept.size());
-  if (aggregate.function == Function::kDifference || aggregate.function == Function::kList) {
-    std::vector<std::pair<int64_t, const Value*>> order;
-    order.reserve(kept.size());
-    for (const Kept& one : kept) order.emplace_back(one.time, &one.value);
-    std::sort(order.begin(), order.end());
-    for (const auto& [time, value] : order) values.push_back(*value);
-  } else {
-    for (const Kept& one : kept) values.push_back(one.value);
-  }
-  const ValueType type = aggregate.argument.type;
-  switch (aggregate.function) {
-    case Function::kPercentile:
-      return Percentile(values, aggregate.fraction, type);
-    case Function::kDeviation:
-      return StandardDeviation(values, type);
-    case Function::kRunStart:
-      return LongestRun(values, aggregate.gap).first;
-    case Function::kRunEnd:
-      return LongestRun(values, aggregate.gap).second;
-    case Function::kDifference:
-      // One sample says nothing about a change.
-      return values.size() < 2 ? Value()
-                               : Calculate('-', values.back(), type, values.front(), type);
-    default:
-      return Value::List(std::move(values));
-  }
-}
-
-Value Accumulator::Folded(const Aggregate& aggregate) const {
-  if (aggregate.function == Function::kCount) return Value::Integer(count_);
-  if (!Sums(aggregate.function)) return chosen_;
-  if (count_ == 0) return {};
-  if (indefinite_) return Value::Integer(kIndefinite);
-  const bool average = aggregate.function == Function::kAverage;
-  if (aggregate.type.kind == Kind::kDuration) {
-    const __int128 half = (whole_sum_ < 0 ? -count_ : count_) / 2;
-    const __int128 nanos = average ? (whole_sum_ + half) / count_ : whole_sum_;
-    return Value::Integer(static_cast<int64_t>(std::clamp<__int128>(nanos, -INT64_MAX, INT64_MAX)));
-  }
-  if (!average && !has_real_ && whole_sum_ == static_cast<int64_t>(whole_sum_)) {
-    return Value::Integer(static_cast<int64_t>(whole_sum_));
-  }
-  const double sum = static_cast<double>(whole_sum_) + real_sum_;
-  return Value::Real(average ? sum / static_cast<double>(count_) : sum);
+bool Aggregate::SharesStateWith(const Aggregate& other) const {
+  const auto family = [](Function one) {
+    if (one == Function::kAverage) return Function::kSum;
+    if (one == Function::kRiseStart) return Function::kRise;
+    return one == Function::kRunEnd ? Function::kRunStart : one;
+  };
+  return family(function) == family(other.function) && gap == other.gap &&
+         distinct == other.distinct && argument == other.argument && filter == other.filter &&
+         order == other.order;
 }
 
 }  // namespace jfrview

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "query/plan/function_bodies.h"
+#include "base/lists.h"
 
 namespace jfrview {
 namespace {
@@ -10,10 +10,10 @@ namespace {
 using Role = Column::Role;
 
 // Those that give an amount for amounts.
-bool KeepsAmounts(Expression::Function function) {
-  return function == bodies::Arithmetic<'+'> || function == bodies::Arithmetic<'-'> ||
-         function == bodies::Negate || function == bodies::Coalesce ||
-         function == bodies::Greatest || function == bodies::Least;
+bool KeepsAmounts(Op op) {
+  constexpr Op kOps[] = {Op::kAdd,      Op::kSubtract, Op::kNegate,
+                         Op::kCoalesce, Op::kGreatest, Op::kLeast};
+  return IsIn(kOps, op);
 }
 
 // Empty for a constant.
@@ -26,7 +26,7 @@ std::optional<Role> RoleOf(const Expression& expression, const RoleOfSlot& of_sl
     if (other && role && other != role) return std::max({*role, *other, Role::kLevel});
     if (other) role = other;
   }
-  return role == Role::kAmount && !KeepsAmounts(expression.function) ? Role::kLevel : role;
+  return role == Role::kAmount && !KeepsAmounts(expression.op) ? Role::kLevel : role;
 }
 
 }  // namespace

@@ -104,6 +104,7 @@ class EventScope final : public Scope {
       if (bound->needs_stack_pattern() && !context_.options.has_stack_pattern)
         return UsageError(
             "this needs the option stack to name a method, as in stack=com.shop.Cart.total");
+      input.reads_trace |= bound->reads_trace();
       if (!previous) input.label = bound->label();
       if (const auto common = CommonType(input.type, bound->type())) {
         input.type = *common;

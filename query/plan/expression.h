@@ -2,45 +2,68 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <cstdint>
 #include <vector>
 
 #include "query/values/value.h"
 
 namespace jfrview {
 
-class Row {
- public:
-  virtual Value Get(size_t slot) = 0;
-
- protected:
-  ~Row() = default;
-};
-
-// A row whose values are all at hand. Borrows them.
-class StoredRow final : public Row {
- public:
-  explicit StoredRow(std::span<const Value> values) : values_(values) {}
-  Value Get(size_t slot) override { return values_[slot]; }
-
- private:
-  std::span<const Value> values_;
+// Fingerprints hold these numbers, so a new one goes at the end.
+enum class Op : uint8_t {
+  kNone,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kLessOrEqual,
+  kGreater,
+  kGreaterOrEqual,
+  kIn,
+  kBetween,
+  kAnd,
+  kOr,
+  kNot,
+  kIsNull,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kRemainder,
+  kNegate,
+  kAbs,
+  kRound,
+  kBucket,
+  kCase,
+  kCaseOf,
+  kCoalesce,
+  kGreatest,
+  kLeast,
+  kNullIf,
+  kLike,
+  kGlob,
+  // Gives the whole list, which the grouping takes apart.
+  kEach,
+  kConcatenate,
+  kLower,
+  kPool,
+  kUpper,
+  kTextBefore,
+  kTextAfter,
+  kLength,
+  kHasFrame,
+  kShare,
+  // The keys, and then a constant list with the values of sorted rows: keys and a result in turn.
+  kLookup,
 };
 
 struct Expression {
-  using Function = Value (*)(std::span<const Expression> arguments, Row& row);
   static constexpr size_t kNoSlot = SIZE_MAX;
 
   static Expression Slot(size_t slot, ValueType type) { return {.type = type, .slot = slot}; }
 
   static Expression True() { return {.type = {Kind::kBoolean}, .constant = Value::Boolean(true)}; }
 
-  bool is_constant() const { return slot == kNoSlot && function == nullptr; }
-
-  Value Evaluate(Row& row) const {
-    if (slot != kNoSlot) return row.Get(slot);
-    return function != nullptr ? function(arguments, row) : constant;
-  }
+  bool is_constant() const { return slot == kNoSlot && op == Op::kNone; }
 
   size_t Size() const {
     size_t size = 1;
@@ -60,7 +83,7 @@ struct Expression {
   ValueType type;
   // A slot, else a call, else a constant.
   size_t slot = kNoSlot;
-  Function function = nullptr;
+  Op op = Op::kNone;
   std::vector<Expression> arguments;
   Value constant;
 };

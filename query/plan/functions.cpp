@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/lists.h"
-#include "query/plan/function_bodies.h"
+#include "query/values/arithmetic.h"
 
 namespace jfrview {
 namespace {
 
-using bodies::Arguments;
+using Arguments = std::span<const Expression>;
 using ResultType = StatusOr<ValueType>;
 
 constexpr ValueType kCondition{Kind::kBoolean};
@@ -121,8 +121,8 @@ ResultType JoinsText(Arguments arguments) {
 }
 
 ResultType MatchesPattern(Arguments arguments) {
-  if (arguments[1].constant.text().size() > bodies::kLongestPattern)
-    return UsageError("a pattern has at most {} bytes", bodies::kLongestPattern);
+  if (arguments[1].constant.text().size() > kLongestPattern)
+    return UsageError("a pattern has at most {} bytes", kLongestPattern);
   return ReadsText<Kind::kBoolean>(arguments);
 }
 
@@ -147,55 +147,49 @@ struct FunctionEntry {
   size_t fewest;
   size_t most;
   ResultType (*type)(Arguments);
-  Expression::Function body;
+  Op op;
 };
 
-using bodies::Arithmetic;
-using bodies::Comparison;
-using bodies::kEqual;
-using bodies::kGreater;
-using bodies::kLess;
-
 constexpr FunctionEntry kFunctions[] = {
-    {"=", 2, 2, Compares, Comparison<kEqual>},
-    {"!=", 2, 2, Compares, Comparison<kLess | kGreater>},
-    {"<>", 2, 2, Compares, Comparison<kLess | kGreater>},
-    {"<", 2, 2, Compares, Comparison<kLess>},
-    {"<=", 2, 2, Compares, Comparison<kLess | kEqual>},
-    {">", 2, 2, Compares, Comparison<kGreater>},
-    {">=", 2, 2, Compares, Comparison<kGreater | kEqual>},
-    {"IN", 2, SIZE_MAX, Compares, bodies::In},
-    {"BETWEEN", 3, 3, Compares, bodies::Between},
-    {"AND", 2, SIZE_MAX, Connects, bodies::And},
-    {"OR", 2, SIZE_MAX, Connects, bodies::Or},
-    {"NOT", 1, 1, Connects, bodies::Not},
-    {"IS NULL", 1, 1, TestsAnything, bodies::IsNull},
-    {"+", 2, 2, Calculates<'+'>, Arithmetic<'+'>},
-    {"-", 2, 2, Calculates<'-'>, Arithmetic<'-'>},
-    {"*", 2, 2, Calculates<'*'>, Arithmetic<'*'>},
-    {"/", 2, 2, Calculates<'/'>, Arithmetic<'/'>},
-    {"%", 2, 2, Calculates<'%'>, Arithmetic<'%'>},
-    {"UNARY -", 1, 1, ChangesSign, bodies::Negate},
-    {"ABS", 1, 1, ChangesSign, bodies::Abs},
-    {"ROUND", 1, 2, Rounds, bodies::Round},
-    {"BUCKET", 2, 2, Buckets, bodies::Bucket},
-    {"CASE", 3, SIZE_MAX, Branches<false>, bodies::Case},
-    {"CASE OF", 4, SIZE_MAX, Branches<true>, bodies::CaseOf},
-    {"COALESCE", 1, SIZE_MAX, PicksOne, bodies::Coalesce},
-    {"GREATEST", 1, SIZE_MAX, PicksOne, bodies::Greatest},
-    {"LEAST", 1, SIZE_MAX, PicksOne, bodies::Least},
-    {"NULLIF", 2, 2, KeepsFirst, bodies::NullIf},
-    {"LIKE", 2, 2, MatchesPattern, bodies::Like},
-    {"GLOB", 2, 2, MatchesPattern, bodies::Glob},
-    {"EACH", 1, 1, GivesItems, bodies::Each},
-    {"||", 2, 2, JoinsText, bodies::Concatenate},
-    {"LOWER", 1, 1, ReadsText<Kind::kText>, bodies::Lower},
-    {"POOL", 1, 1, ReadsText<Kind::kText>, bodies::Pool},
-    {"UPPER", 1, 1, ReadsText<Kind::kText>, bodies::Upper},
-    {"TEXT_BEFORE", 2, 2, MatchesMarker, bodies::TextBefore},
-    {"TEXT_AFTER", 2, 2, MatchesMarker, bodies::TextAfter},
-    {"LENGTH", 1, 1, ReadsText<Kind::kNumber>, bodies::Length},
-    {"HAS_FRAME", 2, 2, SearchesStack, bodies::HasFrame},
+    {"=", 2, 2, Compares, Op::kEqual},
+    {"!=", 2, 2, Compares, Op::kNotEqual},
+    {"<>", 2, 2, Compares, Op::kNotEqual},
+    {"<", 2, 2, Compares, Op::kLess},
+    {"<=", 2, 2, Compares, Op::kLessOrEqual},
+    {">", 2, 2, Compares, Op::kGreater},
+    {">=", 2, 2, Compares, Op::kGreaterOrEqual},
+    {"IN", 2, SIZE_MAX, Compares, Op::kIn},
+    {"BETWEEN", 3, 3, Compares, Op::kBetween},
+    {"AND", 2, SIZE_MAX, Connects, Op::kAnd},
+    {"OR", 2, SIZE_MAX, Connects, Op::kOr},
+    {"NOT", 1, 1, Connects, Op::kNot},
+    {"IS NULL", 1, 1, TestsAnything, Op::kIsNull},
+    {"+", 2, 2, Calculates<'+'>, Op::kAdd},
+    {"-", 2, 2, Calculates<'-'>, Op::kSubtract},
+    {"*", 2, 2, Calculates<'*'>, Op::kMultiply},
+    {"/", 2, 2, Calculates<'/'>, Op::kDivide},
+    {"%", 2, 2, Calculates<'%'>, Op::kRemainder},
+    {"UNARY -", 1, 1, ChangesSign, Op::kNegate},
+    {"ABS", 1, 1, ChangesSign, Op::kAbs},
+    {"ROUND", 1, 2, Rounds, Op::kRound},
+    {"BUCKET", 2, 2, Buckets, Op::kBucket},
+    {"CASE", 3, SIZE_MAX, Branches<false>, Op::kCase},
+    {"CASE OF", 4, SIZE_MAX, Branches<true>, Op::kCaseOf},
+    {"COALESCE", 1, SIZE_MAX, PicksOne, Op::kCoalesce},
+    {"GREATEST", 1, SIZE_MAX, PicksOne, Op::kGreatest},
+    {"LEAST", 1, SIZE_MAX, PicksOne, Op::kLeast},
+    {"NULLIF", 2, 2, KeepsFirst, Op::kNullIf},
+    {"LIKE", 2, 2, MatchesPattern, Op::kLike},
+    {"GLOB", 2, 2, MatchesPattern, Op::kGlob},
+    {"EACH", 1, 1, GivesItems, Op::kEach},
+    {"||", 2, 2, JoinsText, Op::kConcatenate},
+    {"LOWER", 1, 1, ReadsText<Kind::kText>, Op::kLower},
+    {"POOL", 1, 1, ReadsText<Kind::kText>, Op::kPool},
+    {"UPPER", 1, 1, ReadsText<Kind::kText>, Op::kUpper},
+    {"TEXT_BEFORE", 2, 2, MatchesMarker, Op::kTextBefore},
+    {"TEXT_AFTER", 2, 2, MatchesMarker, Op::kTextAfter},
+    {"LENGTH", 1, 1, ReadsText<Kind::kNumber>, Op::kLength},
+    {"HAS_FRAME", 2, 2, SearchesStack, Op::kHasFrame},
 };
 
 }  // namespace
@@ -211,14 +205,14 @@ StatusOr<Expression> MakeCall(std::string_view name, std::vector<Expression> arg
     if (entry.name != name || arguments.size() < entry.fewest || arguments.size() > entry.most)
       continue;
     ASSIGN_OR_RETURN(const ValueType type, entry.type(arguments));
-    return Expression{.type = type, .function = entry.body, .arguments = std::move(arguments)};
+    return Expression{.type = type, .op = entry.op, .arguments = std::move(arguments)};
   }
   return UsageError("{} does not take {} arguments", name, arguments.size());
 }
 
 Expression MakeShare(Expression part, Expression whole) {
   return {.type = {Kind::kNumber, Unit::kFraction},
-          .function = bodies::Share,
+          .op = Op::kShare,
           .arguments = {std::move(part), std::move(whole)}};
 }
 

@@ -9,6 +9,9 @@
 
 namespace jfrview {
 
+// Matching takes the product of both lengths, and no budget is checked meanwhile.
+inline constexpr size_t kLongestPattern = 256;
+
 std::vector<std::string_view> FunctionNames();
 
 // A call of one of those, with its types checked.

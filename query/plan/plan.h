@@ -3,7 +3,7 @@
 // A plan reads either events, or the joined rows of other plans. Either way a row has one slot for
 // each of `inputs`. `filter`, `keys` and `aggregates` read that row, and make a stored row: the
 // keys, the aggregates, whether it is in the last batch, and `totals`. `having` and `outputs` read
-// that.
+// that. With neither groups nor totals, the keys are already the outputs.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +26,7 @@ struct Plan {
     ValueType type;
     std::string label;
     size_t max_frames = kAllFrames;
+    bool reads_trace = false;
     // In a join.
     size_t part = 0;
     size_t column = 0;
@@ -47,10 +48,14 @@ struct Plan {
     bool descending;
   };
 
+  bool has_plain_rows() const { return !grouped && totals.empty(); }
+
   // Each chunk's declaration of each event type; none if the recording lacks them.
   std::vector<const Type*> event_types;
   // Events of types that describe a state are then read whatever the window.
   bool reads_state = false;
+  // Then all events of the window's chunks are.
+  bool reads_whole_chunks = false;
   std::vector<Part> parts;
 
   std::vector<Input> inputs;
@@ -61,6 +66,8 @@ struct Plan {
   // This key gives a list, and a row counts once in the group of each distinct item.
   std::optional<size_t> each_key;
   std::vector<Aggregate> aggregates;
+  // For each of those, the first that shares its state.
+  std::vector<size_t> state_owners;
   std::optional<Expression> having;
   // Over all stored rows.
   std::vector<Aggregate> totals;
@@ -70,6 +77,14 @@ struct Plan {
   bool distinct = false;
   std::vector<SortKey> order;
   std::optional<uint64_t> limit;
+  // Of the events past the limit, the table keeps as many as bring it to this number.
+  uint64_t least_rows = 1;
+  // Its reader needs no order, whatever the query says.
+  bool is_unordered = false;
+  // Its reader can take the events from temporary files.
+  bool may_spill = false;
+  // It is about the chunks that other plans read, and needs no others.
+  bool is_companion = false;
   // Those of its parts too.
   Notes notes;
 };

@@ -6,7 +6,8 @@
 
 namespace jfrview {
 
-// Of a plan that reads events. Two with the same fingerprint collect the same partial results.
-std::string PlanFingerprint(const Plan& plan);
+// Equal for two plans that collect the same from the events of any chunk, whatever they then make
+// of it. It holds no address, so it is the same in every process.
+std::string PlanFingerprint(const Plan& plan, const Decoding& decoding);
 
 }  // namespace jfrview

@@ -73,6 +73,8 @@ class Planner {
     RETURN_IF_ERROR(ApplySelection());
     LimitFrames();
     AssignRoles(plan_);
+    ShareStates();
+    if (plan_.has_plain_rows()) MakeKeysOfOutputs();
     return std::move(plan_);
   }
 
@@ -357,10 +359,33 @@ class Planner {
     for (Expression& argument : expression.arguments) NumberLateSlots(argument);
   }
 
+  void ShareStates() {
+    for (const Aggregate& aggregate : plan_.aggregates) {
+      const auto shares = [&](const Aggregate& other) { return other.SharesStateWith(aggregate); };
+      plan_.state_owners.push_back(std::ranges::find_if(plan_.aggregates, shares) -
+                                   plan_.aggregates.begin());
+    }
+  }
+
+  void PutKeysInto(Expression& expression) const {
+    for (Expression& argument : expression.arguments) PutKeysInto(argument);
+    if (expression.slot != Expression::kNoSlot) expression = plan_.keys[expression.slot];
+  }
+
+  // Rows can then be sorted, and dropped, as they come.
+  void MakeKeysOfOutputs() {
+    std::vector<Expression> keys = plan_.outputs;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      PutKeysInto(keys[i]);
+      plan_.outputs[i] = Expression::Slot(i, keys[i].type);
+    }
+    plan_.keys = std::move(keys);
+  }
+
   // Frames that nobody sees need no decoding, unless something is computed from them.
   void LimitFrames() {
     const auto is_computed = [](const Expression& expression) {
-      return expression.function != nullptr;
+      return expression.op != Op::kNone;
     };
     const auto sorts_by_stack = [&](const Plan::SortKey& key) {
       return plan_.outputs[key.output].type.kind == Kind::kStackTrace;

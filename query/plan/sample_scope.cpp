@@ -1,6 +1,5 @@
 // The columns of a table of samples are other names for expressions over its sampler's events, so
 // reading them costs no more than reading those events.
-#include "query/plan/function_bodies.h"
 #include "query/plan/functions.h"
 #include "query/plan/scope.h"
 
@@ -80,7 +79,7 @@ class SampleScope final : public Scope {
     if (!is_lookup) return MakeCall(term.function, std::move(arguments)).value_or(Expression());
     arguments.push_back({.type = {Kind::kList}, .constant = sampler_.lookup});
     return Expression{.type = sampler_.lookup_type,
-                      .function = bodies::Lookup,
+                      .op = Op::kLookup,
                       .arguments = std::move(arguments)};
   }
 

@@ -16,7 +16,7 @@ bool HasMethod(const Value& methods, absl::FunctionRef<bool(const Value&)> fits)
 absl::flat_hash_set<Value> MethodsThatTake(std::span<const PlacedThread* const> waiters) {
   absl::flat_hash_set<Value> methods;
   for (const PlacedThread* waiter : waiters) {
-    const std::span<const Value> path = waiter->place->path.items();
+    const Items path = waiter->place->path.items();
     if (!waiter->place->has_own_code || path.empty()) continue;
     methods.insert(path.back());
     if (path.size() > 2) methods.insert(path[path.size() - 2]);

@@ -8,39 +8,31 @@
 #include "base/saturating.h"
 
 namespace jfrview {
-namespace {
 
 Value AmountOf(double amount, ValueType type) {
   return type.kind == Kind::kDuration ? Value::Integer(SaturatingCast(amount))
                                       : Value::Real(amount);
 }
 
-}  // namespace
-
-Value Percentile(std::span<Value> values, double fraction, ValueType type) {
-  const auto less = [](const Value& a, const Value& b) { return Compare(a, b) < 0; };
-  const double rank = std::clamp(static_cast<double>(values.size() + 1) * fraction, 1.0,
-                                 static_cast<double>(values.size()));
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank) - 1;
-  std::nth_element(values.begin(), below, values.end(), less);
+Value Percentile(uint64_t count, absl::FunctionRef<Value(uint64_t rank)> at_rank, double fraction,
+                 ValueType type) {
+  const double rank =
+      std::clamp(static_cast<double>(count + 1) * fraction, 1.0, static_cast<double>(count));
+  Value below = at_rank(static_cast<uint64_t>(rank));
   const double weight = rank - std::floor(rank);
-  if (weight == 0) return *below;
-  const Value& above = *std::min_element(below + 1, values.end(), less);
+  if (weight == 0) return below;
+  Value above = at_rank(static_cast<uint64_t>(rank) + 1);
   if (type.kind == Kind::kDuration && above.integer() == kIndefinite) return above;
-  return AmountOf(below->real() + weight * (above.real() - below->real()), type);
+  return AmountOf(below.real() + weight * (above.real() - below.real()), type);
 }
 
-Value StandardDeviation(std::span<const Value> values, ValueType type) {
-  const auto count = static_cast<double>(values.size());
-  double mean = 0;
-  for (const Value& value : values) {
-    if (type.kind == Kind::kDuration && value.integer() == kIndefinite) return {};
-    mean += value.real();
-  }
-  mean /= count;
-  double squares = 0;
-  for (const Value& value : values) squares += (value.real() - mean) * (value.real() - mean);
-  return AmountOf(std::sqrt(squares / count), type);
+Value Percentile(std::span<Value> values, double fraction, ValueType type) {
+  const auto at_rank = [&](uint64_t rank) {
+    std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank - 1),
+                             [](const Value& a, const Value& b) { return Compare(a, b) < 0; });
+    return values[rank - 1];
+  };
+  return Percentile(values.size(), at_rank, fraction, type);
 }
 
 int64_t StartOfLastBatch(std::vector<int64_t> times) {
@@ -54,19 +46,6 @@ int64_t StartOfLastBatch(std::vector<int64_t> times) {
          SaturatingSubtract(times[last], times[last + 1]) < kLongestPause)
     ++last;
   return times[last];
-}
-
-std::pair<Value, Value> LongestRun(std::vector<Value>& times, int64_t gap) {
-  std::ranges::sort(times, {}, &Value::integer);
-  const auto between = [&](size_t first, size_t last) {
-    return SaturatingSubtract(times[last].integer(), times[first].integer());
-  };
-  std::pair<size_t, size_t> longest;
-  for (size_t first = 0, last = 0; last < times.size(); ++last) {
-    if (last > 0 && between(last - 1, last) > gap) first = last;
-    if (between(first, last) >= between(longest.first, longest.second)) longest = {first, last};
-  }
-  return {times[longest.first], times[longest.second]};
 }
 
 std::optional<Rise> FindRise(std::span<const TimedValue> series) {

@@ -7,23 +7,23 @@
 #include <vector>
 
 #include "query/values/value.h"
+#include <absl/functional/function_ref.h>
 
 namespace jfrview {
 
-// Between the two values around rank (n + 1) * fraction, as the JDK takes it. Reorders `values`,
-// which is not empty.
-Value Percentile(std::span<Value> values, double fraction, ValueType type);
+// A duration is cut to whole nanoseconds.
+Value AmountOf(double amount, ValueType type);
 
-// Of the population. `values` is not empty.
-Value StandardDeviation(std::span<const Value> values, ValueType type);
+// Between the two values around rank (count + 1) * fraction, as the JDK takes it. Ranks go from 1,
+// and there is one at least.
+Value Percentile(uint64_t count, absl::FunctionRef<Value(uint64_t rank)> at_rank, double fraction,
+                 ValueType type);
+// The same. It reorders `values`.
+Value Percentile(std::span<Value> values, double fraction, ValueType type);
 
 // Periodic events come in batches, such as one for each class loader. Given when each group was
 // last seen, this is the earliest time in the newest batch.
 int64_t StartOfLastBatch(std::vector<int64_t> times);
-
-// The first and the last time of the longest stretch in which each is at most `gap` after the one
-// before. Of equally long ones, the latest. `times` is not empty, and gets sorted.
-std::pair<Value, Value> LongestRun(std::vector<Value>& times, int64_t gap);
 
 struct TimedValue {
   int64_t time;

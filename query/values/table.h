@@ -9,6 +9,10 @@
 
 #include "base/saturating.h"
 #include "query/values/value.h"
+#include <memory>
+#include <span>
+#include <absl/functional/function_ref.h>
+#include "base/status.h"
 
 namespace jfrview {
 
@@ -46,13 +50,32 @@ struct Activity {
   int64_t events = 0;
 };
 
+using RowVisitor = absl::FunctionRef<Status(std::span<const Value> row)>;
+
+// More rows than fit in memory. They can be gone through any number of times.
+class RowStream {
+ public:
+  virtual ~RowStream() = default;
+  // Stops at the first failure.
+  virtual Status ForEach(RowVisitor visit) const = 0;
+  // The sum of Value::weight.
+  virtual uint64_t weight() const = 0;
+};
+
 // The result of a query. It owns all its values.
 struct Table {
   // Takes on what a table whose rows go into this one says of their source.
   void InheritFrom(const Table& part) {
     experimental |= part.experimental;
     grouped |= part.grouped;
+    has_estimates |= part.has_estimates;
     newest = std::max(newest, part.newest);
+  }
+
+  Status ForEachShown(RowVisitor visit) const {
+    if (stream != nullptr) return stream->ForEach(visit);
+    for (size_t row = 0; row < shown; ++row) RETURN_IF_ERROR(visit(rows[row]));
+    return OkStatus();
   }
 
   std::vector<Column> columns;
@@ -70,6 +93,10 @@ struct Table {
   bool experimental = false;
   // The end of the newest event that went into it; empty if none did.
   std::optional<int64_t> newest;
+  // Some percentiles are from a sketch.
+  bool has_estimates = false;
+  // Set only if its plan may spill. It then has all rows that are shown, and `rows` the first.
+  std::shared_ptr<const RowStream> stream;
 };
 
 }  // namespace jfrview

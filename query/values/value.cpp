@@ -8,6 +8,8 @@
 #include <absl/hash/hash.h>
 
 #include "base/saturating.h"
+#include "query/values/value_pool.h"
+#include "base/code_table.h"
 
 namespace jfrview {
 
@@ -42,15 +44,43 @@ Value Value::Real(double value) {
 }
 
 Value::Object* Value::NewObject(size_t following) {
-  constexpr size_t kAllocatorsShare = 16;
-  return new (::operator new(sizeof(Object) + following))
-      Object{.memory = sizeof(Object) + following + kAllocatorsShare};
+  // Its lengths have 29 bits or more.
+  if (following >= size_t{1} << 30) throw std::bad_alloc();
+  return new (::operator new(sizeof(Object) + following)) Object;
 }
 
 void Value::Release(const Object* object) {
-  if (object->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  std::destroy(object->items().begin(), object->items().end());
+  // The last owner needs no atomic step, and most values have one owner.
+  if (object->references.load(std::memory_order_acquire) != 1 &&
+      object->references.fetch_sub(1, std::memory_order_acq_rel) != 1)
+    return;
+  if (object->code_size != 0) {
+    std::destroy_at(&object->pool());
+  } else {
+    std::destroy_n(reinterpret_cast<const Value*>(object + 1), object->item_count);
+  }
   ::operator delete(const_cast<Object*>(object));
+}
+
+Items Value::items() const {
+  Items items;
+  if (!is_object()) return items;
+  const Object& list = *object();
+  items.size_ = list.item_count;
+  items.code_size_ = list.code_size;
+  items.values_ =
+      list.code_size != 0 ? list.pool()->values() : reinterpret_cast<const Value*>(&list + 1);
+  if (list.code_size != 0) items.codes_ = list.codes().data();
+  return items;
+}
+
+std::vector<Value> Items::ToVector() const { return {begin(), end()}; }
+
+size_t Value::MemoryUsed() const {
+  if (!is_object()) return 0;
+  const Object& one = *object();
+  const size_t item_size = one.code_size != 0 ? one.code_size : sizeof(Value);
+  return 2 * sizeof(Object) + (one.item_count == 0 ? one.end : one.item_count * item_size);
 }
 
 Value Value::Named(Pieces text, Pieces brief, Pieces identity, std::string_view qualifier) {
@@ -64,7 +94,7 @@ Value Value::Named(Pieces text, Pieces brief, Pieces identity, std::string_view 
       object->end += piece.copy(reinterpret_cast<char*>(object + 1) + object->end, piece.size());
     return object->end;
   };
-  object->weight = object->text_end = append(text);
+  object->text_end = append(text);
   object->brief_end = append(brief);
   object->qualifier_end = append({qualifier});
   append(identity);
@@ -78,17 +108,43 @@ Value Value::Qualified() const {
                {object()->key()}, "");
 }
 
-Value Value::List(std::vector<Value> items) {
-  Object* object = NewObject(items.size() * sizeof(Value));
-  object->hash = absl::HashOf(std::string_view());
-  for (const Value& item : items) {
-    object->hash = absl::HashOf(object->hash ^ item.Hash());
-    object->weight += item.weight() + 1;
-    object->memory += item.MemoryUsed();
+Value Value::Sealed(Object* list) {
+  Value value(Form::kObject, std::bit_cast<uint64_t>(list));
+  const Items items = value.items();
+  uint64_t hash = 0;
+  uint64_t weight = 0;
+  for (size_t i = 0; i < items.size(); ++i) {
+    hash = std::rotl(hash, 23) * 5 + items[i].Hash();
+    weight += items[i].weight() + 1;
   }
+  list->hash = MixBits(hash);
+  list->end = std::min<uint64_t>(weight, UINT32_MAX);
+  return value;
+}
+
+Value Value::List(std::vector<Value> items) {
+  if (items.empty()) return Text("");
+  Object* object = NewObject(items.size() * sizeof(Value));
   object->item_count = items.size();
   std::uninitialized_move(items.begin(), items.end(), reinterpret_cast<Value*>(object + 1));
-  return {Form::kObject, std::bit_cast<uint64_t>(object)};
+  return Sealed(object);
+}
+
+Value Value::Packed(std::shared_ptr<const ValuePool> pool, std::span<const uint32_t> codes) {
+  if (codes.empty()) return Text("");
+  uint32_t bits = 0;
+  for (const uint32_t code : codes) bits |= code;
+  const size_t code_size = bits <= UINT16_MAX ? 2 : 4;
+  Object* object = NewObject(sizeof pool + codes.size() * code_size);
+  object->item_count = codes.size();
+  object->code_size = code_size;
+  void* room = new (object + 1) std::shared_ptr<const ValuePool>(std::move(pool)) + 1;
+  if (code_size == 2) {
+    std::ranges::copy(codes, static_cast<uint16_t*>(room));
+  } else {
+    std::ranges::copy(codes, static_cast<uint32_t*>(room));
+  }
+  return Sealed(object);
 }
 
 const Value::Object* Value::FirstLeaf() const {
@@ -119,19 +175,34 @@ std::weak_ordering Value::CompareAny(const Value& a, const Value& b) {
     return a.Exact() < b.Exact() ? std::weak_ordering::less : std::weak_ordering::greater;
   }
   if (a.bits_ == b.bits_) return std::weak_ordering::equivalent;
-  if (a.items().empty() || b.items().empty()) return a.text() <=> b.text();
-  return std::lexicographical_compare_three_way(
-      a.items().begin(), a.items().end(), b.items().begin(), b.items().end(),
-      [](const Value& x, const Value& y) { return Compare(x, y); });
+  if (a.object()->item_count == 0 || b.object()->item_count == 0) return a.text() <=> b.text();
+  const Items first = a.items();
+  const Items second = b.items();
+  for (size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
+    if (&first[i] == &second[i]) continue;
+    if (const std::weak_ordering order = Compare(first[i], second[i]); order != 0) return order;
+  }
+  return first.size() <=> second.size();
 }
 
 bool Value::AreEqual(const Value& a, const Value& b) {
   if (!a.is_object() || !b.is_object()) return Compare(a, b) == 0;
-  return a.Hash() == b.Hash() && a.object()->key() == b.object()->key() &&
-         std::equal(a.items().begin(), a.items().end(), b.items().begin(), b.items().end());
+  const Object& first = *a.object();
+  const Object& second = *b.object();
+  if (first.hash != second.hash || first.item_count != second.item_count) return false;
+  if (first.item_count == 0) return first.key() == second.key();
+  if (first.code_size != 0 && second.code_size != 0 && first.pool() == second.pool() &&
+      first.codes() == second.codes())
+    return true;
+  return std::ranges::equal(a.items(), b.items());
 }
 
-// By the double, since 1 and 1.0 are equal.
-size_t Value::HashOfNumber() const { return is_null() ? 0 : absl::HashOf(real()); }
+// 1 and 1.0 are equal.
+size_t Value::HashOfNumber() const {
+  if (is_null()) return 0;
+  if (is_integer()) return absl::HashOf(integer());
+  return real() == static_cast<double>(Truncated()) && real() < 0x1p63 ? absl::HashOf(Truncated())
+                                                                     : absl::HashOf(real());
+}
 
 }  // namespace jfrview

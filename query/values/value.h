@@ -14,6 +14,8 @@
 #include <vector>
 
 #include "base/units.h"
+#include <memory>
+#include <iterator>
 
 namespace jfrview {
 
@@ -72,6 +74,9 @@ std::string_view Describe(ValueType type);
 // The type that holds the values of both, if there is one.
 std::optional<ValueType> CommonType(ValueType a, ValueType b);
 
+class Items;
+class ValuePool;
+
 // Cheap to copy. What it means is given by the ValueType of its column or expression.
 class Value {
  public:
@@ -106,11 +111,15 @@ class Value {
   Value Qualified() const;
   // Shows as its first item where there is room for one only.
   static Value List(std::vector<Value> items);
+  // An equal list in an eighth of the memory, of the values that `pool` has under these codes.
+  static Value Packed(std::shared_ptr<const ValuePool> pool, std::span<const uint32_t> codes);
 
   bool is_null() const { return form_ == Form::kNull; }
   bool is_true() const { return is_integer() && bits_ != 0; }
   bool is_integer() const { return form_ == Form::kInteger; }
   bool is_object() const { return form_ == Form::kObject; }
+  // One with items.
+  bool is_list() const { return is_object() && object()->item_count != 0; }
   bool is_huge() const { return form_ == Form::kHuge; }
 
   // Any number, truncated or rounded as needed; 0 for anything else.
@@ -122,18 +131,22 @@ class Value {
   // All are empty where they do not apply.
   std::string_view text() const { return is_object() ? Shown()->text() : std::string_view(); }
   std::string_view brief() const { return is_object() ? Shown()->brief() : std::string_view(); }
+  // 0 for a list.
+  size_t own_text_size() const { return is_object() ? object()->text_end : 0; }
   // What tells a thread or class from others of its name.
   std::string_view qualifier() const {
     return is_object() ? object()->qualifier() : std::string_view();
   }
-  std::span<const Value> items() const {
-    return is_object() ? object()->items() : std::span<const Value>();
+  Items items() const;
+  // Whether an equal value can have another text.
+  bool may_be_renamed() const {
+    return is_object() && object()->item_count == 0 && object()->end != object()->qualifier_end;
   }
 
   // About the bytes that it takes to spell out, with all its items.
-  size_t weight() const { return is_object() ? object()->weight : 2; }
-  // On the heap, as if it shared nothing.
-  size_t MemoryUsed() const { return is_object() ? object()->memory : 0; }
+  size_t weight() const { return is_object() ? object()->weight() : 2; }
+  // On the heap, without what its items take there.
+  size_t MemoryUsed() const;
 
   friend void swap(Value& a, Value& b) noexcept {
     std::swap(a.form_, b.form_);
@@ -144,7 +157,7 @@ class Value {
   void Prefetch() const {
     if (!is_object()) return;
     __builtin_prefetch(object());
-    __builtin_prefetch(object() + 1);
+    __builtin_prefetch(object() + 2);
   }
 
   // Null comes first. Threads, classes and methods compare by their text.
@@ -164,8 +177,10 @@ class Value {
  private:
   enum class Form : uint8_t { kNull, kInteger, kHuge, kReal, kObject };
 
-  // In one allocation with what follows it: either its items, or its text, brief text, qualifier
-  // and identity.
+  friend class ValueWriter;
+
+  // In one allocation with what follows it: its items; or their pool and their codes; or its text,
+  // brief text, qualifier and identity.
   struct Object {
     const char* characters() const { return reinterpret_cast<const char*>(this + 1); }
     std::string_view text() const { return {characters(), text_end}; }
@@ -177,23 +192,29 @@ class Value {
       return end == qualifier_end ? text() : Part(qualifier_end, end);
     }
     std::string_view Part(size_t from, size_t to) const { return {characters() + from, to - from}; }
-    std::span<const Value> items() const {
-      return {reinterpret_cast<const Value*>(this + 1), item_count};
+    size_t weight() const { return item_count == 0 ? text_end : end; }
+    const std::shared_ptr<const ValuePool>& pool() const {
+      return *reinterpret_cast<const std::shared_ptr<const ValuePool>*>(this + 1);
+    }
+    std::string_view codes() const {
+      return {reinterpret_cast<const char*>(&pool() + 1), size_t{item_count} * code_size};
     }
 
-    mutable std::atomic<size_t> references = 1;
+    mutable std::atomic<uint32_t> references = 1;
+    uint32_t item_count : 29 = 0;
+    // 2 or 4 for a packed list.
+    uint32_t code_size : 3 = 0;
     size_t hash = 0;
-    size_t text_end = 0;
-    size_t item_count = 0;
-    size_t brief_end = 0;
-    size_t qualifier_end = 0;
-    size_t end = 0;
-    size_t weight = 0;
-    size_t memory = 0;
+    uint32_t text_end = 0;
+    uint32_t brief_end = 0;
+    uint32_t qualifier_end = 0;
+    // Of a list, its weight.
+    uint32_t end = 0;
   };
 
   Value(Form form, uint64_t bits) : form_(form), bits_(bits) {}
   static Object* NewObject(size_t following);
+  static Value Sealed(Object* list);
   static void Release(const Object* object);
   static std::weak_ordering CompareAny(const Value& a, const Value& b);
   static bool AreEqual(const Value& a, const Value& b);
@@ -208,5 +229,65 @@ class Value {
   Form form_ = Form::kNull;
   uint64_t bits_ = 0;
 };
+
+// The items of a list, which it borrows.
+class Items {
+ public:
+  class Iterator;
+
+  Items() = default;
+
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  const Value& operator[](size_t i) const { return values_[code(i)]; }
+  // In the pool, if the list is packed.
+  size_t code(size_t i) const {
+    if (code_size_ == 2) return reinterpret_cast<const uint16_t*>(codes_)[i];
+    return code_size_ == 0 ? i : reinterpret_cast<const uint32_t*>(codes_)[i];
+  }
+  const Value& front() const { return (*this)[0]; }
+  const Value& back() const { return (*this)[size_ - 1]; }
+  Items first(size_t count) const {
+    Items some = *this;
+    some.size_ = count;
+    return some;
+  }
+  Iterator begin() const;
+  Iterator end() const;
+  std::vector<Value> ToVector() const;
+
+ private:
+  friend class Value;
+
+  const Value* values_ = nullptr;
+  const char* codes_ = nullptr;
+  uint32_t size_ = 0;
+  uint32_t code_size_ = 0;
+};
+
+class Items::Iterator {
+ public:
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = Value;
+  using difference_type = std::ptrdiff_t;
+
+  Iterator() = default;
+  Iterator(Items items, size_t at) : items_(items), at_(at) {}
+
+  const Value& operator*() const { return items_[at_]; }
+  Iterator& operator++() {
+    ++at_;
+    return *this;
+  }
+  Iterator operator++(int) { return {items_, at_++}; }
+  bool operator==(const Iterator& other) const { return at_ == other.at_; }
+
+ private:
+  Items items_;
+  size_t at_ = 0;
+};
+
+inline Items::Iterator Items::begin() const { return {*this, 0}; }
+inline Items::Iterator Items::end() const { return {*this, size_}; }
 
 }  // namespace jfrview

@@ -39,15 +39,13 @@ Status ForEachEvent(Chunk& chunk, const EventChoice& choice, const Decoding& dec
     }
   }
   if (!is_any_wanted) return OkStatus();
-  return chunk.ForEachBatch(
-      ChunkHeader::kSize, budget, unwanted, [&](std::span<const Record> records) {
-        for (const Record& record : records) {
-          const Type* type = chunk.EventTypeOf(record);
-          EventFields* fields = type != nullptr ? by_type[type->index].get() : nullptr;
-          if (fields != nullptr && !chunk.is_overspent() && fields->Load(record.payload))
-            visit(*fields);
-        }
-      });
+  const auto take = [&](const Record& record) {
+    const Type* type = chunk.EventTypeOf(record);
+    EventFields* fields = type != nullptr ? by_type[type->index].get() : nullptr;
+    if (fields != nullptr && !chunk.is_overspent() && fields->Load(record.payload)) visit(*fields);
+  };
+  return chunk.ForEachWanted(ChunkHeader::kSize, chunk.bytes().size(), budget, unwanted, take)
+      .status();
 }
 
 Status ForEachChunk(const Recording& recording, std::vector<size_t> chunks, Budget& budget,

@@ -33,9 +33,13 @@ Status RunFlame(Arguments& arguments, Budget& budget) {
   const std::string stem = "flame-" + profile.type;
   const std::string& file = arguments.output_file;
   if (FormatOf(arguments) == FlameFormat::kCollapsed) {
-    std::string text;
-    RETURN_IF_ERROR(RenderCollapsed(profile, budget, text));
-    RETURN_IF_ERROR(WriteDocument(text, file.empty() ? "-" : file, stem, "txt", request));
+    const auto write = [&](const Drain& drain) {
+      std::string text;
+      Output output{budget, text, drain};
+      RETURN_IF_ERROR(RenderCollapsed(profile, output));
+      return drain(text);
+    };
+    RETURN_IF_ERROR(WriteDocument(write, file.empty() ? "-" : file, stem, "txt", request));
   } else if (FormatOf(arguments) == FlameFormat::kPprof) {
     RETURN_IF_ERROR(WriteDocument(RenderPprof(profile), file, stem, "pprof", request));
   } else {

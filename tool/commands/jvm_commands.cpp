@@ -127,13 +127,14 @@ Status RunList(Arguments& arguments, Budget& budget) {
                           LeftSheet(FindLeftRepositories(running, places), notes),
                           StoredSheet(FindAllStoredFiles(places))};
   std::string text;
+  Output output{budget, text};
   if (arguments.request.format != Format::kText) {
     RETURN_IF_ERROR(Render({sheets, true, notes, std::nullopt, absl::LocalTimeZone()},
-                           arguments.request, budget, text));
+                           arguments.request, output));
   } else {
     if (sheets[0].empty()) text = "No JVM is running.\n";
     for (const Sheet& sheet : sheets) {
-      if (!sheet.empty()) RETURN_IF_ERROR(RenderTextTable(sheet, {.uncut = true}, budget, text));
+      if (!sheet.empty()) RETURN_IF_ERROR(RenderTextTable(sheet, {.uncut = true}, output));
     }
   }
   RETURN_IF_ERROR(PrintOut(text));

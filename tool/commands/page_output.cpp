@@ -21,9 +21,13 @@ std::string UnusedFileName(std::string_view stem, std::string_view extension) {
   return name;
 }
 
-Status WriteNewFile(const std::string& path, std::string_view content, FileAccess access) {
-  ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, content.size(), access));
-  RETURN_IF_ERROR(file.Write(content));
+Status WriteNewFile(const std::string& path, absl::FunctionRef<Status(const Drain&)> write,
+                    FileAccess access) {
+  ASSIGN_OR_RETURN(OutputFile file, OutputFile::Create(path, 0, access));
+  RETURN_IF_ERROR(write([&](std::string_view piece) {
+    RETURN_IF_ERROR(file.Expect(piece.size()));
+    return file.Write(piece);
+  }));
   return file.Commit();
 }
 
@@ -68,12 +72,18 @@ void DirectoryHider::Apply(Notes& notes) const {
 
 Status WriteDocument(std::string_view content, const std::string& output_file,
                      std::string_view stem, std::string_view extension, const Request& request) {
+  return WriteDocument([&](const Drain& drain) { return drain(content); }, output_file, stem,
+                       extension, request);
+}
+
+Status WriteDocument(absl::FunctionRef<Status(const Drain&)> write, const std::string& output_file,
+                     std::string_view stem, std::string_view extension, const Request& request) {
   const FileAccess access = request.show_secrets ? FileAccess::kOwner : FileAccess::kByUmask;
-  if (output_file == "-") return PrintOut(content);
-  if (!output_file.empty()) return WriteNewFile(output_file, content, access);
-  if (isatty(STDOUT_FILENO) == 0) return PrintOut(content);
+  if (output_file == "-") return write(PrintOut);
+  if (!output_file.empty()) return WriteNewFile(output_file, write, access);
+  if (isatty(STDOUT_FILENO) == 0) return write(PrintOut);
   const std::string path = UnusedFileName(stem, extension);
-  RETURN_IF_ERROR(WriteNewFile(path, content, access));
+  RETURN_IF_ERROR(WriteNewFile(path, write, access));
   PrintHint(fmt::format("Wrote {}", path));
   return OkStatus();
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 
 #include "parser/recording/source.h"
+#include "views/render/output.h"
+#include <absl/functional/function_ref.h>
 
 namespace jfrview {
 
@@ -35,6 +37,9 @@ class DirectoryHider {
 // it then goes to a new file named after `stem` and `extension`, unless `output_file` is "-".
 // The file is private if `request` shows secrets.
 Status WriteDocument(std::string_view content, const std::string& output_file,
+                     std::string_view stem, std::string_view extension, const Request& request);
+// The same, for content that `write` hands to the drain a piece at a time.
+Status WriteDocument(absl::FunctionRef<Status(const Drain&)> write, const std::string& output_file,
                      std::string_view stem, std::string_view extension, const Request& request);
 
 }  // namespace jfrview

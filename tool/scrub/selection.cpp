@@ -105,8 +105,9 @@ bool Selection::InChunk::Keeps(EventReader& event) {
   if (known == nullptr) {
     known = std::make_unique<ForType>(selection_.Admits(type), type.FindField("eventThread"));
     if (const auto plan = selection_.plans_.find(type.name); plan != selection_.plans_.end()) {
-      known->condition = &*plan->second.filter;
-      known->row.emplace(plan->second, event, decoder_);
+      known->columns = std::make_unique<EventColumns>(event.chunk(), type, decoder_);
+      known->source = std::make_unique<EventSource>(plan->second, *known->columns);
+      known->filter = std::make_unique<Filter>(plan->second.filter, *known->source);
     } else if (rules.condition) {
       known->is_admitted = false;
     }
@@ -115,7 +116,9 @@ bool Selection::InChunk::Keeps(EventReader& event) {
   if ((!rules.included_threads.empty() || !rules.excluded_threads.empty()) &&
       !ThreadPasses(known->thread != nullptr ? event.Get(*known->thread) : Datum()))
     return false;
-  return !known->row || known->condition->Evaluate(*known->row).is_true();
+  if (known->filter == nullptr) return true;
+  known->columns->batch().Add({.payload = ByteReader(event.payload())});
+  return !known->filter->Select(known->columns->Decode()).empty();
 }
 
 }  // namespace jfrview

@@ -12,8 +12,9 @@
 
 #include "base/note.h"
 #include "query/decode/event_filter.h"
-#include "query/exec/event_row.h"
+#include "query/exec/event_columns.h"
 #include "query/plan/plan.h"
+#include "query/vector/compile.h"
 
 namespace jfrview {
 
@@ -66,8 +67,10 @@ class Selection::InChunk {
   struct ForType {
     bool is_admitted = false;
     const Field* thread = nullptr;
-    const Expression* condition = nullptr;
-    std::optional<EventRow> row;
+    // Null without a condition.
+    std::unique_ptr<EventColumns> columns;
+    std::unique_ptr<EventSource> source;
+    std::unique_ptr<Filter> filter;
   };
 
   bool ThreadPasses(const Datum& thread);

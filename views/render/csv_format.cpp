@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "views/render/raw_value.h"
+#include <absl/strings/str_cat.h>
 
 namespace jfrview {
 namespace {
@@ -38,6 +39,13 @@ std::string CsvValue(const Value& value, ValueType type, const absl::TimeZone& z
   return raw.is_text ? CsvText(raw.text) : raw.text;
 }
 
+std::vector<RawCells> CsvColumns(const Table& table, const absl::TimeZone& zone) {
+  std::vector<RawCells> columns;
+  columns.reserve(table.columns.size());
+  for (const Column& column : table.columns) columns.emplace_back(column.type, zone, CsvValue, "");
+  return columns;
+}
+
 template <typename CellAt>
 void AppendCsvLine(size_t cells, const CellAt& cell_at, std::string& out) {
   for (size_t i = 0; i < cells; ++i) out.append(i == 0 ? "" : ",").append(cell_at(i));
@@ -60,20 +68,23 @@ std::string Caveats(const Sheet& sheet, const Notes& shared) {
 }
 
 Status AppendCsvTable(const Sheet& sheet, std::string caveats, const absl::TimeZone& zone,
-                      const Budget& budget, std::string& out) {
+                      Output& output) {
+  std::string& out = output.text;
   const Table& table = sheet.table;
   const size_t columns = table.columns.size();
   const size_t cells = columns + (caveats.empty() ? 0 : 1);
   AppendCsvLine(
       cells, [&](size_t i) { return i < columns ? CsvText(table.columns[i].name) : "#note"; }, out);
-  for (size_t row = 0; row < table.shown; ++row) {
-    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
-    const auto cell = [&](size_t i) {
-      return i < columns ? CsvValue(table.rows[row][i], table.columns[i].type, zone)
-                         : std::exchange(caveats, "");
-    };
-    AppendCsvLine(cells, cell, out);
-  }
+  std::vector<RawCells> texts = CsvColumns(table, zone);
+  RETURN_IF_ERROR(table.ForEachShown([&](std::span<const Value> row) {
+    for (size_t i = 0; i < columns; ++i) {
+      if (i != 0) out += ',';
+      texts[i].Append(row[i], out);
+    }
+    if (cells > columns) out.append(columns == 0 ? "" : ",").append(std::exchange(caveats, ""));
+    out += "\r\n";
+    return output.NextRow();
+  }));
   if (!caveats.empty())
     AppendCsvLine(cells, [&](size_t i) { return i < columns ? "" : caveats; }, out);
   return OkStatus();
@@ -81,29 +92,35 @@ Status AppendCsvTable(const Sheet& sheet, std::string caveats, const absl::TimeZ
 
 // Every line of a CSV file has the same fields, so several tables become one with a line a cell.
 Status AppendCsvCells(const Sheet& sheet, const std::string& caveats, const absl::TimeZone& zone,
-                      const Budget& budget, std::string& out) {
+                      Output& output) {
+  std::string& out = output.text;
   const Table& table = sheet.table;
-  if (!caveats.empty()) out += fmt::format("{},0,#note,{}\r\n", CsvText(sheet.name), caveats);
-  for (size_t row = 0; row < table.shown; ++row) {
-    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
-    for (size_t i = 0; i < table.columns.size(); ++i) {
-      const Column& column = table.columns[i];
-      out += fmt::format("{},{},{},{}\r\n", CsvText(sheet.name), row + 1, CsvText(column.name),
-                         CsvValue(table.rows[row][i], column.type, zone));
+  const std::string name = CsvText(sheet.name);
+  if (!caveats.empty()) out += fmt::format("{},0,#note,{}\r\n", name, caveats);
+  std::vector<RawCells> texts = CsvColumns(table, zone);
+  std::vector<std::string> names;
+  names.reserve(texts.size());
+  for (const Column& column : table.columns) names.push_back(CsvText(column.name));
+  size_t number = 0;
+  return table.ForEachShown([&](std::span<const Value> row) {
+    ++number;
+    for (size_t i = 0; i < names.size(); ++i) {
+      absl::StrAppend(&out, name, ",", number, ",", names[i], ",");
+      texts[i].Append(row[i], out);
+      out += "\r\n";
     }
-  }
-  return OkStatus();
+    return output.NextRow();
+  });
 }
 
 }  // namespace
 
-Status RenderCsv(const RenderInput& input, bool with_notes, const Budget& budget,
-                 std::string& out) {
-  if (input.is_collection) out += "view,row,column,value\r\n";
+Status RenderCsv(const RenderInput& input, bool with_notes, Output& output) {
+  if (input.is_collection) output.text += "view,row,column,value\r\n";
   for (const Sheet& sheet : input.sheets) {
     const std::string caveats = with_notes ? Caveats(sheet, input.notes) : "";
-    RETURN_IF_ERROR(input.is_collection ? AppendCsvCells(sheet, caveats, input.zone, budget, out)
-                                        : AppendCsvTable(sheet, caveats, input.zone, budget, out));
+    RETURN_IF_ERROR(input.is_collection ? AppendCsvCells(sheet, caveats, input.zone, output)
+                                        : AppendCsvTable(sheet, caveats, input.zone, output));
   }
   return OkStatus();
 }

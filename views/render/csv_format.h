@@ -7,6 +7,6 @@
 
 namespace jfrview {
 
-Status RenderCsv(const RenderInput& input, bool with_notes, const Budget& budget, std::string& out);
+Status RenderCsv(const RenderInput& input, bool with_notes, Output& output);
 
 }  // namespace jfrview

@@ -34,38 +34,40 @@ std::string JsonUnit(ValueType type) {
   return JsonString(kUnits[static_cast<size_t>(type.unit)]);
 }
 
-std::vector<std::string> JsonKeys(const Table& table) {
-  std::vector<std::string> keys;
-  keys.reserve(table.columns.size());
-  for (const Column& column : table.columns) keys.push_back(JsonString(column.name));
-  return keys;
-}
-
-void AppendJsonRow(const Table& table, std::span<const std::string> keys, size_t row,
-                   const absl::TimeZone& zone, std::string& out) {
-  out += '{';
-  for (size_t i = 0; i < keys.size(); ++i) {
-    out.append(i == 0 ? "" : ", ").append(keys[i]).append(": ");
-    out += JsonValue(table.rows[row][i], table.columns[i].type, zone);
+class JsonRows {
+ public:
+  JsonRows(const Table& table, const absl::TimeZone& zone) {
+    for (const Column& column : table.columns) {
+      keys_.push_back((keys_.empty() ? "" : ", ") + JsonString(column.name) + ": ");
+      cells_.emplace_back(column.type, zone, JsonValue, "\"");
+    }
   }
-  out += '}';
-}
 
-Status AppendJsonRows(const Table& table, const absl::TimeZone& zone, const Budget& budget,
-                      std::string& out) {
-  const std::vector<std::string> keys = JsonKeys(table);
-  out += '[';
-  for (size_t row = 0; row < table.shown; ++row) {
-    RETURN_IF_ERROR(budget.CheckGrowing(row, out));
-    out += row == 0 ? "\n    " : ",\n    ";
-    AppendJsonRow(table, keys, row, zone, out);
+  void Append(std::span<const Value> row, std::string& out) {
+    out += '{';
+    for (size_t i = 0; i < keys_.size(); ++i) cells_[i].Append(row[i], out += keys_[i]);
+    out += '}';
   }
-  out += "\n  ]";
+
+ private:
+  std::vector<std::string> keys_;
+  std::vector<RawCells> cells_;
+};
+
+Status AppendJsonRows(const Table& table, const absl::TimeZone& zone, Output& output) {
+  JsonRows rows(table, zone);
+  output.text += '[';
+  std::string_view before = "\n    ";
+  RETURN_IF_ERROR(table.ForEachShown([&](std::span<const Value> row) {
+    rows.Append(row, output.text += std::exchange(before, ",\n    "));
+    return output.NextRow();
+  }));
+  output.text += "\n  ]";
   return OkStatus();
 }
 
-Status RenderJsonSheet(const Sheet& sheet, const RenderInput& input, const Budget& budget,
-                       std::string& out) {
+Status RenderJsonSheet(const Sheet& sheet, const RenderInput& input, Output& output) {
+  std::string& out = output.text;
   const Table& table = sheet.table;
   const std::string window = !input.span ? "null"
                                          : fmt::format(R"({{"start": "{}", "end": "{}"}})",
@@ -79,15 +81,15 @@ Status RenderJsonSheet(const Sheet& sheet, const RenderInput& input, const Budge
                        JsonString(column.label), JsonUnit(column.type));
   }
   out += "\n  ],\n  \"rows\": ";
-  RETURN_IF_ERROR(AppendJsonRows(table, input.zone, budget, out));
+  RETURN_IF_ERROR(AppendJsonRows(table, input.zone, output));
   for (const auto& [key, extra] : input.extras) {
     out += fmt::format(",\n  {}: ", JsonString(key));
     if (!extra->is_form) {
-      RETURN_IF_ERROR(AppendJsonRows(extra->table, input.zone, budget, out));
+      RETURN_IF_ERROR(AppendJsonRows(extra->table, input.zone, output));
     } else if (extra->empty()) {
       out += "null";
     } else {
-      AppendJsonRow(extra->table, JsonKeys(extra->table), 0, input.zone, out);
+      JsonRows(extra->table, input.zone).Append(extra->table.rows[0], out);
     }
   }
   if (sheet.samples) out += fmt::format(",\n  \"samples\": {}", *sheet.samples);
@@ -112,11 +114,12 @@ std::string JsonString(std::string_view text) {
   return "\"" + Printable(escaped) + "\"";
 }
 
-Status RenderJson(const RenderInput& input, const Budget& budget, std::string& out) {
+Status RenderJson(const RenderInput& input, Output& output) {
+  std::string& out = output.text;
   if (input.is_collection) out += "{\"views\": [";
   for (const Sheet& sheet : input.sheets) {
     if (&sheet != input.sheets.data()) out += ", ";
-    RETURN_IF_ERROR(RenderJsonSheet(sheet, input, budget, out));
+    RETURN_IF_ERROR(RenderJsonSheet(sheet, input, output));
   }
   out += input.is_collection ? "]}\n" : "\n";
   return OkStatus();

@@ -7,7 +7,7 @@
 
 namespace jfrview {
 
-Status RenderJson(const RenderInput& input, const Budget& budget, std::string& out);
+Status RenderJson(const RenderInput& input, Output& output);
 
 // In double quotes, valid UTF-8, and with no control character unescaped.
 std::string JsonString(std::string_view text);

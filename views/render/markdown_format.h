@@ -7,7 +7,7 @@
 
 namespace jfrview {
 
-Status RenderMarkdown(const RenderInput& input, const Budget& budget, std::string& out);
+Status RenderMarkdown(const RenderInput& input, Output& output);
 
 // Printable, and not taken for markup.
 std::string MarkdownText(std::string_view text);

@@ -6,6 +6,8 @@
 #include <absl/time/time.h>
 
 #include "query/values/value.h"
+#include <vector>
+#include <utility>
 
 namespace jfrview {
 
@@ -18,6 +20,30 @@ inline bool HasItems(ValueType type) {
 struct RawValue {
   std::string text;
   bool is_text;
+};
+
+// The cells of one column. A value often repeats, and a time is mostly in the second of the last.
+class RawCells {
+ public:
+  using Spell = std::string (*)(const Value& value, ValueType type, const absl::TimeZone& zone);
+
+  // `spell` is for all but whole numbers and times. A time stands between two of `quote`.
+  RawCells(ValueType type, const absl::TimeZone& zone, Spell spell, std::string_view quote)
+      : type_(type), zone_(zone), spell_(spell), quote_(quote) {}
+
+  void Append(const Value& value, std::string& out);
+
+ private:
+  void AppendTime(int64_t nanos, std::string& out);
+
+  ValueType type_;
+  absl::TimeZone zone_;
+  Spell spell_;
+  std::string_view quote_;
+  // By hash.
+  std::vector<std::pair<Value, std::string>> recent_;
+  int64_t second_ = -1;
+  std::string time_;
 };
 
 // Of a value that is neither null nor a list.

@@ -13,12 +13,16 @@ namespace jfrview {
 namespace {
 
 Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextStyle& style,
-                         const Budget& budget, std::string& out) {
+                         Output& output) {
+  std::string& out = output.text;
   if (sheet.is_type_list) {
     out += RenderTypeList(sheet);
   } else if (sheet.empty() && !sheet.notes.empty() &&
              sheet.notes.front().code == NoteCode::kNoChange) {
     out += fmt::format("\nNo change in '{}'.\n", Printable(sheet.title));
+  } else if (sheet.empty() && !sheet.notes.empty() &&
+             sheet.notes.front().code == NoteCode::kFailed) {
+    out += fmt::format("\n{}\n", Printable(sheet.notes.front().message));
   } else if (sheet.empty()) {
     out += fmt::format("\nNo events found for '{}'.\n",
                        Printable(sheet.title.empty() ? sheet.name : sheet.title));
@@ -26,7 +30,7 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
     const auto render = [&](const TextStyle& chosen) {
       if (sheet.is_wait_tree) return RenderWaitTree(sheet, chosen, out);
       return sheet.is_form ? RenderTextForm(sheet, chosen, out)
-                           : RenderTextTable(sheet, chosen, budget, out);
+                           : RenderTextTable(sheet, chosen, output);
     };
     // What cannot fit the terminal is better wrapped by it than refused.
     TextStyle fitted = style;
@@ -45,33 +49,31 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
   return OkStatus();
 }
 
-Status RenderText(const RenderInput& input, const Request& request, const Budget& budget,
-                  std::string& out) {
+Status RenderText(const RenderInput& input, const Request& request, Output& output) {
   const TextStyle style{request.width, request.cell_height, request.truncate_beginning,
                         request.verbose, input.zone};
   for (const Sheet& sheet : input.sheets) {
-    RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, budget, out));
-    if (sheet.has_blank_line_after) out += '\n';
+    RETURN_IF_ERROR(RenderSheetAsText(sheet, request, style, output));
+    if (sheet.has_blank_line_after) output.text += '\n';
   }
   return OkStatus();
 }
 
 }  // namespace
 
-Status Render(const RenderInput& input, const Request& request, const Budget& budget,
-              std::string& out) {
+Status Render(const RenderInput& input, const Request& request, Output& output) {
   switch (request.format) {
     case Format::kJson:
-      return RenderJson(input, budget, out);
+      return RenderJson(input, output);
     case Format::kCsv:
-      return RenderCsv(input, request.notes_in_csv, budget, out);
+      return RenderCsv(input, request.notes_in_csv, output);
     case Format::kMarkdown:
-      return RenderMarkdown(input, budget, out);
+      return RenderMarkdown(input, output);
     case Format::kText:
     case Format::kCollapsed:
       break;
   }
-  return RenderText(input, request, budget, out);
+  return RenderText(input, request, output);
 }
 
 }  // namespace jfrview

@@ -9,7 +9,6 @@
 
 namespace jfrview {
 
-Status Render(const RenderInput& input, const Request& request, const Budget& budget,
-              std::string& out);
+Status Render(const RenderInput& input, const Request& request, Output& output);
 
 }  // namespace jfrview

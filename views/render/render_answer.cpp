@@ -11,17 +11,18 @@
 namespace jfrview {
 
 StatusOr<std::string> RenderAnswer(const Answer& answer, const Request& request,
-                                   const Budget& budget) {
+                                   const Budget& budget, Drain drain) {
   const absl::Duration started = Uptime();
   std::string text;
+  Output output{budget, text, std::move(drain)};
   if (const auto* profile = std::get_if<Profile>(&answer.content)) {
-    RETURN_IF_ERROR(RenderCollapsed(*profile, budget, text));
+    RETURN_IF_ERROR(RenderCollapsed(*profile, output));
   } else if (const auto* triage = std::get_if<Triage>(&answer.content)) {
     RETURN_IF_ERROR(RenderTriage(*triage, request, answer.zone, budget, text));
   } else {
     const auto& [sheets, is_collection, span, notes] = std::get<Tables>(answer.content);
     RETURN_IF_ERROR(
-        Render({sheets, is_collection, notes, span, answer.zone}, request, budget, text));
+        Render({sheets, is_collection, notes, span, answer.zone}, request, output));
   }
   if (answer.elapsed && request.format == Format::kText) {
     text += fmt::format("\nExecution: aggregation={}, formatting={}\n",

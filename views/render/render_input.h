@@ -11,6 +11,7 @@
 #include "base/budget.h"
 #include "parser/format/time_range.h"
 #include "views/result/sheet.h"
+#include "views/render/output.h"
 
 namespace jfrview {
 

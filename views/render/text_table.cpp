@@ -1,7 +1,6 @@
 #include "views/render/text_table.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <vector>
 
@@ -49,14 +48,15 @@ Sheet SplitBelow(const Sheet& sheet, const absl::TimeZone& zone, Lines& below) {
 class TableRenderer {
  public:
   TableRenderer(const Sheet& sheet, const Lines& below, const TextStyle& style,
-                const Budget& budget, std::string& out)
+                Output& output)
       : sheet_(sheet),
         below_(below),
         table_(sheet.table),
         style_(style),
-        budget_(budget),
-        out_(out),
-        cells_(table_.columns.size()) {}
+        output_(output),
+        out_(output.text),
+        cells_(table_.columns.size()),
+        recent_(table_.columns.size() * kRemembered) {}
 
   Status Render() {
     ASSIGN_OR_RETURN(const std::vector<ColumnDemand> demands, Demands());
@@ -77,17 +77,22 @@ class TableRenderer {
     RenderHeader([&](size_t i) { return Heading(i); });
     if (style_.verbose) RenderHeader([&](size_t i) { return VerboseHeading(i); });
     RenderHeader([&](size_t i) { return std::string(Area(i), '-'); });
-    for (size_t row = 0; row < table_.shown; ++row) {
-      RETURN_IF_ERROR(budget_.CheckGrowing(row, out_));
-      for (size_t i = 0; i < cells_.size(); ++i) FillCell(i, table_.rows[row][i]);
-      RenderCells();
-      if (row < below_.size() && !below_[row].empty())
-        out_ += IndentedEnd(below_[row], 4, style_.uncut ? SIZE_MAX : total - 1);
-    }
-    return OkStatus();
+    size_t number = 0;
+    return table_.ForEachShown([&](std::span<const Value> row) {
+      if (!RenderPlainly(row)) {
+        for (size_t i = 0; i < cells_.size(); ++i) FillCell(i, row[i]);
+        RenderCells();
+      }
+      if (number < below_.size() && !below_[number].empty())
+        out_ += IndentedEnd(below_[number], 4, style_.uncut ? SIZE_MAX : total - 1);
+      ++number;
+      return output_.NextRow();
+    });
   }
 
  private:
+  static constexpr size_t kRemembered = 32;
+
   size_t Area(size_t column) const { return widths_[column] - 1; }
   size_t Height(size_t column) const {
     return style_.cell_height != 0 ? style_.cell_height : sheet_.styles[column].height;
@@ -98,28 +103,64 @@ class TableRenderer {
     return "(" + Printable(table_.columns[column].name) + ")";
   }
 
-  StatusOr<std::vector<ColumnDemand>> Demands() const {
+  // Of thousands of rows, most have one of a few small counts, or of a few names. Valid until the
+  // next call.
+  std::string_view TextOf(size_t column, const Value& value) {
+    const Kind kind = TypeOf(column).kind;
+    if (kind >= Kind::kText && kind <= Kind::kMethod && IsPlainText(value.text()) &&
+        !value.text().empty())
+      return value.text();
+    auto& [known, text] = recent_[column * kRemembered + value.Hash() % kRemembered];
+    if (text.empty() || value.is_object() || known != value ||
+        known.is_integer() != value.is_integer()) {
+      known = value;
+      text = sheet_.CellText(column, value, style_.zone);
+    }
+    return text;
+  }
+
+  StatusOr<std::vector<ColumnDemand>> Demands() {
     std::vector<ColumnDemand> demands;
     for (size_t i = 0; i < table_.columns.size(); ++i) {
-      size_t longest =
-          std::max(TextWidth(Heading(i)), style_.verbose ? TextWidth(VerboseHeading(i)) : 0);
-      // Of thousands of rows, most have one of a few small counts.
-      std::array<Value, 256> measured;
-      for (size_t row = 0; row < table_.rows.size(); ++row) {
-        RETURN_IF_ERROR(budget_.CheckSometimes(row));
-        // More than any table can give it.
-        if (!style_.uncut && longest > std::max<size_t>(style_.width, kWideTable)) break;
-        const Value& value = table_.rows[row][i];
-        if (!value.is_null() && !value.is_object() &&
-            std::exchange(measured[value.Hash() % measured.size()], value) == value)
-          continue;
-        longest = std::max(longest, TextWidth(sheet_.CellText(i, value, style_.zone)));
-      }
       demands.push_back(
-          {longest + 1,
+          {1 + std::max(TextWidth(Heading(i)), style_.verbose ? TextWidth(VerboseHeading(i)) : 0),
            sheet_.styles[i].flexible || (TypeOf(i).is_textual() && TypeOf(i).kind != Kind::kChar)});
     }
+    // More than any table can give a column.
+    const size_t enough = style_.uncut ? SIZE_MAX : std::max<size_t>(style_.width, kWideTable) + 1;
+    size_t rows = 0;
+    const auto measure = [&](std::span<const Value> row) {
+      for (size_t i = 0; i < demands.size(); ++i) {
+        size_t& wanted = demands[i].wanted;
+        if (wanted <= enough) wanted = std::max(wanted, TextWidth(TextOf(i, row[i])) + 1);
+      }
+      return output_.budget.CheckSometimes(rows++);
+    };
+    RETURN_IF_ERROR(table_.ForEachShown(measure));
+    for (size_t row = table_.shown; row < table_.rows.size(); ++row)
+      RETURN_IF_ERROR(measure(table_.rows[row]));
     return demands;
+  }
+
+  // False, with nothing done, unless each cell fits one line.
+  bool RenderPlainly(std::span<const Value> row) {
+    const size_t start = out_.size();
+    for (size_t i = 0; i < cells_.size(); ++i) {
+      const std::string_view text = TextOf(i, row[i]);
+      const size_t width = TextWidth(text);
+      if (width > Area(i) || (Height(i) > 1 && row[i].is_list())) {
+        out_.resize(start);
+        return false;
+      }
+      const size_t before = IsRightAligned(i) ? Area(i) - width : 0;
+      out_.append(before, ' ').append(text).append(Area(i) - width - before + 1, ' ');
+    }
+    out_.back() = '\n';
+    return true;
+  }
+
+  bool IsRightAligned(size_t column) const {
+    return AlignsRight(TypeOf(column)) && !sheet_.styles[column].left_aligned;
   }
 
   std::string Cut(size_t column, std::string text, size_t room) const {
@@ -140,8 +181,7 @@ class TableRenderer {
   }
 
   std::string Aligned(size_t column, std::string text) const {
-    if (AlignsRight(TypeOf(column)) && !sheet_.styles[column].left_aligned)
-      text.insert(0, Area(column) - TextWidth(text), ' ');
+    if (IsRightAligned(column)) text.insert(0, Area(column) - TextWidth(text), ' ');
     return text;
   }
 
@@ -200,24 +240,25 @@ class TableRenderer {
   const Lines& below_;
   const Table& table_;
   const TextStyle& style_;
-  const Budget& budget_;
+  Output& output_;
   std::string& out_;
   std::vector<size_t> widths_;
   // The row being rendered.
   std::vector<Lines> cells_;
+  // By column, and then by hash.
+  std::vector<std::pair<Value, std::string>> recent_;
 };
 
 }  // namespace
 
-Status RenderTextTable(const Sheet& sheet, const TextStyle& style, const Budget& budget,
-                       std::string& out) {
+Status RenderTextTable(const Sheet& sheet, const TextStyle& style, Output& output) {
   Lines below;
   const auto count =
       static_cast<size_t>(std::ranges::count_if(sheet.styles, &ColumnStyle::is_below));
   if (count == 0 || count == sheet.styles.size())
-    return TableRenderer(sheet, below, style, budget, out).Render();
+    return TableRenderer(sheet, below, style, output).Render();
   const Sheet rest = SplitBelow(sheet, style.zone, below);
-  return TableRenderer(rest, below, style, budget, out).Render();
+  return TableRenderer(rest, below, style, output).Render();
 }
 
 std::string IndentedEnd(std::string_view text, size_t indent, size_t width) {

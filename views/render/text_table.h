@@ -7,6 +7,7 @@
 
 #include "base/budget.h"
 #include "views/result/sheet.h"
+#include "views/render/output.h"
 
 namespace jfrview {
 
@@ -23,8 +24,7 @@ struct TextStyle {
 };
 
 // Appends a sheet that is not empty, in the layout of JDK 25's `jfr view`.
-Status RenderTextTable(const Sheet& sheet, const TextStyle& style, const Budget& budget,
-                       std::string& out);
+Status RenderTextTable(const Sheet& sheet, const TextStyle& style, Output& output);
 
 // One line, from whose beginning is cut what does not fit.
 std::string IndentedEnd(std::string_view text, size_t indent, size_t width);

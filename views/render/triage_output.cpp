@@ -145,13 +145,14 @@ Status RenderTriage(const Triage& triage, const Request& request, const absl::Ti
     if (triage.span) sheets.insert(sheets.begin(), triage.vital_signs);
     if (!threads.empty()) sheets.push_back(threads);
   }
+  Output output{budget, out};
   RETURN_IF_ERROR(Render({sheets,
                           false,
                           triage.notes,
                           triage.span,
                           zone,
                           {{"vitalSigns", &triage.vital_signs}, {"threads", &threads}}},
-                         request, budget, out));
+                         request, output));
   if (request.format == Format::kMarkdown)
     out += fmt::format("\n{}\n", Verdict(triage, findings.size()));
   return OkStatus();

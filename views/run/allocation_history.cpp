@@ -161,13 +161,9 @@ struct Candidates {
   std::vector<size_t> chunks;
 };
 
-StatusOr<Candidates> FindCandidates(const RunContext& context) {
-  std::vector<Select> queries;
-  for (const std::string_view sql : {kHeavySamples, kNewestThreads}) {
-    ASSIGN_OR_RETURN(queries.emplace_back(), ParseBuiltin(sql));
-  }
-  ASSIGN_OR_RETURN(const std::vector<Table> tables,
-                   RunSideQueries(queries, context.scan.window(), context));
+StatusOr<Candidates> FindCandidates(const RunContext& context, Foresight& foresight) {
+  const Foresight::Look looks[] = {{std::string(kHeavySamples)}, {std::string(kNewestThreads)}};
+  ASSIGN_OR_RETURN(const std::vector<Table> tables, foresight.Take(looks));
   absl::flat_hash_map<int64_t, int64_t> newest_by_chunk;
   for (const std::vector<Value>& row : tables[1].rows)
     newest_by_chunk[row[0].integer()] = row[1].integer();
@@ -281,10 +277,15 @@ class HistorySearch {
 
 }  // namespace
 
-StatusOr<std::vector<AllocationHistory>> FindAllocationHistory(const RunContext& context) {
-  ASSIGN_OR_RETURN(Candidates candidates, FindCandidates(context));
+StatusOr<std::vector<AllocationHistory>> AllocationHistories::Find() {
+  ASSIGN_OR_RETURN(const Candidates candidates, FindCandidates(context_, foresight_));
   if (candidates.filter == nullptr) return std::vector<AllocationHistory>();
-  return HistorySearch(context, std::move(candidates)).Run();
+  if (candidates.filter->lookup != threads_ || candidates.chunks != chunks_) {
+    ASSIGN_OR_RETURN(found_, HistorySearch(context_, candidates).Run());
+    threads_ = candidates.filter->lookup;
+    chunks_ = candidates.chunks;
+  }
+  return found_;
 }
 
 }  // namespace jfrview

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "views/run/run_context.h"
+#include "views/run/foresight.h"
 
 namespace jfrview {
 
@@ -19,8 +19,23 @@ struct AllocationHistory {
   bool is_guess = false;
 };
 
-// For the samples in the window's chunks. It reads as many earlier chunks as it takes to know, so
-// the result for a sample does not depend on the window.
-StatusOr<std::vector<AllocationHistory>> FindAllocationHistory(const RunContext& context);
+// Borrows its arguments.
+class AllocationHistories {
+ public:
+  AllocationHistories(const RunContext& context, Foresight& foresight)
+      : context_(context), foresight_(foresight) {}
+
+  // For the samples in the window's chunks. It reads as many earlier chunks as it takes to know, so
+  // the result for a sample does not depend on the window.
+  StatusOr<std::vector<AllocationHistory>> Find();
+
+ private:
+  const RunContext& context_;
+  Foresight& foresight_;
+  // The last search: for which threads, in which chunks, and what it has found.
+  Value threads_;
+  std::vector<size_t> chunks_;
+  std::vector<AllocationHistory> found_;
+};
 
 }  // namespace jfrview

@@ -26,13 +26,12 @@ class ProfileBuilder {
     profile_.weight_type = table.columns.back().type;
     for (size_t row = 0; row < table.shown; ++row) {
       RETURN_IF_ERROR(budget.CheckSometimes(row));
-      const std::span<const Value> methods = table.rows[row][0].items();
+      const Items methods = table.rows[row][0].items();
       std::vector<uint32_t> frames;
       frames.reserve(methods.size() + 1);
       if (methods.empty()) frames.push_back(PlaceOf("[no stack trace]"));
       if (table.rows[row][1].is_true()) frames.push_back(PlaceOf("[truncated]"));
-      for (auto method = methods.rbegin(); method != methods.rend(); ++method)
-        frames.push_back(PlaceOfMethod(*method));
+      for (size_t i = methods.size(); i-- > 0;) frames.push_back(PlaceOfMethod(methods[i]));
       Observation& seen = stacks_[std::move(frames)][side];
       seen.amount += table.rows[row][2].real();
       seen.events += static_cast<double>(table.activity[row].events);

@@ -68,11 +68,34 @@ StatusOr<std::vector<Sheet>> RunStatement(const Statement& statement, const RunC
   return RunViews(std::array{&view}, context);
 }
 
+// A deadline that has passed, or data that cannot be read at all, would fail every view alike.
+bool IsFaultOfOneView(const Status& status) {
+  return IsUsageError(status) || absl::IsResourceExhausted(status) || absl::IsNotFound(status);
+}
+
+// If a collection fails, its halves are tried by themselves, down to the views that are at fault.
+StatusOr<std::vector<Sheet>> RunEach(std::span<const View* const> views, const RunContext& context) {
+  StatusOr<std::vector<Sheet>> all = RunViews(views, context);
+  if (all.ok() || !IsFaultOfOneView(all.status())) return all;
+  if (views.size() == 1) {
+    const View& view = *views.front();
+    const std::string message =
+        fmt::format("The view {} has failed: {}.", view.name, all.status().message());
+    return std::vector{
+        Sheet{.name = view.name, .title = view.title, .notes = {{NoteCode::kFailed, message}}}};
+  }
+  ASSIGN_OR_RETURN(std::vector<Sheet> sheets, RunEach(views.first(views.size() / 2), context));
+  ASSIGN_OR_RETURN(std::vector<Sheet> rest, RunEach(views.subspan(views.size() / 2), context));
+  std::ranges::move(rest, std::back_inserter(sheets));
+  return sheets;
+}
+
 }  // namespace
 
 StatusOr<std::vector<Sheet>> MakeSheets(const Question& question, const RunContext& context) {
   if (question.statement) return RunStatement(*question.statement, context);
-  if (!question.views.empty()) return RunViews(question.views, context);
+  const auto run = question.is_collection() ? RunEach : RunViews;
+  if (!question.views.empty()) return run(question.views, context);
   if (question.kind == Question::Kind::kTypes) {
     ASSIGN_OR_RETURN(Sheet types, ListEventTypes(context));
     types.is_type_list = true;
@@ -82,7 +105,7 @@ StatusOr<std::vector<Sheet>> MakeSheets(const Question& question, const RunConte
   std::vector<const View*> views;
   views.reserve(of_events.size());
   for (const View& view : of_events) views.push_back(&view);
-  ASSIGN_OR_RETURN(std::vector<Sheet> sheets, RunViews(views, context));
+  ASSIGN_OR_RETURN(std::vector<Sheet> sheets, run(views, context));
   for (Sheet& sheet : sheets) sheet.has_blank_line_after = question.is_collection();
   return sheets;
 }

@@ -38,6 +38,7 @@ Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
     allowed += kMaxTimesData * scan.recording().chunks[index].header.size;
   uint64_t weight = 0;
   for (const Sheet& sheet : sheets) {
+    if (sheet.table.stream != nullptr) weight += sheet.table.stream->weight();
     for (const std::vector<Value>& row : std::span(sheet.table.rows).first(sheet.table.shown)) {
       for (const Value& value : row) weight += value.weight();
     }
@@ -79,7 +80,7 @@ Status AnswerFromFacts(const Question& question, const Source& source, Budget& b
 
 StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
                              const WindowLimits& limits, Resources resources) {
-  const auto& [budget, cache] = resources;
+  const auto& [budget, cache, may_spill] = resources;
   const std::vector<ChunkLocation>& chunks = source.recording.chunks;
   Window window = ChooseWindow(chunks, limits);
   Reading reading{.seconds = window.SecondsCovered(),
@@ -101,7 +102,7 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
   RETURN_IF_ERROR(scan.Prepare());
   const Schema schema(scan.metadata());
   ASSIGN_OR_RETURN(reading.sheets, MakeSheets(question, {question.request, schema, scan, source,
-                                                         source.zone, cache}));
+                                                         source.zone, cache, may_spill}));
   RETURN_IF_ERROR(AnswerFromFacts(question, source, budget, reading.sheets));
   for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));

@@ -18,6 +18,8 @@ struct Resources {
   Budget& budget;
   // Set by a caller that asks again and again.
   ResultCache* cache = nullptr;
+  // Set by a caller that only renders tables: their rows can then be in temporary files.
+  bool may_spill = false;
 };
 
 struct Reading {

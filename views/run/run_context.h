@@ -19,6 +19,7 @@ struct RunContext {
   const absl::TimeZone& zone;
   // May be null.
   ResultCache* cache;
+  bool may_spill;
 };
 
 }  // namespace jfrview

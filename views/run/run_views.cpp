@@ -125,9 +125,9 @@ Note LossNote(const Table& loss) {
 
 class ViewRunner {
  public:
-  explicit ViewRunner(const RunContext& context)
+  ViewRunner(const RunContext& context, TableBinder& binder)
       : context_(context),
-        binder_(context),
+        binder_(binder),
         sampling_(context, binder_),
         options_{.is_view = true,
                  .thread_pattern = context.request.thread,
@@ -146,37 +146,91 @@ class ViewRunner {
     RETURN_IF_ERROR(AddPlan(settings_query, {.is_view = true}));
     ASSIGN_OR_RETURN(const Select loss_query, ParseBuiltin("SELECT SUM(amount) FROM jdk.DataLoss"));
     const bool counts_loss = AddPlan(loss_query, {.is_view = true}).ok();
+    for (Plan& plan : plans_) plan.is_companion = true;
     std::vector<const View*> views;
     for (const View* view : unbound) {
       ASSIGN_OR_RETURN(views.emplace_back(), Bound(*view));
     }
     for (const View* view : views) RETURN_IF_ERROR(view->rule ? AddRule(*view) : AddPlans(*view));
     if (!needed_types_.empty()) RETURN_IF_ERROR(AddSeenTypes());
-    std::vector<const Plan*> plans;
-    plans.reserve(plans_.size());
-    for (const Plan& plan : plans_) plans.push_back(&plan);
-    ASSIGN_OR_RETURN(tables_, Execute(plans, context_.scan, binder_.decoding(), context_.cache));
+    RETURN_IF_ERROR(ReadTables());
 
     const EventSettings settings(tables_.front(), context_.schema, context_.source);
-    std::vector<Sheet> sheets;
-    for (const View* view : views) {
-      ASSIGN_OR_RETURN(sheets.emplace_back(),
-                       view->rule ? SheetOfRule(*view, settings) : MakeSheet(*view, settings));
-      Sheet& sheet = sheets.back();
-      sheet.shows_dates = NeedsDates({options_.window_start, options_.window_end});
-      sheet.has_jdk_layout = HasJdkLayout(*view);
-      if (!sheet.has_jdk_layout) MarkIdentifiers(sheet);
-      if (context_.request.verbose && binder_.uses_own_code() && views.size() == 1)
-        sheet.notes.push_back(
-            {NoteCode::kRemark,
-             fmt::format("Own code is {}.", binder_.decoding().own_code.Describe())});
-      if (!view->rule && counts_loss && TableOf(loss_query).newest)
-        sheet.notes.push_back(LossNote(TableOf(loss_query)));
+    std::vector<Sheet> sheets(views.size());
+    std::vector<size_t> outdated;
+    for (size_t i = 0; i < views.size(); ++i) {
+      const View& view = *views[i];
+      if (IsOutdated(view)) {
+        outdated.push_back(i);
+        continue;
+      }
+      ASSIGN_OR_RETURN(sheets[i],
+                       view.rule ? SheetOfRule(view, settings) : MakeSheet(view, settings));
+      Describe(view, sheets[i]);
+      if (!view.rule && counts_loss && TableOf(loss_query).newest)
+        sheets[i].notes.push_back(LossNote(TableOf(loss_query)));
     }
+    if (outdated.empty()) return sheets;
+    tables_.clear();
+    views.clear();
+    for (const size_t i : outdated) views.push_back(unbound[i]);
+    ASSIGN_OR_RETURN(std::vector<Sheet> again, ViewRunner(context_, binder_).Run(views));
+    for (size_t i = 0; i < outdated.size(); ++i) sheets[outdated[i]] = std::move(again[i]);
     return sheets;
   }
 
  private:
+  Status ReadTables() {
+    std::deque<Select> looks;
+    for (const Foresight::Look& look : binder_.open_looks()) {
+      ASSIGN_OR_RETURN(looks.emplace_back(), ParseBuiltin(look.sql));
+      // Another writer's events of a JDK's name can be of any shape.
+      if (AddPlan(looks.back(), {.is_view = true}).ok())
+        plans_.back().reads_whole_chunks = look.by_whole_chunks;
+    }
+    std::vector<const Plan*> plans;
+    plans.reserve(plans_.size());
+    for (const Plan& plan : plans_) plans.push_back(&plan);
+    ASSIGN_OR_RETURN(tables_, Execute(plans, context_.scan, binder_.decoding(), context_.cache));
+    std::vector<Table> seen;
+    seen.reserve(looks.size());
+    for (const Select& look : looks)
+      seen.push_back(place_of_.contains(&look) ? std::move(TableOf(look)) : Table());
+    for (const Select& look : looks) place_of_.erase(&look);
+    return binder_.Settle(std::move(seen));
+  }
+
+  bool IsOutdated(const View& view) const {
+    bool is_outdated = false;
+    ForEachQuery(view, [&](const Select& query) { is_outdated |= binder_.IsOutdated(query); });
+    return is_outdated;
+  }
+
+  void Describe(const View& view, Sheet& sheet) const {
+    sheet.shows_dates = NeedsDates({options_.window_start, options_.window_end});
+    sheet.has_jdk_layout = HasJdkLayout(view);
+    if (!sheet.has_jdk_layout) MarkIdentifiers(sheet);
+    if (sheet.table.has_estimates && !view.rule) {
+      sheet.notes.push_back(
+          {NoteCode::kEstimate,
+           "There are too many values to keep, so percentiles can be off by up to 0.1%."});
+    }
+  }
+
+  // How the rows of the plan that was added last are kept.
+  void ShapeRows(const View& view) {
+    // The JDK measures all rows for the widths of its columns, also those past the limit.
+    constexpr uint64_t kRowsMeasured = 10'000;
+    const Request& request = context_.request;
+    Plan& plan = plans_.back();
+    if (request.limit) plan.limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
+    if (view.is_portable && HasJdkLayout(view)) plan.least_rows = kRowsMeasured;
+    plan.may_spill = context_.may_spill && plan.parts.empty() && request.compare.empty() &&
+                     !view.is_form && !view.has_sparklines && !view.is_wait_tree &&
+                     view.group != kFlameGroup &&
+                     std::ranges::none_of(view.columns, &ColumnStyle::is_below);
+  }
+
   // The view itself, unless it has tables that depend on the data.
   StatusOr<const View*> Bound(const View& view) {
     bool is_needed = false;
@@ -218,7 +272,7 @@ class ViewRunner {
       options.is_view = view.is_portable;
       options.frames_shown = frames;
       RETURN_IF_ERROR(AddPlan(recipe.query, options));
-      if (request.limit) plans_.back().limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
+      ShapeRows(view);
       RETURN_IF_ERROR(AddCompanions(recipe.query));
       for (const View::Remark& remark : recipe.remarks) {
         if (remark.condition) RETURN_IF_ERROR(AddPlan(*remark.condition, options_));
@@ -391,7 +445,7 @@ class ViewRunner {
   }
 
   const RunContext& context_;
-  TableBinder binder_;
+  TableBinder& binder_;
   SamplingNotes sampling_;
   const PlanOptions options_;
   // Those that the rules need, and a query for which of them have events.
@@ -409,7 +463,13 @@ class ViewRunner {
 
 StatusOr<std::vector<Sheet>> RunViews(std::span<const View* const> views,
                                       const RunContext& context) {
-  return ViewRunner(context).Run(views);
+  TableBinder binder(context);
+  ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ViewRunner(context, binder).Run(views));
+  if (context.request.verbose && binder.uses_own_code() && views.size() == 1) {
+    sheets.front().notes.push_back(
+        {NoteCode::kRemark, fmt::format("Own code is {}.", binder.decoding().own_code.Describe())});
+  }
+  return sheets;
 }
 
 }  // namespace jfrview

@@ -93,6 +93,27 @@ Status TableBinder::Bind(Select& query) {
   return OkStatus();
 }
 
+Status TableBinder::Settle(std::vector<Table> tables) {
+  const bool has_guessed = !tables.empty();
+  foresight_.Settle(std::move(tables));
+  if (!has_guessed) return OkStatus();
+  has_guessed_history_ = false;
+  for (auto& [table, guessed] : samplers_) {
+    ASSIGN_OR_RETURN(std::shared_ptr<const BoundSampler> known, BindSampler(*table));
+    if (known->sampler != guessed->sampler || known->lookup != guessed->lookup)
+      guessed = std::move(known);
+  }
+  return OkStatus();
+}
+
+bool TableBinder::IsOutdated(const Select& query) const {
+  bool is_outdated = false;
+  ForEachRelation(query, [&](const Relation& relation) {
+    is_outdated |= relation.samples != nullptr && relation.sampler != samplers_.at(relation.samples);
+  });
+  return is_outdated;
+}
+
 Status TableBinder::LearnOwnCode() {
   if (std::exchange(knows_own_code_, true)) return OkStatus();
   const Scan& scan = context_.scan;
@@ -202,6 +223,16 @@ StatusOr<std::shared_ptr<const BoundSampler>> TableBinder::BindSampler(const Sam
   return std::make_shared<const BoundSampler>(std::move(bound));
 }
 
+StatusOr<std::vector<Table>> TableBinder::LookAtWholeChunks(std::span<const Foresight::Look> looks) {
+  std::vector<size_t> chunks = ChunksToJudgeBy(context_.scan);
+  if (chunks == context_.scan.window().chunks) return foresight_.Take(looks);
+  std::vector<Select> queries;
+  for (const Foresight::Look& look : looks) {
+    ASSIGN_OR_RETURN(queries.emplace_back(), ParseBuiltin(look.sql));
+  }
+  return RunSideQueries(queries, {.chunks = std::move(chunks)}, context_);
+}
+
 // By whole chunks, so that a short window does not fall back on another sampler by chance.
 StatusOr<const Sampler*> TableBinder::Choose(const SampleTable& table, Table& lookup) {
   std::vector<const Sampler*> declared;
@@ -217,15 +248,13 @@ StatusOr<const Sampler*> TableBinder::Choose(const SampleTable& table, Table& lo
     return idle;
 
   // For each: whether it has events, and its condition.
-  std::vector<Select> queries;
+  std::vector<Foresight::Look> looks;
   for (const Sampler* sampler : declared) {
     const std::string any = "SELECT COUNT(*) FROM " + absl::StrJoin(sampler->NeededTypes(), " | ");
-    ASSIGN_OR_RETURN(queries.emplace_back(), ParseBuiltin(any));
-    ASSIGN_OR_RETURN(queries.emplace_back(),
-                     ParseBuiltin(sampler->condition.empty() ? any : sampler->condition));
+    looks.push_back({any, true});
+    looks.push_back({sampler->condition.empty() ? any : std::string(sampler->condition), true});
   }
-  ASSIGN_OR_RETURN(std::vector<Table> found,
-                   RunSideQueries(queries, {.chunks = ChunksToJudgeBy(context_.scan)}, context_));
+  ASSIGN_OR_RETURN(std::vector<Table> found, LookAtWholeChunks(looks));
   for (size_t i = 0; i < declared.size(); ++i) {
     if (!found[2 * i].newest || found[2 * i + 1].rows.empty()) continue;
     if (!declared[i]->condition.empty()) lookup = std::move(found[2 * i + 1]);
@@ -235,7 +264,7 @@ StatusOr<const Sampler*> TableBinder::Choose(const SampleTable& table, Table& lo
 }
 
 Status TableBinder::LookUpHistory(Table& lookup) {
-  ASSIGN_OR_RETURN(const std::vector<AllocationHistory> samples, FindAllocationHistory(context_));
+  ASSIGN_OR_RETURN(const std::vector<AllocationHistory> samples, histories_.Find());
   lookup.columns = {{.type = {Kind::kNumber, Unit::kBytes}}};
   for (const AllocationHistory& sample : samples) {
     lookup.rows.push_back(

@@ -10,6 +10,7 @@
 #include "query/sql/syntax.h"
 #include "query/waits/thread_rows.h"
 #include "views/run/run_context.h"
+#include "views/run/allocation_history.h"
 
 namespace jfrview {
 
@@ -17,10 +18,22 @@ namespace jfrview {
 class TableBinder {
  public:
   explicit TableBinder(const RunContext& context)
-      : context_(context), decoding_{!context.request.show_secrets, context.request.stack} {}
+      : context_(context),
+        foresight_(context),
+        histories_(context, foresight_),
+        decoding_{.mask_secrets = !context.request.show_secrets,
+                  .stack_pattern = context.request.stack,
+                  .methods = std::make_shared<ValuePool>()} {}
 
   static bool IsNeededFor(const Select& query);
   Status Bind(Select& query);
+  // What must be read in the main pass, to check the guesses that went into the bound queries.
+  std::span<const Foresight::Look> open_looks() const { return foresight_.open(); }
+  // With a table for each of those. It then binds without guessing.
+  Status Settle(std::vector<Table> tables);
+  // Whether a query was bound on a wrong guess.
+  bool IsOutdated(const Select& query) const;
+
   // For the queries that it has bound.
   const Decoding& decoding() const { return decoding_; }
   bool uses_own_code() const { return knows_own_code_; }
@@ -34,6 +47,7 @@ class TableBinder {
   StatusOr<std::shared_ptr<const BoundSampler>> BindSampler(const SampleTable& table);
   // Fills `lookup` with the result of the sampler's condition.
   StatusOr<const Sampler*> Choose(const SampleTable& table, Table& lookup);
+  StatusOr<std::vector<Table>> LookAtWholeChunks(std::span<const Foresight::Look> looks);
   Status LookUpHistory(Table& lookup);
   Status LookBack(const Select& input, TableContext& context) const;
   Status LearnOwnCode();
@@ -44,6 +58,8 @@ class TableBinder {
   StatusOr<ComputedTable> Compute(ThreadTable table, UsedColumns used) const;
 
   const RunContext& context_;
+  Foresight foresight_;
+  AllocationHistories histories_;
   absl::flat_hash_map<const SampleTable*, std::shared_ptr<const BoundSampler>> samplers_;
   absl::flat_hash_map<std::tuple<const TableSource*, UsedColumns, std::vector<int64_t>>,
                       std::shared_ptr<const TableContext>>

@@ -47,7 +47,7 @@ StatusOr<SitePath> FollowUp::FindPath(const NextView& span, const std::string& e
       ReadSheets({Question::Kind::kView, std::move(request), question.catalog, {&view}}, source,
                  {resources.budget}));
   for (const std::vector<Value>& row : readings.main.sheets.front().table.rows) {
-    std::span<const Value> path = row[0].items();
+    Items path = row[0].items();
     Value call = row[1];
     // The site of an exception is where it was made, and not its constructor.
     for (; !path.empty() && path.back().text() != site.text() &&
@@ -55,7 +55,7 @@ StatusOr<SitePath> FollowUp::FindPath(const NextView& span, const std::string& e
          path = path.first(path.size() - 1))
       call = path.back();
     if (!path.empty() && path.back().text() == site.text())
-      return SitePath{PathValue({path.begin(), path.end()}), call};
+      return SitePath{PathValue(path.ToVector()), call};
   }
   return SitePath();
 }

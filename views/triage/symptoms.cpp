@@ -21,7 +21,7 @@ bool Covers(const Finding& cause, const Finding& symptom, int64_t now) {
 // A site can be a helper that has many callers.
 bool IsSameCode(const RuleFinding& a, const RuleFinding& b) {
   const auto caller_of = [](const RuleFinding& one) {
-    const std::span<const Value> path = one.finding.path.items();
+    const Items path = one.finding.path.items();
     return path.size() > 1 ? path[path.size() - 2].text() : "";
   };
   return !a.site.empty() && a.site == b.site &&
