@@ -11,6 +11,7 @@
 #include "parser/format/clock_readings.h"
 #include "parser/format/corrected_clock.h"
 #include "parser/format/time_range.h"
+#include <optional>
 
 namespace jfrview {
 
@@ -73,6 +74,15 @@ struct ChunkLocation {
   }
   int64_t NanosOf(int64_t ticks) const {
     return corrected ? corrected->NanosOf(ticks) : header.TicksToNanos(ticks);
+  }
+  // Most clocks count nanoseconds. For ticks below kPlainTicks, TimeOf then only adds this.
+  static constexpr uint64_t kPlainTicks = uint64_t{1} << 52;
+  std::optional<uint64_t> PlainTickShift() const {
+    const auto ticks = static_cast<uint64_t>(header.start_ticks);
+    const auto time = static_cast<uint64_t>(header.start);
+    if (corrected || header.ticks_per_nano != 1 || ticks >= kPlainTicks || time >> 62 != 0)
+      return std::nullopt;
+    return time - ticks;
   }
   // From start() to end(), less what the wall clock has jumped over.
   std::vector<TimeSpan> Spans() const;

@@ -104,16 +104,14 @@ const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input
       input.damage.losses.emplace_back(
           "the constants are spread over too many pools to search, so some names are missing");
   }
-  // Whoever needs one stack trace needs many. Reading megabytes between the lookups would push all
-  // that they work with out of the processor's cache.
-  if (HasArray(type) && NextCheckpoint(type) != nullptr) {
-    input.bytes.ExpectMuchReading();
-    IndexAll(type, input);
-  }
   for (;;) {
     Checkpoint* next = NextCheckpoint(type);
     if (const uint8_t* found = Settled(pool, key, input); found != nullptr || next == nullptr)
       return found;
+    // Events that repeat a few stack traces find them in the first flush. Others need them all.
+    constexpr uint64_t kFewTraces = 1 << 20;
+    if (HasArray(type) && (pool.indexed_bytes += next->end - next->offset) > kFewTraces)
+      input.bytes.ExpectMuchReading();
     Index(*next, input);
   }
 }

@@ -82,6 +82,7 @@ class ConstantIndex {
     // The first checkpoint that may have more, and where it starts.
     size_t next = 0;
     uint64_t settled_below = 0;
+    uint64_t indexed_bytes = 0;
   };
 
   // What precedes a copy.

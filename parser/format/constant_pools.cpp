@@ -9,6 +9,10 @@ namespace jfrview {
 ByteReader ConstantPools::Fetch(const Constant& constant) {
   constexpr uint64_t kBlockSize = 64 << 10;
   constexpr int kFetchesBeforeBlock = 6;
+  constexpr size_t kFetchesBeforeMapping = 100;
+  if (singles_.size() > kFetchesBeforeMapping) input_.bytes.ExpectMuchReading();
+  if (const std::span<const uint8_t> whole = input_.bytes.whole(); !whole.empty())
+    return ByteReader({&whole[constant.offset], constant.size + Arena::kSlack});
   const uint8_t* bytes = nullptr;
   const uint64_t within = constant.offset % kBlockSize;
   const uint64_t start = constant.offset - within;

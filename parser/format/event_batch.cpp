@@ -27,13 +27,7 @@ void SkipVarintColumn(const uint8_t* bytes, size_t limit, std::span<size_t> curs
 
 void ReadVarintColumn(const uint8_t* bytes, size_t limit, std::span<size_t> cursors,
                       uint64_t* column) {
-  size_t i = 0;
-  // Many fields are always small.
-  for (; i < cursors.size() && bytes[cursors[i]] < 0x80; ++i) {
-    column[i] = bytes[cursors[i]];
-    cursors[i] = std::min(cursors[i] + 1, limit);
-  }
-  for (; i < cursors.size(); ++i) {
+  for (size_t i = 0; i < cursors.size(); ++i) {
     const size_t at = cursors[i];
     const uint64_t word = WordAt(bytes + at);
     const uint64_t ends = ~word & kContinuations;
@@ -44,6 +38,19 @@ void ReadVarintColumn(const uint8_t* bytes, size_t limit, std::span<size_t> curs
     }
     column[i] = JoinSevenBitGroups(word & (ends ^ (ends - 1)));
     cursors[i] = std::min(at + __builtin_ctzll(ends) / 8 + 1, limit);
+  }
+}
+
+void ReadAlikeVarints(const uint8_t* bytes, size_t length, std::span<const size_t> starts,
+                      uint64_t* column) {
+  const uint64_t mask = UINT64_MAX >> (64 - 8 * length);
+  if (length <= 2) {
+    for (const size_t start : starts) {
+      const uint64_t word = WordAt(bytes + start) & mask;
+      *column++ = (word & 0x7F) | (word >> 8) << 7;
+    }
+  } else {
+    for (const size_t start : starts) *column++ = JoinSevenBitGroups(WordAt(bytes + start) & mask);
   }
 }
 
@@ -80,8 +87,10 @@ std::span<const uint16_t> EventBatch::Decode() {
   const size_t count = std::exchange(count_, 0);
   std::fill_n(bytes_.get() + starts_[count], kSpare, 0);
   std::array<size_t, kCapacity> cursors;
-  std::copy_n(starts_.begin(), count, cursors.begin());
-  for (size_t i = 0; i < columns_.size(); ++i) DecodeField(type().fields[i], count, cursors.data());
+  size_t offset = 0;
+  size_t field = DecodeAlike(count, offset);
+  for (size_t row = 0; row < count; ++row) cursors[row] = starts_[row] + offset;
+  for (; field < columns_.size(); ++field) DecodeField(type().fields[field], count, cursors.data());
   DecodeTimes(count);
   size_t whole = 0;
   for (size_t row = 0; row < count; ++row) {
@@ -90,6 +99,42 @@ std::span<const uint16_t> EventBatch::Decode() {
   }
   chunk().damage().short_events += count - whole;
   return {rows_.data(), whole};
+}
+
+// In a flood, the fields of all events mostly have the same lengths. As far as they do, they need no
+// cursors. Gives how many fields that are, and sets `offset` to where the next starts.
+size_t EventBatch::DecodeAlike(size_t count, size_t& offset) {
+  const uint8_t* const bytes = bytes_.get();
+  const size_t* const starts = starts_.data();
+  const uint32_t continued = TopBitsOf32(bytes);
+  uint32_t differing = 0;
+  size_t alike = 32;
+  for (size_t row = 0; row < count; ++row) {
+    differing |= TopBitsOf32(bytes + starts[row]) ^ continued;
+    alike = std::min(alike, starts[row + 1] - starts[row]);
+  }
+  alike = std::min<size_t>(alike, std::countr_zero(differing));
+  size_t index = 0;
+  for (; index < columns_.size() && offset < alike; ++index) {
+    const Field& field = type().fields[index];
+    const uint8_t* const at = bytes + offset;
+    const bool is_string = IsSingleString(field);
+    if (is_string ? *at > kPooledString : !IsOneVarint(field)) break;
+    const size_t tag = is_string ? 1 : 0;
+    const size_t length = is_string && *at != kPooledString ? 0 : LengthOfVarint(WordAt(at + tag));
+    if (length > 8 || offset + tag + length > alike) break;
+    if (is_string &&
+        !std::all_of(starts, starts + count, [&](size_t start) { return at[start] == *at; }))
+      break;
+    if (uint64_t* column = columns_[index].get(); column != nullptr && is_string) {
+      for (size_t row = 0; row < count; ++row)
+        column[kCapacity + row] = (column[row] = starts[row] + offset) + 1 + length;
+    } else if (column != nullptr) {
+      ReadAlikeVarints(at, length, {starts, count}, column);
+    }
+    offset += tag + length;
+  }
+  return index;
 }
 
 // The cursor of an event that is too short runs into the next event, and stays past its own end.
@@ -132,15 +177,14 @@ void EventBatch::DecodeTimes(size_t count) {
   const uint64_t* starts = VarintsOf(*reader_.start_time());
   const uint64_t* durations =
       reader_.duration() != nullptr ? VarintsOf(*reader_.duration()) : kNoDurations.data();
-  // Most clocks count nanoseconds, and these numbers are too small to overflow.
-  if (location.corrected == nullptr && header.ticks_per_nano == 1) {
-    const uint64_t shift = static_cast<uint64_t>(header.start) - header.start_ticks;
-    uint64_t bits = header.start_ticks | static_cast<uint64_t>(header.start) >> 10;
+  if (const std::optional<uint64_t> plain = location.PlainTickShift()) {
+    const uint64_t shift = *plain;
+    uint64_t bits = 0;
     for (size_t row = 0; row < count; ++row) {
       bits |= starts[row] | durations[row];
       times_[row] = static_cast<int64_t>(starts[row] + durations[row] + shift);
     }
-    if (bits >> 52 == 0) return;
+    if (bits < ChunkLocation::kPlainTicks) return;
   }
   for (size_t row = 0; row < count; ++row) {
     const int64_t duration = std::max<int64_t>(static_cast<int64_t>(durations[row]), 0);

@@ -69,6 +69,7 @@ class EventBatch {
   static constexpr size_t kSpare = 2 * ChunkBytes::kPadding;
 
   void CopyWhole(std::span<const uint8_t> payload, size_t at);
+  size_t DecodeAlike(size_t count, size_t& offset);
   void DecodeField(const Field& field, size_t count, size_t* cursors);
   void DecodeTimes(size_t count);
 

@@ -35,43 +35,39 @@ struct OwnCode {
   std::string evidence;
 };
 
-// Picks the own frames of one stack, which it is given from the top down, less the hidden ones.
-template <typename Frame>
+// Picks the own frames of one stack, which it is given from the top down, less the hidden ones. A
+// frame is its place, from 1.
 class OwnFrames {
  public:
-  void Add(const Frame& frame, CodeRank rank) {
+  using Frame = uint32_t;
+
+  void Add(Frame frame, CodeRank rank) {
     if (rank > rank_) {
       rank_ = rank;
       call_ = above_;
-      frames_.clear();
+      site_ = frame;
     }
-    if (rank == rank_ && rank != CodeRank::kJdk) frames_.push_back(frame);
+    if (rank == rank_ && rank != CodeRank::kJdk) entry_ = frame;
     above_ = frame;
   }
 
-  // For the next stack.
-  void Clear() {
-    rank_ = CodeRank::kJdk;
-    frames_.clear();
-    above_ = call_ = Frame();
-  }
-
   CodeRank rank() const { return rank_; }
-  // Each is a default Frame if there is none.
-  Frame site() const { return frames_.empty() ? Frame() : frames_.front(); }
-  Frame entry() const { return frames_.empty() ? Frame() : frames_.back(); }
+  // Each is 0 if there is none.
+  Frame site() const { return site_; }
+  Frame entry() const { return entry_; }
   Frame call() const { return call_; }
-  // From the entry to the site. The dozens of frames of a library would say nothing more.
-  std::vector<Frame> path() const {
-    if (rank_ == CodeRank::kLibrary) return {frames_.front()};
-    return {frames_.rbegin(), frames_.rend()};
+  // After the last Add. The path goes from the entry to the site. The dozens of frames of a library
+  // would say nothing more than the site.
+  bool IsOnPath(Frame frame, CodeRank rank) const {
+    return rank == rank_ && rank != CodeRank::kJdk && (rank != CodeRank::kLibrary || frame == site_);
   }
 
  private:
   CodeRank rank_ = CodeRank::kJdk;
-  std::vector<Frame> frames_;
-  Frame above_{};
-  Frame call_{};
+  Frame site_ = 0;
+  Frame entry_ = 0;
+  Frame above_ = 0;
+  Frame call_ = 0;
 };
 
 }  // namespace jfrview

@@ -187,10 +187,17 @@ Value Decoder::DecodeTrace(const Type& type, uint64_t key, const Field& frames, 
 }
 
 Value Decoder::DecodePath(const Type& type, uint64_t key, const Field& frames) {
-  std::vector<uint32_t> methods = frames_.FindPath(type, key, frames);
+  const std::span<const uint32_t> found = frames_.FindPath(type, key, frames);
+  if (found.empty()) return {};
+  chunk_.Spend(found.size());
+  // Many stack traces have one path.
+  auto& [known, value] = recent_paths_[absl::HashOf(absl::MakeSpan(found)) % recent_paths_.size()];
+  if (std::ranges::equal(known, found)) return value;
+  known.assign(found.begin(), found.end());
+  std::vector<uint32_t> methods = known;
   ToPoolCodes(methods);
   methods.erase(std::unique(methods.begin(), methods.end()), methods.end());
-  return methods.empty() ? Value() : Value::Packed(pool_, methods);
+  return value = Value::Packed(pool_, methods);
 }
 
 Value Decoder::Decode(const Datum& datum, const Field& field, ValueType type, size_t max_frames) {

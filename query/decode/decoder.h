@@ -83,6 +83,7 @@ class Decoder {
   std::vector<uint32_t> pool_codes_;
   // By hash: texts that events spell out, such as host names, which mostly repeat.
   std::array<Value, 128> recent_texts_;
+  std::array<std::pair<std::vector<uint32_t>, Value>, 64> recent_paths_;
   // Reused, as methods come by the thousand.
   std::string parameters_;
 };

@@ -58,10 +58,9 @@ uint8_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
                   : 0);
 }
 
-[[gnu::always_inline]] inline uint8_t FrameSearch::Judge(FramePick pick, size_t place) {
+[[gnu::always_inline]] inline uint8_t FrameSearch::Judge(FramePick pick, uint32_t code) {
   constexpr uint8_t kUnjudged = UINT8_MAX;
   std::vector<uint8_t>& verdicts = verdicts_[static_cast<size_t>(pick)];
-  const uint32_t code = frames_.method(place);
   if (code >= verdicts.size()) [[unlikely]]
     verdicts.resize(2 * size_t{frames_.method_count()}, kUnjudged);
   if (verdicts[code] == kUnjudged) [[unlikely]]
@@ -71,36 +70,64 @@ uint8_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
 
 uint32_t FrameSearch::Pick(FramePick pick) {
   if (pick == FramePick::kTop) return frames_.Has(0) ? 1 : 0;
-  if (IsAboutOwnCode(pick)) return PickOwn(pick);
+  if (IsAboutOwnCode(pick)) {
+    const OwnFrames own = WalkOwn(pick == FramePick::kOwnNoConstructor ? pick : FramePick::kOwn,
+                                  pick == FramePick::kEntry);
+    if (pick == FramePick::kEntry) return own.entry();
+    return pick == FramePick::kCall ? own.call() : own.site();
+  }
   if (pick > FramePick::kMatching) return PickBesideMatch(pick);
   for (uint32_t place = 0; frames_.Has(place); ++place) {
-    if (Judge(pick, place) != 0) return place + 1;
+    if (Judge(pick, frames_.method(place)) != 0) return place + 1;
   }
   return 0;
 }
 
-uint32_t FrameSearch::PickOwn(FramePick pick) {
-  const bool needs_all = pick == FramePick::kEntry || pick == FramePick::kOwnPath;
-  const FramePick judged = pick == FramePick::kOwnNoConstructor ? pick : FramePick::kOwn;
+OwnFrames FrameSearch::WalkOwn(FramePick judged, bool needs_all) {
   if (needs_all) frames_.Methods(SIZE_MAX);
-  own_.Clear();
-  for (uint32_t place = 0; (needs_all || own_.rank() != CodeRank::kOwn) && frames_.Has(place);
-       ++place) {
-    if (const uint8_t verdict = Judge(judged, place); verdict != 0)
-      own_.Add(place + 1, static_cast<CodeRank>(verdict - 1));
+  OwnFrames own;
+  for (uint32_t place = 0; frames_.Has(place);) {
+    for (const uint32_t method : frames_.read().subspan(place)) {
+      ++place;
+      if (const uint8_t verdict = Judge(judged, method); verdict != 0)
+        own.Add(place, static_cast<CodeRank>(verdict - 1));
+      if (own.rank() == CodeRank::kOwn && !needs_all) return own;
+    }
   }
-  if (pick == FramePick::kEntry) return own_.entry();
-  return pick == FramePick::kCall ? own_.call() : own_.site();
+  return own;
+}
+
+const FrameSearch::Own& FrameSearch::SearchOwn(bool needs_all, const Type& trace_type, uint64_t key,
+                                               const Field& frames) {
+  if (std::exchange(own_frames_, &frames) != &frames) {
+    own_traces_ = {};
+    owns_.clear();
+  }
+  const uint32_t code = own_traces_.CodeOf(key);
+  if (code < owns_.size() && (owns_[code].is_whole || !needs_all)) return owns_[code];
+  needs_all |= expects_paths_;
+  frames_.Open(trace_type, key, frames);
+  const OwnFrames own = WalkOwn(FramePick::kOwn, needs_all);
+  Own found{FoundAt(own.site()), FoundAt(own.call()), needs_all, FoundAt(own.entry()), paths_.size()};
+  for (uint32_t place = own.entry(); needs_all && place != 0 && place >= own.site(); --place) {
+    const uint32_t method = frames_.method(place - 1);
+    const uint8_t verdict = Judge(FramePick::kOwn, method);
+    if (verdict != 0 && own.IsOnPath(place, static_cast<CodeRank>(verdict - 1)))
+      paths_.push_back(method);
+  }
+  found.path_size = paths_.size() - found.path;
+  owns_.resize(own_traces_.size());
+  return owns_[code] = found;
 }
 
 uint32_t FrameSearch::PickBesideMatch(FramePick pick) {
   bool has_matched = false;
   uint32_t above = 0;
   for (uint32_t place = 0; frames_.Has(place); ++place) {
-    if (Judge(FramePick::kMatching, place) != 0) {
+    if (Judge(FramePick::kMatching, frames_.method(place)) != 0) {
       if (pick == FramePick::kCallee) return above;
       has_matched = true;
-    } else if (Judge(FramePick::kVisible, place) != 0) {
+    } else if (Judge(FramePick::kVisible, frames_.method(place)) != 0) {
       above = place + 1;
       if (has_matched) return above;
     }
@@ -111,15 +138,16 @@ uint32_t FrameSearch::PickBesideMatch(FramePick pick) {
 FrameSearch::Found FrameSearch::Search(FramePick pick, const Type& trace_type, uint64_t key,
                                        const Field& frames) {
   constexpr size_t kFar = 3;
+  if (IsAboutOwnCode(pick) && pick != FramePick::kOwnNoConstructor)
+    return SearchOwn(pick == FramePick::kEntry, trace_type, key, frames).Of(pick);
   std::unique_ptr<Searches>& searches = searches_[static_cast<size_t>(pick)];
   if (searches != nullptr && searches->frames == &frames) {
     if (const uint32_t known = searches->traces.Find(key); known != CodeTable::kNone)
       return searches->found[known];
   }
   frames_.Open(trace_type, key, frames);
-  const uint32_t place = Pick(pick);
-  const Found found{place, place == 0 ? 0 : frames_.method(place - 1) + 1};
-  if (frames_.read() <= kFar) return found;
+  const Found found = FoundAt(Pick(pick));
+  if (frames_.read().size() <= kFar) return found;
   if (searches == nullptr) searches = std::make_unique<Searches>(&frames);
   if (searches->frames == &frames) {
     searches->traces.Add(key);
@@ -150,18 +178,21 @@ void FrameSearch::FindMethods(FramePick pick, const Type& trace_type,
   for (size_t i = 0; i < keys.size(); ++i) {
     if (i % kAtOnce == 0)
       chunk_.pools().Prefetch(trace_type, keys.subspan(i, std::min(kAtOnce, keys.size() - i)));
-    codes[i] = i > 0 && keys[i] == keys[i - 1] ? codes[i - 1]
-                                               : Search(pick, trace_type, keys[i], frames).method;
+    if (i > 0 && keys[i] == keys[i - 1]) {
+      codes[i] = codes[i - 1];
+      continue;
+    }
+    const uint32_t top = pick <= FramePick::kVisible ? frames_.TopMethod(trace_type, keys[i], frames)
+                                                     : StackFrames::kUnsure;
+    const bool fits = top != StackFrames::kUnsure && (pick == FramePick::kTop || Judge(pick, top) != 0);
+    codes[i] = fits ? top + 1 : Search(pick, trace_type, keys[i], frames).method;
   }
 }
 
-std::vector<uint32_t> FrameSearch::FindPath(const Type& trace_type, uint64_t key,
-                                            const Field& frames) {
-  frames_.Open(trace_type, key, frames);
-  PickOwn(FramePick::kOwnPath);
-  std::vector<uint32_t> path = own_.path();
-  for (uint32_t& frame : path) frame = frames_.method(frame - 1);
-  return path;
+std::span<const uint32_t> FrameSearch::FindPath(const Type& trace_type, uint64_t key,
+                                                const Field& frames) {
+  const Own& own = SearchOwn(true, trace_type, key, frames);
+  return std::span(paths_).subspan(own.path, own.path_size);
 }
 
 }  // namespace jfrview

@@ -52,8 +52,11 @@ class FrameSearch {
   void FindMethods(FramePick pick, const Type& trace_type, std::span<const uint64_t> keys,
                    const Field& frames, uint32_t* codes);
 
-  // The methods of the own frames of the stack trace with that key, the outermost first.
-  std::vector<uint32_t> FindPath(const Type& trace_type, uint64_t key, const Field& frames);
+  // The methods of the own frames of the stack trace with that key, the outermost first. Valid
+  // until the next search.
+  std::span<const uint32_t> FindPath(const Type& trace_type, uint64_t key, const Field& frames);
+  // One walk down each stack trace then serves all picks of own code.
+  void ExpectPaths() { expects_paths_ = true; }
 
   StackFrames& frames() { return frames_; }
 
@@ -72,22 +75,43 @@ class FrameSearch {
     std::vector<Found> found;
   };
 
+  struct Own {
+    Found Of(FramePick pick) const {
+      return pick == FramePick::kEntry ? entry : (pick == FramePick::kCall ? call : site);
+    }
+
+    Found site;
+    Found call;
+    // These are set only if all frames were read. The path is in `paths_`.
+    bool is_whole = false;
+    Found entry;
+    size_t path = 0;
+    size_t path_size = 0;
+  };
+
   Found Search(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames);
-  // These are for the open trace, and give 1 more than the place.
+  const Own& SearchOwn(bool needs_all, const Type& trace_type, uint64_t key, const Field& frames);
+  // These are for the open trace. A pick gives 1 more than the place.
+  Found FoundAt(uint32_t place) const { return {place, place == 0 ? 0 : frames_.method(place - 1) + 1}; }
   uint32_t Pick(FramePick pick);
-  uint32_t PickOwn(FramePick pick);
+  OwnFrames WalkOwn(FramePick judged, bool needs_all);
   uint32_t PickBesideMatch(FramePick pick);
 
   // For the picks of own code it is 0 for a frame that does not count, and else 1 more than the
   // rank.
   uint8_t JudgeMethod(FramePick pick, const Datum& method) const;
-  uint8_t Judge(FramePick pick, size_t place);
+  uint8_t Judge(FramePick pick, uint32_t code);
 
   Chunk& chunk_;
   const OwnCode& own_code_;
   std::function<bool(const Datum& method)> matches_;
   StackFrames frames_;
-  OwnFrames<uint32_t> own_;
+  bool expects_paths_ = false;
+  // For the stack traces with this field.
+  const Field* own_frames_ = nullptr;
+  KeyCodes own_traces_;
+  std::vector<Own> owns_;
+  std::vector<uint32_t> paths_;
   // By pick, and then by the method's code.
   std::vector<uint8_t> verdicts_[kPicks];
   std::unique_ptr<Searches> searches_[kPicks];

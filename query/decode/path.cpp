@@ -222,13 +222,15 @@ Datum BoundPath::Walk(const EventReader& event, size_t steps, FrameSearch& frame
   return datum;
 }
 
-uint64_t BoundPath::PlainBelow(const ChunkLocation& chunk) const {
-  const Field& field = *integer_field_;
-  const bool is_nanos = field.measure == Measure::kTimespanNanos ||
-                        (field.measure == Measure::kTimespanTicks && chunk.corrected == nullptr &&
-                         chunk.header.ticks_per_nano == 1);
-  return is_nanos && field.type->encoding == Encoding::kLong ? uint64_t{1} << 53
-                                                             : stands_for_itself_below_;
+BoundPath::PlainRange BoundPath::PlainIn(const ChunkLocation& chunk) const {
+  const Measure measure = integer_field_->measure;
+  const std::optional<uint64_t> shift = chunk.PlainTickShift();
+  if (integer_field_->type->encoding == Encoding::kLong) {
+    if (measure == Measure::kTimespanNanos || (measure == Measure::kTimespanTicks && shift))
+      return {ChunkLocation::kPlainTicks};
+    if (measure == Measure::kTimestampTicks && shift) return {ChunkLocation::kPlainTicks, *shift};
+  }
+  return {stands_for_itself_below_};
 }
 
 Value BoundPath::Convert(uint64_t bits, const ChunkLocation& chunk) const {

@@ -90,8 +90,12 @@ class BoundPath {
     return bits < stands_for_itself_below_ ? Value::Integer(static_cast<int64_t>(bits))
                                            : Convert(bits, chunk);
   }
-  // Below this, a stored varint is the value, on this chunk's clock.
-  uint64_t PlainBelow(const ChunkLocation& chunk) const;
+  // The stored varints for which adding `shift` gives the value, on this chunk's clock.
+  struct PlainRange {
+    uint64_t below = 0;
+    uint64_t shift = 0;
+  };
+  PlainRange PlainIn(const ChunkLocation& chunk) const;
 
  private:
   struct Step {

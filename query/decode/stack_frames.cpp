@@ -8,6 +8,8 @@ namespace {
 
 // Of the chunk's allowance.
 constexpr uint64_t kUnitsPerFrame = 8;
+// The method, line, bytecode index and kind of code.
+constexpr size_t kUsualVarints = 4;
 
 }  // namespace
 
@@ -21,6 +23,43 @@ std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames)
       !method->pooled || method->array)
     return std::nullopt;
   return PlainTrace{method, layout[0].count, layout[1].count};
+}
+
+[[gnu::always_inline]] inline uint32_t StackFrames::CodeOfShortKey(const uint8_t* varint,
+                                                                   size_t length) {
+  const uint64_t bytes = WordAt(varint) & UINT64_MAX >> (64 - 8 * length);
+  for (size_t at = bytes * factor_ >> shift_;; at = (at + 1) & (short_keys_.size() - 1)) {
+    if (short_keys_[at].bytes == bytes) [[likely]]
+      return short_keys_[at].code;
+    if (short_keys_[at].bytes == UINT64_MAX) return AddShortKey(bytes, varint);
+  }
+}
+
+[[gnu::noinline]] uint32_t StackFrames::AddShortKey(uint64_t bytes, const uint8_t* varint) {
+  const auto put = [this](ShortKey key) {
+    size_t at = key.bytes * factor_ >> shift_;
+    while (short_keys_[at].bytes != UINT64_MAX) at = (at + 1) & (short_keys_.size() - 1);
+    short_keys_[at] = key;
+  };
+  if (3 * (stored_methods_.size() + 1) > short_keys_.size()) {
+    shift_ -= 2;
+    for (const ShortKey key : std::exchange(short_keys_, std::vector<ShortKey>(4 * short_keys_.size()))) {
+      if (key.bytes != UINT64_MAX) put(key);
+    }
+  }
+  put({bytes, method_count()});
+  stored_methods_.push_back({varint});
+  return method_count() - 1;
+}
+
+uint32_t StackFrames::TopMethod(const Type& type, uint64_t key, const Field& frames) {
+  if (&frames != plain_frames_) return kUnsure;
+  const ByteReader head = chunk_.pools().FindHead(type, key);
+  if (head.left() < plain_.leading_bytes + 10) return kUnsure;
+  const uint8_t* count = head.position() + plain_.leading_bytes;
+  const uint64_t ends = ~WordAt(count + 1) & 0x8080808080808080;
+  if (static_cast<int8_t>(*count) <= 0 || ends == 0) return kUnsure;
+  return CodeOfShortKey(count + 1, __builtin_ctzll(ends) / 8 + 1);
 }
 
 void StackFrames::Open(const Type& type, uint64_t key, const Field& frames) {
@@ -71,7 +110,7 @@ void StackFrames::Open(const Datum& trace, const Field& frames) {
 
 bool StackFrames::ReadOn(size_t place) {
   // A search that is not over at the top mostly goes far.
-  const size_t wanted = SaturatingAdd(static_cast<int64_t>(place), place < 3 ? 1 : 12);
+  const size_t wanted = SaturatingAdd(static_cast<int64_t>(place), place < 3 ? 1 : static_cast<int64_t>(place % 1024) + 4);
   while (left_ != 0 && count_ <= place) {
     const size_t before = count_;
     if (type_ == nullptr) {
@@ -81,7 +120,11 @@ bool StackFrames::ReadOn(size_t place) {
     // Each frame takes a byte at least.
     const size_t most = std::min<uint64_t>({wanted - count_, left_, in_.left()});
     if (methods_.size() < count_ + most + 1) methods_.resize(2 * (count_ + most + 1));
-    ReadPlainFrames(most);
+    if (plain_.varints_in_frame == kUsualVarints) {
+      ReadPlainFrames<kUsualVarints>(most);
+    } else {
+      ReadPlainFrames<0>(most);
+    }
     if (count_ == before && !ReadNineByteFrame()) {
       if (std::exchange(is_whole_, true)) break;
       const size_t done = in_.position() - start_;
@@ -98,14 +141,15 @@ bool StackFrames::ReadOn(size_t place) {
 }
 
 // The ends of all varints in 32 bytes show in one look at their top bits, which can take in the
-// slack after the constant.
+// slack after the constant. `kVarints` is 0 for any number.
+template <size_t kVarints>
 void StackFrames::ReadPlainFrames(size_t wanted) {
   static_assert(Arena::kSlack >= 32);
   const uint8_t* at = in_.position();
   const uint8_t* const end = at + in_.left();
   uint32_t* out = methods_.data() + count_;
   const uint32_t* const last = out + wanted;
-  const size_t varints = plain_.varints_in_frame;
+  const size_t varints = kVarints != 0 ? kVarints : plain_.varints_in_frame;
   // Find has added the slack to the reader.
   const size_t slack = is_whole_ ? Arena::kSlack : 0;
   for (size_t taken = 1; taken != 0 && out != last && at + slack < end;
@@ -116,12 +160,10 @@ void StackFrames::ReadPlainFrames(size_t wanted) {
     if (const size_t left = end - at - slack; left < 32) ends &= (uint32_t{1} << left) - 1;
     for (taken = 0; out != last;) {
       uint32_t rest = ends;
+#pragma GCC unroll 4
       for (size_t i = 1; i < varints; ++i) rest &= rest - 1;
       if (rest == 0) break;
-      const size_t length = __builtin_ctz(ends) + 1 - taken;
-      const uint64_t key = JoinSevenBitGroups(WordAt(at + taken) & UINT64_MAX >> (64 - 8 * length));
-      const uint32_t known = keys_.Find(key);
-      *out++ = known != CodeTable::kNone ? code_of_key_[known] : AddMethod(key, at + taken);
+      *out++ = CodeOfShortKey(at + taken, __builtin_ctz(ends) + 1 - taken);
       taken = __builtin_ctz(rest) + 1;
       ends = rest & (rest - 1);
     }
@@ -135,18 +177,14 @@ bool StackFrames::ReadNineByteFrame() {
   const uint64_t key = in.Varint();
   in.SkipVarints(plain_.varints_in_frame - 1);
   if (!in.ok()) return false;
-  const uint32_t known = keys_.Find(key);
-  methods_[count_++] =
-      known != CodeTable::kNone ? code_of_key_[known] : AddMethod(key, in_.position());
+  const uint32_t known = long_keys_.CodeOf(key);
+  if (known == code_of_long_key_.size()) {
+    code_of_long_key_.push_back(method_count());
+    stored_methods_.push_back({in_.position()});
+  }
+  methods_[count_++] = code_of_long_key_[known];
   in_ = in;
   return true;
-}
-
-uint32_t StackFrames::AddMethod(uint64_t key, const uint8_t* varint) {
-  keys_.Add(key);
-  code_of_key_.push_back(method_count());
-  stored_methods_.push_back({varint});
-  return code_of_key_.back();
 }
 
 void StackFrames::ReadOddFrame() {

@@ -32,9 +32,13 @@ class StackFrames {
   void Open(const Type& type, uint64_t key, const Field& frames);
   void Open(const Datum& trace, const Field& frames);
 
+  // Without opening a trace: the code of its top frame's method. kUnsure unless that is quick.
+  static constexpr uint32_t kUnsure = UINT32_MAX;
+  uint32_t TopMethod(const Type& type, uint64_t key, const Field& frames);
+
   bool Has(size_t place) { return place < count_ || ReadOn(place); }
-  // How many frames it has read so far.
-  size_t read() const { return count_; }
+  // Those of the frames that it has read so far.
+  std::span<const uint32_t> read() const { return {methods_.data(), count_}; }
   // Both are for a place that it Has.
   uint32_t method(size_t place) const { return methods_[place]; }
   Datum frame(size_t place) const;
@@ -52,18 +56,31 @@ class StackFrames {
     size_t odd = 0;
   };
 
+  struct ShortKey {
+    // No varint is all ones.
+    uint64_t bytes = UINT64_MAX;
+    uint32_t code = 0;
+  };
+
   bool ReadOn(size_t place);
+  template <size_t kVarints>
   void ReadPlainFrames(size_t wanted);
   bool ReadNineByteFrame();
   void ReadOddFrame();
-  uint32_t AddMethod(uint64_t key, const uint8_t* varint);
+  uint32_t CodeOfShortKey(const uint8_t* varint, size_t length);
+  uint32_t AddShortKey(uint64_t bytes, const uint8_t* varint);
 
   Chunk& chunk_;
   // Of the first plain type that came. A chunk has no second.
   const Field* plain_frames_ = nullptr;
   PlainTrace plain_{};
-  KeyCodes keys_;
-  std::vector<uint32_t> code_of_key_;
+  // A hash table by the stored bytes of a key. Each frame looks into it, so it spares them the
+  // second step that KeyCodes takes.
+  std::vector<ShortKey> short_keys_ = std::vector<ShortKey>(2);
+  int shift_ = 63;
+  const uint64_t factor_ = MixBits(absl::HashOf(0)) | 1;
+  KeyCodes long_keys_;
+  std::vector<uint32_t> code_of_long_key_;
   KeyCodes addresses_;
   std::vector<uint32_t> code_of_address_;
   std::vector<StoredMethod> stored_methods_;

@@ -29,9 +29,7 @@ class EventColumns::Keys final : public KeyColumn {
     if (method_) {
       FindMethods(rows, *method_);
     } else if (field_.pooled) {
-      const uint64_t* keys = owner_.batch_.VarintsOf(field_);
-      for (size_t i = 0; keys_.is_large() && i < rows.size(); ++i) keys_.Prefetch(keys[rows[i]]);
-      for (const uint16_t row : rows) codes_[row] = keys_.CodeOf(keys[row]);
+      FindKeys(rows);
     } else {
       FindStrings(rows);
     }
@@ -44,6 +42,24 @@ class EventColumns::Keys final : public KeyColumn {
   }
 
  private:
+  void FindKeys(Rows rows) {
+    const uint64_t* keys = owner_.batch_.VarintsOf(field_);
+    if (keys_.is_large() || rows.size() < recent_.size()) {
+      for (size_t i = 0; keys_.is_large() && i < rows.size(); ++i) keys_.Prefetch(keys[rows[i]]);
+      for (const uint16_t row : rows) codes_[row] = keys_.CodeOf(keys[row]);
+      return;
+    }
+    // Threads and classes are few, and numbered one after the other.
+    if (!std::exchange(has_recent_, true))
+      recent_.fill({keys[rows[0]], keys_.CodeOf(keys[rows[0]])});
+    for (const uint16_t row : rows) {
+      auto& [key, code] = recent_[keys[row] % recent_.size()];
+      if (key != keys[row]) [[unlikely]]
+        code = keys_.CodeOf(key = keys[row]);
+      codes_[row] = code;
+    }
+  }
+
   void FindMethods(Rows rows, BoundPath::PickedMethod method) {
     std::array<uint64_t, kBatchRows> traces;
     std::array<uint32_t, kBatchRows> methods;
@@ -86,6 +102,8 @@ class EventColumns::Keys final : public KeyColumn {
   const Field& field_;
   const std::optional<BoundPath::PickedMethod> method_;
   KeyCodes keys_;
+  std::array<std::pair<uint64_t, uint32_t>, 64> recent_;
+  bool has_recent_ = false;
   CodeTable string_codes_;
   std::vector<std::string_view> strings_;
   Arena copies_;
@@ -120,15 +138,15 @@ class IntegerReader final : public Node {
         location_(batch.chunk().location()),
         column_(path.is_end_time() ? reinterpret_cast<const uint64_t*>(batch.times())
                                    : batch.VarintsOf(*path.root())),
-        plain_below_(path.is_end_time() ? INT64_MAX : path.PlainBelow(location_)) {}
+        plain_(path.is_end_time() ? BoundPath::PlainRange{INT64_MAX} : path.PlainIn(location_)) {}
 
   Vector Evaluate(Rows rows) override {
     int64_t* out = out_.Integers(rows.size());
     const uint64_t* const column = column_;
-    const uint64_t plain_below = plain_below_;
+    const auto [plain_below, shift] = plain_;
     for (size_t i = 0; i < rows.size(); ++i) {
       const uint64_t bits = column[rows[i]];
-      out[i] = static_cast<int64_t>(bits);
+      out[i] = static_cast<int64_t>(bits + shift);
       if (bits < plain_below) continue;
       const Value value = ValueOf(bits);
       if (!Vector::FitsIntegers(value))
@@ -147,7 +165,7 @@ class IntegerReader final : public Node {
   const BoundPath& path_;
   const ChunkLocation& location_;
   const uint64_t* column_;
-  uint64_t plain_below_;
+  BoundPath::PlainRange plain_;
   VectorBuilder out_;
 };
 
@@ -218,6 +236,7 @@ EventSource::EventSource(const Plan& plan, EventColumns& columns) : plan_(plan),
     for (const Field* field : bound->needed_fields()) {
       if (field != nullptr) batch.Need(*field);
     }
+    if (bound->type().unit == Unit::kCallPath) columns.decoder_.frames().ExpectPaths();
     path = *std::move(bound);
   }
 }

@@ -81,8 +81,9 @@ void GroupSink::Accumulate(Rows rows, const uint32_t* each_codes) {
   groups[0] = 0;
   for (size_t key = 0; key < keys_.size(); ++key) {
     const bool is_each = key == plan_.each_key;
-    if (!is_each) keys_[key].Read(placed, codes.data());
-    table_.keys_.Refine(key, is_each ? each_codes : codes.data(), {groups.data(), placed.size()});
+    if (!is_each) keys_[key].Read(placed, key == 0 ? groups.data() : codes.data());
+    if (is_each || key != 0)
+      table_.keys_.Refine(key, is_each ? each_codes : codes.data(), {groups.data(), placed.size()});
   }
   if (is_one_group_) std::fill_n(groups.begin(), rows.size(), groups[0]);
   table_.Grow();
@@ -91,6 +92,7 @@ void GroupSink::Accumulate(Rows rows, const uint32_t* each_codes) {
 }
 
 void GroupSink::Touch(Rows rows, const uint32_t* groups) {
+  constexpr size_t kFewGroups = 8;
   Activity* const activity = table_.activity_.data();
   const int64_t* const times = source_.times;
   if (source_.events != nullptr) {
@@ -100,6 +102,17 @@ void GroupSink::Touch(Rows rows, const uint32_t* groups) {
     int64_t newest = INT64_MIN;
     for (const uint16_t row : rows) newest = std::max(newest, times[row]);
     activity[groups[0]].Add({newest, std::ssize(rows)});
+  } else if (const size_t count = table_.activity_.size(); count <= kFewGroups && rows.size() > 128) {
+    // Among few groups, each row would wait for the one before to be counted.
+    Activity lanes[kFewGroups][4];
+    for (size_t i = 0; i < rows.size(); ++i) {
+      Activity& lane = lanes[groups[i]][i % 4];
+      lane.newest = std::max(lane.newest, times[rows[i]]);
+      ++lane.events;
+    }
+    for (size_t group = 0; group < count; ++group) {
+      for (const Activity& lane : lanes[group]) activity[group].Add(lane);
+    }
   } else {
     for (size_t i = 0; i < rows.size(); ++i) {
       Activity& group = activity[groups[i]];

@@ -24,7 +24,7 @@ class RowSink final : public Sink {
     for (const uint16_t row : rows) newest = std::max(newest, source_.times[row]);
     table_.newest_ = std::max(table_.newest_, std::optional(newest));
     std::array<uint16_t, kBatchRows> room;
-    if (table_.compacted_ == table_.shape_.kept) rows = Contenders(rows, room.data());
+    if (table_.shape_.kept != UINT64_MAX) rows = Contenders(rows, room.data());
     if (rows.empty()) return;
     const size_t width = columns_.size();
     const size_t first = table_.values_.size();
@@ -46,26 +46,51 @@ class RowSink final : public Sink {
   }
 
  private:
-  // Less those that their first key alone puts after the last row that is kept. Nothing else of
-  // them is then decoded.
+  // Less those that their first key alone puts after the last row that is kept, or after enough
+  // others of the batch. Nothing else of them is then decoded.
   Rows Contenders(Rows rows, uint16_t* room) {
-    const size_t last = table_.compacted_ - 1;
-    const std::vector<Plan::SortKey>& keys = table_.shape_.order->keys;
-    size_t count = 0;
-    if (keys.empty()) {
-      const int64_t latest = table_.stamps_[last].activity.newest;
-      for (const uint16_t row : rows) {
-        if (source_.times[row] <= latest) room[count++] = row;
-      }
-      return {room, count};
+    const RowShape& shape = table_.shape_;
+    const bool is_full = table_.compacted_ == shape.kept;
+    if (!shape.order || (!is_full && rows.size() <= shape.kept)) return rows;
+    const bool by_time = shape.order->keys.empty();
+    const auto [column, descending] = by_time ? Plan::SortKey{0, false} : shape.order->keys[0];
+    std::array<int64_t, kBatchRows> numbers;
+    for (size_t i = 0; by_time && i < rows.size(); ++i) numbers[i] = source_.times[rows[i]];
+    const Vector vector = by_time ? Vector{.shape = Vector::Shape::kIntegers, .integers = numbers.data()}
+                                  : columns_[column]->Evaluate(rows);
+    std::optional<Value> worst;
+    if (const size_t last = table_.compacted_ - 1; is_full) {
+      worst = by_time ? Value::Integer(table_.stamps_[last].activity.newest)
+                      : table_.values_[last * columns_.size() + column];
     }
-    const auto [column, descending] = keys.front();
-    const Value& worst = table_.values_[last * columns_.size() + column];
-    const Vector vector = columns_[column]->Evaluate(rows);
+    if (vector.shape == Vector::Shape::kIntegers && (!worst || Vector::FitsIntegers(*worst))) {
+      // The complement turns the order round, also of null.
+      const int64_t flip = descending ? -1 : 0;
+      for (size_t i = 0; i < rows.size(); ++i) numbers[i] = vector.integers[i] ^ flip;
+      return Lowest(rows, numbers.data(), worst ? Vector::IntegerOf(*worst) ^ flip : INT64_MAX, room);
+    }
+    if (!worst) return rows;
+    size_t count = 0;
     Value scratch;
     for (size_t i = 0; i < rows.size(); ++i) {
-      const std::weak_ordering order = Compare(vector.At(i, scratch), worst);
+      const std::weak_ordering order = Compare(vector.At(i, scratch), *worst);
       if (order == 0 || (order > 0) == descending) room[count++] = rows[i];
+    }
+    return {room, count};
+  }
+
+  Rows Lowest(Rows rows, const int64_t* numbers, int64_t most, uint16_t* room) const {
+    const uint64_t kept = table_.shape_.kept;
+    // Events come nearly in order, so the best are mostly at one end of the batch.
+    if (table_.shape_.distinct_columns == 0 && kept < rows.size()) {
+      const int64_t* const end = numbers + rows.size();
+      most = std::min({most, *std::max_element(numbers, numbers + kept),
+                       *std::max_element(end - kept, end)});
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      room[count] = rows[i];
+      count += numbers[i] <= most ? 1 : 0;
     }
     return {room, count};
   }

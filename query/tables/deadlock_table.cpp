@@ -17,18 +17,25 @@ enum ReportColumn : uint8_t { kTime, kDump, kId, kWaiter, kHolder, kLockOfHolder
 
 Cells FromDump(const Cells& report, const OwnCode& own_code) {
   const auto [waiter, lock, holder, frames] = ParseDeadlock(report[kDump].text());
-  OwnFrames<std::string_view> own;
+  OwnFrames own;
+  std::vector<std::pair<std::string_view, CodeRank>> visible;
   for (const std::string& frame : frames) {
     const std::string_view method = MethodOfFrame(frame);
     const std::string_view type = method.substr(0, method.rfind('.'));
-    if (!IsHiddenClass(type)) own.Add(frame, own_code.RankOf(type));
+    if (IsHiddenClass(type)) continue;
+    visible.emplace_back(frame, own_code.RankOf(type));
+    own.Add(visible.size(), visible.back().second);
   }
+  const auto frame_at = [&](uint32_t place) { return place != 0 ? visible[place - 1].first : ""; };
   const auto method_of = [](std::string_view frame) {
     return frame.empty() ? Value() : Value::Named({MethodOfFrame(frame), "(...)"}, {}, {}, {});
   };
   std::vector<Value> path;
-  for (const std::string_view frame : own.path()) path.push_back(method_of(frame));
-  const std::string_view site = own.site().empty() && !frames.empty() ? frames.front() : own.site();
+  for (uint32_t place = visible.size(); place != 0; --place) {
+    if (own.IsOnPath(place, visible[place - 1].second)) path.push_back(method_of(frame_at(place)));
+  }
+  const std::string_view site =
+      own.site() == 0 && !frames.empty() ? frames.front() : frame_at(own.site());
   return {report[kTime],
           Value::Boolean(!report[kDump].is_null()),
           Value::TextOrNull(waiter),
@@ -36,7 +43,7 @@ Cells FromDump(const Cells& report, const OwnCode& own_code) {
           Value::TextOrNull(holder),
           Value::TextOrNull(site),
           PathValue(std::move(path)),
-          method_of(own.call())};
+          method_of(frame_at(own.call()))};
 }
 
 // Datadog has an event for each waiter. It gives only the top frame, as in "a.B.run#62", and names

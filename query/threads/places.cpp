@@ -32,24 +32,34 @@ class Places::Classifier {
  public:
   Classifier(Places& places, const ThreadSpan& span, bool is_served)
       : span_(span), state_(span.state), is_served_(is_served) {
-    std::vector<Value> stack;
-    OwnFrames<Value> own;
-    for (const Value& frame : span.stack.items()) {
+    const Items items = span.stack.items();
+    std::vector<uint32_t> stack;
+    stack.reserve(items.size());
+    frames_.reserve(items.size());
+    OwnFrames own;
+    for (const Value& frame : items) {
       const Method& method = places.MethodOf(frame);
-      stack.push_back(method.value);
+      stack.push_back(method.code);
       if (!method.is_java && frames_.empty() &&
           absl::StrContains(frame.text(), "ObjectMonitor::enter") && state_ != JvmState::kRunnable)
         state_ = JvmState::kBlocked;
       if (!method.is_java || method.is_hidden) continue;
       frames_.push_back(&method);
-      own.Add(method.value, method.rank);
+      own.Add(frames_.size(), method.rank);
       place_.traits |= method.traits;
     }
-    if (!stack.empty()) place_.stack = Value::List(std::move(stack));
-    place_.site = own.site();
-    place_.entry = own.entry();
-    place_.call = own.call();
-    place_.path = PathValue(own.path());
+    if (!stack.empty()) place_.stack = Value::Packed(places.pool_, stack);
+    const auto at = [&](uint32_t place) { return place != 0 ? frames_[place - 1]->value : Value(); };
+    place_.site = at(own.site());
+    place_.entry = at(own.entry());
+    place_.call = at(own.call());
+    stack.clear();
+    for (uint32_t place = own.entry(); place != 0 && place >= own.site(); --place) {
+      const Method& method = *frames_[place - 1];
+      if (own.IsOnPath(place, method.rank) && (stack.empty() || stack.back() != method.code))
+        stack.push_back(method.code);
+    }
+    if (!stack.empty()) place_.path = Value::Packed(places.pool_, stack);
     place_.has_own_code = own.rank() == CodeRank::kOwn;
   }
 
@@ -215,12 +225,19 @@ Value Place::WaitingFor(const ThreadSpan& span) const {
 }
 
 const Places::Method& Places::MethodOf(const Value& value) {
+  const uint32_t code = seen_.CodeOf(value);
+  if (code == seen_methods_.size()) seen_methods_.push_back(&MethodNamed(value));
+  return *seen_methods_[code];
+}
+
+const Places::Method& Places::MethodNamed(const Value& value) {
   const auto [known, is_new] = methods_.try_emplace(value.text());
   Method& method = known->second;
   if (!is_new) return method;
   const std::string_view text = value.text();
   const std::string_view type = ClassOfMethod(text);
   if (!text.empty()) method.value = Value::Named({text}, {value.brief()}, {}, {});
+  method.code = pool_->CodeOf(method.value);
   method.is_java = !type.empty();
   if (!method.is_java) return method;
   method.rank = own_code_.RankOf(type);

@@ -9,6 +9,8 @@
 #include "query/code/own_code.h"
 #include "query/threads/known_methods.h"
 #include "query/threads/thread_span.h"
+#include "query/values/value_codes.h"
+#include "query/values/value_pool.h"
 
 namespace jfrview {
 
@@ -48,6 +50,8 @@ class Places {
  private:
   struct Method {
     Value value;
+    // In the pool.
+    uint32_t code = 0;
     CodeRank rank = CodeRank::kJdk;
     // A hidden method is, and a function of a native library is not.
     bool is_java = true;
@@ -58,9 +62,14 @@ class Places {
   class Classifier;
 
   const Method& MethodOf(const Value& value);
+  const Method& MethodNamed(const Value& value);
 
   const OwnCode& own_code_;
   absl::node_hash_map<std::string, Method> methods_;
+  // Quicker than by name.
+  ValueCodes seen_;
+  std::vector<const Method*> seen_methods_;
+  std::shared_ptr<ValuePool> pool_ = std::make_shared<ValuePool>();
   // By the stack, the state, the blocker, and whether it reads what a client or a user sends.
   absl::node_hash_map<std::tuple<Value, JvmState, Value, bool>, Place> places_;
 };

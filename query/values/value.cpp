@@ -10,6 +10,7 @@
 #include "base/saturating.h"
 #include "query/values/value_pool.h"
 #include "base/code_table.h"
+#include <cstring>
 
 namespace jfrview {
 
@@ -89,15 +90,20 @@ Value Value::Named(Pieces text, Pieces brief, Pieces identity, std::string_view 
     for (const std::string_view piece : pieces) size += piece.size();
   }
   Object* object = NewObject(size);
-  const auto append = [object](Pieces pieces) {
-    for (const std::string_view piece : pieces)
-      object->end += piece.copy(reinterpret_cast<char*>(object + 1) + object->end, piece.size());
-    return object->end;
+  char* const start = reinterpret_cast<char*>(object + 1);
+  char* end = start;
+  const auto append = [&](Pieces pieces) {
+    for (const std::string_view piece : pieces) {
+      if (piece.size() == 1) *end = piece[0];
+      if (piece.size() > 1) std::memcpy(end, piece.data(), piece.size());
+      end += piece.size();
+    }
+    return end - start;
   };
   object->text_end = append(text);
   object->brief_end = append(brief);
   object->qualifier_end = append({qualifier});
-  append(identity);
+  object->end = append(identity);
   object->hash = absl::HashOf(object->key());
   return {Form::kObject, std::bit_cast<uint64_t>(object)};
 }

@@ -138,6 +138,8 @@ class Value {
     return is_object() ? object()->qualifier() : std::string_view();
   }
   Items items() const;
+  // Whether it is a copy of `other`, which is quicker to tell than equality.
+  bool Is(const Value& other) const { return form_ == other.form_ && bits_ == other.bits_; }
   // Whether an equal value can have another text.
   bool may_be_renamed() const {
     return is_object() && object()->item_count == 0 && object()->end != object()->qualifier_end;
@@ -166,7 +168,7 @@ class Value {
   }
   // Whether two values belong in one group.
   friend bool operator==(const Value& a, const Value& b) {
-    return (a.form_ == b.form_ && a.bits_ == b.bits_) || AreEqual(a, b);
+    return a.Is(b) || AreEqual(a, b);
   }
   size_t Hash() const { return is_object() ? object()->hash : HashOfNumber(); }
   template <typename State>

@@ -81,6 +81,8 @@ class KeyedNode final : public Node {
   Vector Evaluate(Rows rows) override {
     const uint32_t* by_row = key_.CodesOf(rows);
     if (is_known_.size() < key_.size()) Grow();
+    // Many conditions hold for all keys.
+    if (is_uniform_ && known_ == is_known_.size()) return {.values = {values_.data(), 1}};
     if (codes_.size() < rows.size()) codes_.resize(rows.size());
     uint32_t* const codes = codes_.data();
     for (size_t i = 0; i < rows.size(); ++i) codes[i] = by_row[rows[i]];
@@ -121,6 +123,8 @@ class KeyedNode final : public Node {
       has_long_texts_ = has_long_texts_ || value.own_text_size() > 16 * kComparedPerUnit;
       all_integers_ = all_integers_ && Vector::FitsIntegers(value);
       if (all_integers_) integers_[new_codes_[i]] = Vector::IntegerOf(value);
+      if (!first_) first_ = Vector::IntegerOf(value);
+      is_uniform_ = is_uniform_ && all_integers_ && first_ == Vector::IntegerOf(value);
     }
   }
 
@@ -134,6 +138,8 @@ class KeyedNode final : public Node {
   RowSource& source_;
   bool all_integers_;
   bool has_long_texts_ = false;
+  bool is_uniform_ = true;
+  std::optional<int64_t> first_;
   size_t known_ = 0;
   // By code.
   std::vector<uint8_t> is_known_;
@@ -245,6 +251,7 @@ Rows Filter::Select(Rows rows) {
   for (const std::unique_ptr<Node>& test : tests_) {
     if (rows.empty()) break;
     const Vector verdicts = test->Evaluate(rows);
+    if (verdicts.shape == Shape::kConstant && verdicts.values[0].is_true()) continue;
     uint16_t* const passed = passed_.data();
     size_t count = 0;
     if (verdicts.shape == Shape::kIntegers) {

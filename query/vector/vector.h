@@ -22,7 +22,7 @@ Rows FirstRows(size_t count);
 // One value for each of the rows that it was computed for. It borrows them from its node.
 struct Vector {
   enum class Shape : uint8_t {
-    // values[0].
+    // values[0], which is the same in all constant vectors of one node.
     kConstant,
     // integers[i], which also holds booleans, times and durations.
     kIntegers,

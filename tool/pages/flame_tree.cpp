@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <deque>
+#include <optional>
 
 namespace jfrview {
 namespace {
@@ -10,77 +12,105 @@ namespace {
 // Twice what a JVM can record.
 constexpr uint32_t kDeepestNode = 4096;
 
+// It is grown again and again with a higher least width, so it remembers each node's children.
 class TreeGrower {
  public:
-  using Stacks = std::span<const Profile::Stack*>;
-
-  TreeGrower(const Profile& profile, bool inverted, size_t most_nodes, double least_width)
-      : profile_(profile),
-        inverted_(inverted),
-        most_nodes_(most_nodes),
-        least_width_(least_width) {}
+  TreeGrower(const Profile& profile, bool inverted) : profile_(profile), inverted_(inverted) {
+    stacks_.reserve(profile.stacks.size());
+    for (uint32_t i = 0; i < profile.stacks.size(); ++i) stacks_.push_back({0, i});
+    branches_.push_back({.stacks = stacks_});
+  }
 
   // As the page draws it.
   double WidthOf(const std::array<Observation, 2>& seen) const {
     return seen[0].amount / profile_.seconds[0] + seen[1].amount / profile_.seconds[1];
   }
 
-  // False if there are too many nodes. `stacks` are alike up to `depth`.
-  bool Grow(Stacks stacks, uint32_t depth, FlameTree& tree) const {
-    const auto frame = [&](const Profile::Stack* stack) {
-      return stack->frames[inverted_ ? stack->frames.size() - 1 - depth : depth];
-    };
-    const auto end = std::partition(stacks.begin(), stacks.end(),
-                                    [&](auto* stack) { return stack->frames.size() > depth; });
-    // Also by place, so that sums do not depend on the sort.
-    std::sort(stacks.begin(), end,
-              [&](auto* a, auto* b) { return std::pair(frame(a), a) < std::pair(frame(b), b); });
-    std::vector<std::pair<FlameTree::Node, Stacks>> children;
-    for (auto at = stacks.begin(); at != end;) {
-      const auto first = at;
-      FlameTree::Node node{frame(*first), depth};
-      for (; at != end && frame(*at) == node.name; ++at) {
-        for (size_t side = 0; side < 2; ++side) node.seen[side].Add((*at)->seen[side]);
-      }
-      if (WidthOf(node.seen) >= least_width_ && depth < kDeepestNode) {
-        children.emplace_back(node, Stacks(first, at));
-      } else {
+  // Empty if there are too many nodes.
+  std::optional<FlameTree> Grow(size_t most_nodes, double least_width) {
+    FlameTree tree;
+    if (!GrowBelow(branches_.front(), 0, most_nodes, least_width, tree)) return std::nullopt;
+    return tree;
+  }
+
+ private:
+  static constexpr uint32_t kEnded = UINT32_MAX;
+
+  struct StackAt {
+    friend auto operator<=>(const StackAt&, const StackAt&) = default;
+
+    uint32_t frame;
+    uint32_t stack;
+  };
+  struct Branch {
+    FlameTree::Node node;
+    // Those that go through it.
+    std::span<StackAt> stacks;
+    bool is_split = false;
+    size_t first_child = 0;
+    size_t children = 0;
+  };
+
+  bool GrowBelow(Branch& parent, uint32_t depth, size_t most_nodes, double least_width,
+                 FlameTree& tree) {
+    if (!std::exchange(parent.is_split, true)) Split(parent, depth);
+    for (size_t i = 0; i < parent.children; ++i) {
+      Branch& child = branches_[parent.first_child + i];
+      if (WidthOf(child.node.seen) < least_width || depth >= kDeepestNode) {
         tree.is_whole = false;
+        continue;
       }
-    }
-    std::sort(children.begin(), children.end(), [&](const auto& a, const auto& b) {
-      const double excess = inverted_ ? WidthOf(a.first.seen) - WidthOf(b.first.seen) : 0;
-      return excess != 0 ? excess > 0 : profile_.names[a.first.name] < profile_.names[b.first.name];
-    });
-    for (const auto& [node, below] : children) {
-      tree.nodes.push_back(node);
-      if (tree.nodes.size() > most_nodes_ || !Grow(below, depth + 1, tree)) return false;
+      tree.nodes.push_back(child.node);
+      if (tree.nodes.size() > most_nodes ||
+          !GrowBelow(child, depth + 1, most_nodes, least_width, tree))
+        return false;
     }
     return true;
   }
 
- private:
+  void Split(Branch& parent, uint32_t depth) {
+    const std::span<StackAt> stacks = parent.stacks;
+    for (StackAt& one : stacks) {
+      const std::vector<uint32_t>& frames = profile_.stacks[one.stack].frames;
+      one.frame = frames.size() > depth ? frames[inverted_ ? frames.size() - 1 - depth : depth] : kEnded;
+    }
+    // Also by place, so that sums do not depend on the sort.
+    if (!std::ranges::is_sorted(stacks)) std::ranges::sort(stacks);
+    std::vector<Branch> children;
+    for (auto at = stacks.begin(); at != stacks.end() && at->frame != kEnded;) {
+      const auto first = at;
+      FlameTree::Node node{first->frame, depth};
+      for (; at != stacks.end() && at->frame == node.name; ++at) {
+        for (size_t side = 0; side < 2; ++side)
+          node.seen[side].Add(profile_.stacks[at->stack].seen[side]);
+      }
+      children.push_back({node, {first, at}});
+    }
+    std::ranges::sort(children, [&](const Branch& a, const Branch& b) {
+      const double excess = inverted_ ? WidthOf(a.node.seen) - WidthOf(b.node.seen) : 0;
+      return excess != 0 ? excess > 0 : profile_.names[a.node.name] < profile_.names[b.node.name];
+    });
+    parent.first_child = branches_.size();
+    parent.children = children.size();
+    for (const Branch& child : children) branches_.push_back(child);
+  }
+
   const Profile& profile_;
   bool inverted_;
-  size_t most_nodes_;
-  double least_width_;
+  std::vector<StackAt> stacks_;
+  std::deque<Branch> branches_;
 };
 
 }  // namespace
 
 FlameTree FlameTree::Of(const Profile& profile, bool inverted, size_t most_nodes) {
-  std::vector<const Profile::Stack*> stacks;
+  TreeGrower grower(profile, inverted);
   double total = 0;
-  for (const Profile::Stack& stack : profile.stacks) {
-    stacks.push_back(&stack);
-    total += std::abs(TreeGrower(profile, inverted, 0, 0).WidthOf(stack.seen));
-  }
+  for (const Profile::Stack& stack : profile.stacks) total += std::abs(grower.WidthOf(stack.seen));
   for (double share = 0;; share = std::max(share * 1.5, 1e-5)) {
     // A total of nothing would never make a node too narrow.
-    const double least_width = share > 1 ? HUGE_VAL : share * total;
-    if (FlameTree tree;
-        TreeGrower(profile, inverted, most_nodes, least_width).Grow(stacks, 0, tree))
-      return tree;
+    if (std::optional<FlameTree> tree = grower.Grow(most_nodes, share > 1 ? HUGE_VAL : share * total))
+      return *std::move(tree);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "views/run/make_profile.h"
 #include "views/run/make_tables.h"
 #include "views/triage/make_triage.h"
+#include <map>
 
 namespace jfrview {
 namespace {
@@ -62,13 +63,7 @@ class ReportReader {
   StatusOr<ReportContent> Read() && {
     RETURN_IF_ERROR(FindWindow());
     RETURN_IF_ERROR(ReadTimeline());
-    for (const SectionPlan& plan : PlanSections(catalog_)) {
-      ReportContent::Section& section = content_.sections.emplace_back();
-      section.title = plan.title;
-      for (const std::string& view : plan.views) {
-        ASSIGN_OR_RETURN(section.sheets.emplace_back(), ReadSheet(view, kTopRows));
-      }
-    }
+    RETURN_IF_ERROR(ReadSections());
     RETURN_IF_ERROR(ReadTriage());
     for (const std::string_view type : kProfileTypes) RETURN_IF_ERROR(ReadProfile(type));
     if (request_.show_secrets)
@@ -86,19 +81,48 @@ class ReportReader {
                      DescribeCoverage(source_.recording, source_.zone));
   }
 
-  StatusOr<Sheet> ReadSheet(std::string_view view, int limit) {
+  StatusOr<Question> QuestionFor(std::string_view view, int limit) const {
     Request request = request_;
     request.view = view;
     request.limit = limit;
     request.compare.clear();
-    ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
+    return Question::Resolve(std::move(request), catalog_);
+  }
+
+  StatusOr<std::vector<Sheet>> ReadSheetsOf(const Question& question) {
     ASSIGN_OR_RETURN(Tables tables, MakeTables(question, source_, {budget_}));
     for (Note& note : tables.notes) AddNewNote(std::move(note), content_.notes);
-    return std::move(tables.sheets.front());
+    return std::move(tables.sheets);
+  }
+
+  // The views whose window is chosen from the same chunks share one pass.
+  Status ReadSections() {
+    std::map<Question::SampleUse, std::pair<Question, std::vector<Sheet*>>> passes;
+    const std::vector<SectionPlan> plans = PlanSections(catalog_);
+    content_.sections.resize(plans.size());
+    for (size_t i = 0; i < plans.size(); ++i) {
+      ReportContent::Section& section = content_.sections[i];
+      section.title = plans[i].title;
+      section.sheets.resize(plans[i].views.size());
+      for (size_t j = 0; j < section.sheets.size(); ++j) {
+        ASSIGN_OR_RETURN(const Question question, QuestionFor(plans[i].views[j], kTopRows));
+        auto& [all, places] = passes[question.UseOfSamples()];
+        if (places.empty()) all = question;
+        if (!places.empty()) AddAll(all.views, question.views);
+        places.push_back(&section.sheets[j]);
+      }
+    }
+    for (const auto& [use, pass] : passes) {
+      ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ReadSheetsOf(pass.first));
+      for (size_t i = 0; i < sheets.size(); ++i) *pass.second[i] = std::move(sheets[i]);
+    }
+    return OkStatus();
   }
 
   Status ReadTimeline() {
-    ASSIGN_OR_RETURN(content_.timeline, ReadSheet("timeline", 0));
+    ASSIGN_OR_RETURN(const Question question, QuestionFor("timeline", 0));
+    ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ReadSheetsOf(question));
+    content_.timeline = std::move(sheets.front());
     const Sheet& sheet = content_.timeline;
     if (sheet.empty() || sheet.table.columns.front().type.kind == Kind::kTimestamp)
       return OkStatus();

@@ -8,6 +8,7 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "query/values/java_names.h"
+#include "query/values/value_codes.h"
 
 namespace jfrview {
 namespace {
@@ -17,8 +18,9 @@ class ProfileBuilder {
   explicit ProfileBuilder(Profile& profile) : profile_(profile) {}
 
   // The columns of a flame view are the stack, whether it was cut, and its weight.
-  Status Add(const Sheet& sheet, size_t side, const Budget& budget) {
-    const Table& table = sheet.table;
+  // Its rows are freed as they are added.
+  Status Add(Sheet& sheet, size_t side, const Budget& budget) {
+    Table& table = sheet.table;
     if (sheet.empty()) return OkStatus();
     if (table.columns.size() != 3 || table.columns.back().type.is_textual())
       return UsageError(
@@ -35,6 +37,7 @@ class ProfileBuilder {
       Observation& seen = stacks_[std::move(frames)][side];
       seen.amount += table.rows[row][2].real();
       seen.events += static_cast<double>(table.activity[row].events);
+      table.rows[row] = std::vector<Value>();
     }
     return OkStatus();
   }
@@ -45,6 +48,7 @@ class ProfileBuilder {
       auto node = stacks_.extract(at++);
       stacks.push_back({std::move(node.key()), node.mapped()});
     }
+    SortNames();
     const auto weight = [this](const Profile::Stack& stack) {
       return std::max(stack.seen[0].amount / profile_.seconds[0],
                       stack.seen[1].amount / profile_.seconds[1]);
@@ -67,6 +71,17 @@ class ProfileBuilder {
   }
 
  private:
+  // The rows came in no order, so only the names can break ties.
+  void SortNames() {
+    std::vector<uint32_t> sorted_place(profile_.names.size());
+    std::ranges::sort(profile_.names);
+    for (uint32_t i = 0; i < profile_.names.size(); ++i)
+      sorted_place[std::exchange(places_[profile_.names[i]], i)] = i;
+    for (Profile::Stack& stack : profile_.stacks) {
+      for (uint32_t& frame : stack.frames) frame = sorted_place[frame];
+    }
+  }
+
   uint32_t PlaceOf(std::string name) {
     const auto [place, is_new] = places_.try_emplace(name, profile_.names.size());
     if (is_new) profile_.names.push_back(std::move(name));
@@ -74,17 +89,19 @@ class ProfileBuilder {
   }
 
   uint32_t PlaceOfMethod(const Value& method) {
-    if (const auto known = methods_.find(method); known != methods_.end()) return known->second;
+    if (const uint32_t code = methods_.CodeOf(method); code < place_of_method_.size())
+      return place_of_method_[code];
     // A native function has no brief form, and its name can hold any bracket.
     std::string_view name = method.brief();
     for (const std::string_view parameters : {"(...)", "()"})
       absl::ConsumeSuffix(&name, parameters);
-    return methods_[method] = PlaceOf(name.empty() ? "[unknown]" : Printable(StableName(name)));
+    return place_of_method_.emplace_back(PlaceOf(name.empty() ? "[unknown]" : Printable(StableName(name))));
   }
 
   Profile& profile_;
   absl::flat_hash_map<std::string, uint32_t> places_;
-  absl::flat_hash_map<Value, uint32_t> methods_;
+  ValueCodes methods_;
+  std::vector<uint32_t> place_of_method_;
   absl::flat_hash_map<std::vector<uint32_t>, std::array<Observation, 2>> stacks_;
 };
 
@@ -95,8 +112,9 @@ StatusOr<Profile> MakeProfile(const Question& question, const Source& source, Re
   const Budget& budget = resources.budget;
   Question whole = question;
   whole.request.limit = 0;
-  ASSIGN_OR_RETURN(const Readings readings, ReadSheets(whole, source, resources));
-  const Sheet& sheet = readings.main.sheets.front();
+  resources.needs_order = false;
+  ASSIGN_OR_RETURN(Readings readings, ReadSheets(whole, source, resources));
+  Sheet& sheet = readings.main.sheets.front();
   Profile profile{.type = request.flame_type.value_or("cpu"),
                   .title = Printable(sheet.title),
                   .weight_type = {Kind::kNumber},

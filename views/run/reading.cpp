@@ -62,7 +62,7 @@ Status AnswerFromFacts(const Question& question, const Source& source, Budget& b
   for (size_t i = 0; i < sheets.size(); ++i) {
     if (sheets[i].table.newest) continue;
     Question one = question;
-    if (one.kind == Question::Kind::kAllViews) one.views = {question.views[i]};
+    if (one.views.size() > 1) one.views = {question.views[i]};
     const std::vector<std::string> names = one.EventTypes();
     if (names.empty() || std::ranges::any_of(names, [&](const std::string& name) {
           return IsPattern(name) || schema.Matches(name).empty();
@@ -80,7 +80,7 @@ Status AnswerFromFacts(const Question& question, const Source& source, Budget& b
 
 StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
                              const WindowLimits& limits, Resources resources) {
-  const auto& [budget, cache, may_spill] = resources;
+  const auto& [budget, cache, may_spill, needs_order] = resources;
   const std::vector<ChunkLocation>& chunks = source.recording.chunks;
   Window window = ChooseWindow(chunks, limits);
   Reading reading{.seconds = window.SecondsCovered(),
@@ -102,7 +102,7 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
   RETURN_IF_ERROR(scan.Prepare());
   const Schema schema(scan.metadata());
   ASSIGN_OR_RETURN(reading.sheets, MakeSheets(question, {question.request, schema, scan, source,
-                                                         source.zone, cache, may_spill}));
+                                                         source.zone, cache, may_spill, needs_order}));
   RETURN_IF_ERROR(AnswerFromFacts(question, source, budget, reading.sheets));
   for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));

@@ -20,6 +20,8 @@ struct Resources {
   ResultCache* cache = nullptr;
   // Set by a caller that only renders tables: their rows can then be in temporary files.
   bool may_spill = false;
+  // Cleared by a caller that takes all rows, and sorts them itself.
+  bool needs_order = true;
 };
 
 struct Reading {

@@ -19,7 +19,9 @@ struct RunContext {
   const absl::TimeZone& zone;
   // May be null.
   ResultCache* cache;
-  bool may_spill;
+  // As in Resources.
+  bool may_spill = false;
+  bool needs_order = true;
 };
 
 }  // namespace jfrview

@@ -225,6 +225,7 @@ class ViewRunner {
     Plan& plan = plans_.back();
     if (request.limit) plan.limit = *request.limit == 0 ? UINT64_MAX : *request.limit;
     if (view.is_portable && HasJdkLayout(view)) plan.least_rows = kRowsMeasured;
+    plan.is_unordered = !context_.needs_order && !plan.distinct;
     plan.may_spill = context_.may_spill && plan.parts.empty() && request.compare.empty() &&
                      !view.is_form && !view.has_sparklines && !view.is_wait_tree &&
                      view.group != kFlameGroup &&

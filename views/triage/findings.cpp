@@ -83,19 +83,24 @@ class FindingMaker {
   FindingMaker(const View& view, const NextView& window, const FollowUp& follow_up)
       : view_(view), rule_(*view.rule), window_(window), follow_up_(follow_up) {}
 
-  StatusOr<RuleFinding> Make(RowText row, Severity severity) const {
+  RuleFinding Draft(const RowText& row, Severity severity) const {
     RuleFinding made{{.severity = severity, .rule = view_.name, .since = TimeIn(row, "since")},
                      &view_};
     Finding& finding = made.finding;
     if (!row.Get("ongoing").first.is_true()) finding.until = TimeIn(row, "until");
+    const std::string_view title = row.Get("finding").first.text();
+    finding.title = Printable(title.empty() ? view_.title : title);
+    return made;
+  }
+
+  Status Complete(RowText row, RuleFinding& made) const {
+    Finding& finding = made.finding;
     const NextView span = SpanOf(row);
     Sheet shown;
     ASSIGN_OR_RETURN(const NextView next, ChooseNext(row, span, shown));
     if (!next.view.empty()) finding.next = FormatCommand(next, follow_up_.source);
     if (!shown.empty()) row.next = &shown;
-    const std::string_view title = row.Get("finding").first.text();
-    finding.title = Printable(title.empty() ? view_.title : title);
-    finding.evidence = row.Fill(rule_.evidence.text);
+    finding.evidence.insert(0, row.Fill(rule_.evidence.text));
     finding.responsible = row.Fill(rule_.responsible.text);
     Value site = row.Get("site").first;
     const std::string prefix(site.is_null() ? kNextPrefix : "");
@@ -109,7 +114,7 @@ class FindingMaker {
       finding.path = std::move(found.path);
       finding.call = std::move(found.call);
     }
-    return made;
+    return OkStatus();
   }
 
  private:
@@ -151,8 +156,8 @@ class FindingMaker {
 
   const View& view_;
   const Rule& rule_;
-  const NextView& window_;
-  const FollowUp& follow_up_;
+  const NextView window_;
+  const FollowUp follow_up_;
 };
 
 }  // namespace
@@ -192,7 +197,9 @@ StatusOr<std::vector<RuleFinding>> FindingsOf(const View& view, const Sheet& she
       std::min(rows.size(), has_episodes ? kMostEpisodesOfRule : kMostFindingsOfRule);
   const FindingMaker maker(view, window, follow_up);
   for (const auto& [index, severity] : std::span(rows).first(kept)) {
-    ASSIGN_OR_RETURN(findings.emplace_back(), maker.Make(row_at(index), severity));
+    const RowText row = row_at(index);
+    findings.push_back(maker.Draft(row, severity));
+    findings.back().completion = [maker, row](RuleFinding& made) { return maker.Complete(row, made); };
   }
   if (kept < rows.size()) {
     findings.front().finding.evidence +=

@@ -5,6 +5,8 @@
 
 #include "views/result/triage.h"
 #include "views/triage/follow_up.h"
+#include <functional>
+#include <utility>
 
 namespace jfrview {
 
@@ -14,12 +16,18 @@ struct RuleFinding {
   const View* rule = nullptr;
   // The responsible method. Empty if it is unknown.
   std::string site;
+  // It takes passes over the data to find who is responsible, which a symptom does not need. Until
+  // this has run, the finding has only its severity, title and times.
+  std::function<Status(RuleFinding&)> completion;
+
+  Status Complete() { return completion ? std::exchange(completion, nullptr)(*this) : OkStatus(); }
 
   int rank() const { return rule != nullptr ? rule->rule->rank : INT32_MAX; }
 };
 
 // `window` has the times and options that a next command needs to look at the same data. A finding
-// narrows the times to its own. One that was over before `start` is left out.
+// narrows the times to its own. One that was over before `start` is left out. The findings
+// borrow `view`, `sheet` and what `follow_up` does.
 StatusOr<std::vector<RuleFinding>> FindingsOf(const View& view, const Sheet& sheet,
                                               const NextView& window, int64_t start,
                                               const FollowUp& follow_up);

@@ -160,7 +160,7 @@ class TriageMaker {
       if (more.empty() && !reading.sheets[i].notes.empty()) NoteUnchecked(reading.sheets[i]);
       AddAll(found, more);
     }
-    FoldSymptoms(found, span.second);
+    RETURN_IF_ERROR(FoldSymptoms(found, span.second));
     const bool is_reported = std::ranges::any_of(found_, [](const auto& one) { return !one.rule; });
     if (std::optional<Finding> missing = MissingData(reading.notes, window, source);
         missing && !is_reported)

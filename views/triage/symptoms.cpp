@@ -28,28 +28,44 @@ bool IsSameCode(const RuleFinding& a, const RuleFinding& b) {
          (caller_of(a).empty() || caller_of(b).empty() || caller_of(a) == caller_of(b));
 }
 
-bool Explains(const RuleFinding& cause, const RuleFinding& symptom, int64_t now) {
-  if (cause.rule == nullptr || symptom.rule == nullptr || cause.rule == symptom.rule ||
-      cause.finding.severity < std::min(Severity::kWarning, symptom.finding.severity) ||
-      !Covers(cause.finding, symptom.finding, now))
-    return false;
-  if (IsIn(cause.rule->rule->explains, symptom.rule->name)) {
-    return cause.finding.since.value_or(INT64_MIN) <=
-           SaturatingAdd(symptom.finding.since.value_or(now), kSameOnset);
+bool MayExplain(const RuleFinding& cause, const RuleFinding& symptom, int64_t now) {
+  return cause.rule != nullptr && symptom.rule != nullptr && cause.rule != symptom.rule &&
+         cause.finding.severity >= std::min(Severity::kWarning, symptom.finding.severity) &&
+         Covers(cause.finding, symptom.finding, now);
+}
+
+bool NamesSymptom(const RuleFinding& cause, const RuleFinding& symptom) {
+  return IsIn(cause.rule->rule->explains, symptom.rule->name);
+}
+
+// Null if there is none. A rule that names the symptom comes before one about the same code.
+StatusOr<RuleFinding*> FindCause(std::span<RuleFinding> findings, RuleFinding& symptom,
+                                 int64_t now) {
+  for (RuleFinding& cause : findings) {
+    if (MayExplain(cause, symptom, now) && NamesSymptom(cause, symptom) &&
+        cause.finding.since.value_or(INT64_MIN) <=
+            SaturatingAdd(symptom.finding.since.value_or(now), kSameOnset))
+      return &cause;
   }
-  return cause.rank() < symptom.rank() && IsSameCode(cause, symptom) &&
-         !IsIn(symptom.rule->rule->explains, cause.rule->name) && cause.rule->group != kUserGroup &&
-         symptom.rule->group != kUserGroup;
+  RETURN_IF_ERROR(symptom.Complete());
+  for (RuleFinding& cause : findings) {
+    if (symptom.site.empty() || !MayExplain(cause, symptom, now) || cause.rank() >= symptom.rank() ||
+        NamesSymptom(cause, symptom) || IsIn(symptom.rule->rule->explains, cause.rule->name) ||
+        cause.rule->group == kUserGroup || symptom.rule->group == kUserGroup)
+      continue;
+    RETURN_IF_ERROR(cause.Complete());
+    if (IsSameCode(cause, symptom)) return &cause;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
-void FoldSymptoms(std::vector<RuleFinding>& findings, int64_t now) {
+Status FoldSymptoms(std::vector<RuleFinding>& findings, int64_t now) {
   StableSortBy(findings, &RuleFinding::rank);
   for (size_t i = findings.size(); i-- > 0;) {
-    const auto found = std::ranges::find_if(
-        findings, [&](const RuleFinding& one) { return Explains(one, findings[i], now); });
-    if (found == findings.end()) continue;
+    ASSIGN_OR_RETURN(RuleFinding* const found, FindCause(findings, findings[i], now));
+    if (found == nullptr) continue;
     Finding& cause = found->finding;
     Finding& symptom = findings[i].finding;
     cause.severity = std::max(cause.severity, symptom.severity);
@@ -57,6 +73,7 @@ void FoldSymptoms(std::vector<RuleFinding>& findings, int64_t now) {
     for (auto& one : symptom.symptoms) AddIfNew(cause.symptoms, std::move(one));
     findings.erase(findings.begin() + static_cast<std::ptrdiff_t>(i));
   }
+  return OkStatus();
 }
 
 }  // namespace jfrview

@@ -6,7 +6,7 @@
 namespace jfrview {
 
 // Moves each finding of one JVM that another explains into the symptoms of that one. `now` is
-// the end of the window.
-void FoldSymptoms(std::vector<RuleFinding>& findings, int64_t now);
+// the end of the window. Those that are left are complete.
+Status FoldSymptoms(std::vector<RuleFinding>& findings, int64_t now);
 
 }  // namespace jfrview
