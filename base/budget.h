@@ -48,6 +48,13 @@ class Budget {
     if (limits_.progress) limits_.progress(step, done, total);
   }
 
+  // For steps that run side by side. Its time starts anew.
+  Budget WithoutProgress() const {
+    Limits limits = limits_;
+    limits.progress = nullptr;
+    return Budget(std::move(limits));
+  }
+
   // Counts memory that does not come from the heap; negative gives it back.
   void AddMapped(int64_t bytes) { mapped_ += bytes; }
 

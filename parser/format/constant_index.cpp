@@ -109,10 +109,15 @@ const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input
     if (const uint8_t* found = Settled(pool, key, input); found != nullptr || next == nullptr)
       return found;
     // Events that repeat a few stack traces find them in the first flush. Others need them all.
-    constexpr uint64_t kFewTraces = 1 << 20;
-    if (HasArray(type) && (pool.indexed_bytes += next->end - next->offset) > kFewTraces)
-      input.bytes.ExpectMuchReading();
-    Index(*next, input);
+    constexpr uint64_t kFewTraces = 256 << 10;
+    if (!HasArray(type) || (pool.indexed_bytes += next->end - next->offset) <= kFewTraces) {
+      Index(*next, input);
+      continue;
+    }
+    // Reading megabytes between the lookups would push all that they work with out of the
+    // processor's cache.
+    input.bytes.ExpectMuchReading();
+    IndexAll(type, input);
   }
 }
 

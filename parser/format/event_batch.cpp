@@ -20,6 +20,13 @@ bool IsSingleString(const Field& field) {
   return std::countr_zero(~word & kContinuations) / 8 + 1;
 }
 
+// Whether it has a length of one byte, and then so many bytes. It reads up to 34.
+[[gnu::always_inline]] inline bool IsShortText(const uint8_t* string) {
+  if (string[0] == kUtf16String)
+    return string[1] <= 32 && (TopBitsOf32(string + 2) & ((uint64_t{1} << string[1]) - 1)) == 0;
+  return string[0] <= kLatin1String && string[1] < 0x80;
+}
+
 // No cursor gets past `limit`.
 void SkipVarintColumn(const uint8_t* bytes, size_t limit, std::span<size_t> cursors) {
   for (size_t& at : cursors) at = std::min(at + LengthOfVarint(WordAt(bytes + at)), limit);
@@ -153,8 +160,7 @@ void EventBatch::DecodeField(const Field& field, size_t count, size_t* cursors) 
     if (is_string && bytes[at] <= kPooledString) {
       const size_t key = bytes[at] == kPooledString ? LengthOfVarint(WordAt(bytes + at + 1)) : 0;
       cursors[row] = std::min(at + 1 + key, limit);
-    } else if (is_string && (bytes[at] == kUtf8String || bytes[at] == kLatin1String) &&
-               bytes[at + 1] < 0x80) {
+    } else if (is_string && IsShortText(bytes + at)) {
       cursors[row] = std::min(at + 2 + bytes[at + 1], limit);
     } else if (at <= starts_[row + 1]) {
       const ByteReader in =

@@ -68,6 +68,10 @@ class EventReader {
 
   Datum Get(const Field& field) const { return {chunk_, field, StartOf(field)}; }
 
+  std::span<const uint8_t> BytesOf(const Field& field) const {
+    return payload_.subspan(starts_[field.index], starts_[field.index + 1] - starts_[field.index]);
+  }
+
   // Of a field that is one varint: an integer as it is stored, or a key that is not looked up.
   [[gnu::always_inline]] uint64_t VarintOf(const Field& field) const {
     return VarintAt(field.index);

@@ -12,9 +12,9 @@ std::shared_ptr<const Metadata> ChunkCache::FindMetadata(const std::string& byte
   return found->second.metadata;
 }
 
-void ChunkCache::KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata) {
+std::shared_ptr<const Metadata> ChunkCache::KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata) {
   const MutexLock lock(mutex_);
-  metadata_.emplace(bytes, KeptMetadata{std::move(metadata)});
+  return metadata_.emplace(bytes, KeptMetadata{std::move(metadata)}).first->second.metadata;
 }
 
 std::unique_ptr<ConstantIndex> ChunkCache::TakeIndex(const ChunkLocation& chunk,

@@ -8,7 +8,7 @@
 #include "base/mutex.h"
 #include "parser/format/constant_index.h"
 #include "parser/format/metadata.h"
-#include "parser/recording/recording.h"
+#include "parser/format/chunk_location.h"
 
 namespace jfrview {
 
@@ -18,7 +18,8 @@ class ChunkCache {
  public:
   // Null if these bytes have not been parsed.
   std::shared_ptr<const Metadata> FindMetadata(const std::string& bytes);
-  void KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata);
+  // Gives the one that it keeps, which another thread may have brought first.
+  std::shared_ptr<const Metadata> KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata);
 
   // An empty one, unless the index of this chunk was kept.
   std::unique_ptr<ConstantIndex> TakeIndex(const ChunkLocation& chunk, const Metadata& metadata);

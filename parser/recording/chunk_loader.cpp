@@ -60,7 +60,7 @@ StatusOr<const Metadata*> ChunkLoader::LoadMetadata(size_t index) {
   std::shared_ptr<const Metadata> metadata = cache_.FindMetadata(bytes);
   if (metadata == nullptr) {
     ASSIGN_OR_RETURN(metadata, ParseMetadata(bytes, budget_));
-    cache_.KeepMetadata(bytes, metadata);
+    metadata = cache_.KeepMetadata(bytes, metadata);
   }
   return metadata_of_[index] = metadata.get();
 }

@@ -35,7 +35,8 @@ class ChunkLoader {
       : chunks_(recording.chunks),
         mapper_(cache == nullptr ? recording.mapper : nullptr),
         budget_(budget),
-        cache_(cache != nullptr ? *cache : own_cache_),
+        parsed_(recording.parsed),
+        cache_(cache != nullptr ? *cache : *parsed_),
         keeps_index_(cache != nullptr),
         metadata_of_(chunks_.size()),
         strings_of_(chunks_.size()) {}
@@ -78,7 +79,7 @@ class ChunkLoader {
   // A kept index must not point into a mapping.
   Mapper mapper_;
   Budget& budget_;
-  ChunkCache own_cache_;
+  std::shared_ptr<ChunkCache> parsed_;
   ChunkCache& cache_;
   bool keeps_index_;
 

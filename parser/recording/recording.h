@@ -16,6 +16,7 @@
 #include "parser/format/chunk_bytes.h"
 #include "parser/format/chunk_header.h"
 #include "parser/format/chunk_location.h"
+#include "parser/recording/chunk_cache.h"
 
 namespace jfrview {
 
@@ -26,6 +27,8 @@ struct Recording {
   Notes notes;
   // Never set inside a JVM.
   Mapper mapper = nullptr;
+  // So that each pass of a request does not parse the metadata again.
+  std::shared_ptr<ChunkCache> parsed = std::make_shared<ChunkCache>();
 };
 
 // The header at `offset`, of a chunk that is all there or of one that has no data yet.

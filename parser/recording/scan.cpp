@@ -52,7 +52,6 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
   for (size_t i = chunks.size(); i-- > 0;)
     start_from[i] = std::min(start_from[i + 1], recording_.chunks[chunks[i]].start());
   bool has_enough = false;
-  struct TmpT { size_t n; int t; absl::Duration s = Uptime(); ~TmpT() { static auto z = s; if (getenv("PASSES")) fprintf(stderr, "pass at %.1f: %zu chunks, %d threads, %.1f ms\n", absl::ToDoubleMilliseconds(s - z), n, t, absl::ToDoubleMilliseconds(Uptime() - s)); } } tmpt{chunks.size(), threads_};  // TEMP
   InOrder order(chunks.size());
   const Status status = order.Run(threads_, [&] {
     while (const std::optional<size_t> task = order.Next()) {

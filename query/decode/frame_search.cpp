@@ -12,37 +12,35 @@ namespace jfrview {
 
 namespace {
 
-std::string ClassNameIn(const Datum& type) {
-  std::string storage;
-  return JavaClassName(type.Member("name").String(storage).value_or(""));
-}
+constexpr uint8_t kUnjudged = UINT8_MAX;
 
-// Lambda classes and method handles have code that is in nobody's source.
-bool IsHiddenMethod(const Datum& method) {
-  const Datum type = method.Member("type");
-  if (!type.Member("classLoader").is_null()) return method.Member("hidden").Integer() != 0;
-  // Of the profilers that record no loaders, one marks no method as hidden, and one marks all.
-  return IsHiddenClass(ClassNameIn(type));
-}
-
-bool IsApplicationMethod(const Datum& method) {
-  std::string storage;
-  if (IsNativeFunction(method.Member("descriptor").String(storage).value_or(""))) return false;
-  const Datum type = method.Member("type");
-  const Datum loader = type.Member("classLoader");
+bool IsApplicationClass(const Datum& loader, const std::string& name) {
   const std::optional<std::string> kind = loader.Member("type").Member("name").String();
   // Whatever a JDK calls its boot loader, it is the one without a class.
   if (!loader.is_null() && (!kind || kind->ends_with("$PlatformClassLoader"))) return false;
   if (kind && !kind->ends_with("$ExtClassLoader") && !kind->ends_with("DelegatingClassLoader"))
     return true;
   // Other profilers record no loaders. The two above load classes of the JDK, and may load others.
-  const std::string name = ClassNameIn(type);
   return !name.empty() && !IsJdkClass(name);
+}
+
+std::string ClassNameIn(const Datum& type) {
+  std::string storage;
+  return JavaClassName(type.Member("name").String(storage).value_or(""));
 }
 
 }  // namespace
 
-uint8_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
+FrameSearch::ClassFacts& FrameSearch::FactsOf(const Datum& type) {
+  const uint32_t code =
+      classes_.CodeOf(type.is_constant() ? reinterpret_cast<uintptr_t>(type.address()) : 0);
+  class_facts_.resize(classes_.size());
+  // The address of what an event spells out says nothing.
+  if (!type.is_constant()) class_facts_[code] = {};
+  return class_facts_[code];
+}
+
+uint8_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) {
   if (pick == FramePick::kMatching) return matches_(method) ? 1 : 0;
   std::string storage;
   if (pick == FramePick::kNoConstructor || pick == FramePick::kApplicationNoConstructor ||
@@ -50,16 +48,26 @@ uint8_t FrameSearch::JudgeMethod(FramePick pick, const Datum& method) const {
     if (method.Member("name").String(storage) == "<init>") return 0;
     if (pick == FramePick::kNoConstructor) return 1;
   }
-  if (IsHiddenMethod(method)) return 0;
+  const Datum type = method.Member("type");
+  ClassFacts& facts = FactsOf(type);
+  if (!facts.has_loader) facts.has_loader = !type.Member("classLoader").is_null();
+  // Lambda classes and method handles have code that is in nobody's source. Of the profilers that
+  // record no loaders, one marks no method as hidden, and one marks all.
+  if (*facts.has_loader ? method.Member("hidden").Integer() != 0 : IsHiddenClass(ClassNameIn(type)))
+    return 0;
   if (pick == FramePick::kVisible) return 1;
-  if (!IsApplicationMethod(method)) return IsAboutOwnCode(pick) ? 1 : 0;
-  return 1 + (IsAboutOwnCode(pick)
-                  ? static_cast<uint8_t>(own_code_.RankOf(ClassNameIn(method.Member("type"))))
-                  : 0);
+  if (!facts.is_application) {
+    const std::string name = ClassNameIn(type);
+    facts.is_application = IsApplicationClass(type.Member("classLoader"), name);
+    if (*facts.is_application) facts.rank = own_code_.RankOf(name);
+  }
+  if (!*facts.is_application ||
+      IsNativeFunction(method.Member("descriptor").String(storage).value_or("")))
+    return IsAboutOwnCode(pick) ? 1 : 0;
+  return 1 + (IsAboutOwnCode(pick) ? static_cast<uint8_t>(facts.rank) : 0);
 }
 
 [[gnu::always_inline]] inline uint8_t FrameSearch::Judge(FramePick pick, uint32_t code) {
-  constexpr uint8_t kUnjudged = UINT8_MAX;
   std::vector<uint8_t>& verdicts = verdicts_[static_cast<size_t>(pick)];
   if (code >= verdicts.size()) [[unlikely]]
     verdicts.resize(2 * size_t{frames_.method_count()}, kUnjudged);
@@ -87,10 +95,15 @@ OwnFrames FrameSearch::WalkOwn(FramePick judged, bool needs_all) {
   if (needs_all) frames_.Methods(SIZE_MAX);
   OwnFrames own;
   for (uint32_t place = 0; frames_.Has(place);) {
+    std::vector<uint8_t>& all = verdicts_[static_cast<size_t>(judged)];
+    if (all.size() < frames_.method_count()) all.resize(2 * size_t{frames_.method_count()}, kUnjudged);
+    const uint8_t* const verdicts = all.data();
     for (const uint32_t method : frames_.read().subspan(place)) {
       ++place;
-      if (const uint8_t verdict = Judge(judged, method); verdict != 0)
-        own.Add(place, static_cast<CodeRank>(verdict - 1));
+      uint8_t verdict = verdicts[method];
+      if (verdict == kUnjudged) [[unlikely]]
+        verdict = all[method] = JudgeMethod(judged, frames_.MethodOf(method));
+      if (verdict != 0) own.Add(place, static_cast<CodeRank>(verdict - 1));
       if (own.rank() == CodeRank::kOwn && !needs_all) return own;
     }
   }
@@ -109,11 +122,13 @@ const FrameSearch::Own& FrameSearch::SearchOwn(bool needs_all, const Type& trace
   frames_.Open(trace_type, key, frames);
   const OwnFrames own = WalkOwn(FramePick::kOwn, needs_all);
   Own found{FoundAt(own.site()), FoundAt(own.call()), needs_all, FoundAt(own.entry()), paths_.size()};
-  for (uint32_t place = own.entry(); needs_all && place != 0 && place >= own.site(); --place) {
-    const uint32_t method = frames_.method(place - 1);
-    const uint8_t verdict = Judge(FramePick::kOwn, method);
+  const uint8_t* const verdicts = verdicts_[static_cast<size_t>(FramePick::kOwn)].data();
+  const uint32_t* const methods = frames_.read().data();
+  const uint32_t outermost = own.rank() == CodeRank::kLibrary ? own.site() : own.entry();
+  for (uint32_t place = outermost; needs_all && place != 0 && place >= own.site(); --place) {
+    const uint8_t verdict = verdicts[methods[place - 1]];
     if (verdict != 0 && own.IsOnPath(place, static_cast<CodeRank>(verdict - 1)))
-      paths_.push_back(method);
+      paths_.push_back(methods[place - 1]);
   }
   found.path_size = paths_.size() - found.path;
   owns_.resize(own_traces_.size());

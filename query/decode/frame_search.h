@@ -75,6 +75,12 @@ class FrameSearch {
     std::vector<Found> found;
   };
 
+  // Each is found out when it is first needed.
+  struct ClassFacts {
+    std::optional<bool> has_loader;
+    std::optional<bool> is_application;
+    CodeRank rank = CodeRank::kJdk;
+  };
   struct Own {
     Found Of(FramePick pick) const {
       return pick == FramePick::kEntry ? entry : (pick == FramePick::kCall ? call : site);
@@ -99,13 +105,17 @@ class FrameSearch {
 
   // For the picks of own code it is 0 for a frame that does not count, and else 1 more than the
   // rank.
-  uint8_t JudgeMethod(FramePick pick, const Datum& method) const;
+  uint8_t JudgeMethod(FramePick pick, const Datum& method);
+  ClassFacts& FactsOf(const Datum& type);
   uint8_t Judge(FramePick pick, uint32_t code);
 
   Chunk& chunk_;
   const OwnCode& own_code_;
   std::function<bool(const Datum& method)> matches_;
   StackFrames frames_;
+  // By their addresses.
+  KeyCodes classes_;
+  std::vector<ClassFacts> class_facts_;
   bool expects_paths_ = false;
   // For the stack traces with this field.
   const Field* own_frames_ = nullptr;

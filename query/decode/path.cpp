@@ -189,6 +189,12 @@ Value BoundPath::ReadOfTrace(uint64_t key, Decoder& decoder, size_t max_frames) 
                             : decoder.DecodePath(*root()->type, key, *trace_frames_);
 }
 
+Value BoundPath::ReadFlagOfTrace(uint64_t key, Chunk& chunk) const {
+  ByteReader head = chunk.pools().FindHead(*root()->type, key);
+  if (!head.ok() && key != 0) ++chunk.damage().unresolved_constants;
+  return head.ok() ? Value::Boolean(head.Byte() != 0) : Value();
+}
+
 bool BoundPath::Fits(ValueType slot) const {
   if (slot.kind != Kind::kMixed) return CommonType(type_, slot) == slot;
   return type_.kind == Kind::kBoolean || type_.kind == Kind::kText ||
@@ -254,6 +260,7 @@ Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_fra
     return IntegerOf(event.VarintOf(*root()), event.chunk().location());
   if (steps_.back().picks == FramePick::kOwnPath)
     return ReadOfTrace(event.VarintOf(*root()), decoder, max_frames);
+  if (is_trace_flag_) return ReadFlagOfTrace(event.VarintOf(*root()), event.chunk());
   const Datum datum = Walk(event, steps_.size(), decoder.frames());
   if (derived_ == DerivedText::kHoldingField) return Value::TextOrNull(HoldingField(datum));
   if (derived_ != DerivedText::kNone) {

@@ -47,6 +47,7 @@ class BoundPath {
   bool is_end_time() const { return steps_.empty() && !is_constant(); }
   // It is the first byte of a stack trace, which says whether that was cut.
   bool is_trace_flag() const { return is_trace_flag_; }
+  Value ReadFlagOfTrace(uint64_t key, Chunk& chunk) const;
   // It goes through a constant with an array, such as a stack trace.
   bool reads_trace() const;
 

@@ -184,10 +184,8 @@ class TraceReader final : public Node {
     return out_.Making(rows.size(), [&](size_t i) {
       if (i % kAtOnce == 0)
         chunk.pools().Prefetch(*root.type, {&keys[i], std::min(kAtOnce, rows.size() - i)});
-      if (!path_.is_trace_flag()) return path_.ReadOfTrace(keys[i], decoder_, max_frames_);
-      ByteReader head = chunk.pools().FindHead(*root.type, keys[i]);
-      if (!head.ok() && keys[i] != 0) ++chunk.damage().unresolved_constants;
-      return head.ok() ? Value::Boolean(head.Byte() != 0) : Value();
+      return path_.is_trace_flag() ? path_.ReadFlagOfTrace(keys[i], chunk)
+                                   : path_.ReadOfTrace(keys[i], decoder_, max_frames_);
     });
   }
 

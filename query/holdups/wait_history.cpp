@@ -12,6 +12,7 @@
 #include "query/waits/dump_spans.h"
 #include "query/waits/event_spans.h"
 #include "query/waits/resource_tables.h"
+#include "query/threads/recent_spans.h"
 
 namespace jfrview {
 namespace {
@@ -76,11 +77,15 @@ class HistoryReader {
     return OkStatus();
   }
 
-  static void AddTo(std::map<std::string, Approach>& approaches, const std::string& name,
-                    const ThreadSpan& span, const Place& place, std::pair<double, double> time) {
+  // What a kind of span counts for.
+  using Targets = std::vector<std::pair<WaitHistory*, Approach*>>;
+
+  Approach& ApproachOf(std::map<std::string, Approach>& approaches, const std::string& name,
+                       const ThreadSpan& span, const Place& place) {
     if (approaches.size() >= kMostApproaches && !approaches.contains(name)) {
       approaches.erase(std::ranges::min_element(
           approaches, {}, [](const auto& one) { return one.second.time.total(); }));
+      has_dropped_approach_ = true;
     }
     const auto [known, is_new] = approaches.try_emplace(name);
     Approach& approach = known->second;
@@ -89,35 +94,52 @@ class HistoryReader {
       approach.example = span;
       approach.place.stack = approach.example.stack = {};
     }
-    approach.time.Add(time.first, time.second, static_cast<double>(span.weight));
+    return approach;
   }
 
-  // `age` is how long its wait has lasted by the end of the span.
-  void AddWait(const ThreadSpan& span, const Place& place, WaitHistory::Load WaitHistory::* load,
-               double age) {
-    const double from = At(span.from);
-    const double to = At(span.to);
-    if (place.site.is_null() || to <= from) return;
-    const auto weight = static_cast<double>(span.weight);
-    const int64_t since = std::min(span.since.value_or(span.from), span.from);
+  Targets TargetsOf(const ThreadSpan& span, const Place& place) {
     const std::string approach = FormatPath(place.path, place.call);
     if (const Items path = place.path.items(); path.size() > 1)
       history_.callers[std::string(place.site.text())].emplace(path[path.size() - 2].text());
     if (span.port != 0 && history_.IsOwnClient(span, place))
       history_.paths_to_own_ports.insert(FormatPath(place.path));
+    Targets targets;
     using enum WaitKey::Scope;
     for (const WaitKey::Scope scope : {kPath, kSite, kResource}) {
       const std::optional<WaitKey> key = WaitKey::Of(scope, span, place);
       if (!key) continue;
       WaitHistory& wait = history_.waits[*key];
-      (wait.*load).threads.Add(from, to, weight);
-      (wait.*load).delay.Add(from, to, weight * age);
-      // The earlier spans of the wait knew of only so much of it.
-      (wait.*load).delay.Add(At(since), from, weight * (age - SecondsBetween(since, span.from)));
       wait.pools.emplace(PoolValue(span).text());
       wait.has_virtual_threads |= span.is_virtual;
-      AddTo(wait.approaches, approach, span, place, {from, to});
+      targets.emplace_back(&wait, &ApproachOf(wait.approaches, approach, span, place));
     }
+    return targets;
+  }
+
+  // `age` is how long its wait has lasted by the end of the span.
+  void Count(const Targets& targets, const ThreadSpan& span, WaitHistory::Load WaitHistory::* load,
+             double age) const {
+    const double from = At(span.from);
+    const double to = At(span.to);
+    const auto weight = static_cast<double>(span.weight);
+    const int64_t since = std::min(span.since.value_or(span.from), span.from);
+    for (const auto& [wait, approach] : targets) {
+      (wait->*load).threads.Add(from, to, weight);
+      (wait->*load).delay.Add(from, to, weight * age);
+      // The earlier spans of the wait knew of only so much of it.
+      if (since < span.from)
+        (wait->*load).delay.Add(At(since), from, weight * (age - SecondsBetween(since, span.from)));
+      approach->time.Add(from, to, weight);
+    }
+  }
+
+  bool Counts(const ThreadSpan& span, const Place& place) const {
+    return !place.site.is_null() && At(span.to) > At(span.from);
+  }
+
+  void AddWait(const ThreadSpan& span, const Place& place, WaitHistory::Load WaitHistory::* load,
+               double age) {
+    if (Counts(span, place)) Count(TargetsOf(span, place), span, load, age);
   }
 
   void AddSampled(const ThreadSpan& span) {
@@ -130,7 +152,10 @@ class HistoryReader {
     pool.threads.Add(time.first, time.second, 1);
     if (place.state == ThreadState::kIdle || place.state == ThreadState::kSleep)
       pool.resting.Add(time.first, time.second, 1);
-    if (place.has_own_code) AddTo(pool.places, FormatPath(place.path), span, place, time);
+    if (place.has_own_code) {
+      ApproachOf(pool.places, FormatPath(place.path), span, place)
+          .time.Add(time.first, time.second, static_cast<double>(span.weight));
+    }
     const bool is_idle = place.state == ThreadState::kIdle;
     const bool listens = span.is_unasked && place.what.ends_with("read") && !place.handles_work() &&
                          !place.has(kInDatabaseClient | kInOtherClient);
@@ -159,9 +184,18 @@ class HistoryReader {
   }
 
   void AddRecorded(const ThreadSpan& span) {
+    const Place& place = places_.Of(span);
+    if (place.state == ThreadState::kIdle || place.state == ThreadState::kRunning ||
+        !Counts(span, place))
+      return;
+    if (std::exchange(has_dropped_approach_, false)) recent_.Clear();
+    std::optional<Targets>& targets = recent_.Of(span, place);
+    if (!targets) targets = TargetsOfRecorded(span, place);
+    Count(*targets, span, &WaitHistory::recorded, SecondsBetween(span.from, span.to));
+  }
+
+  Targets TargetsOfRecorded(const ThreadSpan& span, const Place& known) {
     constexpr int64_t kFirstPortOfClients = 32768;
-    const Place& known = places_.Of(span);
-    if (known.state == ThreadState::kIdle || known.state == ThreadState::kRunning) return;
     // JDK 25 leaves the frames of the call itself out.
     std::optional<Place> named;
     if (known.what.starts_with("native"))
@@ -172,13 +206,15 @@ class HistoryReader {
         !place.has(kInDatabaseClient | kInOtherClient) &&
         (history_.is_from_agent ? serving_sites_.contains(place.site.text())
                                 : span.port >= kFirstPortOfClients))
-      return;
-    AddWait(span, place, &WaitHistory::recorded, SecondsBetween(span.from, span.to));
+      return {};
+    return TargetsOf(span, place);
   }
 
   const ThreadData& data_;
   History history_;
   Places places_;
+  RecentSpans<Targets> recent_;
+  bool has_dropped_approach_ = false;
   int64_t end_of_samples_ = 0;
   absl::flat_hash_set<std::string> serving_sites_;
   absl::flat_hash_map<int64_t, int64_t> dumped_up_to_;

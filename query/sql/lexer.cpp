@@ -98,7 +98,7 @@ const Token& Tokens::Next() {
 bool Tokens::At(std::string_view text, size_t ahead) const {
   const Token& token = Peek(ahead);
   return (token.kind == Token::Kind::kWord || token.kind == Token::Kind::kSymbol) &&
-         absl::EqualsIgnoreCase(token.text, text);
+         token.text.size() == text.size() && absl::EqualsIgnoreCase(token.text, text);
 }
 
 bool Tokens::Take(std::string_view text) {

@@ -251,7 +251,10 @@ const Place& Places::Of(const ThreadSpan& span) {
   const bool is_served = span.is_inbound || span.file.text() == "stdin";
   const auto [known, is_new] =
       places_.try_emplace({span.stack, span.state, span.blocker, is_served});
-  if (is_new) known->second = Classifier(*this, span, is_served).Run();
+  if (is_new) {
+    known->second = Classifier(*this, span, is_served).Run();
+    known->second.number = ++count_;
+  }
   return known->second;
 }
 

@@ -20,6 +20,8 @@ struct Place {
   bool has(Traits any) const { return (traits & any) != 0; }
   bool handles_work() const { return has(kInRequest | kInJob | kInFinalizer); }
 
+  // No other of its Places has the same.
+  uint64_t number = 0;
   ThreadState state = ThreadState::kRunning;
   std::string what;
   // Of KnownWait.
@@ -65,6 +67,7 @@ class Places {
   const Method& MethodNamed(const Value& value);
 
   const OwnCode& own_code_;
+  uint64_t count_ = 0;
   absl::node_hash_map<std::string, Method> methods_;
   // Quicker than by name.
   ValueCodes seen_;

@@ -3,6 +3,7 @@
 #include <absl/strings/str_split.h>
 
 #include "base/lists.h"
+#include "base/text.h"
 
 namespace jfrview {
 
@@ -10,7 +11,7 @@ EventFields::EventFields(Chunk& chunk, const Type& type, size_t kind,
                          std::span<const std::string_view> paths, Decoder& decoder)
     : event_(chunk, type), decoder_(decoder), kind_(kind) {
   for (const std::string_view alternatives : paths) {
-    std::optional<BoundPath>& bound = paths_.emplace_back();
+    std::optional<BoundPath>& bound = readers_.emplace_back().path;
     for (const std::string_view text : absl::StrSplit(alternatives, '|')) {
       const Path path = absl::StrSplit(text, '.');
       if (bound || !BoundPath::MayBind(type, path)) continue;
@@ -19,6 +20,26 @@ EventFields::EventFields(Chunk& chunk, const Type& type, size_t kind,
     }
     if (bound) bound->Prepare(event_);
   }
+}
+
+const Value& EventFields::operator[](size_t path) const {
+  constexpr size_t kRemembered = 16;
+  constexpr size_t kLongest = 200;
+  const auto& [bound, recent] = readers_[path];
+  if (!bound) return recent[0].value;
+  const bool repeats = bound->is_from_root() && !bound->is_plain_integer();
+  const std::string_view bytes = repeats ? AsChars(event_.BytesOf(*bound->root())) : "";
+  if (bytes.empty() || bytes.size() > kLongest) {
+    recent[0].bytes.clear();
+    return recent[0].value = bound->Read(event_, decoder_, kAllFrames);
+  }
+  if (recent.size() == 1) recent.resize(kRemembered);
+  Recent& known = recent[(bytes.front() + 5 * bytes.back() + bytes.size()) % kRemembered];
+  if (known.bytes != bytes) {
+    known.bytes = bytes;
+    known.value = bound->Read(event_, decoder_, kAllFrames);
+  }
+  return known.value;
 }
 
 Status ForEachEvent(Chunk& chunk, const EventChoice& choice, const Decoding& decoding,

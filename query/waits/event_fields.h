@@ -17,10 +17,8 @@ class EventFields {
   EventFields(Chunk& chunk, const Type& type, size_t kind, std::span<const std::string_view> paths,
               Decoder& decoder);
 
-  // Null if the type lacks it.
-  Value operator[](size_t path) const {
-    return paths_[path] ? paths_[path]->Read(event_, decoder_, kAllFrames) : Value();
-  }
+  // Null if the type lacks it. Valid until the next event.
+  const Value& operator[](size_t path) const;
   // The place of its type among those that were asked for.
   size_t kind() const { return kind_; }
   // When it ended, as windows see it.
@@ -28,10 +26,21 @@ class EventFields {
   bool Load(ByteReader payload) { return event_.Load(payload); }
 
  private:
+  // Most events repeat the thread, the stack trace and the names of one shortly before.
+  struct Recent {
+    std::string bytes;
+    Value value;
+  };
+  struct Reader {
+    std::optional<BoundPath> path;
+    // By the hash of the stored field. It has one place if that does not decide the value.
+    mutable std::vector<Recent> recent = std::vector<Recent>(1);
+  };
+
   EventReader event_;
   Decoder& decoder_;
   size_t kind_;
-  std::vector<std::optional<BoundPath>> paths_;
+  std::vector<Reader> readers_;
 };
 
 struct EventChoice {

@@ -120,8 +120,8 @@ Status ReadEndedWaits(const ThreadData& data, std::span<const std::string_view> 
               span.since = span.from = start;
               span.blocker = event[kClassSlot];
               span.file = event[kFileSlot];
-              if (const Value port = event[kPortSlot]; !port.is_null()) {
-                const Value host = event[kHostSlot];
+              if (const Value& port = event[kPortSlot]; !port.is_null()) {
+                const Value& host = event[kHostSlot];
                 span.port = port.integer();
                 span.address = host.text().empty() ? event[kAddressSlot] : host;
                 if (hosts != nullptr && !host.text().empty())
@@ -167,7 +167,7 @@ StatusOr<int64_t> ReadWallClockSpans(const ThreadData& data, const SpanSink& sin
         const Status status = ForEachEvent(
             chunk, {std::span(kTypes).subspan(kind, 1), kEventPaths}, data.decoding, data.budget,
             [&](const EventFields& event) {
-              const Value name = event[kStateSlot];
+              const Value& name = event[kStateSlot];
               const bool runs =
                   kind == 1 ? name.text() == "RUNNABLE" : name.text() != "STATE_SLEEPING";
               const JvmState waits =

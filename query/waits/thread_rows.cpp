@@ -58,14 +58,20 @@ TimeSums::Sums* TimeSums::Add(const ThreadSpan& span, const Place& place) {
   const int64_t from = std::max(span.from, data_.window.start);
   const int64_t to = std::min(span.to, data_.window.end);
   // One that ends just at the start counts in this window, with no time.
-  if (from > to || from == data_.window.end || !IsSelected(span, data_)) return nullptr;
+  if (from > to || from == data_.window.end) return nullptr;
+  std::optional<std::pair<int64_t, size_t>>& recent = recent_.Of(span, place);
+  if (!recent && !IsSelected(span, data_)) return nullptr;
   const bool has_steps = used_[static_cast<size_t>(ThreadColumn::kTime)];
   for (int64_t at = from;;) {
     const int64_t step = SaturatingSubtract(at, (at % data_.step + data_.step) % data_.step);
     const int64_t next = has_steps ? std::min(to, SaturatingAdd(step, data_.step)) : to;
-    const auto [known, is_new] =
-        places_.try_emplace(CommonValues(span, place, step, used_), sums_.size());
-    Sums& sums = is_new ? sums_.emplace_back() : sums_[known->second];
+    if (!recent || (has_steps && recent->first != step)) {
+      const auto [known, is_new] =
+          places_.try_emplace(CommonValues(span, place, step, used_), sums_.size());
+      if (is_new) sums_.emplace_back();
+      recent.emplace(step, known->second);
+    }
+    Sums& sums = sums_[recent->second];
     sums.duration =
         SaturatingAdd(sums.duration, SaturatingMultiply(Distance(next, at), span.weight));
     sums.activity.Add({next, 1});

@@ -8,6 +8,7 @@
 #include "query/tables/thread_tables.h"
 #include "query/threads/places.h"
 #include "query/waits/thread_data.h"
+#include "query/threads/recent_spans.h"
 
 namespace jfrview {
 
@@ -52,6 +53,8 @@ class TimeSums {
   // In the order in which they came, which does not depend on hashing.
   std::vector<Sums> sums_;
   absl::flat_hash_map<std::vector<Value>, size_t> places_;
+  // A step, and its place in `sums_`.
+  RecentSpans<std::pair<int64_t, size_t>> recent_;
 };
 
 }  // namespace jfrview

@@ -12,6 +12,8 @@
 #include "views/run/make_tables.h"
 #include "views/triage/make_triage.h"
 #include <map>
+#include "base/parallel.h"
+#include <functional>
 
 namespace jfrview {
 namespace {
@@ -55,17 +57,39 @@ void AddNewNote(Note note, Notes& notes) {
 }
 
 // A source fixes its chunks and its present when it is opened, so each pass gets the same window.
+// Much of a pass runs on one thread, so the parts of the report are read side by side instead.
 class ReportReader {
  public:
-  ReportReader(const Request& request, const Catalog& catalog, const Source& source, Budget& budget)
-      : request_(request), catalog_(catalog), source_(source), budget_(budget) {}
+  ReportReader(const Request& request, const Catalog& catalog, Source source, const Budget& budget)
+      : request_(request), catalog_(catalog), source_(std::move(source)), progress_(budget) {}
 
   StatusOr<ReportContent> Read() && {
     RETURN_IF_ERROR(FindWindow());
-    RETURN_IF_ERROR(ReadTimeline());
-    RETURN_IF_ERROR(ReadSections());
-    RETURN_IF_ERROR(ReadTriage());
-    for (const std::string_view type : kProfileTypes) RETURN_IF_ERROR(ReadProfile(type));
+    std::vector<std::function<Status(Notes&)>> parts = {
+        [this](Notes& notes) { return ReadTimeline(notes); },
+        [this](Notes& notes) { return ReadSections(notes); },
+        [this](Notes& notes) { return ReadTriage(notes); }};
+    content_.profiles.resize(std::size(kProfileTypes));
+    for (size_t i = 0; i < content_.profiles.size(); ++i)
+      parts.emplace_back([this, i](Notes&) { return ReadProfile(i); });
+    InOrder order(parts.size(), parts.size());
+    RETURN_IF_ERROR(order.Run(std::exchange(source_.threads, 1), [&] {
+      while (const std::optional<size_t> part = order.Next()) {
+        Notes notes;
+        const Status status = parts[*part](notes);
+        order.Finish(*part, [&, status, notes, done = *part + 1] {
+          for (const Note& note : notes) AddNewNote(note, content_.notes);
+          progress_.ReportProgress("Reading", done, parts.size());
+          return status;
+        });
+      }
+    }));
+    // Only other profilers record these.
+    std::erase_if(content_.profiles, [](const Profile& profile) {
+      return profile.stacks.empty() && (profile.type == "wall" || profile.type == "native");
+    });
+    for (Profile& profile : content_.profiles)
+      std::erase_if(profile.notes, [&](const Note& note) { return IsIn(content_.notes, note); });
     if (request_.show_secrets)
       content_.notes.push_back({NoteCode::kSecrets, "Secrets are not masked in this report."});
     return std::move(content_);
@@ -89,14 +113,14 @@ class ReportReader {
     return Question::Resolve(std::move(request), catalog_);
   }
 
-  StatusOr<std::vector<Sheet>> ReadSheetsOf(const Question& question) {
+  StatusOr<std::vector<Sheet>> ReadSheetsOf(const Question& question, Notes& notes) {
     ASSIGN_OR_RETURN(Tables tables, MakeTables(question, source_, {budget_}));
-    for (Note& note : tables.notes) AddNewNote(std::move(note), content_.notes);
+    AddAll(notes, tables.notes);
     return std::move(tables.sheets);
   }
 
   // The views whose window is chosen from the same chunks share one pass.
-  Status ReadSections() {
+  Status ReadSections(Notes& notes) {
     std::map<Question::SampleUse, std::pair<Question, std::vector<Sheet*>>> passes;
     const std::vector<SectionPlan> plans = PlanSections(catalog_);
     content_.sections.resize(plans.size());
@@ -113,15 +137,15 @@ class ReportReader {
       }
     }
     for (const auto& [use, pass] : passes) {
-      ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ReadSheetsOf(pass.first));
+      ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ReadSheetsOf(pass.first, notes));
       for (size_t i = 0; i < sheets.size(); ++i) *pass.second[i] = std::move(sheets[i]);
     }
     return OkStatus();
   }
 
-  Status ReadTimeline() {
+  Status ReadTimeline(Notes& notes) {
     ASSIGN_OR_RETURN(const Question question, QuestionFor("timeline", 0));
-    ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ReadSheetsOf(question));
+    ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ReadSheetsOf(question, notes));
     content_.timeline = std::move(sheets.front());
     const Sheet& sheet = content_.timeline;
     if (sheet.empty() || sheet.table.columns.front().type.kind == Kind::kTimestamp)
@@ -129,33 +153,31 @@ class ReportReader {
     return UsageError("the view timeline must give a time in its first column");
   }
 
-  Status ReadTriage() {
+  Status ReadTriage(Notes& notes) {
     ASSIGN_OR_RETURN(const Question question, TriageOfReport(request_, catalog_));
     ASSIGN_OR_RETURN(content_.triage, MakeTriage(question, source_, {budget_}));
     for (Note& note : std::exchange(content_.triage.notes, {})) {
-      Notes& place = note.code == NoteCode::kUnchecked ? content_.triage.notes : content_.notes;
+      Notes& place = note.code == NoteCode::kUnchecked ? content_.triage.notes : notes;
       AddNewNote(std::move(note), place);
     }
     return OkStatus();
   }
 
-  Status ReadProfile(std::string_view type) {
+  Status ReadProfile(size_t place) {
     Request request = request_;
-    request.flame_type = type;
+    request.flame_type = kProfileTypes[place];
     request.compare.clear();
-    ASSIGN_OR_RETURN(Profile profile,
+    ASSIGN_OR_RETURN(content_.profiles[place],
                      MakeProfile(Question::ForProfile(request, catalog_), source_, {budget_}));
-    // Only other profilers record these.
-    if (profile.stacks.empty() && (type == "wall" || type == "native")) return OkStatus();
-    std::erase_if(profile.notes, [&](const Note& note) { return IsIn(content_.notes, note); });
-    content_.profiles.push_back(std::move(profile));
     return OkStatus();
   }
 
   const Request& request_;
   const Catalog& catalog_;
-  const Source& source_;
-  Budget& budget_;
+  Source source_;
+  const Budget& progress_;
+  // The parts report no progress of their own.
+  Budget budget_ = progress_.WithoutProgress();
   ReportContent content_;
 };
 

@@ -50,10 +50,14 @@ size_t FindDefinition(std::string_view text, size_t from) {
 
 }  // namespace
 
-const View* Catalog::Entry::Parsed() {
-  std::call_once(parsing, [this] {
+const View* Catalog::Entry::Parsed(Shared& shared) {
+  std::call_once(parsing, [&] {
     if (!view) {
-      NamedQueries named = group == kTriageGroup ? TriageQueries() : NamedQueries();
+      const MutexLock lock(shared.mutex);
+      NamedQueries none;
+      if (group == kTriageGroup && shared.of_triage.empty()) shared.of_triage = TriageQueries();
+      NamedQueries& named = group == kTriageGroup ? shared.of_triage : none;
+      // Only a file's beginning defines names for all of it, so `named` stays as it is.
       StatusOr<std::vector<View>> parsed = ParseViewFile(name, std::string(text), named);
       if (parsed.ok()) view = std::move(parsed->front());
     }
@@ -105,7 +109,7 @@ Status Catalog::AddFile(const std::string& path) {
 std::vector<const View*> Catalog::ByName(bool rules) const {
   std::vector<const View*> views;
   for (const std::unique_ptr<Entry>& entry : entries_) {
-    if (const View* view = entry->is_rule == rules ? entry->Parsed() : nullptr)
+    if (const View* view = entry->is_rule == rules ? entry->Parsed(*shared_) : nullptr)
       views.push_back(view);
   }
   std::ranges::sort(views, {}, &View::name);
@@ -129,7 +133,7 @@ std::vector<const View*> Catalog::InReportOrder() const {
 
 const View* Catalog::Find(std::string_view name) const {
   for (const std::unique_ptr<Entry>& entry : entries_) {
-    if (!entry->is_rule && absl::EqualsIgnoreCase(entry->name, name)) return entry->Parsed();
+    if (!entry->is_rule && absl::EqualsIgnoreCase(entry->name, name)) return entry->Parsed(*shared_);
   }
   return nullptr;
 }

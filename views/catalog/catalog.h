@@ -10,6 +10,7 @@
 
 #include "base/status.h"
 #include "views/catalog/view_file.h"
+#include "base/mutex.h"
 
 namespace jfrview {
 
@@ -40,9 +41,13 @@ class Catalog {
   std::vector<const View*> InReportOrder() const;
 
  private:
+  struct Shared {
+    Mutex mutex;
+    NamedQueries of_triage ABSL_GUARDED_BY(mutex);
+  };
   struct Entry {
     // Null if a built-in view does not parse, which a test rules out.
-    const View* Parsed();
+    const View* Parsed(Shared& shared);
 
     std::string name;
     std::string_view group;
@@ -55,6 +60,7 @@ class Catalog {
   std::vector<const View*> ByName(bool rules) const;
 
   std::vector<std::unique_ptr<Entry>> entries_;
+  std::unique_ptr<Shared> shared_ = std::make_unique<Shared>();
 };
 
 }  // namespace jfrview
