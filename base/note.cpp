@@ -63,8 +63,8 @@ std::string_view NameOf(NoteCode code) {
 
 bool MeansPartial(NoteCode code) {
   using enum NoteCode;
-  constexpr NoteCode kPartial[] = {kDamaged,      kGap,          kMaxsize,   kStale,
-                                   kUnfinished,   kTypeConflict, kWithheld,  kThrottled,
+  constexpr NoteCode kPartial[] = {kDamaged,      kGap,          kMaxsize,    kStale,
+                                   kUnfinished,   kTypeConflict, kWithheld,   kThrottled,
                                    kUndercounted, kOtherSampler, kLostEvents, kFailed};
   return IsIn(kPartial, code);
 }

@@ -5,13 +5,13 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "base/lists.h"
 #include "base/parallel.h"
 #include "query/cache/cached_pass.h"
 #include "query/exec/chunk_slices.h"
-#include "query/exec/spill.h"
 #include "query/exec/join.h"
+#include "query/exec/spill.h"
 #include "query/plan/plan_fingerprint.h"
-#include "base/lists.h"
 
 namespace jfrview {
 namespace {
@@ -21,9 +21,7 @@ namespace {
 class Execution {
  public:
   Execution(Scan& scan, const Decoding& decoding, ResultCache* cache)
-      : scan_(scan),
-        leaves_{.decoding = decoding, .window = scan.window().events},
-        cache_(cache) {
+      : scan_(scan), leaves_{.decoding = decoding, .window = scan.window().events}, cache_(cache) {
     if (decoding.methods == nullptr) leaves_.decoding.methods = std::make_shared<ValuePool>();
     leaves_.spill = std::make_shared<SpillFile>(leaves_.decoding.methods);
   }

@@ -140,7 +140,8 @@ StatusOr<uint64_t> Chunk::ForEachWanted(uint64_t offset, uint64_t end, const Bud
     RETURN_IF_ERROR(bytes_.status());
     const uint64_t left = bytes_.size() - offset;
     const auto short_of_end = [&](size_t margin) {
-      return std::min({bytes.size() - std::min(bytes.size(), margin), kBytesPerCheck, end - offset});
+      return std::min(
+          {bytes.size() - std::min(bytes.size(), margin), kBytesPerCheck, end - offset});
     };
     const size_t stop = short_of_end(bytes.size() == left ? 0 : kMargin);
     const size_t quick_stop = short_of_end(UnwantedIds::kReach + kMargin);

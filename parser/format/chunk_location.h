@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,6 @@
 #include "parser/format/clock_readings.h"
 #include "parser/format/corrected_clock.h"
 #include "parser/format/time_range.h"
-#include <optional>
 
 namespace jfrview {
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <utility>
 
+#include "base/parallel.h"
 #include "parser/format/layout.h"
 #include "parser/format/record.h"
-#include "base/parallel.h"
 
 namespace jfrview {
 namespace {

@@ -28,7 +28,9 @@ class ConstantPools {
 
   // Indexes the constants on several threads, after which others may Borrow the index, until
   // EndSharing. Stack traces are left out unless they are wanted.
-  Status Share(bool with_traces, int threads) { return index_->Share(with_traces, threads, input_); }
+  Status Share(bool with_traces, int threads) {
+    return index_->Share(with_traces, threads, input_);
+  }
   void EndSharing() { index_->EndSharing(); }
   void Borrow(const ConstantPools& owner) { index_ = owner.index_; }
   void AddMissed(const ConstantPools& other) {

@@ -108,8 +108,8 @@ std::span<const uint16_t> EventBatch::Decode() {
   return {rows_.data(), whole};
 }
 
-// In a flood, the fields of all events mostly have the same lengths. As far as they do, they need no
-// cursors. Gives how many fields that are, and sets `offset` to where the next starts.
+// In a flood, the fields of all events mostly have the same lengths. As far as they do, they need
+// no cursors. Gives how many fields that are, and sets `offset` to where the next starts.
 size_t EventBatch::DecodeAlike(size_t count, size_t& offset) {
   const uint8_t* const bytes = bytes_.get();
   const size_t* const starts = starts_.data();

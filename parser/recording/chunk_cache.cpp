@@ -12,7 +12,8 @@ std::shared_ptr<const Metadata> ChunkCache::FindMetadata(const std::string& byte
   return found->second.metadata;
 }
 
-std::shared_ptr<const Metadata> ChunkCache::KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata) {
+std::shared_ptr<const Metadata> ChunkCache::KeepMetadata(const std::string& bytes,
+                                                         std::shared_ptr<const Metadata> metadata) {
   const MutexLock lock(mutex_);
   return metadata_.emplace(bytes, KeptMetadata{std::move(metadata)}).first->second.metadata;
 }

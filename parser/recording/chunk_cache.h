@@ -6,9 +6,9 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "base/mutex.h"
+#include "parser/format/chunk_location.h"
 #include "parser/format/constant_index.h"
 #include "parser/format/metadata.h"
-#include "parser/format/chunk_location.h"
 
 namespace jfrview {
 
@@ -19,7 +19,8 @@ class ChunkCache {
   // Null if these bytes have not been parsed.
   std::shared_ptr<const Metadata> FindMetadata(const std::string& bytes);
   // Gives the one that it keeps, which another thread may have brought first.
-  std::shared_ptr<const Metadata> KeepMetadata(const std::string& bytes, std::shared_ptr<const Metadata> metadata);
+  std::shared_ptr<const Metadata> KeepMetadata(const std::string& bytes,
+                                               std::shared_ptr<const Metadata> metadata);
 
   // An empty one, unless the index of this chunk was kept.
   std::unique_ptr<ConstantIndex> TakeIndex(const ChunkLocation& chunk, const Metadata& metadata);

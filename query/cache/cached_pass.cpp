@@ -64,7 +64,7 @@ StatusOr<absl::AnyInvocable<void()>> CachedPass::Read(Chunk& chunk, int threads,
     has_unresolved |= reading->has_unresolved();
     unread -= useful;
   }
-  cache_.Count(unread == 0 ? &ResultCache::Counts::reused
+  cache_.Count(unread == 0          ? &ResultCache::Counts::reused
                : earlier != nullptr ? &ResultCache::Counts::continued
                                     : &ResultCache::Counts::read);
   if (earlier != nullptr) {

@@ -78,7 +78,7 @@ void ResultCache::Keep(const Key& key, std::shared_ptr<const ChunkReading> readi
   entries_size_ += size;
 }
 
-void ResultCache::Count(uint64_t Counts::*count) {
+void ResultCache::Count(uint64_t Counts::* count) {
   const MutexLock lock(mutex_);
   ++(counts_.*count);
 }

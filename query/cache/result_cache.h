@@ -6,12 +6,12 @@
 #include <string>
 #include <tuple>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/time/time.h>
 
 #include "base/mutex.h"
 #include "parser/recording/chunk_cache.h"
 #include "query/cache/chunk_reading.h"
-#include <absl/container/flat_hash_map.h>
 
 namespace jfrview {
 
@@ -42,7 +42,7 @@ class ResultCache {
   // The most that it could keep now.
   size_t room() const;
   void Keep(const Key& key, std::shared_ptr<const ChunkReading> reading);
-  void Count(uint64_t Counts::*count);
+  void Count(uint64_t Counts::* count);
 
   // After each request, and now and then. Lets go of what is over the capacity, and of what was
   // last used before `since`, by Uptime().

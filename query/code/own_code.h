@@ -59,7 +59,8 @@ class OwnFrames {
   // After the last Add. The path goes from the entry to the site. The dozens of frames of a library
   // would say nothing more than the site.
   bool IsOnPath(Frame frame, CodeRank rank) const {
-    return rank == rank_ && rank != CodeRank::kJdk && (rank != CodeRank::kLibrary || frame == site_);
+    return rank == rank_ && rank != CodeRank::kJdk &&
+           (rank != CodeRank::kLibrary || frame == site_);
   }
 
  private:

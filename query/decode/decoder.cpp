@@ -152,11 +152,12 @@ Value IntegerValue(int64_t stored, uint64_t bits, const Field& field, const Chun
 Decoder::Decoder(Chunk& chunk, const Decoding& decoding)
     : chunk_(chunk),
       mask_secrets_(decoding.mask_secrets),
-      frames_(chunk, decoding.own_code, [this, &decoding](const Datum& method) {
-        const Value named = Remembered(method, Kind::kMethod);
-        chunk_.Spend(named.text().size());
-        return MatchesMethod(named, decoding.stack_pattern);
-      }),
+      frames_(chunk, decoding.own_code,
+              [this, &decoding](const Datum& method) {
+                const Value named = Remembered(method, Kind::kMethod);
+                chunk_.Spend(named.text().size());
+                return MatchesMethod(named, decoding.stack_pattern);
+              }),
       pool_(decoding.methods != nullptr ? decoding.methods : std::make_shared<ValuePool>()) {}
 
 bool MatchesMethod(const Value& method, std::string_view pattern) {

@@ -96,7 +96,8 @@ OwnFrames FrameSearch::WalkOwn(FramePick judged, bool needs_all) {
   OwnFrames own;
   for (uint32_t place = 0; frames_.Has(place);) {
     std::vector<uint8_t>& all = verdicts_[static_cast<size_t>(judged)];
-    if (all.size() < frames_.method_count()) all.resize(2 * size_t{frames_.method_count()}, kUnjudged);
+    if (all.size() < frames_.method_count())
+      all.resize(2 * size_t{frames_.method_count()}, kUnjudged);
     const uint8_t* const verdicts = all.data();
     for (const uint32_t method : frames_.read().subspan(place)) {
       ++place;
@@ -121,7 +122,8 @@ const FrameSearch::Own& FrameSearch::SearchOwn(bool needs_all, const Type& trace
   needs_all |= expects_paths_;
   frames_.Open(trace_type, key, frames);
   const OwnFrames own = WalkOwn(FramePick::kOwn, needs_all);
-  Own found{FoundAt(own.site()), FoundAt(own.call()), needs_all, FoundAt(own.entry()), paths_.size()};
+  Own found{FoundAt(own.site()), FoundAt(own.call()), needs_all, FoundAt(own.entry()),
+            paths_.size()};
   const uint8_t* const verdicts = verdicts_[static_cast<size_t>(FramePick::kOwn)].data();
   const uint32_t* const methods = frames_.read().data();
   const uint32_t outermost = own.rank() == CodeRank::kLibrary ? own.site() : own.entry();
@@ -197,9 +199,11 @@ void FrameSearch::FindMethods(FramePick pick, const Type& trace_type,
       codes[i] = codes[i - 1];
       continue;
     }
-    const uint32_t top = pick <= FramePick::kVisible ? frames_.TopMethod(trace_type, keys[i], frames)
-                                                     : StackFrames::kUnsure;
-    const bool fits = top != StackFrames::kUnsure && (pick == FramePick::kTop || Judge(pick, top) != 0);
+    const uint32_t top = pick <= FramePick::kVisible
+                             ? frames_.TopMethod(trace_type, keys[i], frames)
+                             : StackFrames::kUnsure;
+    const bool fits =
+        top != StackFrames::kUnsure && (pick == FramePick::kTop || Judge(pick, top) != 0);
     codes[i] = fits ? top + 1 : Search(pick, trace_type, keys[i], frames).method;
   }
 }

@@ -98,7 +98,9 @@ class FrameSearch {
   Found Search(FramePick pick, const Type& trace_type, uint64_t key, const Field& frames);
   const Own& SearchOwn(bool needs_all, const Type& trace_type, uint64_t key, const Field& frames);
   // These are for the open trace. A pick gives 1 more than the place.
-  Found FoundAt(uint32_t place) const { return {place, place == 0 ? 0 : frames_.method(place - 1) + 1}; }
+  Found FoundAt(uint32_t place) const {
+    return {place, place == 0 ? 0 : frames_.method(place - 1) + 1};
+  }
   uint32_t Pick(FramePick pick);
   OwnFrames WalkOwn(FramePick judged, bool needs_all);
   uint32_t PickBesideMatch(FramePick pick);

@@ -256,8 +256,7 @@ Value BoundPath::ConstantIn(const Chunk& chunk) const {
 Value BoundPath::Read(const EventReader& event, Decoder& decoder, size_t max_frames) const {
   if (steps_.empty())
     return is_constant() ? ConstantIn(event.chunk()) : Value::Integer(event.EndTime());
-  if (is_plain_integer())
-    return IntegerOf(event.VarintOf(*root()), event.chunk().location());
+  if (is_plain_integer()) return IntegerOf(event.VarintOf(*root()), event.chunk().location());
   if (steps_.back().picks == FramePick::kOwnPath)
     return ReadOfTrace(event.VarintOf(*root()), decoder, max_frames);
   if (is_trace_flag_) return ReadFlagOfTrace(event.VarintOf(*root()), event.chunk());

@@ -1,6 +1,7 @@
 // Dotted paths such as stackTrace.topFrame.method, from an event to a value.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +11,6 @@
 #include "parser/format/types.h"
 #include "query/decode/decoder.h"
 #include "query/values/value.h"
-#include <array>
 
 namespace jfrview {
 

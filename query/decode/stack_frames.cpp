@@ -43,7 +43,8 @@ std::optional<PlainTrace> PlainTrace::Of(const Type& trace, const Field& frames)
   };
   if (3 * (stored_methods_.size() + 1) > short_keys_.size()) {
     shift_ -= 2;
-    for (const ShortKey key : std::exchange(short_keys_, std::vector<ShortKey>(4 * short_keys_.size()))) {
+    for (const ShortKey key :
+         std::exchange(short_keys_, std::vector<ShortKey>(4 * short_keys_.size()))) {
       if (key.bytes != UINT64_MAX) put(key);
     }
   }
@@ -99,8 +100,7 @@ void StackFrames::Open(const Type& type, uint64_t key, const Field& frames) {
 }
 
 void StackFrames::Open(const Datum& trace, const Field& frames) {
-  if (trace.is_structure() && trace.has_own_key())
-    return Open(trace.type(), trace.key(), frames);
+  if (trace.is_structure() && trace.has_own_key()) return Open(trace.type(), trace.key(), frames);
   type_ = nullptr;
   odd_frames_.clear();
   elements_ = trace.Member(frames).elements();
@@ -110,7 +110,8 @@ void StackFrames::Open(const Datum& trace, const Field& frames) {
 
 bool StackFrames::ReadOn(size_t place) {
   // A search that is not over at the top mostly goes far.
-  const size_t wanted = SaturatingAdd(static_cast<int64_t>(place), place < 3 ? 1 : static_cast<int64_t>(place % 1024) + 4);
+  const size_t wanted = SaturatingAdd(static_cast<int64_t>(place),
+                                      place < 3 ? 1 : static_cast<int64_t>(place % 1024) + 4);
   while (left_ != 0 && count_ <= place) {
     const size_t before = count_;
     if (type_ == nullptr) {
@@ -152,8 +153,7 @@ void StackFrames::ReadPlainFrames(size_t wanted) {
   const size_t varints = kVarints != 0 ? kVarints : plain_.varints_in_frame;
   // Find has added the slack to the reader.
   const size_t slack = is_whole_ ? Arena::kSlack : 0;
-  for (size_t taken = 1; taken != 0 && out != last && at + slack < end;
-       at += taken) {
+  for (size_t taken = 1; taken != 0 && out != last && at + slack < end; at += taken) {
     const uint32_t continued = TopBitsOf32(at);
     if (HasRunOfEight(continued)) break;
     uint32_t ends = ~continued;

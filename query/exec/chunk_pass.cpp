@@ -99,7 +99,8 @@ class ChunkPass {
                             : InWindow(all, route.columns.batch().times(), room.data());
     if (std::ranges::none_of(route.readers, &Reader::is_timeless)) route.columns.ExpectRows(inside);
     for (const Reader& reader : route.readers) {
-      if (const Rows rows = reader.is_timeless ? all : inside; !rows.empty()) reader.sink->Add(rows);
+      if (const Rows rows = reader.is_timeless ? all : inside; !rows.empty())
+        reader.sink->Add(rows);
     }
   }
 

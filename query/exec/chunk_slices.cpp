@@ -69,7 +69,8 @@ Status ReadChunk(Chunk& chunk, const Leaves& leaves, int threads, const Budget& 
   const uint64_t from = result.unread_from;
   const uint64_t size = chunk.bytes().size();
   if (from >= size || std::ranges::none_of(result.is_unread, std::identity())) return OkStatus();
-  if (size - from <= kLargestUnsliced) return ReadRecords(chunk, from, size, leaves, budget, result);
+  if (size - from <= kLargestUnsliced)
+    return ReadRecords(chunk, from, size, leaves, budget, result);
 
   const absl::Cleanup end_sharing = [&] { chunk.pools().EndSharing(); };
   RETURN_IF_ERROR(chunk.pools().Share(ReadsTraces(leaves, result), threads));

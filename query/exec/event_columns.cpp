@@ -88,7 +88,8 @@ class EventColumns::Keys final : public KeyColumn {
     }
     for (size_t i = 0; i < rows.size(); ++i) {
       const std::string_view bytes = batch.BytesOf(field_, rows[i]);
-      uint32_t code = string_codes_.Find(hashes[i], [&](uint32_t one) { return strings_[one] == bytes; });
+      uint32_t code =
+          string_codes_.Find(hashes[i], [&](uint32_t one) { return strings_[one] == bytes; });
       if (code == CodeTable::kNone) {
         char* copy = reinterpret_cast<char*>(copies_.Allocate(bytes.size()));
         strings_.emplace_back(copy, bytes.copy(copy, bytes.size()));

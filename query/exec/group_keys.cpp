@@ -76,7 +76,8 @@ void GroupKeys::Load(ValueLoader& in) {
     for (size_t i = 0; i < pairs && in.ok(); ++i) {
       const uint64_t group = in.Unsigned();
       const uint64_t code = in.Unsigned();
-      if (group >= groups || code >= values || key.pairs.CodeOf(PairOf(group, code)) != i) in.Fail();
+      if (group >= groups || code >= values || key.pairs.CodeOf(PairOf(group, code)) != i)
+        in.Fail();
     }
     groups = &key == keys_.data() ? values : pairs;
   }

@@ -46,7 +46,8 @@ class GroupKeys {
 class KeyReader {
  public:
   // Borrows `codes`.
-  KeyReader(std::unique_ptr<Node> node, ValueCodes& codes) : node_(std::move(node)), codes_(codes) {}
+  KeyReader(std::unique_ptr<Node> node, ValueCodes& codes)
+      : node_(std::move(node)), codes_(codes) {}
 
   void Read(Rows rows, uint32_t* out);
 

@@ -68,7 +68,8 @@ void GroupSink::AddEach(Rows rows) {
       if (std::exchange(last_list_[code], lists_) == lists_) continue;
       repeated[count] = rows[i];
       codes[count] = code;
-      if (++count == kBatchRows) Accumulate({repeated.data(), std::exchange(count, 0)}, codes.data());
+      if (++count == kBatchRows)
+        Accumulate({repeated.data(), std::exchange(count, 0)}, codes.data());
     }
   }
   if (count != 0) Accumulate({repeated.data(), count}, codes.data());
@@ -102,7 +103,8 @@ void GroupSink::Touch(Rows rows, const uint32_t* groups) {
     int64_t newest = INT64_MIN;
     for (const uint16_t row : rows) newest = std::max(newest, times[row]);
     activity[groups[0]].Add({newest, std::ssize(rows)});
-  } else if (const size_t count = table_.activity_.size(); count <= kFewGroups && rows.size() > 128) {
+  } else if (const size_t count = table_.activity_.size();
+             count <= kFewGroups && rows.size() > 128) {
     // Among few groups, each row would wait for the one before to be counted.
     Activity lanes[kFewGroups][4];
     for (size_t i = 0; i < rows.size(); ++i) {

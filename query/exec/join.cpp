@@ -46,7 +46,8 @@ class JoinedRows final : public RowSource {
     return OkStatus();
   }
 
-  // A row's events are those of the first part that it has. The others add to what is known of them.
+  // A row's events are those of the first part that it has. The others add to what is known of
+  // them.
   void Stamp(size_t first, Rows rows) {
     for (const uint16_t row : rows) {
       Activity all;

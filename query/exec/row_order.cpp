@@ -31,7 +31,8 @@ class RowSorter {
     const bool descending = key < order_.keys.size() && order_.keys[key].descending;
     for (auto first = rows.begin(); first != rows.end();) {
       const uint64_t rank = first->rank;
-      const auto last = std::find_if(first, rows.end(), [&](Entry one) { return one.rank != rank; });
+      const auto last =
+          std::find_if(first, rows.end(), [&](Entry one) { return one.rank != rank; });
       const bool goes_on = *is_text && ((descending ? ~rank : rank) & 0xFF) == kGoesOn;
       Sort({first, last}, goes_on ? key : key + 1, goes_on ? offset + kTextBytes : 0, depth + 1);
       first = last;

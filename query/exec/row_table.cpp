@@ -14,7 +14,8 @@ class RowSink final : public Sink {
  public:
   RowSink(RowTable& table, Filter filter, RowSource& source)
       : table_(table), source_(source), filter_(std::move(filter)) {
-    for (const Expression& column : table.shape_.columns) columns_.push_back(Compile(column, source));
+    for (const Expression& column : table.shape_.columns)
+      columns_.push_back(Compile(column, source));
   }
 
   void Add(Rows rows) override {
@@ -56,8 +57,9 @@ class RowSink final : public Sink {
     const auto [column, descending] = by_time ? Plan::SortKey{0, false} : shape.order->keys[0];
     std::array<int64_t, kBatchRows> numbers;
     for (size_t i = 0; by_time && i < rows.size(); ++i) numbers[i] = source_.times[rows[i]];
-    const Vector vector = by_time ? Vector{.shape = Vector::Shape::kIntegers, .integers = numbers.data()}
-                                  : columns_[column]->Evaluate(rows);
+    const Vector vector =
+        by_time ? Vector{.shape = Vector::Shape::kIntegers, .integers = numbers.data()}
+                : columns_[column]->Evaluate(rows);
     std::optional<Value> worst;
     if (const size_t last = table_.compacted_ - 1; is_full) {
       worst = by_time ? Value::Integer(table_.stamps_[last].activity.newest)
@@ -67,7 +69,8 @@ class RowSink final : public Sink {
       // The complement turns the order round, also of null.
       const int64_t flip = descending ? -1 : 0;
       for (size_t i = 0; i < rows.size(); ++i) numbers[i] = vector.integers[i] ^ flip;
-      return Lowest(rows, numbers.data(), worst ? Vector::IntegerOf(*worst) ^ flip : INT64_MAX, room);
+      return Lowest(rows, numbers.data(), worst ? Vector::IntegerOf(*worst) ^ flip : INT64_MAX,
+                    room);
     }
     if (!worst) return rows;
     size_t count = 0;
@@ -84,8 +87,8 @@ class RowSink final : public Sink {
     // Events come nearly in order, so the best are mostly at one end of the batch.
     if (table_.shape_.distinct_columns == 0 && kept < rows.size()) {
       const int64_t* const end = numbers + rows.size();
-      most = std::min({most, *std::max_element(numbers, numbers + kept),
-                       *std::max_element(end - kept, end)});
+      most = std::min(
+          {most, *std::max_element(numbers, numbers + kept), *std::max_element(end - kept, end)});
     }
     size_t count = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -172,7 +175,8 @@ Status RowTable::Merge(Partial& later, uint64_t base, const Budget& budget) {
   RETURN_IF_ERROR(budget.Check(more.values_.size() * sizeof(Value)));
   newest_ = std::max(newest_, more.newest_);
   std::ranges::move(more.values_, std::back_inserter(values_));
-  for (const RowStamp& stamp : more.stamps_) stamps_.push_back({stamp.activity, stamp.place + base});
+  for (const RowStamp& stamp : more.stamps_)
+    stamps_.push_back({stamp.activity, stamp.place + base});
   for (SpilledRun& run : more.runs_) {
     run.base += base;
     run.first_stamp.place += base;

@@ -111,7 +111,8 @@ StatusOr<SpilledRun> SpillFile::Write(std::span<const Value> values, size_t widt
   for (size_t next = 0; next < order.size();) {
     ValueWriter out(pool_.get());
     RowStamp before{{0}};
-    for (size_t count = 0; next < order.size() && count < kValuesInBlock && out.size() < kBytesInBlock;
+    for (size_t count = 0;
+         next < order.size() && count < kValuesInBlock && out.size() < kBytesInBlock;
          count += width + 1) {
       const RowStamp& stamp = stamps[order[next]];
       // Both wrap around.

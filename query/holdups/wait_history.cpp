@@ -6,13 +6,13 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
+#include "query/threads/recent_spans.h"
 #include "query/values/call_path.h"
 #include "query/values/java_names.h"
 #include "query/waits/agent_spans.h"
 #include "query/waits/dump_spans.h"
 #include "query/waits/event_spans.h"
 #include "query/waits/resource_tables.h"
-#include "query/threads/recent_spans.h"
 
 namespace jfrview {
 namespace {

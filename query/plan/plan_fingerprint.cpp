@@ -1,10 +1,10 @@
 #include "query/plan/plan_fingerprint.h"
 
+#include <algorithm>
 #include <bit>
 #include <set>
 
 #include <absl/strings/str_cat.h>
-#include <algorithm>
 
 namespace jfrview {
 namespace {
@@ -62,7 +62,8 @@ std::string PlanFingerprint(const Plan& plan, const Decoding& decoding) {
   std::set<std::string_view> types;
   for (const Type* type : plan.event_types) types.insert(type->name);
   for (const std::string_view name : types) AppendText(name, out);
-  out += {'|', plan.reads_state ? 's' : '-', plan.reads_whole_chunks ? 'w' : '-', plan.grouped ? 'g' : '-'};
+  out += {'|', plan.reads_state ? 's' : '-', plan.reads_whole_chunks ? 'w' : '-',
+          plan.grouped ? 'g' : '-'};
   for (const Plan::Input& input : plan.inputs) {
     for (const std::string& step : input.path) AppendText(step, out);
     absl::StrAppend(&out, "/", input.max_frames, ";");

@@ -78,9 +78,8 @@ class SampleScope final : public Scope {
     // Another writer's field of a known name can have any type.
     if (!is_lookup) return MakeCall(term.function, std::move(arguments)).value_or(Expression());
     arguments.push_back({.type = {Kind::kList}, .constant = sampler_.lookup});
-    return Expression{.type = sampler_.lookup_type,
-                      .op = Op::kLookup,
-                      .arguments = std::move(arguments)};
+    return Expression{
+        .type = sampler_.lookup_type, .op = Op::kLookup, .arguments = std::move(arguments)};
   }
 
   const Relation& relation_;

@@ -1,10 +1,10 @@
 #include "query/state/sketch.h"
 
+#include <hdr/hdr_histogram.h>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>
-
-#include <hdr/hdr_histogram.h>
 
 #include "base/saturating.h"
 
@@ -81,7 +81,8 @@ void Sketch::Merge(const Sketch& other) {
   for (size_t kind = 0; kind < histograms_.size(); ++kind) {
     if (other.histograms_[kind] == nullptr) continue;
     Histogram& own = HistogramOf(kind);
-    other.histograms_[kind]->ForEach([&](int64_t number, int64_t times) { own.Add(number, times); });
+    other.histograms_[kind]->ForEach(
+        [&](int64_t number, int64_t times) { own.Add(number, times); });
   }
 }
 

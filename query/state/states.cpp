@@ -1,9 +1,9 @@
 #include "query/state/states.h"
 
+#include "base/lists.h"
 #include "query/state/fixed_states.h"
 #include "query/state/list_states.h"
 #include "query/state/percentile_states.h"
-#include "base/lists.h"
 
 namespace jfrview {
 

@@ -1,5 +1,6 @@
 // What an aggregate has collected for each group. States pass over nulls, do not grow with the
-// number of events unless their result does, and merge so that splitting the events changes nothing.
+// number of events unless their result does, and merge so that splitting the events changes
+// nothing.
 #pragma once
 
 #include <compare>

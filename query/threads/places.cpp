@@ -37,8 +37,9 @@ class Places::Classifier {
     stack.reserve(items.size());
     frames_.reserve(items.size());
     OwnFrames own;
-    for (const Value& frame : items) {
-      const Method& method = places.MethodOf(frame);
+    for (size_t i = 0; i < items.size(); ++i) {
+      const Value& frame = items[i];
+      const Method& method = places.MethodOf(frame, items.code(i));
       stack.push_back(method.code);
       if (!method.is_java && frames_.empty() &&
           absl::StrContains(frame.text(), "ObjectMonitor::enter") && state_ != JvmState::kRunnable)
@@ -48,8 +49,10 @@ class Places::Classifier {
       own.Add(frames_.size(), method.rank);
       place_.traits |= method.traits;
     }
-    if (!stack.empty()) place_.stack = Value::Packed(places.pool_, stack);
-    const auto at = [&](uint32_t place) { return place != 0 ? frames_[place - 1]->value : Value(); };
+    if (!stack.empty() && places.keeps_stacks_) place_.stack = Value::Packed(places.pool_, stack);
+    const auto at = [&](uint32_t place) {
+      return place != 0 ? frames_[place - 1]->value : Value();
+    };
     place_.site = at(own.site());
     place_.entry = at(own.entry());
     place_.call = at(own.call());
@@ -224,10 +227,11 @@ Value Place::WaitingFor(const ThreadSpan& span) const {
                                      : text);
 }
 
-const Places::Method& Places::MethodOf(const Value& value) {
-  const uint32_t code = seen_.CodeOf(value);
-  if (code == seen_methods_.size()) seen_methods_.push_back(&MethodNamed(value));
-  return *seen_methods_[code];
+const Places::Method& Places::MethodOf(const Value& value, size_t code) {
+  if (code >= by_code_.size()) by_code_.resize(2 * code + 1);
+  auto& [known, method] = by_code_[code];
+  if (method == nullptr || !known.Is(value)) method = &MethodNamed(known = value);
+  return *method;
 }
 
 const Places::Method& Places::MethodNamed(const Value& value) {

@@ -9,7 +9,6 @@
 #include "query/code/own_code.h"
 #include "query/threads/known_methods.h"
 #include "query/threads/thread_span.h"
-#include "query/values/value_codes.h"
 #include "query/values/value_pool.h"
 
 namespace jfrview {
@@ -41,8 +40,9 @@ std::string EndpointText(const ThreadSpan& span);
 
 class Places {
  public:
-  // Borrows `own_code`.
-  explicit Places(const OwnCode& own_code) : own_code_(own_code) {}
+  // Borrows `own_code`. Places have no `stack` unless it `keeps_stacks`.
+  explicit Places(const OwnCode& own_code, bool keeps_stacks = true)
+      : own_code_(own_code), keeps_stacks_(keeps_stacks) {}
 
   // It lasts until Forget.
   const Place& Of(const ThreadSpan& span);
@@ -63,15 +63,15 @@ class Places {
   };
   class Classifier;
 
-  const Method& MethodOf(const Value& value);
+  const Method& MethodOf(const Value& value, size_t code);
   const Method& MethodNamed(const Value& value);
 
   const OwnCode& own_code_;
+  const bool keeps_stacks_;
   uint64_t count_ = 0;
   absl::node_hash_map<std::string, Method> methods_;
-  // Quicker than by name.
-  ValueCodes seen_;
-  std::vector<const Method*> seen_methods_;
+  // By a frame's code in its stack trace, which is quicker than by name if that is packed.
+  std::vector<std::pair<Value, const Method*>> by_code_;
   std::shared_ptr<ValuePool> pool_ = std::make_shared<ValuePool>();
   // By the stack, the state, the blocker, and whether it reads what a client or a user sends.
   absl::node_hash_map<std::tuple<Value, JvmState, Value, bool>, Place> places_;

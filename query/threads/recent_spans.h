@@ -34,9 +34,9 @@ class RecentSpans {
   // In all that their place does not already say.
   static bool IsAlike(const ThreadSpan& a, const ThreadSpan& b) {
     return a.thread.Is(b.thread) && a.carried.Is(b.carried) && a.address == b.address &&
-           a.file == b.file && a.port == b.port && a.jvm == b.jvm &&
-           a.carried_id == b.carried_id && a.is_virtual == b.is_virtual &&
-           a.is_truncated == b.is_truncated && a.is_inbound == b.is_inbound;
+           a.file == b.file && a.port == b.port && a.jvm == b.jvm && a.carried_id == b.carried_id &&
+           a.is_virtual == b.is_virtual && a.is_truncated == b.is_truncated &&
+           a.is_inbound == b.is_inbound;
   }
 
   std::array<Entry, kEntries> entries_;

@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "query/values/value.h"
 #include <absl/functional/function_ref.h>
+
+#include "query/values/value.h"
 
 namespace jfrview {
 

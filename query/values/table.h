@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "base/saturating.h"
-#include "query/values/value.h"
-#include <memory>
-#include <span>
 #include <absl/functional/function_ref.h>
+
+#include "base/saturating.h"
 #include "base/status.h"
+#include "query/values/value.h"
 
 namespace jfrview {
 

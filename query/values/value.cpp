@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include <new>
 
 #include <absl/hash/hash.h>
 
+#include "base/code_table.h"
 #include "base/saturating.h"
 #include "query/values/value_pool.h"
-#include "base/code_table.h"
-#include <cstring>
 
 namespace jfrview {
 
@@ -114,26 +114,28 @@ Value Value::Qualified() const {
                {object()->key()}, "");
 }
 
-Value Value::Sealed(Object* list) {
-  Value value(Form::kObject, std::bit_cast<uint64_t>(list));
-  const Items items = value.items();
+template <typename SummaryAt>
+Value Value::Sealed(Object* list, const SummaryAt& summary_at) {
   uint64_t hash = 0;
   uint64_t weight = 0;
-  for (size_t i = 0; i < items.size(); ++i) {
-    hash = std::rotl(hash, 23) * 5 + items[i].Hash();
-    weight += items[i].weight() + 1;
+  for (size_t i = 0, count = list->item_count; i < count; ++i) {
+    const ValuePool::Summary item = summary_at(i);
+    hash = std::rotl(hash, 23) * 5 + item.hash;
+    weight += item.weight + 1;
   }
   list->hash = MixBits(hash);
   list->end = std::min<uint64_t>(weight, UINT32_MAX);
-  return value;
+  return {Form::kObject, std::bit_cast<uint64_t>(list)};
 }
 
 Value Value::List(std::vector<Value> items) {
   if (items.empty()) return Text("");
   Object* object = NewObject(items.size() * sizeof(Value));
   object->item_count = items.size();
-  std::uninitialized_move(items.begin(), items.end(), reinterpret_cast<Value*>(object + 1));
-  return Sealed(object);
+  auto* const moved = reinterpret_cast<Value*>(object + 1);
+  std::uninitialized_move(items.begin(), items.end(), moved);
+  return Sealed(object,
+                [&](size_t i) { return ValuePool::Summary{moved[i].Hash(), moved[i].weight()}; });
 }
 
 Value Value::Packed(std::shared_ptr<const ValuePool> pool, std::span<const uint32_t> codes) {
@@ -150,7 +152,8 @@ Value Value::Packed(std::shared_ptr<const ValuePool> pool, std::span<const uint3
   } else {
     std::ranges::copy(codes, static_cast<uint32_t*>(room));
   }
-  return Sealed(object);
+  const ValuePool::Summary* summaries = object->pool()->summaries();
+  return Sealed(object, [&](size_t i) { return summaries[codes[i]]; });
 }
 
 const Value::Object* Value::FirstLeaf() const {
@@ -208,7 +211,7 @@ size_t Value::HashOfNumber() const {
   if (is_null()) return 0;
   if (is_integer()) return absl::HashOf(integer());
   return real() == static_cast<double>(Truncated()) && real() < 0x1p63 ? absl::HashOf(Truncated())
-                                                                     : absl::HashOf(real());
+                                                                       : absl::HashOf(real());
 }
 
 }  // namespace jfrview

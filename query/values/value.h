@@ -6,6 +6,8 @@
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,8 +16,6 @@
 #include <vector>
 
 #include "base/units.h"
-#include <memory>
-#include <iterator>
 
 namespace jfrview {
 
@@ -167,9 +167,7 @@ class Value {
     return a.is_integer() && b.is_integer() ? a.integer() <=> b.integer() : CompareAny(a, b);
   }
   // Whether two values belong in one group.
-  friend bool operator==(const Value& a, const Value& b) {
-    return a.Is(b) || AreEqual(a, b);
-  }
+  friend bool operator==(const Value& a, const Value& b) { return a.Is(b) || AreEqual(a, b); }
   size_t Hash() const { return is_object() ? object()->hash : HashOfNumber(); }
   template <typename State>
   friend State AbslHashValue(State state, const Value& value) {
@@ -216,7 +214,8 @@ class Value {
 
   Value(Form form, uint64_t bits) : form_(form), bits_(bits) {}
   static Object* NewObject(size_t following);
-  static Value Sealed(Object* list);
+  template <typename SummaryAt>
+  static Value Sealed(Object* list, const SummaryAt& summary_at);
   static void Release(const Object* object);
   static std::weak_ordering CompareAny(const Value& a, const Value& b);
   static bool AreEqual(const Value& a, const Value& b);

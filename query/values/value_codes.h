@@ -22,7 +22,8 @@ class ValueCodes {
       values_.push_back(value);
       return table_.Add(hash);
     }
-    if (!value.Is(values_[code]) && value.may_be_renamed() && value.text() != values_[code].text()) values_[code] = value;
+    if (!value.Is(values_[code]) && value.may_be_renamed() && value.text() != values_[code].text())
+      values_[code] = value;
     return code;
   }
 

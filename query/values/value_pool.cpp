@@ -9,13 +9,18 @@ uint32_t ValuePool::CodeOf(const Value& value) {
     return known[one] == value && known[one].qualifier() == value.qualifier();
   });
   if (code != CodeTable::kNone) return code;
-  if (copies_.empty() || copies_.back().size() == copies_.back().capacity()) {
-    std::vector<Value> larger;
-    larger.reserve(2 * size_t{codes_.size()} + 64);
-    larger.insert(larger.end(), known, known + codes_.size());
-    values_.store(copies_.emplace_back(std::move(larger)).data(), std::memory_order_release);
+  const size_t count = codes_.size();
+  if (copies_.empty() || count == copies_.back().first.capacity()) {
+    auto& [more_values, more_summaries] = copies_.emplace_back();
+    more_values.reserve(2 * count + 64);
+    more_summaries.reserve(more_values.capacity());
+    more_values.insert(more_values.end(), known, known + count);
+    more_summaries.insert(more_summaries.end(), summaries(), summaries() + count);
+    values_.store(more_values.data(), std::memory_order_release);
+    summaries_.store(more_summaries.data(), std::memory_order_release);
   }
-  copies_.back().push_back(value);
+  copies_.back().first.push_back(value);
+  copies_.back().second.push_back({value.Hash(), value.weight()});
   return codes_.Add(value.Hash());
 }
 

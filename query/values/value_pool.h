@@ -19,6 +19,12 @@ class ValuePool {
 
   // By code, for all codes that were given out before. It lasts as long as the pool.
   const Value* values() const { return values_.load(std::memory_order_acquire); }
+  // The same for what a list needs to know of its items. These lie closer together than the items.
+  struct Summary {
+    size_t hash;
+    size_t weight;
+  };
+  const Summary* summaries() const { return summaries_.load(std::memory_order_acquire); }
   size_t size() const {
     const MutexLock lock(mutex_);
     return codes_.size();
@@ -28,8 +34,9 @@ class ValuePool {
   mutable Mutex mutex_;
   CodeTable codes_ ABSL_GUARDED_BY(mutex_);
   // The last is the current one. Other threads may still read the smaller ones before it.
-  std::vector<std::vector<Value>> copies_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::pair<std::vector<Value>, std::vector<Summary>>> copies_ ABSL_GUARDED_BY(mutex_);
   std::atomic<const Value*> values_ = nullptr;
+  std::atomic<const Summary*> summaries_ = nullptr;
 };
 
 }  // namespace jfrview

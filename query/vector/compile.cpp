@@ -196,8 +196,8 @@ Expression Simplified(Expression call) {
     const auto last = std::ranges::find_if(arguments, &Expression::is_constant);
     if (last != arguments.end()) arguments.erase(last + 1, arguments.end());
   } else {
-    const bool keeps_nulls = call.op <= Op::kGreaterOrEqual ||
-                             (call.op >= Op::kAdd && call.op <= Op::kRemainder);
+    const bool keeps_nulls =
+        call.op <= Op::kGreaterOrEqual || (call.op >= Op::kAdd && call.op <= Op::kRemainder);
     if (keeps_nulls && std::ranges::any_of(arguments, IsNullConstant)) return {.type = call.type};
     return call;
   }

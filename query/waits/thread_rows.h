@@ -7,8 +7,8 @@
 
 #include "query/tables/thread_tables.h"
 #include "query/threads/places.h"
-#include "query/waits/thread_data.h"
 #include "query/threads/recent_spans.h"
+#include "query/waits/thread_data.h"
 
 namespace jfrview {
 

@@ -187,7 +187,7 @@ class WaitSums {
 StatusOr<ComputedTable> ComputeThreadTime(const ThreadData& data, UsedColumns used) {
   ComputedTable computed;
   if (data.window.chunks.empty()) return computed;
-  Places places(data.decoding.own_code);
+  Places places(data.decoding.own_code, used[static_cast<size_t>(ThreadColumn::kStack)]);
   TimeSums sums(data, used);
   const auto add = [&](const ThreadSpan& span) {
     if (span.to > data.window.start && span.from < data.window.end) sums.Add(span, places.Of(span));

@@ -6,9 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include <absl/functional/function_ref.h>
+
 #include "parser/recording/source.h"
 #include "views/render/output.h"
-#include <absl/functional/function_ref.h>
 
 namespace jfrview {
 

@@ -39,7 +39,8 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
   ASSIGN_OR_RETURN(
       const Source source,
       OpenForQuestion(std::span(arguments.positional).subspan(first_source), question, budget));
-  ASSIGN_OR_RETURN(const Answer answer, AnswerQuestion(question, source, {.budget = budget, .may_spill = true}));
+  ASSIGN_OR_RETURN(const Answer answer,
+                   AnswerQuestion(question, source, {.budget = budget, .may_spill = true}));
   ASSIGN_OR_RETURN(const std::string text, RenderAnswer(answer, request, budget, PrintOut));
   Status printed = PrintOut(text);
   if (printed.ok()) PrintNotes(answer.AllNotes());

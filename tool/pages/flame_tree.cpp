@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <deque>
 #include <optional>
+#include <span>
 
 namespace jfrview {
 namespace {
@@ -72,7 +72,8 @@ class TreeGrower {
     const std::span<StackAt> stacks = parent.stacks;
     for (StackAt& one : stacks) {
       const std::vector<uint32_t>& frames = profile_.stacks[one.stack].frames;
-      one.frame = frames.size() > depth ? frames[inverted_ ? frames.size() - 1 - depth : depth] : kEnded;
+      one.frame =
+          frames.size() > depth ? frames[inverted_ ? frames.size() - 1 - depth : depth] : kEnded;
     }
     // Also by place, so that sums do not depend on the sort.
     if (!std::ranges::is_sorted(stacks)) std::ranges::sort(stacks);
@@ -109,7 +110,8 @@ FlameTree FlameTree::Of(const Profile& profile, bool inverted, size_t most_nodes
   for (const Profile::Stack& stack : profile.stacks) total += std::abs(grower.WidthOf(stack.seen));
   for (double share = 0;; share = std::max(share * 1.5, 1e-5)) {
     // A total of nothing would never make a node too narrow.
-    if (std::optional<FlameTree> tree = grower.Grow(most_nodes, share > 1 ? HUGE_VAL : share * total))
+    if (std::optional<FlameTree> tree =
+            grower.Grow(most_nodes, share > 1 ? HUGE_VAL : share * total))
       return *std::move(tree);
   }
 }

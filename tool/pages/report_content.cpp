@@ -1,19 +1,19 @@
 #include "tool/pages/report_content.h"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 
 #include <absl/strings/str_split.h>
 
 #include "base/lists.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
 #include "views/run/make_profile.h"
 #include "views/run/make_tables.h"
 #include "views/triage/make_triage.h"
-#include <map>
-#include "base/parallel.h"
-#include <functional>
 
 namespace jfrview {
 namespace {
@@ -73,7 +73,8 @@ class ReportReader {
     for (size_t i = 0; i < content_.profiles.size(); ++i)
       parts.emplace_back([this, i](Notes&) { return ReadProfile(i); });
     InOrder order(parts.size(), parts.size());
-    RETURN_IF_ERROR(order.Run(std::exchange(source_.threads, 1), [&] {
+    content_.threads = std::exchange(source_.threads, 1);
+    RETURN_IF_ERROR(order.Run(content_.threads, [&] {
       while (const std::optional<size_t> part = order.Next()) {
         Notes notes;
         const Status status = parts[*part](notes);

@@ -23,6 +23,8 @@ struct ReportContent {
   std::vector<Notes*> AllNotes();
 
   Window window;
+  // How many may render it.
+  int threads = 1;
   // Those that concern all parts, which do not repeat them.
   Notes notes;
   Triage triage;

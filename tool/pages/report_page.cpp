@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
+#include "base/parallel.h"
 #include "tool/pages/assets.h"
 #include "tool/pages/flame_page.h"
 #include "tool/pages/html.h"
@@ -23,10 +24,19 @@ std::string HtmlAbsence(std::string_view title, const Notes& notes) {
 }
 
 // report.js shows the panel of the tab that is pressed.
-std::string HtmlFlameGraphs(std::span<const Profile> profiles) {
+std::string HtmlFlameGraphs(std::span<const Profile> profiles, int threads) {
   std::string tabs;
   std::string panels;
   std::string absent;
+  std::vector<std::string> graphs(profiles.size());
+  InOrder order(profiles.size(), profiles.size());
+  const auto render = [&] {
+    while (const std::optional<size_t> i = order.Next()) {
+      if (!profiles[*i].stacks.empty())
+        graphs[*i] = RenderFlameGraph(profiles[*i], kMostNodesInReport);
+    }
+  };
+  order.Run(threads, render).IgnoreError();
   for (const Profile& profile : profiles) {
     if (profile.stacks.empty()) {
       absent += HtmlAbsence(profile.title, profile.notes);
@@ -37,7 +47,7 @@ std::string HtmlFlameGraphs(std::span<const Profile> profiles) {
                         is_first, profile.type, HtmlText(profile.title));
     panels +=
         fmt::format("<div id=\"flame-{}\"{}>{}{}</div>\n", profile.type, is_first ? "" : " hidden",
-                    RenderFlameGraph(profile, kMostNodesInReport), HtmlNotes(profile.notes));
+                    graphs[&profile - profiles.data()], HtmlNotes(profile.notes));
   }
   if (tabs.empty()) return absent;
   return fmt::format(R"(<div class="card"><div class="tabs">{}</div>{}</div>{})", tabs, panels,
@@ -74,7 +84,7 @@ std::string RenderReportPage(const ReportContent& content, std::string_view sour
   add("Findings", RenderHtmlFindings(content.triage, zone));
   add("Timeline",
       RenderTimeCharts(content.timeline, content.window, content.triage.findings, zone));
-  add("Flame graphs", HtmlFlameGraphs(content.profiles));
+  add("Flame graphs", HtmlFlameGraphs(content.profiles, content.threads));
   for (const ReportContent::Section& section : content.sections)
     add(section.title, HtmlSheets(section.sheets, zone));
   return FillAsset("report.html",

@@ -133,7 +133,8 @@ std::vector<const View*> Catalog::InReportOrder() const {
 
 const View* Catalog::Find(std::string_view name) const {
   for (const std::unique_ptr<Entry>& entry : entries_) {
-    if (!entry->is_rule && absl::EqualsIgnoreCase(entry->name, name)) return entry->Parsed(*shared_);
+    if (!entry->is_rule && absl::EqualsIgnoreCase(entry->name, name))
+      return entry->Parsed(*shared_);
   }
   return nullptr;
 }

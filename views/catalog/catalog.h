@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/mutex.h"
 #include "base/status.h"
 #include "views/catalog/view_file.h"
-#include "base/mutex.h"
 
 namespace jfrview {
 

@@ -1,10 +1,10 @@
 #include "views/render/collapsed_format.h"
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
-#include "base/units.h"
 #include "base/saturating.h"
-#include <absl/strings/str_cat.h>
+#include "base/units.h"
 
 namespace jfrview {
 

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "base/budget.h"
-#include "views/result/profile.h"
 #include "views/render/output.h"
+#include "views/result/profile.h"
 
 namespace jfrview {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
 #include "base/text.h"
 #include "views/render/raw_value.h"
-#include <absl/strings/str_cat.h>
 
 namespace jfrview {
 namespace {

@@ -23,7 +23,8 @@ Status RenderMarkdownSheet(const Sheet& sheet, const RenderInput& input, Output&
     out += has_failed ? MarkdownText(sheet.notes.front().message) + "\n" : "No events found.\n";
   } else if (sheet.is_form) {
     for (size_t i = 0; i < columns; ++i)
-      out += fmt::format("- **{}:** {}\n", MarkdownText(table.columns[i].label), cell(table.rows[0], i));
+      out += fmt::format("- **{}:** {}\n", MarkdownText(table.columns[i].label),
+                         cell(table.rows[0], i));
   } else {
     line(columns, [&](size_t i) { return MarkdownText(table.columns[i].label); });
     line(columns, [&](size_t i) { return table.columns[i].type.is_textual() ? "---" : "---:"; });

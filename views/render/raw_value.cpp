@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
 #include <absl/strings/str_cat.h>
+#include <fmt/core.h>
 
 namespace jfrview {
 

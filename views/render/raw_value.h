@@ -2,12 +2,12 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <absl/time/time.h>
 
 #include "query/values/value.h"
-#include <vector>
-#include <utility>
 
 namespace jfrview {
 

@@ -21,8 +21,7 @@ StatusOr<std::string> RenderAnswer(const Answer& answer, const Request& request,
     RETURN_IF_ERROR(RenderTriage(*triage, request, answer.zone, budget, text));
   } else {
     const auto& [sheets, is_collection, span, notes] = std::get<Tables>(answer.content);
-    RETURN_IF_ERROR(
-        Render({sheets, is_collection, notes, span, answer.zone}, request, output));
+    RETURN_IF_ERROR(Render({sheets, is_collection, notes, span, answer.zone}, request, output));
   }
   if (answer.elapsed && request.format == Format::kText) {
     text += fmt::format("\nExecution: aggregation={}, formatting={}\n",

@@ -4,15 +4,16 @@
 #include <string>
 
 #include "base/budget.h"
+#include "views/render/output.h"
 #include "views/request/request.h"
 #include "views/result/answer.h"
-#include "views/render/output.h"
 
 namespace jfrview {
 
 // Only JSON holds the notes. The tool prints them apart, to stderr. With a drain, it gives only the
 // end of the text.
-StatusOr<std::string> RenderAnswer(const Answer& answer, const Request& request, const Budget& budget, Drain drain = nullptr);
+StatusOr<std::string> RenderAnswer(const Answer& answer, const Request& request,
+                                   const Budget& budget, Drain drain = nullptr);
 
 // jcmd has only one stream, so the notes and the span of the data follow in the text, unless the
 // format is for programs.

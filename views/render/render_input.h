@@ -10,8 +10,8 @@
 
 #include "base/budget.h"
 #include "parser/format/time_range.h"
-#include "views/result/sheet.h"
 #include "views/render/output.h"
+#include "views/result/sheet.h"
 
 namespace jfrview {
 

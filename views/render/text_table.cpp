@@ -47,8 +47,7 @@ Sheet SplitBelow(const Sheet& sheet, const absl::TimeZone& zone, Lines& below) {
 
 class TableRenderer {
  public:
-  TableRenderer(const Sheet& sheet, const Lines& below, const TextStyle& style,
-                Output& output)
+  TableRenderer(const Sheet& sheet, const Lines& below, const TextStyle& style, Output& output)
       : sheet_(sheet),
         below_(below),
         table_(sheet.table),

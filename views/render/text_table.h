@@ -6,8 +6,8 @@
 #include <absl/time/time.h>
 
 #include "base/budget.h"
-#include "views/result/sheet.h"
 #include "views/render/output.h"
+#include "views/result/sheet.h"
 
 namespace jfrview {
 

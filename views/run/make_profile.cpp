@@ -8,7 +8,6 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "query/values/java_names.h"
-#include "query/values/value_codes.h"
 
 namespace jfrview {
 namespace {
@@ -33,7 +32,8 @@ class ProfileBuilder {
       frames.reserve(methods.size() + 1);
       if (methods.empty()) frames.push_back(PlaceOf("[no stack trace]"));
       if (table.rows[row][1].is_true()) frames.push_back(PlaceOf("[truncated]"));
-      for (size_t i = methods.size(); i-- > 0;) frames.push_back(PlaceOfMethod(methods[i]));
+      for (size_t i = methods.size(); i-- > 0;)
+        frames.push_back(PlaceOfMethod(methods[i], methods.code(i)));
       Observation& seen = stacks_[std::move(frames)][side];
       seen.amount += table.rows[row][2].real();
       seen.events += static_cast<double>(table.activity[row].events);
@@ -88,20 +88,25 @@ class ProfileBuilder {
     return place->second;
   }
 
-  uint32_t PlaceOfMethod(const Value& method) {
-    if (const uint32_t code = methods_.CodeOf(method); code < place_of_method_.size())
-      return place_of_method_[code];
+  uint32_t PlaceOfMethod(const Value& method, size_t code) {
+    if (code >= by_code_.size()) by_code_.resize(2 * code + 1);
+    auto& [known, place] = by_code_[code];
+    if (!place || !known.Is(method)) place = PlaceOf(NameOf(known = method));
+    return *place;
+  }
+
+  static std::string NameOf(const Value& method) {
     // A native function has no brief form, and its name can hold any bracket.
     std::string_view name = method.brief();
     for (const std::string_view parameters : {"(...)", "()"})
       absl::ConsumeSuffix(&name, parameters);
-    return place_of_method_.emplace_back(PlaceOf(name.empty() ? "[unknown]" : Printable(StableName(name))));
+    return name.empty() ? "[unknown]" : Printable(StableName(name));
   }
 
   Profile& profile_;
   absl::flat_hash_map<std::string, uint32_t> places_;
-  ValueCodes methods_;
-  std::vector<uint32_t> place_of_method_;
+  // By a frame's code in its stack trace.
+  std::vector<std::pair<Value, std::optional<uint32_t>>> by_code_;
   absl::flat_hash_map<std::vector<uint32_t>, std::array<Observation, 2>> stacks_;
 };
 

@@ -74,7 +74,8 @@ bool IsFaultOfOneView(const Status& status) {
 }
 
 // If a collection fails, its halves are tried by themselves, down to the views that are at fault.
-StatusOr<std::vector<Sheet>> RunEach(std::span<const View* const> views, const RunContext& context) {
+StatusOr<std::vector<Sheet>> RunEach(std::span<const View* const> views,
+                                     const RunContext& context) {
   StatusOr<std::vector<Sheet>> all = RunViews(views, context);
   if (all.ok() || !IsFaultOfOneView(all.status())) return all;
   if (views.size() == 1) {

@@ -101,8 +101,9 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
             cache != nullptr ? &cache->chunks() : nullptr);
   RETURN_IF_ERROR(scan.Prepare());
   const Schema schema(scan.metadata());
-  ASSIGN_OR_RETURN(reading.sheets, MakeSheets(question, {question.request, schema, scan, source,
-                                                         source.zone, cache, may_spill, needs_order}));
+  ASSIGN_OR_RETURN(reading.sheets,
+                   MakeSheets(question, {question.request, schema, scan, source, source.zone, cache,
+                                         may_spill, needs_order}));
   RETURN_IF_ERROR(AnswerFromFacts(question, source, budget, reading.sheets));
   for (const Notes& more : {scan.notes(), source.notes}) AddAll(reading.notes, more);
   RETURN_IF_ERROR(CheckExpansion(reading.sheets, scan));

@@ -109,7 +109,8 @@ Status TableBinder::Settle(std::vector<Table> tables) {
 bool TableBinder::IsOutdated(const Select& query) const {
   bool is_outdated = false;
   ForEachRelation(query, [&](const Relation& relation) {
-    is_outdated |= relation.samples != nullptr && relation.sampler != samplers_.at(relation.samples);
+    is_outdated |=
+        relation.samples != nullptr && relation.sampler != samplers_.at(relation.samples);
   });
   return is_outdated;
 }
@@ -223,7 +224,8 @@ StatusOr<std::shared_ptr<const BoundSampler>> TableBinder::BindSampler(const Sam
   return std::make_shared<const BoundSampler>(std::move(bound));
 }
 
-StatusOr<std::vector<Table>> TableBinder::LookAtWholeChunks(std::span<const Foresight::Look> looks) {
+StatusOr<std::vector<Table>> TableBinder::LookAtWholeChunks(
+    std::span<const Foresight::Look> looks) {
   std::vector<size_t> chunks = ChunksToJudgeBy(context_.scan);
   if (chunks == context_.scan.window().chunks) return foresight_.Take(looks);
   std::vector<Select> queries;

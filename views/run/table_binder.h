@@ -9,8 +9,8 @@
 
 #include "query/sql/syntax.h"
 #include "query/waits/thread_rows.h"
-#include "views/run/run_context.h"
 #include "views/run/allocation_history.h"
+#include "views/run/run_context.h"
 
 namespace jfrview {
 

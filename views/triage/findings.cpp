@@ -199,7 +199,9 @@ StatusOr<std::vector<RuleFinding>> FindingsOf(const View& view, const Sheet& she
   for (const auto& [index, severity] : std::span(rows).first(kept)) {
     const RowText row = row_at(index);
     findings.push_back(maker.Draft(row, severity));
-    findings.back().completion = [maker, row](RuleFinding& made) { return maker.Complete(row, made); };
+    findings.back().completion = [maker, row](RuleFinding& made) {
+      return maker.Complete(row, made);
+    };
   }
   if (kept < rows.size()) {
     findings.front().finding.evidence +=

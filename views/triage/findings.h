@@ -1,12 +1,12 @@
 // From the rows that a rule gave to its findings.
 #pragma once
 
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "views/result/triage.h"
 #include "views/triage/follow_up.h"
-#include <functional>
-#include <utility>
 
 namespace jfrview {
 

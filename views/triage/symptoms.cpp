@@ -49,9 +49,10 @@ StatusOr<RuleFinding*> FindCause(std::span<RuleFinding> findings, RuleFinding& s
   }
   RETURN_IF_ERROR(symptom.Complete());
   for (RuleFinding& cause : findings) {
-    if (symptom.site.empty() || !MayExplain(cause, symptom, now) || cause.rank() >= symptom.rank() ||
-        NamesSymptom(cause, symptom) || IsIn(symptom.rule->rule->explains, cause.rule->name) ||
-        cause.rule->group == kUserGroup || symptom.rule->group == kUserGroup)
+    if (symptom.site.empty() || !MayExplain(cause, symptom, now) ||
+        cause.rank() >= symptom.rank() || NamesSymptom(cause, symptom) ||
+        IsIn(symptom.rule->rule->explains, cause.rule->name) || cause.rule->group == kUserGroup ||
+        symptom.rule->group == kUserGroup)
       continue;
     RETURN_IF_ERROR(cause.Complete());
     if (IsSameCode(cause, symptom)) return &cause;
