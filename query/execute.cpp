@@ -23,7 +23,7 @@ class Execution {
   Execution(Scan& scan, const Decoding& decoding, ResultCache* cache)
       : scan_(scan), leaves_{.decoding = decoding, .window = scan.window().events}, cache_(cache) {
     if (decoding.methods == nullptr) leaves_.decoding.methods = std::make_shared<ValuePool>();
-    leaves_.spill = std::make_shared<SpillFile>(leaves_.decoding.methods);
+    leaves_.spill = std::make_shared<SpillFile>(leaves_.decoding.methods, scan.BytesInWindow());
   }
 
   void AddLeaves(const Plan& plan, bool is_companion) {

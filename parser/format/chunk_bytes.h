@@ -28,6 +28,9 @@ class ChunkBytes {
   // So many bytes after any that it gives can be read too, though they mean nothing.
   static constexpr size_t kPadding = 32;
 
+  // Threads share a larger chunk. JFR closes one at about 12 MB unless it is told otherwise.
+  static constexpr uint64_t kLargestUnsliced = 24 << 20;
+
   // Holds the stretch that was last read through it.
   class Stretch {
     friend class ChunkBytes;

@@ -68,9 +68,15 @@ Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
   return any_read_ || chunks.empty() ? OkStatus() : failure_;
 }
 
-int Scan::ThreadsFor(const Chunk& chunk) const {
-  uint64_t all = 1;
+uint64_t Scan::BytesInWindow() const {
+  uint64_t all = 0;
   for (const size_t index : window_.chunks) all += recording_.chunks[index].header.size;
+  return all;
+}
+
+int Scan::ThreadsFor(const Chunk& chunk) const {
+  if (chunk.header().size <= ChunkBytes::kLargestUnsliced) return 1;
+  const uint64_t all = BytesInWindow() + 1;
   const uint64_t share = (chunk.header().size * threads_ + all / 2) / all;
   return std::max(static_cast<int>(share), 1);
 }

@@ -45,6 +45,7 @@ class Scan {
   Status Run(
       absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
       absl::FunctionRef<bool(int64_t start)> is_enough = [](int64_t) { return false; });
+  uint64_t BytesInWindow() const;
   // For `decode`: the share of the threads that this chunk has of the window's bytes.
   int ThreadsFor(const Chunk& chunk) const;
 

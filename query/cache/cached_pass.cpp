@@ -22,6 +22,14 @@ size_t CachedPass::CountLeavesIn(const ChunkReading& reading, const ChunkResult&
   });
 }
 
+// It is not known which leaf has met the damage, and counts of lost events cannot be added up.
+bool CachedPass::HasSameDamage(const ChunkReading& reading, size_t useful) const {
+  const Damage& damage = reading.damage();
+  if (!damage.losses.empty() || damage.short_events != 0)
+    return useful == reading.leaves().size() && useful == names_.size();
+  return damage.unresolved_constants == 0 || useful == reading.leaves().size();
+}
+
 Status CachedPass::Load(const ChunkReading& reading, bool is_whole, ChunkResult& result) const {
   for (const ChunkReading::Leaf& kept : reading.leaves()) {
     const auto found = leaf_by_name_.find(kept.name.get());
@@ -44,11 +52,11 @@ StatusOr<absl::AnyInvocable<void()>> CachedPass::Read(Chunk& chunk, int threads,
   // Those that have all of the chunk come first.
   std::ranges::partition(readings, [&](const auto& one) { return one->IsAllOf(chunk); });
   size_t unread = names_.size();
-  bool has_unresolved = false;
+  Damage kept_damage;
   std::shared_ptr<const ChunkReading> earlier;
   for (const std::shared_ptr<const ChunkReading>& reading : readings) {
     const size_t useful = CountLeavesIn(*reading, result);
-    if (useful == 0 || (reading->has_unresolved() && useful != reading->leaves().size())) continue;
+    if (useful == 0 || !HasSameDamage(*reading, useful)) continue;
     const bool is_whole = reading->IsAllOf(chunk);
     if (!is_whole && useful != unread) continue;
     if (!reading->IsStartOf(chunk, leaves_.window)) {
@@ -61,7 +69,7 @@ StatusOr<absl::AnyInvocable<void()>> CachedPass::Read(Chunk& chunk, int threads,
       break;
     }
     cache_.MarkUsed(key, reading.get());
-    has_unresolved |= reading->has_unresolved();
+    kept_damage.Add(reading->damage());
     unread -= useful;
   }
   cache_.Count(unread == 0          ? &ResultCache::Counts::reused
@@ -70,13 +78,13 @@ StatusOr<absl::AnyInvocable<void()>> CachedPass::Read(Chunk& chunk, int threads,
   if (earlier != nullptr) {
     result.unread_from = earlier->read_to();
     result.cut = earlier->cut();
-    chunk.damage().unresolved_constants += earlier->has_unresolved() ? 1 : 0;
+    chunk.damage().Add(earlier->damage());
     if (unread == earlier->leaves().size()) cache_.Drop(key, earlier.get());
   }
   RETURN_IF_ERROR(ReadChunk(chunk, leaves_, threads, budget, result));
   std::shared_ptr<const ChunkReading> fresh =
       unread != 0 ? ChunkReading::Of(chunk, result, names_, earlier.get(), cache_.room()) : nullptr;
-  chunk.damage().unresolved_constants += has_unresolved ? 1 : 0;
+  chunk.damage().Add(kept_damage);
   return [this, key, fresh = std::move(fresh)] {
     if (fresh != nullptr) cache_.Keep(key, fresh);
   };

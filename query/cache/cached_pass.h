@@ -25,6 +25,8 @@ class CachedPass {
  private:
   // Of those that are unread.
   size_t CountLeavesIn(const ChunkReading& reading, const ChunkResult& result) const;
+  // Whether reading only so many of its leaves would have met the same.
+  bool HasSameDamage(const ChunkReading& reading, size_t useful) const;
   Status Load(const ChunkReading& reading, bool is_whole, ChunkResult& result) const;
 
   ResultCache& cache_;

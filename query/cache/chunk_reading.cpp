@@ -14,12 +14,11 @@ std::shared_ptr<const ChunkReading> ChunkReading::Of(Chunk& chunk, ChunkResult& 
   reading->read_to_ = chunk.header().size;
   // One reading of it all would have spent no more than these together.
   reading->spent_ = chunk.spent() + (earlier != nullptr ? earlier->spent_ : 0);
-  const Damage& damage = chunk.damage();
-  if (reading->spent_ > Chunk::kAllowancePerByte * reading->read_to_ ||
-      chunk.has_looked_elsewhere() || !damage.losses.empty() || damage.short_events != 0)
-    return nullptr;
   reading->is_final_ = chunk.header().finished;
-  reading->has_unresolved_ = damage.unresolved_constants != 0;
+  reading->damage_ = chunk.damage();
+  if (reading->spent_ > Chunk::kAllowancePerByte * reading->read_to_ ||
+      chunk.has_looked_elsewhere() || (!reading->is_final_ && !chunk.damage().losses.empty()))
+    return nullptr;
   reading->metadata_ = chunk.metadata().fingerprint();
   reading->modified_ = chunk.bytes().file()->LastModified();
   reading->clock_ = chunk.location().corrected;

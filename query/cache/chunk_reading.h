@@ -39,8 +39,7 @@ class ChunkReading {
   std::span<const Leaf> leaves() const { return leaves_; }
   uint64_t read_to() const { return read_to_; }
   const WindowCut& cut() const { return cut_; }
-  // It is not known which leaf has met such a constant, so they can only be used together.
-  bool has_unresolved() const { return has_unresolved_; }
+  const Damage& damage() const { return damage_; }
   size_t MemoryUsed() const { return size_; }
 
  private:
@@ -49,7 +48,7 @@ class ChunkReading {
   uint64_t read_to_ = 0;
   uint64_t spent_ = 0;
   bool is_final_ = false;
-  bool has_unresolved_ = false;
+  Damage damage_;
   uint64_t metadata_ = 0;
   int64_t modified_ = 0;
   std::shared_ptr<const CorrectedClock> clock_;

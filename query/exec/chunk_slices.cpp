@@ -7,8 +7,6 @@
 namespace jfrview {
 namespace {
 
-// JFR closes a chunk at about 12 MB unless it is told otherwise, and other profilers never do.
-constexpr uint64_t kLargestUnsliced = 24 << 20;
 constexpr uint64_t kSliceSize = 8 << 20;
 
 // A record shows only where the next one starts, so one thread at a time skips ahead.
@@ -69,7 +67,7 @@ Status ReadChunk(Chunk& chunk, const Leaves& leaves, int threads, const Budget& 
   const uint64_t from = result.unread_from;
   const uint64_t size = chunk.bytes().size();
   if (from >= size || std::ranges::none_of(result.is_unread, std::identity())) return OkStatus();
-  if (size - from <= kLargestUnsliced)
+  if (size - from <= ChunkBytes::kLargestUnsliced)
     return ReadRecords(chunk, from, size, leaves, budget, result);
 
   const absl::Cleanup end_sharing = [&] { chunk.pools().EndSharing(); };

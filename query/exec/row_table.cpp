@@ -35,18 +35,33 @@ class RowSink final : public Sink {
       const Vector vector = columns_[column]->Evaluate(rows);
       Value* out = table_.values_.data() + first + column;
       for (size_t i = 0; i < rows.size(); ++i) out[i * width] = vector.At(i, scratch);
+      if (table_.spill_ != nullptr)
+        table_.bytes_ += NewBytes(vector, rows.size(), codes_seen_[column]);
     }
     for (const uint16_t row : rows) {
       const int64_t events = source_.events != nullptr ? source_.events[row] : 1;
       table_.stamps_.push_back({{source_.times[row], events}, source_.places[row]});
     }
-    for (size_t i = first; table_.spill_ != nullptr && i < table_.values_.size(); ++i)
-      table_.bytes_ += sizeof(Value) + table_.values_[i].MemoryUsed() / 2;
-    table_.bytes_ += rows.size() * sizeof(RowStamp);
+    table_.bytes_ += rows.size() * (width * sizeof(Value) + sizeof(RowStamp));
     table_.Bound();
   }
 
  private:
+  // Of the values that no earlier row has. Codes mostly come in rising order.
+  static size_t NewBytes(const Vector& vector, size_t count, uint32_t& codes_seen) {
+    size_t bytes = 0;
+    for (size_t i = 0; vector.shape == Vector::Shape::kAny && i < count; ++i) {
+      if (i == 0 || !vector.pointers[i]->Is(*vector.pointers[i - 1]))
+        bytes += vector.pointers[i]->MemoryUsed();
+    }
+    for (size_t i = 0; vector.shape == Vector::Shape::kCoded && i < count; ++i) {
+      if (vector.codes[i] < codes_seen) continue;
+      codes_seen = vector.codes[i] + 1;
+      bytes += vector.values[vector.codes[i]].MemoryUsed();
+    }
+    return bytes;
+  }
+
   // Less those that their first key alone puts after the last row that is kept, or after enough
   // others of the batch. Nothing else of them is then decoded.
   Rows Contenders(Rows rows, uint16_t* room) {
@@ -102,6 +117,7 @@ class RowSink final : public Sink {
   RowSource& source_;
   Filter filter_;
   std::vector<std::unique_ptr<Node>> columns_;
+  std::vector<uint32_t> codes_seen_ = std::vector<uint32_t>(table_.width());
 };
 
 RowShape RowShape::Of(const Plan& plan) {

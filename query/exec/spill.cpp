@@ -107,12 +107,12 @@ StatusOr<SpilledRun> SpillFile::Write(std::span<const Value> values, size_t widt
   SpilledRun run{.first = {first.begin(), first.end()},
                  .first_stamp = stamps[order.front()],
                  .rows = order.size()};
-  std::string bytes;
   for (size_t next = 0; next < order.size();) {
     ValueWriter out(pool_.get());
     RowStamp before{{0}};
-    for (size_t count = 0;
-         next < order.size() && count < kValuesInBlock && out.size() < kBytesInBlock;
+    // The first row does not count, since the others may well share its long texts.
+    size_t most = SIZE_MAX;
+    for (size_t count = 0; next < order.size() && count < kValuesInBlock && out.size() < most;
          count += width + 1) {
       const RowStamp& stamp = stamps[order[next]];
       // Both wrap around.
@@ -124,24 +124,35 @@ StatusOr<SpilledRun> SpillFile::Write(std::span<const Value> values, size_t widt
         out.Write(value);
         run.weight += value.weight();
       }
+      most = std::min(most, out.size() + kBytesInBlock);
     }
-    run.blocks.push_back({bytes.size(), out.size()});
-    bytes += std::move(out).Take();
+    const std::string bytes = std::move(out).Take();
+    ASSIGN_OR_RETURN(const uint64_t offset, Append(bytes));
+    run.blocks.push_back({offset, bytes.size()});
   }
-  ASSIGN_OR_RETURN(const uint64_t offset, Append(bytes));
-  for (SpilledRun::Block& block : run.blocks) block.offset += offset;
   return run;
 }
 
 StatusOr<uint64_t> SpillFile::Append(std::string_view bytes) {
+  // Rows share their values, so a small recording can spell out to any size.
+  constexpr uint64_t kAlwaysAllowed = 64 << 20;
+  constexpr uint64_t kMostTimesData = 50;
+  constexpr uint64_t kBytesPerCheck = 1 << 20;
   const MutexLock lock(mutex_);
+  if (size_ > kAlwaysAllowed + kMostTimesData * data_size_) {
+    return absl::ResourceExhaustedError(
+        fmt::format("the answer expands to over {} times the size of its data in a temporary file, "
+                    "which is the limit. Ask for fewer rows with the option limit",
+                    kMostTimesData));
+  }
   Status status;
   if (!file_) {
     StatusOr<UniqueFd> fd = CreateScratchFile();
     status = fd.status();
     if (fd.ok()) file_.emplace(*std::move(fd));
   }
-  if (file_) status = CheckDiskRoom(file_->fd(), bytes.size());
+  if (file_ && (size_ == 0 || size_ % kBytesPerCheck + bytes.size() >= kBytesPerCheck))
+    status = CheckDiskRoom(file_->fd(), bytes.size() + kBytesPerCheck);
   if (file_ && status.ok()) status = WriteAll(file_->fd(), bytes);
   if (status.ok()) return std::exchange(size_, size_ + bytes.size());
   return absl::ResourceExhaustedError(

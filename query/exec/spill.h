@@ -33,8 +33,10 @@ struct SpilledRun {
 // The file is made at the first run. Threads may share it.
 class SpillFile {
  public:
-  // The stack traces that are packed from `pool` take little room. It may be null.
-  explicit SpillFile(std::shared_ptr<const ValuePool> pool) : pool_(std::move(pool)) {}
+  // The stack traces that are packed from `pool` take little room. The rows are from
+  // `data_size` bytes of chunks.
+  SpillFile(std::shared_ptr<const ValuePool> pool, uint64_t data_size)
+      : pool_(std::move(pool)), data_size_(data_size) {}
 
   // `order` has the numbers of the rows, one at least, which have `width` values each.
   StatusOr<SpilledRun> Write(std::span<const Value> values, size_t width,
@@ -47,6 +49,7 @@ class SpillFile {
   StatusOr<uint64_t> Append(std::string_view bytes);
 
   const std::shared_ptr<const ValuePool> pool_;
+  const uint64_t data_size_;
   mutable Mutex mutex_;
   std::optional<File> file_ ABSL_GUARDED_BY(mutex_);
   uint64_t size_ ABSL_GUARDED_BY(mutex_) = 0;

@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from bench import files, host, library, live, sampler
+from bench import files, host, library, live, memory, sampler
 from bench.results import Results
 from harness.jdks import find_jdk
 
@@ -13,6 +13,8 @@ PARTS = {
     "scrub": library.scrubbing,
     "tenfold": files.tenfold_recording,
     "shapes": files.other_shapes,
+    "memory": memory.of_the_tool,
+    "budget": memory.within_the_budget,
     "live": live.busy_jvm,
     "heap": live.java_heap,
     "sampler": sampler.costs,

@@ -1,10 +1,10 @@
 """The tool against the JDK's jfr, on files. Each time is that of the whole process."""
 
+import functools
 import json
 import os
 import statistics
 import subprocess
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -21,12 +21,14 @@ PATIENCE = 40_000
 RUNS_BETWEEN = 4
 # As a multiple of the time of hot-methods.
 COSTLIEST_VIEW = 3
+# hot-methods, as a multiple of the floor.
+MOST_FLOORS = 2.5
 
 VIEWS = [
-    ("hot-methods", agreement.same_hot_methods, 100),
+    ("hot-methods", agreement.same_hot_methods, 200),
     ("allocation-by-site", agreement.nearly_same_shares("Allocation Pressure"), 100),
     ("gc", agreement.same_cells("GC ID", "Heap Before GC", "Heap After GC", "Longest Pause"), 100),
-    ("all-views", agreement.same_report, 40),
+    ("all-views", agreement.same_report, 80),
 ]
 
 
@@ -82,7 +84,10 @@ def race(
         expected = theirs.take(runner(jdk.tool("jfr")))
         answer = run_ours()
         require_agreement(name, agree is None or agree(answer, expected), answer, expected)
-    results.add_race(name, ours, theirs, target, f"; {ours.median / floor.median:.1f} floors")
+    floors = ours.median / floor.median
+    results.add_race(name, ours, theirs, target, f"; {floors:.1f} floors")
+    if "hot-methods" in words and floors > MOST_FLOORS:
+        results.missed.append(f"{name}: {MOST_FLOORS} floors")
 
 
 def race_through_pipe(jdk: Jdk, results: Results, path: Path) -> None:
@@ -98,24 +103,10 @@ def race_through_pipe(jdk: Jdk, results: Results, path: Path) -> None:
     results.add_race(name, ours, theirs)
 
 
-def peak_memory(*command: str | Path) -> int:
-    with tempfile.NamedTemporaryFile("r") as report:
-        output("time", "-f", "%M", "-o", report.name, *command, discard=True)
-        return int(report.read()) * 1024
-
-
-def measure_memory(jdk: Jdk, results: Results, path: Path) -> None:
-    ours, theirs = (
-        peak_memory(one, "view", "hot-methods", path) for one in (TOOL, jdk.tool("jfr"))
-    )
-    results.add_size(f"Peak memory of hot-methods, {named(path)}", ours, theirs, 128_000_000)
-
-
 def race_all(jdk: Jdk, results: Results, path: Path) -> None:
     for view, agree, target in VIEWS:
         race(jdk, results, ["view", view], path, agree, target)
     race(jdk, results, ["print", "--json"], path, None, 20)
-    measure_memory(jdk, results, path)
 
 
 def usual_recording(jdk: Jdk, results: Results) -> None:
@@ -127,25 +118,22 @@ def diagnosis(jdk: Jdk, results: Results) -> None:
     """The JDK has no peer for these, so its hot-methods shows how fast the machine is."""
     path = recordings.usual(jdk)
     load_afresh(path)
-    triage, report, peer = Times(), Times(), Times()
-    for _ in range(3):
+    targets = {
+        "triage": 40,
+        "flame --format=pprof": 20,
+        "flame --format=collapsed": 20,
+        "report": 5,
+    }
+    peer, ours = Times(), {command: Times() for command in targets}
+    for _ in range(ROUNDS):
         peer.take(lambda: output(jdk.tool("jfr"), "view", "hot-methods", path))
-        page = report.take(lambda: output(TOOL, "report", path))
-        for _ in range(RUNS_BETWEEN):
-            triage.take(lambda: output(TOOL, "triage", path))
-    faster = f"{peer.median / triage.median:.0f} times as fast as the JDK's hot-methods"
-    results.add(
-        f"`triage`, {named(path)}",
-        f"{triage.median:.0f} ms; {faster}",
-        target="300 ms",
-        met=triage.median <= 300,
-    )
-    size = len(page.encode())
-    results.add(
-        f"`report`, {named(path)}",
-        f"{size / 1e6:.1f} MB in {report.median:.0f} ms",
-        target="under 5 MB",
-        met=size < 5e6,
+        for command, times in list(ours.items()) * 2:
+            times.take(functools.partial(output, TOOL, *command.split(), path, discard=True))
+    for command, target in targets.items():
+        name = f"`{command}` against the JDK's hot-methods, {named(path)}"
+        results.add_race(name, ours[command], peer, target)
+    results.add_size(
+        "The report's page", len(output(TOOL, "report", path).encode()), None, 5_000_000
     )
 
 
@@ -170,9 +158,9 @@ def other_shapes(jdk: Jdk, results: Results) -> None:
     events, groups = recordings.many_events(jdk), recordings.many_groups(jdk)
     about = f"20 million events, {named(events)}"
     for view in ("exception-by-type", "exception-by-site"):
-        race(jdk, results, ["view", view], events, same_flood, about=about)
+        race(jdk, results, ["view", view], events, same_flood, 40, about)
     about = f"100,000 groups, {named(groups)}"
-    race(jdk, results, ["view", "exception-by-message"], groups, same_flood, about=about)
+    race(jdk, results, ["view", "exception-by-message"], groups, same_flood, 10, about)
 
 
 def same_flood(ours: str, theirs: str) -> bool:

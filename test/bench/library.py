@@ -4,7 +4,8 @@ import tempfile
 from pathlib import Path
 
 from bench import recordings
-from bench.files import ROUNDS, RUNS_BETWEEN, load_afresh, named, output, peak_memory
+from bench.files import ROUNDS, RUNS_BETWEEN, load_afresh, named, output
+from bench.memory import peak_memory
 from bench.results import Results, Times, require_agreement
 from harness.jdks import Jdk
 from harness.paths import EXAMPLES, TOOL

@@ -87,7 +87,7 @@ def busy_jvm(jdk: Jdk, results: Results) -> None:
         time.sleep(12)
         measure_memory(jvm, results)
         jvm.tell("busy")
-        race("on the attach socket", jvm.ask, results, (50, 150))
+        race("on the attach socket", jvm.ask, results, (100, 150))
         race("through jcmd", jvm.jcmd, results, (0, 0))
 
 

@@ -68,3 +68,13 @@ def tenfold(jdk: Jdk) -> Path:
                     at += out.write(chunk)
 
     return made_once("bench-tenfold", repeat)
+
+
+def copy_chunks(source: Path, folder: Path, most: int) -> None:
+    """Each to a file of its own, as in a repository, up to so many bytes."""
+    with open(source, "rb") as data:
+        while header := data.read(HEADER.size):
+            chunk = header + data.read(HEADER.unpack(header)[0] - HEADER.size)
+            if data.tell() > most:
+                return
+            (folder / f"{data.tell():012}.jfr").write_bytes(chunk)

@@ -91,6 +91,37 @@ def test_chunks_that_grow_close_and_go(repository):
 
 
 @pytest.mark.jdks(25)
+def test_each_kind_of_state_is_kept_and_taken_further(repository):
+    names = "MIN MAX AVG DIFF STDDEV MEDIAN LIST RISE RISE_START".split()
+    items = [f"{name}({field})" for name in names for field in ("cost", "duration")]
+    items += ["RUN_END(startTime, 1s)", "MAX_BY(stackTrace, cost)", "COUNT(DISTINCT stackTrace)"]
+    grouped = f"SELECT owner, eventThread, {', '.join(items)} FROM a.Job GROUP BY 1, 2"
+    chance, chunk = random.Random(3), job_chunk()
+    for flush in range(3):
+        repository.put(0, add_jobs(chunk, chance, 300).flushed())
+        for sql, count in [
+            (grouped, 9),
+            ("SELECT * FROM a.Job ORDER BY cost DESC LIMIT 5", 5),
+            ("SELECT stackTrace, SHARE(cost) FROM a.Job", 300 * (flush + 1)),
+        ]:
+            rows, _, reads = repository.ask(sql)
+            assert (len(rows), reads) == (count, (1, 0, 0) if flush == 0 else (0, 1, 0))
+
+
+@pytest.mark.jdks(25)
+def test_a_query_uses_what_others_have_collected(repository):
+    repository.put(0, add_jobs(job_chunk(), random.Random(4)).flushed(last=True))
+    costs = "SELECT owner, SUM(cost) AS cost FROM a.Job GROUP BY owner"
+    counts = "SELECT owner, COUNT(*) AS jobs FROM a.Job GROUP BY owner"
+    assert [repository.ask(sql)[2] for sql in (costs, counts)] == [(1, 0, 0)] * 2
+    assert repository.ask(f"{costs} ORDER BY cost DESC LIMIT 1")[2] == (0, 0, 1)
+    rows, _, reads = repository.ask(
+        f"SELECT jobs, cost FROM ({costs}) JOIN ({counts}) USING (owner)"
+    )
+    assert (sum(row["jobs"] for row in rows), reads) == (40, (0, 0, 1))
+
+
+@pytest.mark.jdks(25)
 def test_constants_and_types_that_come_a_flush_late(repository):
     chunk = job_chunk()
     chunk.add("a.Job", stackTrace=Key(7), owner=Key(8))

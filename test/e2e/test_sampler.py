@@ -48,6 +48,7 @@ def test_it_goes_on_while_the_heap_is_full(jdk, launch):
     assert [(row["holder"], row["waiters"]) for row in jvm.rows("blockers")] == [("indexer", 6)]
 
 
+@pytest.mark.alone
 def test_it_takes_no_heap(launch):
     jvm = launch(agent="sample=20ms")
     jvm.tell("threads 50 20", "deadlock", "alpha")

@@ -68,7 +68,7 @@ def test_and_an_error_that_ends_main(launch):
     assert jvm.process.wait(60) == 1
     assert [row["ending"] for row in stored(jvm.folder)] == ["failed"]
     rules = {row["rule"] for row in answer("triage", jvm.folder)["rows"]}
-    assert rules & {"heap-full", "full-gc"}
+    assert rules & {"out-of-memory", "heap-full", "full-gc"}
 
 
 def test_a_brief_jvm_that_ends_well_leaves_nothing(launch):

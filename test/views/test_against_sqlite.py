@@ -15,8 +15,7 @@ PATTERNS = ["r%", "%e_", "_", "BLUE_1", "%e%e%"]
 TEXTS = {"s", "t"}
 
 
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
+def filled(folder, rows_of_a):
     rng = random.Random(0)
     database = sqlite3.connect(":memory:")
     chunks = [Chunk(start=NOON + 10 * i * SECOND, shift=i) for i in range(3)]
@@ -29,7 +28,7 @@ def data(tmp_path_factory):
                 START,
                 *(Field(name, STRING if name in TEXTS else "long") for name in names),
             )
-            for _ in range(25):
+            for _ in range(rows_of_a if table == "A" else 25):
                 row = [
                     None
                     if rng.random() < 0.15
@@ -44,7 +43,12 @@ def data(tmp_path_factory):
                     for name, one in zip(names, row, strict=True)
                 }
                 chunk.add(f"t.{table}", startTime=rng.randrange(SECOND), **stored)
-    return database, saved(tmp_path_factory.mktemp("sql"), *chunks)
+    return database, saved(folder, *chunks)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    return filled(tmp_path_factory.mktemp("sql"), 25)
 
 
 class Generator:
@@ -170,3 +174,10 @@ def test_random_queries(batch, data):
         assert values("query", sql, path) == expected, sql
         with_rows += len(expected) > 1
     assert with_rows > 125
+
+
+def test_random_queries_over_several_batches(tmp_path):
+    database, path = filled(tmp_path, 1100)
+    for seed in range(1000, 1150):
+        sql = Generator(seed).query()
+        assert values("query", sql, path) == database.execute(sql).fetchall(), sql

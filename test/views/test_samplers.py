@@ -170,7 +170,7 @@ def test_datadog(tmp_path):
     assert "pool [3] waits for a java.lang.Object that" in findings["deadlock"]["evidence"]
     assert findings["deadlock"]["responsible"].endswith("Deadlocker.calculateCostDiff:62")
     assert "ModelTraining" in findings["full-gc"]["responsible"]
-    assert findings["full-gc"]["symptoms"] == ["allocation-rate", "gc-pressure"]
+    assert findings["full-gc"]["symptoms"] == ["gc-pressure", "allocation-rate"]
 
 
 def test_two_samplers_of_one_thing_are_not_added_up(tmp_path):

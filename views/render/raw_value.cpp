@@ -23,7 +23,7 @@ void RawCells::Append(const Value& value, std::string& out) {
   }
   recent_.resize(kRemembered);
   auto& [known, text] = recent_[value.Hash() % kRemembered];
-  if (known != value || known.text() != value.text()) {
+  if (!known.Is(value)) {
     known = value;
     text = spell_(value, type_, zone_);
   }

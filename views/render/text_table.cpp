@@ -110,8 +110,7 @@ class TableRenderer {
         !value.text().empty())
       return value.text();
     auto& [known, text] = recent_[column * kRemembered + value.Hash() % kRemembered];
-    if (text.empty() || value.is_object() || known != value ||
-        known.is_integer() != value.is_integer()) {
+    if (text.empty() || !known.Is(value)) {
       known = value;
       text = sheet_.CellText(column, value, style_.zone);
     }

@@ -33,9 +33,7 @@ void AddChunkForState(std::span<const ChunkLocation> chunks, Window& window) {
 Status CheckExpansion(std::span<const Sheet> sheets, const Scan& scan) {
   constexpr uint64_t kAlwaysAllowed = 32 << 20;
   constexpr uint64_t kMaxTimesData = 500;
-  uint64_t allowed = kAlwaysAllowed;
-  for (const size_t index : scan.window().chunks)
-    allowed += kMaxTimesData * scan.recording().chunks[index].header.size;
+  const uint64_t allowed = kAlwaysAllowed + kMaxTimesData * scan.BytesInWindow();
   uint64_t weight = 0;
   for (const Sheet& sheet : sheets) {
     if (sheet.table.stream != nullptr) weight += sheet.table.stream->weight();
