@@ -96,6 +96,12 @@ std::span<const uint16_t> EventBatch::Decode() {
   std::array<size_t, kCapacity> cursors;
   size_t offset = 0;
   size_t field = DecodeAlike(count, offset);
+  if (field == columns_.size()) {
+    DecodeTimes(count);
+    for (; rows_in_order_ < count; ++rows_in_order_) rows_[rows_in_order_] = rows_in_order_;
+    return {rows_.data(), count};
+  }
+  rows_in_order_ = 0;
   for (size_t row = 0; row < count; ++row) cursors[row] = starts_[row] + offset;
   for (; field < columns_.size(); ++field) DecodeField(type().fields[field], count, cursors.data());
   DecodeTimes(count);

@@ -75,6 +75,8 @@ class EventBatch {
 
   EventReader reader_;
   size_t count_ = 0;
+  // So many of `rows_` are their own places.
+  size_t rows_in_order_ = 0;
   size_t room_ = 2 * kBytes;
   std::unique_ptr<uint8_t[]> bytes_;
   // By the field's index; null for one that is only skipped. A string has its starts, and then its

@@ -46,11 +46,17 @@ Status Scan::Prepare() {
 }
 
 Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
-                 absl::FunctionRef<bool(int64_t start)> is_enough) {
+                 absl::FunctionRef<bool(int64_t time)> is_enough) {
   const std::vector<size_t>& chunks = window_.chunks;
   std::vector<int64_t> start_from(chunks.size() + 1, INT64_MAX);
-  for (size_t i = chunks.size(); i-- > 0;)
-    start_from[i] = std::min(start_from[i + 1], recording_.chunks[chunks[i]].start());
+  for (size_t i = chunks.size(); i-- > 1;) {
+    // An event that ends during a rotation can be stored in the next chunk.
+    constexpr int64_t kLongestLag = 5'000'000'000;
+    const int64_t start = recording_.chunks[chunks[i]].start();
+    const int64_t before = std::min(recording_.chunks[chunks[i - 1]].start(), start);
+    start_from[i] =
+        std::min(start_from[i + 1], std::max(before, SaturatingSubtract(start, kLongestLag)));
+  }
   bool has_enough = false;
   InOrder order(chunks.size());
   const Status status = order.Run(threads_, [&] {

@@ -175,16 +175,21 @@ void StackFrames::ReadPlainFrames(size_t wanted) {
 bool StackFrames::ReadNineByteFrame() {
   ByteReader in = in_;
   const uint64_t key = in.Varint();
+  const size_t length = in_.left() - in.left();
   in.SkipVarints(plain_.varints_in_frame - 1);
   if (!in.ok()) return false;
+  const uint8_t* varint = std::exchange(in_, in).position();
+  methods_[count_++] = length < 9 ? CodeOfShortKey(varint, length) : CodeOfLongKey(key, varint);
+  return true;
+}
+
+uint32_t StackFrames::CodeOfLongKey(uint64_t key, const uint8_t* varint) {
   const uint32_t known = long_keys_.CodeOf(key);
   if (known == code_of_long_key_.size()) {
     code_of_long_key_.push_back(method_count());
-    stored_methods_.push_back({in_.position()});
+    stored_methods_.push_back({varint});
   }
-  methods_[count_++] = code_of_long_key_[known];
-  in_ = in;
-  return true;
+  return code_of_long_key_[known];
 }
 
 void StackFrames::ReadOddFrame() {

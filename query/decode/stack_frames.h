@@ -68,6 +68,7 @@ class StackFrames {
   bool ReadNineByteFrame();
   void ReadOddFrame();
   uint32_t CodeOfShortKey(const uint8_t* varint, size_t length);
+  uint32_t CodeOfLongKey(uint64_t key, const uint8_t* varint);
   uint32_t AddShortKey(uint64_t bytes, const uint8_t* varint);
 
   Chunk& chunk_;

@@ -75,7 +75,7 @@ Status ReadChunk(Chunk& chunk, const Leaves& leaves, int threads, const Budget& 
   SliceFinder finder(chunk, from, budget);
   const std::vector<bool> is_unread = result.is_unread;
   InOrder order((size - from + kSliceSize - 1) / kSliceSize);
-  return order.Run(threads, [&] {
+  const Status read = order.Run(threads, [&] {
     while (const std::optional<size_t> task = order.Next()) {
       std::unique_ptr<Chunk> clone = chunk.CloneForSlice();
       ChunkResult slice(leaves.plans.size());
@@ -88,10 +88,13 @@ Status ReadChunk(Chunk& chunk, const Leaves& leaves, int threads, const Budget& 
                    [&, status, clone = std::move(clone), slice = std::move(slice)]() mutable {
                      RETURN_IF_ERROR(status);
                      chunk.Absorb(*clone);
+                     if (chunk.is_overspent()) return absl::CancelledError();
                      return MergeSlice(slice, budget, result);
                    });
     }
   });
+  // The scan then leaves the chunk out, with a note.
+  return chunk.is_overspent() ? OkStatus() : read;
 }
 
 }  // namespace jfrview

@@ -77,7 +77,9 @@ StatusOr<Table> GroupTable::Finish(const Plan& plan, const Budget& budget) const
     }
   }
   const auto value_at = [&](size_t group, size_t slot) -> const Value& {
-    return slot < keys ? keys_.KeyOf(group, slot) : results[(slot - keys) * groups + group];
+    if (slot >= keys) return results[(slot - keys) * groups + group];
+    const std::optional<size_t> name = plan.key_names[slot];
+    return name ? results[*name * groups + group] : keys_.KeyOf(group, slot);
   };
   const auto stamp_at = [&](size_t group) { return RowStamp{activity_[group], group}; };
   ASSIGN_OR_RETURN(Table table, FinishStored(plan, {groups, value_at, stamp_at}, budget));

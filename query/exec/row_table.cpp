@@ -144,7 +144,7 @@ void RowTable::Bound() {
   constexpr size_t kBytesInRun = 6 << 20;
   const bool can_drop = shape_.distinct_columns != 0 || size() > shape_.kept;
   if (can_drop && size() > 2 * compacted_ + kBatchRows / 2) Compact();
-  if (spill_ != nullptr && bytes_ > kBytesInRun) Spill();
+  if (spill_ != nullptr && bytes_ > kBytesInRun && spill_->Open()) Spill();
 }
 
 void RowTable::Compact() {

@@ -97,6 +97,13 @@ class MergedRuns final : public RowStream {
 
 }  // namespace
 
+bool SpillFile::Open() {
+  const MutexLock lock(mutex_);
+  if (std::exchange(has_tried_, true)) return file_.has_value();
+  if (StatusOr<UniqueFd> fd = CreateScratchFile(); fd.ok()) file_.emplace(*std::move(fd));
+  return file_.has_value();
+}
+
 StatusOr<SpilledRun> SpillFile::Write(std::span<const Value> values, size_t width,
                                       std::span<const RowStamp> stamps,
                                       std::span<const uint32_t> order) {
@@ -146,11 +153,6 @@ StatusOr<uint64_t> SpillFile::Append(std::string_view bytes) {
                     kMostTimesData));
   }
   Status status;
-  if (!file_) {
-    StatusOr<UniqueFd> fd = CreateScratchFile();
-    status = fd.status();
-    if (fd.ok()) file_.emplace(*std::move(fd));
-  }
   if (file_ && (size_ == 0 || size_ % kBytesPerCheck + bytes.size() >= kBytesPerCheck))
     status = CheckDiskRoom(file_->fd(), bytes.size() + kBytesPerCheck);
   if (file_ && status.ok()) status = WriteAll(file_->fd(), bytes);

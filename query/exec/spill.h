@@ -30,7 +30,7 @@ struct SpilledRun {
   uint64_t weight = 0;
 };
 
-// The file is made at the first run. Threads may share it.
+// Threads may share it.
 class SpillFile {
  public:
   // The stack traces that are packed from `pool` take little room. The rows are from
@@ -38,7 +38,9 @@ class SpillFile {
   SpillFile(std::shared_ptr<const ValuePool> pool, uint64_t data_size)
       : pool_(std::move(pool)), data_size_(data_size) {}
 
-  // `order` has the numbers of the rows, one at least, which have `width` values each.
+  // Makes the file. False if no folder takes it, as in a container whose files are all read-only.
+  bool Open();
+  // After Open. `order` has the numbers of the rows, one at least, which have `width` values each.
   StatusOr<SpilledRun> Write(std::span<const Value> values, size_t width,
                              std::span<const RowStamp> stamps, std::span<const uint32_t> order);
   // In place of what they hold. No thread may write meanwhile.
@@ -52,6 +54,7 @@ class SpillFile {
   const uint64_t data_size_;
   mutable Mutex mutex_;
   std::optional<File> file_ ABSL_GUARDED_BY(mutex_);
+  bool has_tried_ ABSL_GUARDED_BY(mutex_) = false;
   uint64_t size_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 

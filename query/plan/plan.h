@@ -66,7 +66,9 @@ struct Plan {
   // This key gives a list, and a row counts once in the group of each distinct item.
   std::optional<size_t> each_key;
   std::vector<Aggregate> aggregates;
-  // For each of those, the first that shares its state.
+  // By key: the aggregate that shows it, if one does. A thread is one key under all its names.
+  std::vector<std::optional<size_t>> key_names;
+  // For each aggregate, the first that shares its state.
   std::vector<size_t> state_owners;
   std::optional<Expression> having;
   // Over all stored rows.

@@ -68,6 +68,7 @@ class Planner {
     }
     plan_.distinct = select_.distinct;
     plan_.limit = select_.limit;
+    if (plan_.grouped) NameThreadKeys();
     for (Expression& output : plan_.outputs) NumberLateSlots(output);
     if (plan_.having) NumberLateSlots(*plan_.having);
     RETURN_IF_ERROR(ApplySelection());
@@ -357,6 +358,21 @@ class Planner {
       expression.slot += plan_.keys.size() + plan_.aggregates.size() - kLastBatchSlot;
     }
     for (Expression& argument : expression.arguments) NumberLateSlots(argument);
+  }
+
+  // Each group shows the name that the thread had at its last event.
+  void NameThreadKeys() {
+    plan_.key_names.resize(plan_.keys.size());
+    for (size_t i = 0; i < plan_.keys.size(); ++i) {
+      const Expression& key = plan_.keys[i];
+      bool has_thread = false;
+      key.ForEachSlot(
+          [&](size_t slot) { has_thread |= plan_.inputs[slot].type.kind == Kind::kThread; });
+      if (!has_thread || !key.type.is_textual() || i == plan_.each_key) continue;
+      plan_.key_names[i] =
+          AddIfNew(plan_.aggregates,
+                   {.function = Aggregate::Function::kLast, .argument = key, .type = key.type});
+    }
   }
 
   void ShareStates() {

@@ -140,10 +140,6 @@ class Value {
   Items items() const;
   // Whether it is a copy of `other`, which is quicker to tell than equality.
   bool Is(const Value& other) const { return form_ == other.form_ && bits_ == other.bits_; }
-  // Whether an equal value can have another text.
-  bool may_be_renamed() const {
-    return is_object() && object()->item_count == 0 && object()->end != object()->qualifier_end;
-  }
 
   // About the bytes that it takes to spell out, with all its items.
   size_t weight() const { return is_object() ? object()->weight() : 2; }

@@ -14,17 +14,12 @@ class ValueCodes {
  public:
   std::span<const Value> values() const { return values_; }
 
-  // Of two equal values it keeps the later, which has a renamed thread's newer name.
   [[gnu::always_inline]] uint32_t CodeOf(const Value& value) {
     const size_t hash = value.Hash();
     const uint32_t code = table_.Find(hash, [&](uint32_t one) { return values_[one] == value; });
-    if (code == CodeTable::kNone) {
-      values_.push_back(value);
-      return table_.Add(hash);
-    }
-    if (!value.Is(values_[code]) && value.may_be_renamed() && value.text() != values_[code].text())
-      values_[code] = value;
-    return code;
+    if (code != CodeTable::kNone) return code;
+    values_.push_back(value);
+    return table_.Add(hash);
   }
 
   // For value_at(0) to value_at(count - 1), whose cache misses then overlap.

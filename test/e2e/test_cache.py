@@ -209,7 +209,7 @@ def test_what_changes_an_answer_is_never_taken_for_the_same(repository):
 @pytest.mark.jdks(25)
 def test_the_cache_is_bounded(launch):
     repository = Repository(launch(agent="memory=16m"))
-    repository.put(0, add_jobs(job_chunk(), random.Random(3), 300).flushed(last=True))
+    repository.put(0, add_jobs(job_chunk(), random.Random(3), 3000).flushed(last=True))
     for number in range(20):
         repository.ask(f"SELECT cost + {number}, stackTrace FROM a.Job")
         assert repository.jvm.status()["cache"] <= 2 << 20

@@ -39,6 +39,7 @@ class NumberRows final : public RowSource {
 
 Plan PlanOfAllAggregates() {
   Plan plan{.grouped = true, .keys = {Expression::Slot(0, {Kind::kText})}};
+  plan.key_names.resize(1);
   for (const std::string_view name : Aggregate::Names()) {
     StatusOr<Aggregate> aggregate = Aggregate::Of(name, {Expression::Slot(1, {Kind::kNumber})});
     if (!aggregate.ok()) continue;

@@ -116,7 +116,9 @@ def statistics_of_all_values(path, offsets):
 
 
 def no_room_for_the_rows(path):
-    result = jfrview("view", "JavaExceptionThrow", path, TMPDIR=str(path.parent / "absent"))
+    words = ["view", "--format=csv", "--limit=200000", "JavaExceptionThrow", path]
+    result = jfrview(*words, TMPDIR=str(path.parent / "absent"))
+    assert (result.returncode, result.stdout) == (0, output_of(*words))
+    result = run("prlimit", "--fsize=1000000", TOOL, *words)
     assert (result.returncode, result.stdout) == (1, "")
-    assert "temporary file" in result.stderr
-    assert "TMPDIR" in result.stderr
+    assert "sorted in a temporary file, which cannot be written" in result.stderr

@@ -13,6 +13,7 @@ from support.chunks import (
     class_field,
     java_class,
     stack,
+    thread,
 )
 from support.tools import answer, jfrview, note_codes, saved, values
 
@@ -44,6 +45,12 @@ def test_a_limit_reads_only_the_chunks_that_it_needs(tmp_path):
     assert note_codes("query", "SELECT n FROM a.Tick ORDER BY n LIMIT 1", path) == ["damaged"]
 
 
+def test_a_limit_finds_an_event_that_ended_before_its_chunk_began(tmp_path):
+    first, second = chunks(2)
+    path = saved(tmp_path, ticks(first, 1, 9), ticks(second, -2))
+    assert values("query", "SELECT n FROM a.Tick LIMIT 2", path) == [(1,), (8,)]
+
+
 def test_a_limit_goes_on_into_a_chunk_of_another_jvm_that_overlaps(tmp_path):
     path = saved(tmp_path, ticks(Chunk(), 8), ticks(Chunk(start=NOON + SECOND, shift=1), 2))
     assert values("query", "SELECT n FROM a.Tick LIMIT 1", path) == [(3,)]
@@ -71,12 +78,25 @@ def test_an_error_is_counted_once_whichever_chunk_has_it(tmp_path, place):
 def test_the_best_sampler_can_start_after_the_first_chunk(tmp_path):
     made = chunks(4)
     for number, chunk in enumerate(made):
-        for name in ("jdk.ExecutionSample", "jdk.CPUTimeSample"):
-            chunk.event_type(name, None, START, THREAD, STACK)
+        chunk.event_type("jdk.ExecutionSample", None, START, THREAD, STACK, Field("n"))
+        chunk.event_type("jdk.CPUTimeSample", None, START, THREAD, STACK)
         chunk.add("jdk.CPUTimeSample", stackTrace=stack("a.B.second"))
         if number == 2:
-            chunk.add("jdk.ExecutionSample", stackTrace=stack("a.B.best"))
-    assert values("view", "hot-methods", saved(tmp_path, *made)) == [("a.B.best()", 1, 1)]
+            chunk.add("jdk.ExecutionSample", stackTrace=stack("a.B.best"), n=7)
+    path = saved(tmp_path, *made)
+    assert values("view", "hot-methods", path) == [("a.B.best()", 1, 1)]
+    assert values("query", "SELECT SUM(n) FROM CPU_SAMPLES()", path) == [(7,)]
+
+
+def test_each_group_has_the_name_that_its_thread_had_last(tmp_path):
+    made = chunks(3)
+    for chunk, name, n in zip(made, ["old", "middle", "new"], [1, 1, 2], strict=True):
+        chunk.event_type("a.Tick", None, START, THREAD, Field("n"))
+        chunk.add("a.Tick", eventThread=thread(name), n=n)
+    path = saved(tmp_path, *made)
+    sql = "SELECT eventThread, COUNT(*) FROM a.Tick GROUP BY eventThread"
+    assert values("query", sql, path) == [("new", 3)]
+    assert values("query", f"{sql}, n", path) == [("middle", 2), ("new", 1)]
 
 
 def test_a_view_that_fails_leaves_the_others(tmp_path):

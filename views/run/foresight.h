@@ -23,7 +23,7 @@ class Foresight {
     bool by_whole_chunks = false;
   };
 
-  explicit Foresight(const RunContext& context) : context_(context) {}
+  Foresight(const RunContext& context, bool may_guess) : context_(context), may_guess_(may_guess) {}
 
   // As RunSideQueries in the request's window, but possibly a guess.
   StatusOr<std::vector<Table>> Take(std::span<const Look> looks);
@@ -35,7 +35,7 @@ class Foresight {
 
  private:
   const RunContext& context_;
-  bool may_guess_ = true;
+  bool may_guess_;
   std::vector<Look> open_;
   std::map<Look, Table> known_;
 };

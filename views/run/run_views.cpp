@@ -460,17 +460,25 @@ class ViewRunner {
   absl::flat_hash_map<const Select*, size_t> place_of_;
 };
 
+StatusOr<std::vector<Sheet>> BindAndRun(std::span<const View* const> views,
+                                        const RunContext& context, bool may_guess) {
+  TableBinder binder(context, may_guess);
+  StatusOr<std::vector<Sheet>> sheets = ViewRunner(context, binder).Run(views);
+  // A query can name a field that only the true sampler has.
+  if (IsUsageError(sheets.status()) && !binder.open_looks().empty())
+    return BindAndRun(views, context, false);
+  if (sheets.ok() && context.request.verbose && binder.uses_own_code() && views.size() == 1) {
+    sheets->front().notes.push_back(
+        {NoteCode::kRemark, fmt::format("Own code is {}.", binder.decoding().own_code.Describe())});
+  }
+  return sheets;
+}
+
 }  // namespace
 
 StatusOr<std::vector<Sheet>> RunViews(std::span<const View* const> views,
                                       const RunContext& context) {
-  TableBinder binder(context);
-  ASSIGN_OR_RETURN(std::vector<Sheet> sheets, ViewRunner(context, binder).Run(views));
-  if (context.request.verbose && binder.uses_own_code() && views.size() == 1) {
-    sheets.front().notes.push_back(
-        {NoteCode::kRemark, fmt::format("Own code is {}.", binder.decoding().own_code.Describe())});
-  }
-  return sheets;
+  return BindAndRun(views, context, true);
 }
 
 }  // namespace jfrview

@@ -17,9 +17,9 @@ namespace jfrview {
 // Borrows the context. Each table is looked into once, when a query first has it.
 class TableBinder {
  public:
-  explicit TableBinder(const RunContext& context)
+  TableBinder(const RunContext& context, bool may_guess)
       : context_(context),
-        foresight_(context),
+        foresight_(context, may_guess),
         histories_(context, foresight_),
         decoding_{.mask_secrets = !context.request.show_secrets,
                   .stack_pattern = context.request.stack,
