@@ -34,8 +34,10 @@ class CodeTable {
   }
 
   void Prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & mask_]); }
-  // The code that Find would try first, or kNone.
-  uint32_t Guess(uint64_t hash) const { return slots_[hash & mask_].code; }
+  // The code that Find would ask about first, or kNone.
+  uint32_t Guess(uint64_t hash) const {
+    return Find(hash, [](uint32_t /*code*/) { return true; });
+  }
   // Whether lookups would miss the processor's cache.
   bool is_large() const { return size_ > 4000; }
 

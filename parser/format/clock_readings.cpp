@@ -16,12 +16,14 @@ struct RecordTime {
   int64_t ticks = 0;
   // In its chunk.
   uint64_t end = 0;
+  // Of a checkpoint: what to add to get to the one before it, or 0 for the first.
+  uint64_t delta = 0;
 };
 
 // Metadata and checkpoints both start with the time at which they were written.
 RecordTime TimeOfRecord(const File& file, uint64_t offset, const ChunkHeader& header,
                         uint64_t record) {
-  std::array<uint8_t, size_t{3} * 9> storage{};
+  std::array<uint8_t, size_t{5} * 9> storage{};
   const std::span bytes =
       std::span(storage).first(std::min<uint64_t>(storage.size(), header.size - record));
   if (record == 0 || !file.ReadAt(offset + record, bytes).ok()) return {};
@@ -29,7 +31,9 @@ RecordTime TimeOfRecord(const File& file, uint64_t offset, const ChunkHeader& he
   const uint64_t size = in.Varint();
   in.Varint();
   const auto ticks = static_cast<int64_t>(in.Varint());
-  return in.ok() ? RecordTime{ticks, record + size} : RecordTime();
+  if (!in.ok()) return {};
+  in.Varint();
+  return {ticks, record + size, in.Varint()};
 }
 
 // Other writers stamp these records with the chunk's start, or with no ticks at all.
@@ -48,6 +52,22 @@ std::optional<int64_t> EndTicks(const File& file, uint64_t offset, const ChunkHe
   return is_last ? std::optional(metadata.ticks) : std::nullopt;
 }
 
+// Where each checkpoint ends, the last first. Empty if there are many, or if their chain is broken.
+std::vector<uint64_t> EndsOfFewCheckpoints(const File& file, uint64_t offset,
+                                           const ChunkHeader& header) {
+  constexpr size_t kFew = 100;
+  std::vector<uint64_t> ends;
+  for (uint64_t at = header.last_checkpoint_offset, limit = header.size;
+       at >= ChunkHeader::kSize && at < limit && ends.size() < kFew;) {
+    const RecordTime checkpoint = TimeOfRecord(file, offset, header, at);
+    if (checkpoint.end <= at || checkpoint.end > limit) break;
+    ends.push_back(checkpoint.end);
+    if (checkpoint.delta == 0) return ends;
+    limit = std::exchange(at, at + checkpoint.delta);
+  }
+  return {};
+}
+
 struct Flush {
   // Of the chunk, at that flush.
   uint64_t size;
@@ -56,13 +76,19 @@ struct Flush {
 
 class FlushSearch {
  public:
-  FlushSearch(const File& file, uint64_t offset) : file_(file), offset_(offset) {}
+  FlushSearch(const File& file, uint64_t offset, const ChunkHeader& header)
+      : file_(file), offset_(offset), ends_(EndsOfFewCheckpoints(file, offset, header)) {}
 
   // The last whose size is over `after` and at most `limit`.
   std::optional<Flush> LastIn(uint64_t after, uint64_t limit) {
     if (--searches_left_ < 0) return std::nullopt;
-    const std::optional<ChunkHeader> header =
-        FindLastFlush(file_, offset_, offset_ + limit, after + 1 - ChunkHeader::kSize);
+    std::optional<ChunkHeader> header;
+    if (ends_.empty())
+      header = FindLastFlush(file_, offset_, offset_ + limit, after + 1 - ChunkHeader::kSize);
+    for (const uint64_t end : ends_) {
+      if (!header && end > after && end <= limit)
+        header = FindLastFlush(file_, offset_, offset_ + end, end - ChunkHeader::kSize);
+    }
     if (!header) return std::nullopt;
     const int64_t ticks =
         TimeOfRecord(file_, offset_, *header, header->last_checkpoint_offset).ticks;
@@ -101,6 +127,8 @@ class FlushSearch {
 
   const File& file_;
   uint64_t offset_;
+  // A flush ends with a checkpoint. In a flood they are megabytes apart, too far to search for.
+  const std::vector<uint64_t> ends_;
   // Enough for dozens of steps in one chunk.
   int searches_left_ = 1000;
 };
@@ -114,7 +142,7 @@ std::vector<ClockReading> ReadClockReadings(const File& file, uint64_t offset,
   const ClockReading end{*ticks, header.stored_end, !header.finished};
   if (Distance(header.TicksToTime(end.ticks), end.time) <= kClockTolerance) return {end};
 
-  FlushSearch search(file, offset);
+  FlushSearch search(file, offset, header);
   const Flush start{ChunkHeader::kSize, {header.start_ticks, header.start}};
   const std::optional<Flush> last =
       end.is_exact ? Flush{header.size, end} : search.LastIn(start.size, header.size - 1);

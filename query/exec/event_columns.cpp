@@ -81,9 +81,12 @@ class EventColumns::Keys final : public KeyColumn {
     // Among many strings, each step of a lookup is a cache miss.
     for (int step = 0; step < 2 && string_codes_.is_large(); ++step) {
       for (size_t i = 0; i < rows.size(); ++i) {
-        if (const uint32_t code = string_codes_.Guess(hashes[i]); code != CodeTable::kNone)
-          __builtin_prefetch(step == 0 ? static_cast<const void*>(&strings_[code])
-                                       : strings_[code].data());
+        const uint32_t code = string_codes_.Guess(hashes[i]);
+        if (code == CodeTable::kNone) continue;
+        __builtin_prefetch(&strings_[code]);
+        if (step == 0) continue;
+        __builtin_prefetch(strings_[code].data());
+        __builtin_prefetch(&strings_[code].back());
       }
     }
     for (size_t i = 0; i < rows.size(); ++i) {

@@ -75,7 +75,11 @@ struct Table {
 
   Status ForEachShown(RowVisitor visit) const {
     if (stream != nullptr) return stream->ForEach(visit);
-    for (size_t row = 0; row < shown; ++row) RETURN_IF_ERROR(visit(rows[row]));
+    for (size_t row = 0; row < shown; ++row) {
+      // Sorting has left the texts of many rows all over the heap.
+      for (const Value& value : rows[std::min(row + 8, shown - 1)]) value.Prefetch();
+      RETURN_IF_ERROR(visit(rows[row]));
+    }
     return OkStatus();
   }
 
