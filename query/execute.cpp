@@ -46,8 +46,7 @@ class Execution {
   Status ReadEvents() {
     if (!leaves_.by_type.empty()) {
       if (cache_ != nullptr) cached_.emplace(*cache_, leaves_, fingerprints_);
-      RETURN_IF_ERROR(scan_.Run([this](Chunk& chunk) { return Read(chunk); },
-                                [this](int64_t time) { return IsSettledBefore(time); }));
+      RETURN_IF_ERROR(scan_.Run([this](Chunk& chunk) { return Read(chunk); }, TestForEnough()));
     }
     // From here on the partials are only read, and each goes with the last plan that needs it.
     for (const std::shared_ptr<Partial>& whole : std::exchange(wholes_, {}))
@@ -93,10 +92,18 @@ class Execution {
     all.InheritFrom(table);
   }
 
-  bool IsSettledBefore(int64_t time) {
-    return !demanding_.empty() && std::ranges::all_of(demanding_, [&](size_t leaf) {
-      return wholes_[leaf]->IsSettledBefore(time);
-    });
+  // Null unless all that is asked for are the first few events.
+  std::function<bool(int64_t)> TestForEnough() {
+    const auto wants_first = [&](size_t leaf) {
+      const Plan& plan = *leaves_.plans[leaf];
+      return plan.has_plain_rows() && plan.order.empty() &&
+             plan.limit.value_or(UINT64_MAX) != UINT64_MAX;
+    };
+    if (demanding_.empty() || !std::ranges::all_of(demanding_, wants_first)) return nullptr;
+    return [this](int64_t time) {
+      return std::ranges::all_of(demanding_,
+                                 [&](size_t leaf) { return wholes_[leaf]->IsSettledBefore(time); });
+    };
   }
 
   StatusOr<Scan::Merge> Read(Chunk& chunk) {

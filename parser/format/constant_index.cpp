@@ -110,8 +110,8 @@ const uint8_t* ConstantIndex::Search(const Type& type, uint64_t key, const Input
       return found;
     // Events that repeat a few stack traces find them in the first flush. Others need them all.
     constexpr uint64_t kFewTraces = 256 << 10;
-    if (!HasArray(type) || (input.bytes.whole().empty() &&
-                            (pool.indexed_bytes += next->end - next->offset) <= kFewTraces)) {
+    pool.indexed_bytes += next->end - next->offset;
+    if (!HasArray(type) || (input.bytes.whole().empty() && pool.indexed_bytes <= kFewTraces)) {
       Index(*next, input);
       continue;
     }

@@ -46,26 +46,27 @@ Status Scan::Prepare() {
 }
 
 Status Scan::Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
-                 absl::FunctionRef<bool(int64_t time)> is_enough) {
+                 const std::function<bool(int64_t time)>& is_enough) {
   const std::vector<size_t>& chunks = window_.chunks;
   std::vector<int64_t> start_from(chunks.size() + 1, INT64_MAX);
   for (size_t i = chunks.size(); i-- > 1;) {
     // An event that ends during a rotation can be stored in the next chunk.
-    constexpr int64_t kLongestLag = 5'000'000'000;
+    constexpr int64_t kLongestLag = 2'000'000'000;
     const int64_t start = recording_.chunks[chunks[i]].start();
     const int64_t before = std::min(recording_.chunks[chunks[i - 1]].start(), start);
     start_from[i] =
         std::min(start_from[i + 1], std::max(before, SaturatingSubtract(start, kLongestLag)));
   }
   bool has_enough = false;
-  InOrder order(chunks.size());
+  // A thread that ran ahead would hold up the end.
+  InOrder order(chunks.size(), (is_enough ? 1 : 2) * static_cast<size_t>(std::max(threads_, 1)));
   const Status status = order.Run(threads_, [&] {
     while (const std::optional<size_t> task = order.Next()) {
       const size_t index = chunks[*task];
       order.Finish(*task, [&, index, done = *task + 1, outcome = Decode(index, decode)]() mutable {
         budget_.ReportProgress("Reading", done, chunks.size());
         RETURN_IF_ERROR(Finish(index, std::move(outcome)));
-        has_enough = done < chunks.size() && is_enough(start_from[done]);
+        has_enough = is_enough && done < chunks.size() && is_enough(start_from[done]);
         return has_enough ? absl::CancelledError() : OkStatus();
       });
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -40,11 +41,10 @@ class Scan {
 
   // Calls `decode` for each chunk, on up to `threads` threads at once, and runs the merges that it
   // returns one at a time, oldest chunk first. So the result does not depend on the threads.
-  // After each merge it asks `is_enough`, with the earliest time of an event in the chunks left.
-  // Fails if the window has chunks, and none can be read.
-  Status Run(
-      absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
-      absl::FunctionRef<bool(int64_t time)> is_enough = [](int64_t) { return false; });
+  // After each merge it asks any `is_enough`, with the earliest time of an event in the chunks
+  // left. Fails if the window has chunks, and none can be read.
+  Status Run(absl::FunctionRef<StatusOr<Merge>(Chunk&)> decode,
+             const std::function<bool(int64_t time)>& is_enough = nullptr);
   uint64_t BytesInWindow() const;
   // For `decode`: the share of the threads that this chunk has of the window's bytes.
   int ThreadsFor(const Chunk& chunk) const;

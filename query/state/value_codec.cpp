@@ -112,7 +112,8 @@ Value ValueLoader::ReadPacked(bool is_of_given_pool) {
   if (is_of_given_pool) {
     const size_t size = given_pool_ != nullptr ? given_pool_->size() : 0;
     for (uint32_t& code : codes_) {
-      if ((code = Unsigned()) >= size) Fail();
+      code = Unsigned();
+      if (code >= size) Fail();
     }
     return ok() ? Value::Packed(given_pool_, codes_) : Value();
   }

@@ -15,8 +15,6 @@ struct ThreadSpan {
   // When it was last seen there, and first, which can be before `from`.
   int64_t last_seen = 0;
   std::optional<int64_t> since;
-  // The thread's next span is of the same wait, or nobody has looked since.
-  bool continues = false;
 
   // What it has used since `cpu_since`, up to `from`.
   int64_t cpu_time = 0;
@@ -45,6 +43,8 @@ struct ThreadSpan {
   Value file;
   // The peer has sent the last data on its socket.
   bool is_unasked = false;
+  // The thread's next span is of the same wait, or nobody has looked since.
+  bool continues = false;
 };
 
 }  // namespace jfrview

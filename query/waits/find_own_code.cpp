@@ -30,7 +30,7 @@ StatusOr<OwnCode> FindOwnCode(const Recording& recording, const Window& window,
   for (const auto& [jvm, place] : chunk_of_jvm) {
     OwnCode code;
     const auto read = [&](const EventFields& event) {
-      const Value text = event[0];
+      const Value& text = event[0];
       code = event.kind() == 0 ? OwnCode{absl::StrSplit(text.text(), ' ', absl::SkipEmpty()),
                                          event[1].is_true(), std::string(event[2].text())}
                                : OwnCode::OfCommand(text.text());

@@ -87,7 +87,7 @@ StatusOr<ComputedTable> ComputeProcess(const ThreadData& data) {
     if (event.time() < data.window.start || event.time() > data.window.end) return;
     std::vector<Value> row = {Value::Integer(event.time())};
     for (size_t i = 0; i < fields.size(); ++i) {
-      const Value value = event[i];
+      const Value& value = event[i];
       // A file that is not the agent's can have anything there.
       row.push_back(value.is_object() == columns[i + 1].type.is_textual() ? value : Value());
     }

@@ -77,11 +77,11 @@ class ReportReader {
     RETURN_IF_ERROR(order.Run(content_.threads, [&] {
       while (const std::optional<size_t> part = order.Next()) {
         Notes notes;
-        const Status status = parts[*part](notes);
-        order.Finish(*part, [&, status, notes, done = *part + 1] {
+        Status status = parts[*part](notes);
+        order.Finish(*part, [&, status, notes, done = *part + 1]() mutable {
           for (const Note& note : notes) AddNewNote(note, content_.notes);
           progress_.ReportProgress("Reading", done, parts.size());
-          return status;
+          return std::move(status);
         });
       }
     }));

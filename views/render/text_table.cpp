@@ -119,6 +119,7 @@ class TableRenderer {
 
   StatusOr<std::vector<ColumnDemand>> Demands() {
     std::vector<ColumnDemand> demands;
+    demands.reserve(table_.columns.size());
     for (size_t i = 0; i < table_.columns.size(); ++i) {
       demands.push_back(
           {1 + std::max(TextWidth(Heading(i)), style_.verbose ? TextWidth(VerboseHeading(i)) : 0),
