@@ -8,6 +8,7 @@
 #include "base/suggest.h"
 #include "query/plan/column_roles.h"
 #include "query/plan/functions.h"
+#include "query/plan/rewrites.h"
 #include "query/plan/scope.h"
 
 namespace jfrview {
@@ -68,14 +69,14 @@ class Planner {
     }
     plan_.distinct = select_.distinct;
     plan_.limit = select_.limit;
-    if (plan_.grouped) NameThreadKeys();
+    if (plan_.grouped) NameThreadKeys(plan_);
     for (Expression& output : plan_.outputs) NumberLateSlots(output);
     if (plan_.having) NumberLateSlots(*plan_.having);
     RETURN_IF_ERROR(ApplySelection());
-    LimitFrames();
+    LimitFrames(options_.frames_shown, plan_);
     AssignRoles(plan_);
-    ShareStates();
-    if (plan_.has_plain_rows()) MakeKeysOfOutputs();
+    ShareStates(plan_);
+    if (plan_.has_plain_rows()) MakeKeysOfOutputs(plan_);
     return std::move(plan_);
   }
 
@@ -358,64 +359,6 @@ class Planner {
       expression.slot += plan_.keys.size() + plan_.aggregates.size() - kLastBatchSlot;
     }
     for (Expression& argument : expression.arguments) NumberLateSlots(argument);
-  }
-
-  // Each group shows the name that the thread had at its last event.
-  void NameThreadKeys() {
-    plan_.key_names.resize(plan_.keys.size());
-    for (size_t i = 0; i < plan_.keys.size(); ++i) {
-      const Expression& key = plan_.keys[i];
-      bool has_thread = false;
-      key.ForEachSlot(
-          [&](size_t slot) { has_thread |= plan_.inputs[slot].type.kind == Kind::kThread; });
-      if (!has_thread || !key.type.is_textual() || i == plan_.each_key) continue;
-      plan_.key_names[i] =
-          AddIfNew(plan_.aggregates,
-                   {.function = Aggregate::Function::kLast, .argument = key, .type = key.type});
-    }
-  }
-
-  void ShareStates() {
-    for (const Aggregate& aggregate : plan_.aggregates) {
-      const auto shares = [&](const Aggregate& other) { return other.SharesStateWith(aggregate); };
-      plan_.state_owners.push_back(std::ranges::find_if(plan_.aggregates, shares) -
-                                   plan_.aggregates.begin());
-    }
-  }
-
-  void PutKeysInto(Expression& expression) const {
-    for (Expression& argument : expression.arguments) PutKeysInto(argument);
-    if (expression.slot != Expression::kNoSlot) expression = plan_.keys[expression.slot];
-  }
-
-  // Rows can then be sorted, and dropped, as they come.
-  void MakeKeysOfOutputs() {
-    std::vector<Expression> keys = plan_.outputs;
-    for (size_t i = 0; i < keys.size(); ++i) {
-      PutKeysInto(keys[i]);
-      plan_.outputs[i] = Expression::Slot(i, keys[i].type);
-    }
-    plan_.keys = std::move(keys);
-  }
-
-  // Frames that nobody sees need no decoding, unless something is computed from them.
-  void LimitFrames() {
-    const auto is_computed = [](const Expression& expression) {
-      return expression.op != Op::kNone;
-    };
-    const auto sorts_by_stack = [&](const Plan::SortKey& key) {
-      return plan_.outputs[key.output].type.kind == Kind::kStackTrace;
-    };
-    if (plan_.grouped || plan_.distinct ||
-        std::any_of(plan_.order.begin(), plan_.order.end(), sorts_by_stack))
-      return;
-    for (Plan::Input& input : plan_.inputs) input.max_frames = options_.frames_shown;
-    const auto need_all = [&](size_t slot) { plan_.inputs[slot].max_frames = kAllFrames; };
-    if (plan_.filter) plan_.filter->ForEachSlot(need_all);
-    for (const Expression& key : plan_.keys) {
-      if (is_computed(key) || std::any_of(plan_.outputs.begin(), plan_.outputs.end(), is_computed))
-        key.ForEachSlot(need_all);
-    }
   }
 
   const Select& select_;

@@ -112,7 +112,6 @@ class DumpSpanReader {
       Seen& seen = now[thread.id] = {
           {.from = time,
            .last_seen = time,
-           .continues = true,
            .jvm = jvm,
            .id = thread.id,
            .holder_id = thread.holder_id,
@@ -123,7 +122,8 @@ class DumpSpanReader {
            .is_virtual = thread.is_virtual,
            .stack = StackOf(thread),
            .state = thread.state,
-           .blocker = Value::TextOrNull(thread.blocker)},
+           .blocker = Value::TextOrNull(thread.blocker),
+           .continues = true},
           // JDK 8 gives no CPU time, and HotSpot has a waiter for a monitor wake up now and then.
           std::string(thread.cpu_time.empty() || thread.state == JvmState::kBlocked
                           ? thread.awaited
