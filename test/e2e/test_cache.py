@@ -210,11 +210,11 @@ def test_what_changes_an_answer_is_never_taken_for_the_same(repository):
 def test_the_cache_is_bounded(launch):
     repository = Repository(launch(agent="memory=16m"))
     repository.put(0, add_jobs(job_chunk(), random.Random(3), 3000).flushed(last=True))
-    for number in range(20):
+    for number in range(60):
         repository.ask(f"SELECT cost + {number}, stackTrace FROM a.Job")
         assert repository.jvm.status()["cache"] <= 2 << 20
     assert repository.jvm.status()["cache"] > 1 << 20
-    assert repository.ask("SELECT cost + 19, stackTrace FROM a.Job")[2] == (0, 0, 1)
+    assert repository.ask("SELECT cost + 59, stackTrace FROM a.Job")[2] == (0, 0, 1)
     assert repository.ask("SELECT cost + 0, stackTrace FROM a.Job")[2] == (1, 0, 0)
     full = repository.jvm.status()
     repository.jvm.ask("JFR.view gc cache=clear")

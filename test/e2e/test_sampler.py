@@ -18,6 +18,7 @@ from support.tools import (
 
 def test_two_thousand_threads_fit_on_one_screen(launch):
     jvm = launch(program=["Crowd", "2000", "20"])
+    jvm.await_rounds(1)
 
     def workers():
         return sum(row["count"] for row in jvm.rows("threads") if row["pool"] == "worker-*")

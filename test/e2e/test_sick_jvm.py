@@ -45,9 +45,10 @@ def test_chunks_are_closed_unasked_unless_it_only_reads(launch):
 
 @pytest.mark.jdks(8)
 def test_rotation_leaves_pooled_strings_readable_for_the_jdk(launch, tmp_path):
-    jvm = launch()
+    jvm = launch(recording=False)
     # JDK 25 sees only the types of the first chunk of a JDK 8.
     jvm.tell("tick 1 first")
+    jvm.await_recording()
     text = "a text that is long enough to be pooled"
     wait_until(lambda: len(list(jvm.folder.glob("20*/*.jfr"))) == 2, "it has rotated")
     jvm.tell(f"tick 5 {text}")

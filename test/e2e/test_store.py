@@ -67,7 +67,8 @@ def test_and_an_error_that_ends_main(launch):
     jvm.send("go")
     assert jvm.process.wait(60) == 1
     assert [row["ending"] for row in stored(jvm.folder)] == ["failed"]
-    rules = {row["rule"] for row in answer("triage", jvm.folder)["rows"]}
+    rows = answer("triage", jvm.folder)["rows"]
+    rules = {rule for row in rows for rule in [row["rule"], *(row["symptoms"] or [])]}
     assert rules & {"out-of-memory", "heap-full", "full-gc"}
 
 

@@ -52,7 +52,8 @@ def heap(size: str, young: str, collector: str = "G1") -> tuple[str, ...]:
 # Those of one wave run together, for its seconds at least. A fault that is measured in cores needs
 # those cores, so it is the last of its wave to start, and has no heavy company.
 WAVES = [
-    (7, [Exhibit("saturation", "Saturating", "cpu-saturation", "Saturating.reprice")]),
+    # The first five seconds are its start-up, and a busy thread shows a second before this does.
+    (12, [Exhibit("saturation", "Saturating", "cpu-saturation", "Saturating.reprice")]),
     (
         11,
         [
