@@ -56,6 +56,7 @@ std::string_view NameOf(NoteCode code) {
     case kPermission: return "permission";
     case kStopped: return "stopped";
     case kUnseen: return "unseen";
+    case kHistory: return "history";
   }
   // clang-format on
   return "";

@@ -59,6 +59,7 @@ enum class NoteCode : uint8_t {
   kPermission,
   kStopped,
   kUnseen,
+  kHistory,
 };
 
 // The code as scripts see it, which never changes: "damaged", "no-data", ...

@@ -19,7 +19,7 @@ Status OpenInto(OpenRecording& state, std::span<const std::string> words, const 
   RETURN_IF_ERROR(SetOptions(window, {"maxage", "maxsize", "from", "to"}, state.request));
   Source& source = state.source;
   ASSIGN_OR_RETURN(source, OpenSource(words, {}, state.budget));
-  state.recording = WithSamples(source.recording, source.samples);
+  state.recording = source.Whole();
   // Views would otherwise take only the last minutes of a running JVM.
   if (!state.request.has_window()) source.live_now.reset();
   ASSIGN_OR_RETURN(const WindowLimits limits,

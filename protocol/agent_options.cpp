@@ -82,6 +82,17 @@ Status SetSamplePeriod(AgentOptions& options, Text text) {
   return Store(options.sample_period, period);
 }
 
+Status SetHistory(AgentOptions& options, Text text) {
+  if (const StatusOr<bool> wanted = ParseBoolean(text); wanted.ok()) {
+    options.history = *wanted ? AgentOptions().history : absl::ZeroDuration();
+    return OkStatus();
+  }
+  const StatusOr<absl::Duration> age = ParseTimespan(text);
+  if (!age.ok() || (*age != absl::ZeroDuration() && *age < absl::Hours(1)))
+    return UsageError("expected false, or a time of at least 1h, such as 30d");
+  return Store(options.history, age);
+}
+
 // Commas part the options, but also the packages of `app`.
 std::vector<std::string> SettingsIn(Text text) {
   std::vector<std::string> settings;
@@ -152,10 +163,13 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
           "How many saved recordings and repositories of dead JVMs to keep per service"),
       Simple<&AgentOptions::service, ParseService>("service", "NAME",
                                                    "The service that the JVM belongs to"),
-      {"store", "DIRECTORY", "Where to save the last minutes of data when the JVM exits, or false",
+      {"store", "DIRECTORY", "Where to save incidents, history and the JVM's last minutes, or false",
        SetStore},
       Simple<&AgentOptions::store_size, ParseLimit>(
           "storesize", "256m", "How much data the store keeps for the service"),
+      Simple<&AgentOptions::captures_incidents, ParseBoolean>(
+          "incidents", "false", "With false, the agent does not watch for incidents"),
+      {"history", "7d", "How long to keep a summary of each minute, or false", SetHistory},
       Simple<&AgentOptions::memory, ParseLimit>("memory", "128m",
                                                 "The memory that one request may use"),
       Simple<&AgentOptions::timeout, ParseTimespan>("timeout", "30s",

@@ -40,6 +40,9 @@ struct AgentOptions {
   // Empty for the default one.
   std::string store;
   uint64_t store_size = 256 << 20;
+  bool captures_incidents = true;
+  // Zero keeps none.
+  absl::Duration history = absl::Hours(7 * 24);
   uint64_t memory = 128 << 20;
   absl::Duration timeout = absl::Seconds(30);
   std::string log;

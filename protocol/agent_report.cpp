@@ -48,6 +48,7 @@ AgentReport AgentReport::Decode(std::string_view text) {
     if (key == "start-failure") report.start_failure = value;
     if (key == "problem") report.problems.push_back(value);
     if (key == "directory") report.directories.push_back(value);
+    if (key == "store") report.store = value;
     if (key == "withheld") report.withheld.push_back(value);
     if (const auto* word = std::ranges::find(kFactWords, key); word != std::end(kFactWords)) {
       const std::pair<std::string, std::string> parts =
@@ -70,6 +71,7 @@ std::string AgentReport::Encode() const {
   add("stale-because", stale_because);
   add("start-failure", start_failure);
   for (const std::string& directory : directories) add("directory", directory);
+  if (store) add("store", *store);
   for (const std::string& problem : problems) add("problem", problem);
   for (const std::string& sentence : withheld) add("withheld", sentence);
   for (const Fact& fact : facts)

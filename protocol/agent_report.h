@@ -41,6 +41,8 @@ struct AgentReport {
   std::string start_failure;
   // As the JVM sees them.
   std::vector<std::string> directories;
+  // The service's folder in the store. Empty while there is none, and unset if there will be none.
+  std::optional<std::string> store;
   // All that is unavailable or degraded.
   std::vector<std::string> problems;
   // Sentences on what was asked for and not done.

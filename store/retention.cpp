@@ -4,6 +4,7 @@
 #include <csignal>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace jfrview {
 namespace {
@@ -12,7 +13,9 @@ enum class Worth : uint8_t {
   kBriefAndWell,
   kBrief,
   kOrdinary,
+  kRepeatedWarning,
   kTerminated,
+  kWarning,
   kFirstBriefFailure,
   kRepeatedFailure,
   kFirstFailure,
@@ -28,6 +31,23 @@ Worth WorthOf(const Run& run, bool follows_failure) {
   return follows_failure && run.length < kRecovered ? Worth::kRepeatedFailure
                                                     : Worth::kFirstFailure;
 }
+
+// The incidents of one service, oldest first.
+class IncidentSeries {
+ public:
+  Worth Add(const DeadRecording& incident) {
+    const absl::Time time = incident.run.end;
+    const bool follows_any = time - std::exchange(last_, time) < kSameTrouble;
+    if (incident.kind == DeadRecording::Kind::kWarning)
+      return follows_any ? Worth::kRepeatedWarning : Worth::kWarning;
+    return time - std::exchange(last_critical_, time) < kSameTrouble ? Worth::kRepeatedFailure
+                                                                     : Worth::kFirstFailure;
+  }
+
+ private:
+  absl::Time last_ = absl::InfinitePast();
+  absl::Time last_critical_ = absl::InfinitePast();
+};
 
 }  // namespace
 
@@ -46,13 +66,23 @@ void SortOldestFirst(std::vector<DeadRecording>& all) {
 void SortByWorth(std::vector<DeadRecording>& all, absl::Time now) {
   SortOldestFirst(all);
   std::map<std::string, bool> is_failing;
+  std::map<std::string, IncidentSeries> incidents;
+  std::map<std::string, const DeadRecording*> newest_incident;
+  for (const DeadRecording& one : all) {
+    if (one.kind != DeadRecording::Kind::kRun) newest_incident[one.run.service] = &one;
+  }
   std::multimap<Worth, DeadRecording> ranked;
   for (DeadRecording& one : all) {
-    bool& follows_failure = is_failing[one.run.service];
-    const Worth worth = WorthOf(one.run, follows_failure);
     const bool is_old = now - one.run.end > kRetentionPeriod;
-    if (one.run.ending == Ending::kFailed || !one.run.is_brief())
-      follows_failure = one.run.ending == Ending::kFailed && !is_old;
+    bool& follows_failure = is_failing[one.run.service];
+    Worth worth = Worth::kFirstFailure;
+    if (one.kind == DeadRecording::Kind::kRun) {
+      worth = WorthOf(one.run, follows_failure);
+      if (one.run.ending == Ending::kFailed || !one.run.is_brief())
+        follows_failure = one.run.ending == Ending::kFailed && !is_old;
+    } else if (&one != newest_incident[one.run.service]) {
+      worth = incidents[one.run.service].Add(one);
+    }
     ranked.emplace(is_old ? std::min(worth, Worth::kOrdinary) : worth, std::move(one));
   }
   all.clear();

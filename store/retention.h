@@ -35,11 +35,19 @@ struct Run {
   Ending ending = Ending::kWell;
 };
 
+// An incident that follows another so soon is most likely the same trouble again.
+inline constexpr absl::Duration kSameTrouble = absl::Minutes(90);
+
 // A file or a repository.
 struct DeadRecording {
+  // The end of a run, an incident of either severity, or minutes of history.
+  enum class Kind : uint8_t { kRun, kWarning, kCritical, kHistory };
+
+  // Of the last three, it has only the service, the pid and the time in the file's name.
   Run run;
   std::string path;
   uint64_t size = 0;
+  Kind kind = Kind::kRun;
 };
 
 void SortOldestFirst(std::vector<DeadRecording>& all);

@@ -1,8 +1,6 @@
 #include "store/store.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -24,8 +22,6 @@ namespace {
 constexpr absl::Duration kLastMinutes = absl::Minutes(5);
 // It must be written within the second that an exit may take.
 constexpr uint64_t kLargestStoredFile = 64 << 20;
-// So that the folder of a service stays quick to list, each file counts as at least this share.
-constexpr uint64_t kMostStoredFiles = 100;
 // A store that the user has named keeps so many, as names can change with each release.
 constexpr size_t kAbandonedServicesKept = 3;
 constexpr std::string_view kUnfinished = ".tmp";
@@ -59,7 +55,7 @@ std::span<const ChunkLocation> LastMinutesOf(std::span<const ChunkLocation> chun
   return chunks.subspan(first);
 }
 
-Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> chunks) {
+Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> chunks, std::string_view summary = "") {
   const std::string scratch = fmt::format("{}{}", path, kUnfinished);
   const UniqueFd file = CreateLocked(scratch);
   if (!file) return DataError("cannot create a file in the store: {}", LastSystemError());
@@ -68,15 +64,38 @@ Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> c
     RETURN_IF_ERROR(
         CopyChunk(chunk, [&](std::string_view bytes) { return WriteAll(file.get(), bytes); }));
   }
+  RETURN_IF_ERROR(WriteAll(file.get(), summary));
   if (std::rename(scratch.c_str(), path.c_str()) == 0) return OkStatus();
   return DataError("cannot name a file in the store: {}", LastSystemError());
 }
 
 bool IsUnfinished(std::string_view name) {
-  return absl::ConsumeSuffix(&name, kUnfinished) && ParseStoredName(name).has_value();
+  return absl::ConsumeSuffix(&name, kUnfinished) && (ParseStoredName(name) || ParseDatedName(name));
 }
 
-// The folders of the services, each as if its last run had ended when it was last in use. What a
+std::vector<DeadRecording> AllFilesOf(const std::string& folder) {
+  std::vector<DeadRecording> files = StoredFiles(folder, "");
+  AddAll(files, IncidentFiles(folder, ""));
+  AddAll(files, HistoryFiles(folder));
+  return files;
+}
+
+// The service's own comes last.
+std::vector<std::string> FoldersOf(const std::string& service) {
+  return {fmt::format("{}/{}", service, kIncidentFolder),
+          fmt::format("{}/{}", service, kHistoryFolder), service};
+}
+
+void RemoveUnfinished(const std::string& path) {
+  const StatusOr<OwnDirectory> folder = OwnDirectory::Open(path);
+  if (!folder.ok()) return;
+  for (const std::string& name : NamesIn(folder->path())) {
+    if (IsUnfinished(name) && IsAbandoned(folder->PathOf(name)))
+      unlink(folder->PathOf(name).c_str());
+  }
+}
+
+// The folders of abandoned services, each as if its last run had ended when it was last in use. What a
 // JVM was writing there when it died is deleted on the way.
 std::vector<DeadRecording> SweepServices(const std::string& root) {
   std::vector<DeadRecording> services;
@@ -85,27 +104,15 @@ std::vector<DeadRecording> SweepServices(const std::string& root) {
     const StatusOr<OwnDirectory> folder = OwnDirectory::Open(path);
     struct stat info{};
     if (!folder.ok() || fstat(folder->fd(), &info) != 0) continue;
-    for (const std::string& name : NamesIn(folder->path())) {
-      if (IsUnfinished(name) && IsAbandoned(folder->PathOf(name)))
-        unlink(folder->PathOf(name).c_str());
-    }
-    if (!StoredFiles(path, service).empty())
+    for (const std::string& one : FoldersOf(path)) RemoveUnfinished(one);
+    if (absl::Now() - absl::TimeFromTimespec(info.st_mtim) > kRetentionPeriod &&
+        !AllFilesOf(path).empty())
       services.push_back({{.service = service, .end = absl::TimeFromTimespec(info.st_mtim)}, path});
   }
   return services;
 }
 
 }  // namespace
-
-uint64_t SharedBudgetOf(const std::string& temporary) {
-  constexpr uint64_t kOnDisk = 1 << 30;
-  constexpr uint64_t kInMemory = 64 << 20;
-  struct statfs disk{};
-  if (statfs(temporary.c_str(), &disk) != 0) return kInMemory;
-  const uint64_t most =
-      disk.f_type == TMPFS_MAGIC || disk.f_type == RAMFS_MAGIC ? kInMemory : kOnDisk;
-  return disk.f_blocks == 0 ? most : std::min<uint64_t>(most, disk.f_blocks * disk.f_bsize / 10);
-}
 
 uint64_t ServiceStore::BudgetOfService() const {
   return is_default() ? std::min(options_.budget, SharedBudgetOf(options_.temporary))
@@ -135,35 +142,69 @@ Status ServiceStore::Check(const std::string& service) const {
   return absl::IsNotFound(folder) ? OkStatus() : folder;
 }
 
-// What must go if `coming` is added, which may be among it.
 std::vector<DeadRecording> ServiceStore::Excess(const std::string& root, const std::string& service,
                                                 std::span<const DeadRecording> coming) const {
-  const uint64_t budget = BudgetOfService();
-  const std::string folder = fmt::format("{}/{}", root, service);
-  std::vector<DeadRecording> own;
-  if (OwnDirectory::Open(folder).ok()) own = StoredFiles(folder, service);
-  AddAll(own, coming);
-  for (DeadRecording& file : own) file.size = std::max(file.size, budget / kMostStoredFiles);
-  std::vector<DeadRecording> excess = BeyondSize(std::move(own), budget, absl::Now());
-  if (!is_default()) return excess;
-  std::vector<DeadRecording> all = FindStoredFiles(root);
-  AddAll(all, coming);
-  std::erase_if(all, [&](const DeadRecording& file) {
-    return std::ranges::count(excess, file.path, &DeadRecording::path) != 0;
-  });
-  AddAll(excess, BeyondSize(std::move(all), SharedBudgetOf(options_.temporary), absl::Now()));
-  return excess;
+  StoreLimits limits{.of_service = BudgetOfService(), .history = options_.history};
+  if (is_default()) limits.of_all = SharedBudgetOf(options_.temporary);
+  return FindExcess(root, service, limits, coming);
+}
+
+std::string ServiceStore::FolderOf(const std::string& service) const {
+  const StatusOr<UniqueFd> root = OpenRoot(false);
+  return root.ok() ? fmt::format("{}/{}", ReadLink(PathOfDescriptor(root->get())), service) : "";
+}
+
+StatusOr<ServiceStore::Folders> ServiceStore::MakeFolders(const std::string& service) const {
+  ASSIGN_OR_RETURN(UniqueFd root, OpenRoot(true));
+  close(openat(root.get(), std::string(kStoreMarker).c_str(),
+               O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  ASSIGN_OR_RETURN(OwnDirectory folder, OwnDirectory::Make(fmt::format(
+                                            "{}/{}", PathOfDescriptor(root.get()), service)));
+  return Folders{std::move(root), std::move(folder)};
+}
+
+Status ServiceStore::SaveDated(DeadRecording file, std::span<const ChunkLocation> chunks,
+                               std::string_view summary) const {
+  const Run& run = file.run;
+  ASSIGN_OR_RETURN(const Folders folders, MakeFolders(run.service));
+  const std::string root = PathOfDescriptor(folders.root.get());
+  const bool is_history = file.kind == DeadRecording::Kind::kHistory;
+  const std::string_view part = is_history ? kHistoryFolder : kIncidentFolder;
+  ASSIGN_OR_RETURN(const OwnDirectory folder, OwnDirectory::Make(folders.service.PathOf(part)));
+  const std::string name = DatedName(run.end, run.pid);
+  file.path = fmt::format("{}/{}/{}/{}", root, run.service, part, name);
+  file.size = SizeOfChunks(chunks) + summary.size();
+  RETURN_IF_ERROR(CheckDiskRoom(folder.fd(), file.size + options_.spare_room));
+  if (!is_history && std::ranges::count(Excess(root, run.service, {&file, 1}), file.path,
+                                        &DeadRecording::path) != 0)
+    return DataError("it does not fit into the store");
+  RETURN_IF_ERROR(WriteStoredFile(folder.PathOf(name), chunks, summary));
+  Prune(run.service);
+  return OkStatus();
+}
+
+Status ServiceStore::UpdateIncident(const Run& run, std::string_view summary) const {
+  ASSIGN_OR_RETURN(const UniqueFd root, OpenRoot(false));
+  ASSIGN_OR_RETURN(
+      const OwnDirectory service,
+      OwnDirectory::Open(fmt::format("{}/{}", PathOfDescriptor(root.get()), run.service)));
+  const std::string path =
+      service.PathOf(fmt::format("{}/{}", kIncidentFolder, DatedName(run.end, run.pid)));
+  UniqueFd fd(open(path.c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  if (!fd) return OpenFailure(path);
+  const File file(std::move(fd));
+  const std::optional<ChunkLocation> old = SummaryOfIncident(file, path);
+  if (!old || old->header.size != summary.size()) return DataError("its file has been changed");
+  if (pwrite(file.fd(), summary.data(), summary.size(), static_cast<off_t>(old->offset)) < 0)
+    return DataError("cannot write to the store: {}", LastSystemError());
+  return OkStatus();
 }
 
 Status ServiceStore::Save(const Run& run, std::span<const ChunkLocation> chunks,
                           std::span<const ChunkLocation> samples) const {
   if (chunks.empty()) return OkStatus();
-  ASSIGN_OR_RETURN(const UniqueFd root, OpenRoot(true));
-  close(openat(root.get(), std::string(kStoreMarker).c_str(),
-               O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  ASSIGN_OR_RETURN(
-      const OwnDirectory folder,
-      OwnDirectory::Make(fmt::format("{}/{}", PathOfDescriptor(root.get()), run.service)));
+  ASSIGN_OR_RETURN(const Folders folders, MakeFolders(run.service));
+  const auto& [root, folder] = folders;
   DeadRecording file{run, folder.PathOf(StoredName(run))};
   if (OwnFile(file.path)) return OkStatus();
   // With less room, fewer minutes are better than none.
@@ -198,9 +239,8 @@ void ServiceStore::Prune(const std::string& service) const {
     futimens(folder->fd(), nullptr);
   for (const DeadRecording& gone :
        Expired(SweepServices(root), is_default() ? 0 : kAbandonedServicesKept, absl::Now())) {
-    for (const DeadRecording& file : StoredFiles(gone.path, gone.run.service))
-      unlink(file.path.c_str());
-    rmdir(gone.path.c_str());
+    for (const DeadRecording& file : AllFilesOf(gone.path)) unlink(file.path.c_str());
+    for (const std::string& folder : FoldersOf(gone.path)) rmdir(folder.c_str());
   }
   for (const DeadRecording& file : Excess(root, service, {})) {
     if (OwnFile(file.path)) unlink(file.path.c_str());

@@ -1,4 +1,5 @@
-// Writing to the store, where the last minutes of JVMs stay. Many JVMs may use one at a time.
+// Writing to the store, where incidents, history and the last minutes of JVMs stay. Many JVMs may
+// use one at a time.
 #pragma once
 
 #include <span>
@@ -6,12 +7,9 @@
 
 #include "parser/recording/recording.h"
 #include "store/private_directory.h"
-#include "store/retention.h"
+#include "store/store_budget.h"
 
 namespace jfrview {
-
-// What all services of a user may have in a temporary directory.
-uint64_t SharedBudgetOf(const std::string& temporary);
 
 // It makes no folder before it has something to put there.
 class ServiceStore {
@@ -24,6 +22,7 @@ class ServiceStore {
     uint64_t budget = UINT64_MAX;
     // What must stay free on the disk.
     uint64_t spare_room = 0;
+    absl::Duration history = kRetentionPeriod;
   };
 
   explicit ServiceStore(Options options) : options_(std::move(options)) {}
@@ -36,12 +35,28 @@ class ServiceStore {
   Status Save(const Run& run, std::span<const ChunkLocation> chunks,
               std::span<const ChunkLocation> samples = {}) const;
 
+  // An incident or a file of history, in place of any with the same time and pid. `file` needs no
+  // path or size. It appears whole or not at all.
+  Status SaveDated(DeadRecording file, std::span<const ChunkLocation> chunks,
+                   std::string_view summary) const;
+  // `summary` has the size of the one in the file.
+  Status UpdateIncident(const Run& run, std::string_view summary) const;
+
+  // Empty if there is no store yet.
+  std::string FolderOf(const std::string& service) const;
+  uint64_t BudgetOfService() const;
+
   // Says that `service` is in use, and deletes what is beyond the budgets or abandoned.
   void Prune(const std::string& service) const;
 
  private:
+  struct Folders {
+    UniqueFd root;
+    OwnDirectory service;
+  };
+
   bool is_default() const { return options_.root.empty(); }
-  uint64_t BudgetOfService() const;
+  StatusOr<Folders> MakeFolders(const std::string& service) const;
   StatusOr<UniqueFd> OpenRoot(bool create) const;
   std::vector<DeadRecording> Excess(const std::string& root, const std::string& service,
                                     std::span<const DeadRecording> coming) const;

@@ -10,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/lists.h"
+#include "parser/recording/recording.h"
 
 namespace jfrview {
 namespace {
@@ -27,12 +28,33 @@ bool IsRealDirectory(const std::string& path) {
   return lstat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-void AddStore(const std::string& root, std::vector<DeadRecording>& all) {
+void AddStore(const std::string& root, std::vector<std::string>& folders) {
   if (!IsStore(root)) return;
   for (const std::string& service : NamesIn(root)) {
-    const std::string folder = fmt::format("{}/{}", root, service);
-    if (IsRealDirectory(folder)) AddAll(all, StoredFiles(folder, service));
+    std::string folder = fmt::format("{}/{}", root, service);
+    if (IsRealDirectory(folder)) folders.push_back(std::move(folder));
   }
+}
+
+std::vector<DeadRecording> FilesIn(const std::string& folder, std::string_view service,
+                                   std::optional<Run> (*parse)(std::string_view),
+                                   DeadRecording::Kind kind) {
+  std::vector<DeadRecording> files;
+  for (const std::string& name : NamesIn(folder)) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    std::optional<Run> run = parse(name);
+    struct stat info{};
+    if (!run || lstat(path.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) continue;
+    run->service = service;
+    files.push_back({*std::move(run), path, static_cast<uint64_t>(info.st_size), kind});
+  }
+  return files;
+}
+
+std::vector<DeadRecording> DatedFilesIn(const std::string& folder, std::string_view service,
+                                        DeadRecording::Kind kind) {
+  if (!IsRealDirectory(folder)) return {};
+  return FilesIn(folder, service, ParseDatedName, kind);
 }
 
 }  // namespace
@@ -61,26 +83,72 @@ std::optional<Run> ParseStoredName(std::string_view name) {
   return std::nullopt;
 }
 
+std::string DatedName(absl::Time time, int pid) {
+  return fmt::format("{}_pid{}.jfr", absl::FormatTime(kEndFormat, time, absl::UTCTimeZone()), pid);
+}
+
+std::optional<Run> ParseDatedName(std::string_view name) {
+  const std::pair<std::string_view, std::string_view> parts = absl::StrSplit(name, "_pid");
+  Run run;
+  const bool fits = absl::ParseTime(kEndFormat, parts.first, &run.end, nullptr) &&
+                    absl::SimpleAtoi(absl::StripSuffix(parts.second, ".jfr"), &run.pid) &&
+                    DatedName(run.end, run.pid) == name;
+  return fits ? std::optional(run) : std::nullopt;
+}
+
 std::vector<DeadRecording> StoredFiles(const std::string& folder, std::string_view service) {
-  std::vector<DeadRecording> files;
-  for (const std::string& name : NamesIn(folder)) {
-    const std::string path = fmt::format("{}/{}", folder, name);
-    std::optional<Run> run = ParseStoredName(name);
-    struct stat info{};
-    if (!run || lstat(path.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) continue;
-    run->service = service;
-    files.push_back({*std::move(run), path, static_cast<uint64_t>(info.st_size)});
+  return FilesIn(folder, service, ParseStoredName, DeadRecording::Kind::kRun);
+}
+
+std::vector<DeadRecording> IncidentFiles(const std::string& folder, std::string_view service) {
+  return DatedFilesIn(fmt::format("{}/{}", folder, kIncidentFolder), service,
+                      DeadRecording::Kind::kWarning);
+}
+
+std::vector<DeadRecording> HistoryFiles(const std::string& folder) {
+  return DatedFilesIn(fmt::format("{}/{}", folder, kHistoryFolder), "",
+                      DeadRecording::Kind::kHistory);
+}
+
+std::optional<ChunkLocation> SummaryOfIncident(const File& file, const std::string& path) {
+  const uint64_t size = file.CurrentSize();
+  for (uint64_t offset = 0; offset < size;) {
+    const StatusOr<ChunkHeader> header = ReadChunkHeader(file, offset);
+    if (!header.ok() || !header->has_data()) break;
+    if (header->has_incident()) return ChunkLocation{path, offset, *header};
+    offset += header->size;
   }
-  return files;
+  return std::nullopt;
+}
+
+void ReadSeverities(std::vector<DeadRecording>& files) {
+  for (DeadRecording& one : files) {
+    if (one.kind != DeadRecording::Kind::kWarning) continue;
+    const StatusOr<File> file = File::Open(one.path);
+    const auto summary = file.ok() ? SummaryOfIncident(*file, one.path) : std::nullopt;
+    if (summary && (summary->header.flags & ChunkHeader::kCriticalFlag) != 0)
+      one.kind = DeadRecording::Kind::kCritical;
+  }
+}
+
+std::vector<std::string> FindServiceFolders(const std::string& directory) {
+  std::vector<std::string> folders;
+  if (IsStore(directory + "/..")) folders.push_back(directory);
+  AddStore(directory, folders);
+  for (const std::string& name : NamesIn(directory)) {
+    const std::string root = fmt::format("{}/{}", directory, name);
+    if (name.starts_with(kStorePrefix) && IsRealDirectory(root)) AddStore(root, folders);
+  }
+  return folders;
 }
 
 std::vector<DeadRecording> FindStoredFiles(const std::string& directory) {
   std::vector<DeadRecording> all;
-  if (IsStore(directory + "/..")) all = StoredFiles(directory, FileNameOf(directory));
-  AddStore(directory, all);
-  for (const std::string& name : NamesIn(directory)) {
-    const std::string root = fmt::format("{}/{}", directory, name);
-    if (name.starts_with(kStorePrefix) && IsRealDirectory(root)) AddStore(root, all);
+  for (const std::string& folder : FindServiceFolders(directory)) {
+    AddAll(all, StoredFiles(folder, FileNameOf(folder)));
+    std::vector<DeadRecording> incidents = IncidentFiles(folder, FileNameOf(folder));
+    ReadSeverities(incidents);
+    AddAll(all, incidents);
   }
   SortOldestFirst(all);
   return all;

@@ -1,5 +1,7 @@
 #include "views/answer_question.h"
 
+#include "base/lists.h"
+#include "views/run/history_notes.h"
 #include "views/run/make_profile.h"
 #include "views/run/make_tables.h"
 #include "views/triage/make_triage.h"
@@ -18,6 +20,9 @@ StatusOr<Answer> AnswerQuestion(const Question& question, const Source& source,
     ASSIGN_OR_RETURN(answer.content, MakeTables(question, source, resources));
     if (question.request.verbose) answer.elapsed = Uptime() - started;
   }
+  Notes from_history = NotesFromHistory(question, source, resources.budget);
+  MakePrintable(from_history);
+  std::visit([&](auto& result) { AddAll(result.notes, from_history); }, answer.content);
   return answer;
 }
 

@@ -17,6 +17,23 @@ Annotation Marked(std::string_view name, std::string_view value) {
   return {Marked(name).type, {{"value", std::string(value)}}};
 }
 
+FieldDeclaration LabelledField(const char* name, const std::string& type, const char* label,
+                          std::vector<Annotation> marks) {
+  marks.push_back(Marked("Label", label));
+  const bool is_pooled = type != kStringType && type.find('.') != std::string::npos;
+  return {name, type, is_pooled, false, std::move(marks)};
+}
+
+TypeDeclaration OwnEvent(const char* name, const char* label, std::vector<FieldDeclaration> fields) {
+  fields.insert(fields.begin(),
+                LabelledField("startTime", "long", "Start Time", {Marked("Timestamp", "TICKS")}));
+  return {name,
+          std::move(fields),
+          "jdk.jfr.Event",
+          false,
+          {Marked("Label", label), {"jdk.jfr.Category", {{"value-0", "jfrview"}}}}};
+}
+
 std::vector<TypeDeclaration> CommonTypes() {
   const char* symbol = "jdk.types.Symbol";
   std::vector<TypeDeclaration> types;

@@ -25,6 +25,8 @@ class Keeper {
          absl::Duration age);
 
   const std::string& service() const { return service_; }
+  // Null if the options say so.
+  const ServiceStore* store() const { return store_ ? &*store_ : nullptr; }
 
   // Makes the repository, private and marked, unless it is there. Gives whether it has.
   StatusOr<bool> MakeRepository(const std::string& path);

@@ -20,6 +20,10 @@ constexpr size_t kLargestIdleHeap = 10 << 20;
 
 size_t EngineFootprint() { return agent_heap.footprint(MemoryAccount::kEngine); }
 
+std::function<int64_t()> GrowthFromNow() {
+  return [before = EngineFootprint()] { return static_cast<int64_t>(EngineFootprint() - before); };
+}
+
 }  // namespace
 
 Status Engine::Start() {
@@ -38,26 +42,58 @@ Status Engine::Ask(Request request, std::function<bool()> is_abandoned, Consumer
   // A small share, since what is kept counts against the request that keeps it.
   if (request.uses_cache) cache_.Expect(std::min<uint64_t>(kLargestCache, limits.memory / 8));
   if (request.clears_cache) ClearCache();
-  limits.heap_in_use = [before = EngineFootprint()] {
-    return static_cast<int64_t>(EngineFootprint() - before);
-  };
+  limits.heap_in_use = GrowthFromNow();
   limits.abandoned = std::move(is_abandoned);
   Budget budget(std::move(limits));
   ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
   const Preparation preparation = question.NeededPreparation();
-  ASSIGN_OR_RETURN(const Source source,
-                   OpenOwnSource(Prepare(preparation), preparation.only_threads, budget));
+  Source source;
+  if (preparation.only_history) {
+    source = SourceOfOwnHistory(Prepare(std::nullopt));
+  } else {
+    ASSIGN_OR_RETURN(source, OpenOwnSource(Prepare(preparation), preparation.only_threads, budget));
+  }
+  source.history = OwnHistory();
   ResultCache* cache = question.request.uses_cache ? &cache_ : nullptr;
   ASSIGN_OR_RETURN(const Answer answer, AnswerQuestion(question, source, {budget, cache}));
   return consume(answer, budget);
 }
 
+Status Engine::Examine(std::optional<Preparation> preparation, Work work) {
+  Budget::Limits limits = Limits();
+  limits.heap_in_use = GrowthFromNow();
+  Budget budget(std::move(limits));
+  ASSIGN_OR_RETURN(Source source, OpenOwnSource(Prepare(preparation), false, budget));
+  source.threads = 1;
+  source.history = OwnHistory();
+  return work(source, budget);
+}
+
 StatusOr<Answer> Engine::GetStatus() {
-  return AnswerStatus(service_, Prepare(std::nullopt), sampler_.state(), cache_, Limits());
+  return AnswerStatus(service_, Prepare(std::nullopt), sampler_.state(), watch_state(), cache_,
+                      Limits());
 }
 
 AgentReport Engine::GetReport(std::optional<Preparation> preparation) {
-  return ReportOf(Prepare(preparation));
+  AgentReport report = ReportOf(Prepare(preparation));
+  if (options_.has_store) report.store = watch_state().folder;
+  return report;
+}
+
+void Engine::SetWatchState(WatchState state) {
+  const MutexLock lock(mutex_);
+  watch_state_ = std::move(state);
+}
+
+WatchState Engine::watch_state() {
+  const MutexLock lock(mutex_);
+  return watch_state_;
+}
+
+std::shared_ptr<const LazyHistory> Engine::OwnHistory() {
+  if (!options_.has_store) return nullptr;
+  return std::make_shared<const LazyHistory>(
+      [folder = watch_state().folder] { return OpenOwnHistory(folder); });
 }
 
 LiveState Engine::Prepare(std::optional<Preparation> preparation) {

@@ -8,6 +8,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include "agent/engine/watch_state.h"
 #include "agent/recorder/recorder_thread.h"
 #include "agent/runtime/threads.h"
 #include "agent/sampler/sampler.h"
@@ -22,6 +23,7 @@ class Engine {
  public:
   // Gets the answer while the question's budget still counts, which rendering it must keep to.
   using Consumer = absl::FunctionRef<Status(const Answer&, const Budget&)>;
+  using Work = absl::FunctionRef<Status(const Source&, Budget&)>;
 
   // Borrows all but the name of the service.
   Engine(const AgentOptions& options, const Catalog& catalog, RecorderThread& recorder,
@@ -40,13 +42,20 @@ class Engine {
 
   // Only from a task of worker(). It gives up once `is_abandoned`, which may be unset, says so.
   Status Ask(Request request, std::function<bool()> is_abandoned, Consumer consume);
+  // The same, for work that nobody waits for. That gets one thread, and leaves the cache alone.
+  // With no `preparation`, it reads what is on disk.
+  Status Examine(std::optional<Preparation> preparation, Work work);
 
   // These read no events, so any thread may call them. The first two wait briefly for the JVM.
   StatusOr<Answer> GetStatus();
   AgentReport GetReport(std::optional<Preparation> preparation);
   void RequestRecording() { recorder_.RequestRecording(); }
+  void SetWatchState(WatchState state);
 
  private:
+  WatchState watch_state();
+  // Null without a store.
+  std::shared_ptr<const LazyHistory> OwnHistory();
   LiveState Prepare(std::optional<Preparation> preparation);
   Budget::Limits Limits() const;
   void TrimCache();
@@ -59,6 +68,8 @@ class Engine {
   const std::string service_;
   Worker worker_;
   ResultCache cache_;
+  Mutex mutex_;
+  WatchState watch_state_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace jfrview

@@ -2,13 +2,18 @@
 
 #include <unistd.h>
 
+#include <atomic>
+
+#include <absl/cleanup/cleanup.h>
 #include <absl/time/clock.h>
 
 #include "agent/runtime/health.h"
+#include "agent/runtime/threads.h"
 #include "base/cgroups.h"
 #include "base/text.h"
 #include "parser/recording/window.h"
 #include "protocol/agent_options.h"
+#include "store/open_history.h"
 
 namespace jfrview {
 namespace {
@@ -54,15 +59,33 @@ Status NoData(const LiveState& state, const Notes& notes) {
 
 }  // namespace
 
+Source SourceOfOwnHistory(const LiveState& state) {
+  return {.live_now = absl::Now(),
+          .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
+          .is_own_jvm = true,
+          .name = std::to_string(getpid())};
+}
+
+StatusOr<History> OpenOwnHistory(const std::string& folder) {
+  if (folder.empty()) return OpenHistory({});
+  // A store may well be on a network. While one reader hangs there, no other is started.
+  static std::atomic<bool> is_opening = false;
+  const Status failure = DataError("the disk of the store does not answer");
+  const auto history = std::make_shared<StatusOr<History>>(failure);
+  const bool has_ended = RunWithDeadline("jfrview-store", absl::Seconds(3), [history, folder] {
+    if (is_opening.exchange(true)) return;
+    const absl::Cleanup done = [] { is_opening = false; };
+    *history = OpenHistory({.services = {folder}});
+  });
+  if (!has_ended) return failure;
+  return std::move(*history);
+}
+
 StatusOr<Source> OpenOwnSource(const LiveState& state, bool only_threads, const Budget& budget) {
-  const absl::Time now = absl::Now();
-  Source source{.live_now = now,
-                .zone = state.zone ? *state.zone : absl::LocalTimeZone(),
-                .threads = budget.memory() < kMemoryForThreads
-                               ? 1
-                               : std::min(UsableProcessors(), kMaxThreads),
-                .is_own_jvm = true,
-                .name = std::to_string(getpid())};
+  Source source = SourceOfOwnHistory(state);
+  const absl::Time now = source.live_now.value_or(absl::Now());
+  if (budget.memory() >= kMemoryForThreads)
+    source.threads = std::min(UsableProcessors(), kMaxThreads);
   ASSIGN_OR_RETURN(source.recording, OpenRepository(state.directories, budget, &source.samples));
   if (source.recording.chunks.empty() && only_threads) source.recording = source.samples;
   if (source.recording.chunks.empty()) return NoData(state, source.recording.notes);

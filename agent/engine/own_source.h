@@ -14,4 +14,9 @@ StatusOr<Source> OpenOwnSource(const LiveState& state, bool only_threads, const 
 // The same state, for the tool.
 AgentReport ReportOf(const LiveState& state);
 
+// It has no recording, and its history is yet to be set.
+Source SourceOfOwnHistory(const LiveState& state);
+// `folder` is the service's, or empty. It gives up if the store's disk does not answer.
+StatusOr<History> OpenOwnHistory(const std::string& folder);
+
 }  // namespace jfrview

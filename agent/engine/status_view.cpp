@@ -7,6 +7,7 @@
 #include "agent/engine/own_source.h"
 #include "agent/runtime/health.h"
 #include "agent/runtime/private_heap.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "parser/recording/window.h"
 
@@ -20,7 +21,7 @@ std::string DescribeRecording(const LiveState& state) {
   return state.delay == Delay::kNotWriting ? "none" : "only those of others";
 }
 
-std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler::State& sampler,
+std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler::State& sampler, const WatchState& watcher,
                                      const Recording& recording, const Budget::Limits& limits) {
   std::vector<std::string> problems = CurrentProblems();
   if (state.delay == Delay::kNoAnswer || state.delay == Delay::kRotationForbidden)
@@ -42,6 +43,11 @@ std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler
     problems.push_back(fmt::format("a request may use only {}", limits.memory_is));
   if (sampler.is_sampling && !sampler.failure.ok())
     problems.push_back(fmt::format("threads are not sampled: {}", sampler.failure.message()));
+  for (const auto& [what, failure] : {std::pair("capturing incidents", watcher.incident_failure),
+                                      std::pair("writing the history", watcher.history_failure)}) {
+    if (!failure.ok())
+      problems.push_back(fmt::format("{} fails: {}", what, failure.message()));
+  }
   for (const Note& note : recording.notes) problems.push_back(note.message);
   return problems;
 }
@@ -53,7 +59,7 @@ auto Nanos(absl::Duration time) {
 }  // namespace
 
 StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
-                              const ThreadSampler::State& sampler, const ResultCache& cache,
+                              const ThreadSampler::State& sampler, const WatchState& watcher, const ResultCache& cache,
                               const Budget::Limits& limits) {
   constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
   const Budget budget({.time = limits.time});
@@ -66,9 +72,12 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
     columns.push_back({name, label, type});
     row.push_back(known ? value() : Value());
   };
+  const auto add_count = [&](const char* name, const char* label, uint64_t count) {
+    add(name, label, {Kind::kNumber}, true, [&] { return Value::Unsigned(count); });
+  };
   const StatusOr<uint64_t> room = DiskRoomAt(state.repository);
   std::vector<Value> problems;
-  for (std::string& problem : AllProblems(state, sampler, recording, limits))
+  for (std::string& problem : AllProblems(state, sampler, watcher, recording, limits))
     problems.push_back(Value::Text(problem));
 
   add("version", "Version", {Kind::kText}, true, [] { return Value::Text(JFRVIEW_VERSION); });
@@ -100,24 +109,26 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
            {"totalPauses", "Total Pauses Caused", "totalWritten", "Total Written"});
   add("samplePeriod", "Period of Thread Samples", {Kind::kDuration}, sampler.is_sampling,
       Nanos(sampler.period));
-  add("sampleRounds", "Rounds of Thread Samples", {Kind::kNumber}, true,
-      [&] { return Value::Integer(sampler.rounds); });
+  add_count("sampleRounds", "Rounds of Thread Samples", sampler.rounds);
   add("samplerCpu", "Sampler's Total CPU Time", {Kind::kDuration}, true, Nanos(sampler.cpu_time));
   add("samplerPauses", "Sampler's Total Pauses", {Kind::kDuration}, true, Nanos(sampler.pauses));
   add("app", "Own Code", {Kind::kText}, sampler.own_code.has_value(),
       [&] { return Value::Text(sampler.own_code.value_or(OwnCode()).Describe()); });
+  add("store", "Store", {Kind::kText}, !watcher.folder.empty(),
+      [&] { return Value::Text(RepairUtf8(watcher.folder)); });
+  add_count("screenings", "Looks for Incidents", watcher.screenings);
+  add_count("incidents", "Incidents Captured", watcher.incidents);
+  add_count("minutes", "Minutes of History Written", watcher.minutes);
+  add("watcherCpu", "Watcher's Total CPU Time", {Kind::kDuration}, true, Nanos(watcher.cpu_time));
   add("memory", "Agent's Memory", kBytes, true,
       [] { return Value::Unsigned(agent_heap.in_use()); });
   add("memoryLimit", "Memory for a Request", kBytes, true,
       [&] { return Value::Unsigned(limits.memory); });
   const ResultCache::Counts counts = cache.counts();
   add("cache", "Cache", kBytes, true, [&] { return Value::Unsigned(cache.MemoryUsed()); });
-  add("chunksRead", "Chunks Parsed in Full", {Kind::kNumber}, true,
-      [&] { return Value::Unsigned(counts.read); });
-  add("chunksContinued", "Chunks Parsed Incrementally", {Kind::kNumber}, true,
-      [&] { return Value::Unsigned(counts.continued); });
-  add("chunksReused", "Chunks from Cache", {Kind::kNumber}, true,
-      [&] { return Value::Unsigned(counts.reused); });
+  add_count("chunksRead", "Chunks Parsed in Full", counts.read);
+  add_count("chunksContinued", "Chunks Parsed Incrementally", counts.continued);
+  add_count("chunksReused", "Chunks from Cache", counts.reused);
   add("degraded", "Degraded", {Kind::kList, Unit::kNone, Kind::kText}, !problems.empty(),
       [&] { return Value::List(problems); });
 

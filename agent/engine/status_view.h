@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "agent/engine/watch_state.h"
 #include "agent/recorder/live_state.h"
 #include "agent/sampler/sampler.h"
 #include "base/budget.h"
@@ -13,7 +14,7 @@ namespace jfrview {
 
 // `limits` are those that a request would have now.
 StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
-                              const ThreadSampler::State& sampler, const ResultCache& cache,
+                              const ThreadSampler::State& sampler, const WatchState& watcher, const ResultCache& cache,
                               const Budget::Limits& limits);
 
 }  // namespace jfrview

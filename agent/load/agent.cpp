@@ -18,6 +18,7 @@
 #include "agent/recorder/java_recorder.h"
 #include "agent/runtime/health.h"
 #include "agent/runtime/log.h"
+#include "agent/watchers/watcher.h"
 #include "base/mutex.h"
 #include "base/proc_stat.h"
 #include "base/text.h"
@@ -65,6 +66,7 @@ struct Agent {
         governor(options.max_size),
         sampler(options, keeper, governor),
         engine(options, catalog, recorder, sampler, keeper.service()),
+        watcher(options, keeper, sampler, engine),
         commands(java_version, engine),
         router(commands, engine.worker(), java_version > 8) {}
 
@@ -79,6 +81,7 @@ struct Agent {
         },
         options.record);
     sampler.Start(vm, jvmti, java_version);
+    watcher.Start(vm, java_version);
   }
 
   JavaVM* vm;
@@ -91,6 +94,7 @@ struct Agent {
   ThreadSampler sampler;
   RecorderThread recorder;
   Engine engine;
+  Watcher watcher;
   Commands commands;
   Router router;
   bool routing = false;
@@ -134,6 +138,7 @@ void JNICALL OnVmDeath(jvmtiEnv* jvmti, JNIEnv* jni) {
     Agent& agent = *the_agent;
     agent.recorder.Stop();
     agent.sampler.Stop();
+    agent.watcher.Stop();
     BeginExit({jni, jvmti, agent.java_version}, agent.keeper);
   });
 }

@@ -17,7 +17,8 @@ enum class Concern : uint8_t {
   kStore,
   kOptions,
   kPrecise,
-  kSampler
+  kSampler,
+  kWatcher
 };
 
 // Replaces the concern's earlier problem, and is not logged if there is one.

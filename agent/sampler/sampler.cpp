@@ -9,6 +9,7 @@
 #include "agent/runtime/health.h"
 #include "agent/sampler/sample_files.h"
 #include "agent/sampler/system_call.h"
+#include "agent/sampler/wait_shifts.h"
 
 namespace jfrview {
 namespace {
@@ -97,7 +98,9 @@ class ThreadSampler::Rounds {
       facts_cpu_.Spend(OwnCpuTime() - before, now);
       walker_.SetListeningPorts(facts->listening_ports);
       opens = descriptors_.Update(*facts);
+      state_.descriptors = facts->sockets + facts->pipes + facts->files + facts->other_descriptors;
     }
+    if (shifts_.HasShifted(round.threads, round.time)) ++state_.wait_shifts;
     const StatusOr<bool> is_new_chunk = files_.Write(directory, round, facts, opens);
     state_.own_code = round.own_code;
     state_.failure = is_new_chunk.status();
@@ -111,6 +114,7 @@ class ThreadSampler::Rounds {
   ProcessReader process_;
   DescriptorTracer descriptors_;
   SampleFiles files_;
+  WaitShifts shifts_;
   Allowance cpu_{0.009, absl::Milliseconds(300)};
   // The governor's budget has room for this beside the rotations of JDK 8 and 11.
   Allowance pauses_{0.0018, absl::Milliseconds(150)};

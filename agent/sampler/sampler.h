@@ -27,6 +27,10 @@ class ThreadSampler {
     int64_t rounds = 0;
     absl::Duration cpu_time;
     absl::Duration pauses;
+    // Rounds in which threads began or ceased to wait somewhere.
+    int64_t wait_shifts = 0;
+    // As of the last count.
+    int64_t descriptors = 0;
     std::optional<OwnCode> own_code;
     // Why the last round could not be written.
     Status failure;

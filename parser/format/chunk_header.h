@@ -20,6 +20,10 @@ struct ChunkHeader {
   // Our own, which the JDK ignores: the chunk has the agent's thread samples, and belongs to the
   // JVM of the chunks beside it.
   static constexpr uint16_t kThreadSamplesFlag = 0x4000;
+  // Beside that one: it has a store's summary of minutes or of an incident instead.
+  static constexpr uint16_t kMinutesFlag = 0x2000;
+  static constexpr uint16_t kIncidentFlag = 0x1000;
+  static constexpr uint16_t kCriticalFlag = 0x0800;
 
   // A DataError names what the bytes are instead: an old format, or no recording.
   static StatusOr<ChunkHeader> Parse(std::span<const uint8_t> bytes);
@@ -30,6 +34,8 @@ struct ChunkHeader {
   // False until the writer's first flush: nothing in the chunk can be decoded yet.
   bool has_data() const { return metadata_offset != 0; }
   bool has_thread_samples() const { return (flags & kThreadSamplesFlag) != 0; }
+  bool is_summary() const { return (flags & (kMinutesFlag | kIncidentFlag)) != 0; }
+  bool has_incident() const { return (flags & kIncidentFlag) != 0; }
   // Checks the size, the offsets and the clock of a header that has data.
   Status Validate() const;
   // The failure for a chunk of which only `present` bytes are there.

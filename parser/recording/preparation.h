@@ -28,6 +28,8 @@ struct Preparation {
   bool only_threads = false;
   // While it does not, a thread dump is.
   bool needs_all_threads = false;
+  // Only the store is read. The agent is not told of this.
+  bool only_history = false;
 };
 
 // With the words for them in the tool's request to the agent.

@@ -227,9 +227,16 @@ void MoveSamples(Recording& from, Recording& samples) {
   from.chunks = std::move(others);
 }
 
+void MoveSummaries(Recording& from, Recording& summaries) {
+  const auto is_summary = [](const ChunkLocation& chunk) { return chunk.header.is_summary(); };
+  std::ranges::copy_if(from.chunks, std::back_inserter(summaries.chunks), is_summary);
+  std::erase_if(from.chunks, is_summary);
+}
+
 Recording WithSamples(Recording recording, const Recording& samples) {
   // A source with nothing else has them in both.
-  if (!recording.chunks.empty() && recording.chunks.front().header.has_thread_samples())
+  if (!recording.chunks.empty() && !samples.chunks.empty() &&
+      recording.chunks.front().header.flags == samples.chunks.front().header.flags)
     return recording;
   Append(Recording(samples), recording);
   StableSortBy(recording.chunks, &ChunkLocation::start);

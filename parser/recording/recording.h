@@ -63,6 +63,8 @@ StatusOr<Recording> OpenRepository(std::span<const std::string> directories, con
 // The chunks of thread samples are kept apart from the JVM's, which alone decide what a window
 // covers and how fresh the data is. Both are numbered together, before the first of these.
 void MoveSamples(Recording& from, Recording& samples);
+// The same for a store's summaries, which come out first.
+void MoveSummaries(Recording& from, Recording& summaries);
 Recording WithSamples(Recording recording, const Recording& samples);
 
 uint64_t SizeOfChunks(std::span<const ChunkLocation> chunks);

@@ -8,16 +8,23 @@
 
 #include "base/note.h"
 #include "parser/recording/freshness.h"
-#include "parser/recording/recording.h"
+#include "parser/recording/history.h"
 
 namespace jfrview {
 
 // The data that a request is about, fixed at the moment when it was opened.
 struct Source {
-  // Has at least one chunk.
+  // All chunks of its files.
+  Recording Whole() const { return WithSamples(WithSamples(recording, samples), summaries); }
+
+  // Has at least one chunk, unless only the history was asked for.
   Recording recording;
   // The agent's thread samples. If the source has nothing else, `recording` has them too.
   Recording samples;
+  // The summaries of a store that are in its files. The same holds for these.
+  Recording summaries;
+  // Null if it has no store.
+  std::shared_ptr<const LazyHistory> history;
   // The time, if a JVM is still writing the recording. maxage then counts back from it, and a
   // request without a window gets the last 10 minutes, up to 32 MB.
   std::optional<absl::Time> live_now;

@@ -4,6 +4,7 @@
 
 #include "base/lists.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "query/decode/holding_field.h"
 #include "query/secrets/secrets.h"
 #include "query/values/call_path.h"
@@ -82,6 +83,9 @@ std::optional<BoundPath> BoundPath::BindBuiltin(const Type& event, const Path& p
     bound.type_ = {Kind::kTimestamp};
     bound.label_ = "Chunk Start";
     bound.chunk_fact_ = ChunkFact::kStart;
+  } else if (path == Path{"chunkFile"}) {
+    bound.label_ = "File";
+    bound.chunk_fact_ = ChunkFact::kFile;
   } else if (path == Path{"eventType"} || path == Path{"eventType", "name"}) {
     bound.constant_ = Value::Text(event.name);
   } else if (path == Path{"eventType", "label"}) {
@@ -249,6 +253,7 @@ Value BoundPath::Convert(uint64_t bits, const ChunkLocation& chunk) const {
 }
 
 Value BoundPath::ConstantIn(const Chunk& chunk) const {
+  if (chunk_fact_ == ChunkFact::kFile) return Value::Text(RepairUtf8(chunk.location().path));
   if (chunk_fact_ == ChunkFact::kJvm) return Value::Integer(chunk.origin().jvm);
   return chunk_fact_ == ChunkFact::kStart ? Value::Integer(chunk.location().start()) : constant_;
 }

@@ -28,7 +28,7 @@ class BoundPath {
   static bool MayBind(const Type& event, const Path& path) {
     return event.FindField(path.front()) != nullptr || path.front() == "endTime" ||
            path.front() == "jvm" || path.front() == "chunkStart" || path.front() == "eventType" ||
-           path.front() == "heldBy";
+           path.front() == "heldBy" || path.front() == "chunkFile";
   }
 
   ValueType type() const { return type_; }
@@ -107,7 +107,7 @@ class BoundPath {
   // What is shown in place of the stored value: for the id of an event type, and an old object.
   enum class DerivedText : uint8_t { kNone, kLabel, kName, kHoldingField };
 
-  enum class ChunkFact : uint8_t { kNone, kJvm, kStart };
+  enum class ChunkFact : uint8_t { kNone, kJvm, kStart, kFile };
 
   static std::optional<BoundPath> BindBuiltin(const Type& event, const Path& path);
   static StatusOr<Step> BindStep(const Type& owner, std::string_view name);

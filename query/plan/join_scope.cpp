@@ -33,7 +33,8 @@ class JoinScope final : public Scope {
                       .table_context = relation.table_context};
       // Its input is written for any recording, as a view is.
       options.is_view = context_.options.is_view ||
-                        (part.table_source != nullptr && !part.table_source->input.empty());
+                        (part.table_source != nullptr &&
+ (!part.table_source->input.empty() || part.table_source->is_history));
       std::vector<Select> queries = relation.queries;
       if (queries.empty()) {
         ASSIGN_OR_RETURN(queries.emplace_back(), Projection(relation));
@@ -76,6 +77,9 @@ class JoinScope final : public Scope {
   StatusOr<std::vector<Column>> ColumnsOf(const Relation& relation, const Plan& input) const {
     const TableSource* source = relation.table_source;
     if (source == nullptr) return input.columns;
+    // The recording does not know the types of its query.
+    if (source->is_history && relation.table_context != nullptr)
+      return relation.table_context->table.columns;
     if (source->columns_for == nullptr) return source->columns();
     StatusOr<std::vector<Column>> columns = source->columns_for(input.columns);
     if (columns.ok()) return columns;

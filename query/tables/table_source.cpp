@@ -40,6 +40,7 @@ std::span<const TableSource> TableSources() {
       {.name = "RISES", .convert = ConvertRises, .columns_for = RiseColumns},
       {.name = "CHANGES", .convert = ConvertChanges, .columns_for = ChangeColumns},
       {.name = "BASELINE", .convert = TakeRows, .is_baseline = true, .columns_for = SameColumns},
+      {.name = "HISTORY", .convert = TakeRows, .is_history = true, .columns_for = SameColumns},
       OfThreads("THREAD_CPU", ThreadCpuColumns, ThreadTable::kThreadCpu, kBesideRecording),
       OfThreads("PROCESS", ProcessColumns, ThreadTable::kProcess, kBesideRecording),
       OfThreads("HOLDUPS", HoldupColumns, ThreadTable::kHoldups, kBesideRecording),

@@ -51,6 +51,8 @@ struct TableSource {
   ThreadTable thread_table = ThreadTable::kNone;
   // Its rows are those that its query gives for the other side of the option `compare`.
   bool is_baseline = false;
+  // The same for the store's history, up to the end of the window.
+  bool is_history = false;
   // Set in place of `input` and `columns` if it takes a query, whose columns `convert` then gets.
   StatusOr<std::vector<Column>> (*columns_for)(const std::vector<Column>& input) = nullptr;
   // It takes one duration after the query, and up to so many.

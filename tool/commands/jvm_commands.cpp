@@ -85,15 +85,37 @@ Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
                    std::move(rows));
 }
 
+Value AgeOf(const Run& run) {
+  return Value::Integer(
+      absl::ToInt64Nanoseconds(std::max(absl::Now() - run.end, absl::ZeroDuration())));
+}
+
+Sheet IncidentSheet(const std::vector<DeadRecording>& files) {
+  std::vector<std::vector<Value>> rows;
+  for (const auto& [run, path, size, kind] : files) {
+    if (kind == DeadRecording::Kind::kRun) continue;
+    rows.push_back({TextOrMissing(path), TextOrMissing(run.service),
+                    Value::Text(kind == DeadRecording::Kind::kCritical ? "critical" : "warning"),
+                    AgeOf(run), Value::Unsigned(size)});
+  }
+  return Sheet::Of("incidents", "Incidents in the Store",
+                   {{"path", "File", {Kind::kText}},
+                    {"service", "Service", {Kind::kText}},
+                    {"severity", "Severity", {Kind::kText}},
+                    {"age", "Age", {Kind::kDuration}},
+                    {"size", "Size", {Kind::kNumber, Unit::kBytes}}},
+                   std::move(rows));
+}
+
 Sheet StoredSheet(const std::vector<DeadRecording>& files) {
   std::vector<std::vector<Value>> rows;
   rows.reserve(files.size());
-  for (const auto& [run, path, size] : files) {
+  for (const auto& [run, path, size, kind] : files) {
+    if (kind != DeadRecording::Kind::kRun) continue;
     rows.push_back({TextOrMissing(path), TextOrMissing(run.service),
                     Value::Text(std::string(NameOf(run.ending))),
                     Value::Integer(absl::ToInt64Nanoseconds(run.length)),
-                    Value::Integer(absl::ToInt64Nanoseconds(
-                        std::max(absl::Now() - run.end, absl::ZeroDuration()))),
+                    AgeOf(run),
                     Value::Unsigned(size)});
   }
   return Sheet::Of("stored", "Last Minutes in the Store",
@@ -123,9 +145,10 @@ Status RunList(Arguments& arguments, Budget& budget) {
   const std::vector<RunningJvm> running = FindRunningJvms();
   Notes notes;
   const std::vector<std::string> places = PlacesToSearch(running, arguments.positional);
+  const std::vector<DeadRecording> stored = FindAllStoredFiles(places);
   const Sheet sheets[] = {RunningSheet(running, notes),
                           LeftSheet(FindLeftRepositories(running, places), notes),
-                          StoredSheet(FindAllStoredFiles(places))};
+                          StoredSheet(stored), IncidentSheet(stored)};
   std::string text;
   Output output{budget, text};
   if (arguments.request.format != Format::kText) {

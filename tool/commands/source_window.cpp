@@ -23,7 +23,7 @@ StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Quest
   const Request& request = question.request;
   const Preparation preparation = question.NeededPreparation();
   ASSIGN_OR_RETURN(Source source, OpenForTool(words, preparation, budget));
-  if (request.compare.empty() || request.compare == kPreviousWindow) return source;
+  if (!request.compares_with_source()) return source;
   ASSIGN_OR_RETURN(Source baseline, OpenForTool({&request.compare, 1}, preparation, budget));
   source.baseline = std::make_shared<Source>(std::move(baseline));
   return source;
@@ -32,7 +32,7 @@ StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Quest
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
                 absl::FunctionRef<Status(Scan&)> read, Preparation preparation) {
   ASSIGN_OR_RETURN(Source source, OpenForTool(words, preparation, budget));
-  source.recording = WithSamples(std::move(source.recording), source.samples);
+  source.recording = source.Whole();
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    GivenLimits(request, source.recording, {source.live_now, source.zone}));
   Scan scan(source.recording, ChooseWindow(source.recording.chunks, limits), budget,

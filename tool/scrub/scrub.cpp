@@ -48,7 +48,9 @@ class Scrubber {
       if (!event.IsIn(part)) continue;
       ScrubReport::Count& count = counts[event.type().index];
       ++count.read;
+      // Findings quote hosts and methods in sentences, where no rule for a field would reach them.
       if ((event.IsIn(window_) || carried_in.contains(cursor.payload().data())) &&
+          !chunk.header().has_incident() &&
           selection.Keeps(event)) {
         redactor_.Enter(event);
         writer.AddEvent(event.type(), cursor.payload());

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "store/open_history.h"
 #include "tool/sources/codecs.h"
 #include "tool/sources/spool.h"
 #include "tool/sources/zip_archive.h"
@@ -117,7 +118,8 @@ StatusOr<Recording> OpenFileSource(const std::string& path, ThreadDumps& dumps,
   Unpacker unpacker(dumps, budget);
   if (!S_ISREG(info.st_mode) || lseek(fd.get(), 0, SEEK_CUR) != 0)
     return unpacker.OpenStream(fd.get(), name);
-  return unpacker.OpenFile(std::make_shared<File>(std::move(fd)), name, is_stdin, 0);
+  const auto file = std::make_shared<const File>(std::move(fd));
+  return unpacker.OpenFile(file, name, is_stdin || MayBeReplaced(path, *file), 0);
 }
 
 }  // namespace jfrview

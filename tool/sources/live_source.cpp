@@ -30,7 +30,8 @@ StatusOr<LiveJvm> LiveJvm::Inspect(const Process& process, std::optional<Prepara
   if (process.own_pid == Process::kUnknownPid) return process.Unreadable();
   LiveJvm jvm{process, HasAgent(process)};
   if (jvm.has_agent && preparation && !process.stopped)
-    jvm.report = AskAgent(process, preparation, kAgentPatience * (preparation->find_roots ? 3 : 1));
+    jvm.report = AskAgent(process, preparation->only_history ? std::nullopt : preparation,
+                          kAgentPatience * (preparation->find_roots ? 3 : 1));
   StatusOr<std::vector<OpenChunk>> open = FindOpenChunks(process.ProcPath(), process.own_pid);
   // Root without SYS_PTRACE can list the descriptors, but not read them.
   if (!open.ok() || ReadLink(process.ProcPath("root")).empty()) return process.Unreadable();
@@ -68,6 +69,18 @@ Repository LiveJvm::Read(bool hold) const {
   DropRepeatedChunks(repository.samples.chunks);
   repository.SetProcess({process.ProcPath(), process.own_pid});
   return repository;
+}
+
+Status LiveJvm::CheckStore() const {
+  if (report.ok() && report->store) return OkStatus();
+  if (!has_agent)
+    return DataError("JVM {0} has no agent, and so no history. Load it with: jfrview attach {0}",
+                     process.pid);
+  if (report.ok()) return DataError("the agent in JVM {} keeps no store", process.pid);
+  return DataError(
+      "JVM {} does not say where its store is, since it is stopped or does not answer. Name the "
+      "store's folder instead, which is in the JVM's temporary directory by default",
+      process.pid);
 }
 
 Status LiveJvm::NoData(const Repository& repository) const {

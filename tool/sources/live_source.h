@@ -22,6 +22,9 @@ struct LiveJvm {
   // With `hold`, the files stay readable when the JVM deletes them.
   Repository Read(bool hold) const;
 
+  // Fails unless its agent has told of a store.
+  Status CheckStore() const;
+
   // Why there is nothing to read, and what to do about it.
   Status NoData(const Repository& repository) const;
 

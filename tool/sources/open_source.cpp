@@ -16,6 +16,7 @@
 #include "parser/recording/repository_search.h"
 #include "store/dead_repositories.h"
 #include "store/kept_files.h"
+#include "store/open_history.h"
 #include "store/store_layout.h"
 #include "tool/sources/file_source.h"
 #include "tool/sources/live_source.h"
@@ -39,6 +40,32 @@ bool LooksLikeRecording(const std::string& path) {
   return file.ok() && file->ReadAt(0, start).ok() && AsChars(start) == ChunkHeader::kMagic;
 }
 
+Note SeveralInStore(const std::string& path, std::span<const DeadRecording> stored) {
+  const auto runs = std::ranges::count(stored, DeadRecording::Kind::kRun, &DeadRecording::kind);
+  const auto incidents = std::ssize(stored) - runs;
+  std::vector<std::string> parts;
+  if (incidents != 0)
+    parts.push_back(fmt::format("{} incident{}", incidents, incidents == 1 ? "" : "s"));
+  if (runs != 0)
+    parts.push_back(fmt::format("the last minutes of {} JVM{}", runs, runs == 1 ? "" : "s"));
+  return {NoteCode::kSeveral,
+          fmt::format("{} holds {}, which 'jfrview list' shows. Name one to read it alone. The "
+                      "newest is {}.",
+                      path, absl::StrJoin(parts, " and "), stored.back().path)};
+}
+
+// One or none. A file of history stands for itself alone.
+std::vector<std::string> ServiceFolderOfFile(const std::string& path) {
+  std::string folder = DirectoryOf(path);
+  if (ParseDatedName(FileNameOf(path))) {
+    folder += "/..";
+    if (!IsSameFile(DirectoryOf(path), fmt::format("{}/{}", folder, kIncidentFolder))) return {};
+  } else if (!ParseStoredName(FileNameOf(path))) {
+    return {};
+  }
+  return IsIn(FindServiceFolders(folder), folder) ? std::vector{folder} : std::vector<std::string>();
+}
+
 class SourceOpener {
  public:
   SourceOpener(Preparation preparation, const Budget& budget)
@@ -48,12 +75,26 @@ class SourceOpener {
     if (const std::optional<pid_t> pid = PidIn(word)) return AddProcess(*pid);
     struct stat info{};
     if (word != "-" && stat(word.c_str(), &info) != 0) return OpenFailure(word);
-    if (!S_ISDIR(info.st_mode)) return AddFile(word);
-    return AddDirectory(std::string(WithoutTrailingSlashes(word)));
+    if (!S_ISDIR(info.st_mode)) {
+      AddAll(history.minutes_only, ServiceFolderOfFile(word));
+      return AddFile(word);
+    }
+    const std::string path(WithoutTrailingSlashes(word));
+    const std::vector<std::string> services = FindServiceFolders(path);
+    AddAll(history.services, services);
+    if (services.empty()) return AddDirectory(path);
+    if (preparation_.only_history) return OkStatus();
+    const Status added = AddDirectory(path);
+    if (added.ok() || HistoryFiles(services.front()).empty()) return added;
+    return DataError("{}. For its history, use: jfrview view history {}", added.message(),
+                     ShellWord(path));
   }
 
   Source source;
   ThreadDumps dumps;
+  HistoryPlaces history;
+  // It is known to have a store, which may be empty so far.
+  bool has_store = false;
 
  private:
   Status AddFile(const std::string& path) {
@@ -69,6 +110,14 @@ class SourceOpener {
   Status AddProcess(pid_t pid) {
     ASSIGN_OR_RETURN(const Process process, FindJvmProcess(pid));
     ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Inspect(process, preparation_));
+    if (jvm.report.ok() && jvm.report->store) {
+      has_store = true;
+      if (!jvm.report->store->empty()) history.services.push_back(process.Reach(*jvm.report->store));
+    }
+    if (preparation_.only_history) {
+      source.live_now = absl::Now();
+      return jvm.CheckStore();
+    }
     Repository repository = jvm.Read(true);
     if (repository.recording.chunks.empty() &&
         (!preparation_.only_threads || repository.samples.chunks.empty()))
@@ -119,13 +168,7 @@ class SourceOpener {
     for (const DeadRecording& one : stored) {
       if (DirectoryOf(one.path) != path) files.push_back(one.path);
     }
-    if (stored.size() > 1) {
-      source.notes.push_back(
-          {NoteCode::kSeveral,
-           fmt::format("{} holds the last minutes of {} JVMs, which 'jfrview list' shows. "
-                       "Name one to read it alone. The newest is {}.",
-                       path, stored.size(), stored.back().path)});
-    }
+    if (stored.size() > 1) source.notes.push_back(SeveralInStore(path, stored));
     for (const std::string& file : is_repository ? std::vector<std::string>() : files) {
       struct stat info{};
       if (stat(file.c_str(), &info) != 0 || !S_ISREG(info.st_mode) || !LooksLikeRecording(file))
@@ -239,7 +282,9 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   }
   ASSIGN_OR_RETURN(Recording dumped, std::move(opener.dumps).ToRecording());
   Append(std::move(dumped), source.recording);
-  if (source.recording.chunks.empty()) return first_failure;
+  const bool has_store = opener.has_store || !opener.history.empty();
+  if (source.recording.chunks.empty() && !(preparation.only_history && has_store))
+    return first_failure;
   // Two dumps of one JVM share chunks.
   if (const size_t repeats = DropRepeatedChunks(source.recording.chunks); repeats != 0) {
     source.notes.push_back(
@@ -249,8 +294,16 @@ StatusOr<Source> OpenSource(std::span<const std::string> words, Preparation prep
   }
   SortAndNumber(source.recording.chunks, source.live_now);
   NoteRepeatsWithinFiles(source);
+  MoveSummaries(source.recording, source.summaries);
   MoveSamples(source.recording, source.samples);
-  if (source.recording.chunks.empty()) source.recording.chunks = source.samples.chunks;
+  for (const Recording* other : {&source.samples, &source.summaries}) {
+    if (source.recording.chunks.empty()) source.recording.chunks = other->chunks;
+  }
+  opener.history.found = source.summaries;
+  if (has_store || !opener.history.empty()) {
+    source.history = std::make_shared<const LazyHistory>(
+        [places = std::move(opener.history)] { return OpenHistory(places); });
+  }
   // The default window of a running JVM would hide the others.
   if (!std::all_of(words.begin(), words.end(),
                    [](const std::string& word) { return PidIn(word).has_value(); }))

@@ -108,7 +108,7 @@ bool WatchedSource::UpdateJvm(Preparation wanted, const Budget& budget) {
   wanted.inspect = TakeTurn(wanted.inspect, inspected_);
   wanted.dump_threads = TakeTurn(wanted.dump_threads, threads_dumped_);
   // The screen also shows vital signs, and a dump each second would be too many.
-  wanted.only_threads = false;
+  wanted.only_threads = wanted.only_history = false;
   wanted.needs_all_threads = TakeTurn(wanted.needs_all_threads, threads_dumped_);
   const Status opened = Reopen(wanted, budget);
   if (!opened.ok()) NoteFailure(opened, state_);

@@ -168,3 +168,19 @@ FROM (SELECT OWN_FRAME(stackTrace) AS site, thread, OWN_PATH(stackTrace) AS path
              COUNT(*) AS samples, SUM(weight) AS bytes
       FROM NATIVE_ALLOCATION_SAMPLES() GROUP BY site, thread, path, call)
 GROUP BY site, thread ORDER BY bytes DESC LIMIT 25;
+
+VIEW old-objects-by-site
+TITLE 'Old Objects by Site'
+DESCRIPTION 'What was made after start-up and has stayed on the heap for ten minutes, by own method'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', class 'Last Class', samples 'Samples',
+        percent 'Percent', oldest 'Oldest', path 'Path' BELOW, call 'Call' BELOW
+WITH kept AS (
+  SELECT startTime AS batch, allocationTime, OWN_FRAME(stackTrace) AS site, OWN_PATH(stackTrace) AS path,
+         CALL_FRAME(stackTrace) AS call, object.type AS class
+  FROM jdk.OldObjectSample)
+SELECT site, MAX_BY(class, allocationTime) AS class, COUNT(*) AS samples, SHARE(COUNT(*)) AS percent,
+       MAX(batch - allocationTime) AS oldest, MAX_BY(path, allocationTime) AS path, MAX_BY(call, allocationTime) AS call
+FROM kept JOIN (SELECT MAX(batch) AS batch FROM kept) USING (batch)
+JOIN (SELECT LAST(jvmStartTime) AS started FROM jdk.JVMInformation) ON TRUE
+WHERE allocationTime BETWEEN started + 15m AND batch - 10m
+GROUP BY site ORDER BY samples DESC LIMIT 25;

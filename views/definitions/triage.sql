@@ -64,6 +64,12 @@ working AS (SELECT time, SUM(cpu) AS work FROM THREAD_CPU() GROUP BY time),
 resident AS (SELECT endTime AS time, size FROM jdk.ResidentSetSize UNION ALL SELECT time, residentSize FROM PROCESS()),
 before19 AS (SELECT 1 FROM jdk.JVMInformation 
              WHERE jvmVersion LIKE '%(1.8.%' OR GLOB(jvmVersion, '* VM (1?.*') AND jvmVersion NOT LIKE '% VM (19%'),
+-- The two hours around this time of day, on all earlier days.
+usual_time AS (
+  SELECT past, usualWork, usualExceptions
+  FROM HISTORY((SELECT SUM(length) AS past, SUM(cpuTime) / SUM(length) AS usualWork, SUM(exceptions) / SUM(length) AS usualExceptions
+                FROM jfrview.History WHERE (NOW() - startTime + 1h) % 24h < 2h AND startTime < NOW() - 12h))
+  WHERE past >= 30m),
 rounds AS (SELECT MAX(time) AS time FROM THREAD_CPU() HAVING MAX(time) >= WINDOW_END() - 20s);
 
 VIEW vital-signs

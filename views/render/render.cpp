@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "views/render/csv_format.h"
+#include "views/render/incident_list.h"
 #include "views/render/json_format.h"
 #include "views/render/markdown_format.h"
 #include "views/render/sparklines.h"
@@ -29,6 +30,7 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
   } else {
     const auto render = [&](const TextStyle& chosen) {
       if (sheet.is_wait_tree) return RenderWaitTree(sheet, chosen, out);
+      if (sheet.is_incident_list) return RenderIncidentList(sheet, style.zone, out);
       return sheet.is_form ? RenderTextForm(sheet, chosen, out)
                            : RenderTextTable(sheet, chosen, output);
     };

@@ -28,12 +28,48 @@ StatusOr<Question> ResolveFlame(Request request, const Catalog& catalog) {
   return question;
 }
 
-bool NeedsBaseline(const View* rule) {
-  bool needs = false;
+bool HasTable(const View* rule, bool TableSource::* kind) {
+  bool has = false;
   ForEachRelation(rule->recipes.front().query, [&](const Relation& relation) {
-    needs |= relation.table_source != nullptr && relation.table_source->is_baseline;
+    has |= relation.table_source != nullptr && relation.table_source->*kind;
   });
-  return needs;
+  return has;
+}
+
+bool NeedsBaseline(const View* rule) { return HasTable(rule, &TableSource::is_baseline); }
+
+// Only by the whole name, since an application can have an event called Incident too.
+void AddHistoryUse(std::string_view name, Question::HistoryUse& use) {
+  if (name.starts_with("jfrview.History")) {
+    use.has_minutes = true;
+  } else if (name == "jfrview.Incident" || name == "jfrview.Finding") {
+    use.has_incidents = true;
+  } else {
+    use.has_others = true;
+  }
+}
+
+void AddHistoryUse(const Select& select, Question::HistoryUse& use) {
+  for (const Relation& relation : select.from) {
+    if (relation.table_source != nullptr && relation.table_source->is_history) continue;
+    for (const Relation::EventName& event : relation.event_types) AddHistoryUse(event.name, use);
+    for (const Select& inner : relation.queries) AddHistoryUse(inner, use);
+  }
+}
+
+void ResolveHistory(Question& question) {
+  Request& request = question.request;
+  const bool compares = !request.compare.empty();
+  // Not the last 10 minutes, as of a running JVM's recording.
+  if (!request.has_window())
+    request.max_age = compares && !request.compares_with_source() ? absl::Hours(24) : absl::Hours(0);
+  if (!compares || question.views.size() != 1 || question.views.front()->group == kUserGroup ||
+      question.views.front()->name != kHistoryView)
+    return;
+  // Steps of time have no counterparts.
+  question.views.clear();
+  for (const char* part : {"signs", "cpu", "waiting", "allocation", "exceptions"})
+    question.views.push_back(question.catalog->Find(fmt::format("history-{}", part)));
 }
 
 StatusOr<Question> ResolveTriage(Request request, const Catalog& catalog) {
@@ -98,7 +134,19 @@ StatusOr<Question> Question::Resolve(Request request, const Catalog& catalog) {
     question.kind = request.view == "types" ? Kind::kTypes : Kind::kEvents;
   }
   question.request = std::move(request);
+  if (question.UseOfHistory().any()) ResolveHistory(question);
   return question;
+}
+
+bool ReadsHistory(const View* rule) { return HasTable(rule, &TableSource::is_history); }
+
+Question::HistoryUse Question::UseOfHistory() const {
+  HistoryUse use;
+  if (kind == Kind::kEvents) AddHistoryUse(request.view, use);
+  if (statement) AddHistoryUse(statement->select, use);
+  if (kind != Kind::kView) return use;
+  for (const View* view : views) AddHistoryUse(view->recipes.front().query, use);
+  return use;
 }
 
 Question Question::ForProfile(Request request, const Catalog& catalog) {
@@ -130,6 +178,7 @@ Question::SampleUse Question::UseOfSamples() const {
 }
 
 Preparation Question::NeededPreparation() const {
+  if (UseOfHistory().any()) return {.only_history = true};
   Preparation preparation{.find_roots = request.finds_roots,
                           .inspect = kind == Kind::kTriage,
                           .only_threads = UseOfSamples() == SampleUse::kOnly};

@@ -44,6 +44,15 @@ struct Question {
   enum class SampleUse : uint8_t { kNone, kAlso, kOnly };
   // Whether the chunks of thread samples are among those that its window is chosen from.
   SampleUse UseOfSamples() const;
+  // Which summaries of a store it names outside of HISTORY(), and whether it names other events.
+  struct HistoryUse {
+    bool any() const { return has_minutes || has_incidents; }
+
+    bool has_minutes = false;
+    bool has_incidents = false;
+    bool has_others = false;
+  };
+  HistoryUse UseOfHistory() const;
   // What an agent must do before the data is read.
   Preparation NeededPreparation() const;
 
@@ -53,7 +62,12 @@ struct Question {
   // Those of the catalog that it runs. Triage has the rules, and then the vital signs.
   std::vector<const View*> views;
   std::optional<Statement> statement;
+  // For triage: it only drafts the warnings, with no search for their causes.
+  bool is_screening = false;
 };
+
+// Whether a rule has HISTORY().
+bool ReadsHistory(const View* rule);
 
 // `status` is about the agent and not about a recording, so it is no Question.
 bool AsksForStatus(const Request& request, const Catalog& catalog);

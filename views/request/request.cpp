@@ -1,5 +1,7 @@
 #include "views/request/request.h"
 
+#include <unistd.h>
+
 #include <absl/strings/match.h>
 
 #include "base/path_option.h"
@@ -56,6 +58,18 @@ Status SetCache(Request& request, std::string_view text) {
   return OkStatus();
 }
 
+Status SetComparison(Request& request, std::string_view text, Frontend frontend) {
+  const bool is_word = text == kPreviousWindow || text == kDayBefore;
+  if (!is_word && (frontend == Frontend::kJcmd || text.empty())) {
+    return UsageError(
+        "expected previous or yesterday. Only the jfrview tool can compare with another source");
+  }
+  // It is a likely name for a folder of recordings.
+  if (frontend == Frontend::kTool && text == kDayBefore && access("yesterday", F_OK) == 0)
+    text = "./yesterday";
+  return Store(request.compare, ParsePathOption(text));
+}
+
 }  // namespace
 
 std::string_view NameOf(Format format) { return kFormats[static_cast<size_t>(format)].first; }
@@ -79,16 +93,11 @@ std::vector<Option<Request>> RequestOptions(Frontend frontend) {
       {"app", "PACKAGES",
        "The packages of your own code, such as 'com.shop.*'. By default they are inferred",
        [](Request& request, Text text) { return Store(request.app, OwnCode::Parse(text)); }},
-      {"compare", frontend == Frontend::kJcmd ? "previous" : "previous|SOURCE",
+      {"compare", frontend == Frontend::kJcmd ? "previous|yesterday" : "previous|yesterday|SOURCE",
        frontend == Frontend::kJcmd
-           ? "Compare with the previous window of the same length"
-           : "Compare with the previous window of the same length, or with another source",
-       [frontend](Request& request, Text text) {
-         if (text != kPreviousWindow && (frontend == Frontend::kJcmd || text.empty()))
-           return UsageError(
-               "expected previous. Only the jfrview tool can compare with another source");
-         return Store(request.compare, ParsePathOption(text));
-       }},
+           ? "Compare with the previous window of the same length, or the same a day earlier"
+           : "Compare with the previous window, the same a day earlier, or another source",
+       [frontend](Request& request, Text text) { return SetComparison(request, text, frontend); }},
       {"type", "TYPE", "For flame: cpu, wall, allocation, native, locks, io or exceptions",
        [](Request& request, Text text) { return Store(request.flame_type, ParseFlameType(text)); }},
       {"roots", "",

@@ -29,9 +29,14 @@ inline constexpr std::string_view kTriageView = "triage";
 inline constexpr std::string_view kVitalSignsView = "vital-signs";
 inline constexpr std::string_view kHeapGrowthView = "heap-growth-by-site";
 inline constexpr std::string_view kPreviousWindow = "previous";
+inline constexpr std::string_view kDayBefore = "yesterday";
+inline constexpr std::string_view kHistoryView = "history";
 
 struct Request {
   bool has_window() const { return max_age || max_size || from || to; }
+  bool compares_with_source() const {
+    return !compare.empty() && compare != kPreviousWindow && compare != kDayBefore;
+  }
 
   // A view, `types`, or an event type; or else SQL.
   std::string view;
@@ -52,7 +57,7 @@ struct Request {
   std::string stack;
   // Unless it is set, own code is inferred.
   std::optional<OwnCode> app;
-  // kPreviousWindow, or in the tool another source. Empty if nothing is compared.
+  // kPreviousWindow, kDayBefore, or in the tool another source. Empty if nothing is compared.
   std::string compare;
   // For the view flame: cpu, unless it is set.
   std::optional<std::string> flame_type;

@@ -33,7 +33,8 @@ StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& reco
     return UsageError("from and maxage both say where the window starts. Give one of them");
   const std::vector<TimeSpan> data = CoverageOf(recording.chunks);
   const TimeOption::Surroundings around{
-      std::max(limits.now.value_or(INT64_MIN), data.back().second), data, clock.zone};
+      std::max(limits.now.value_or(INT64_MIN), data.back().second), data, clock.zone,
+ clock.live_now.has_value()};
   if (request.from && request.to) {
     std::tie(limits.from, limits.to) = TimeOption::Resolve(*request.from, *request.to, around);
   } else if (request.from) {
@@ -62,6 +63,11 @@ StatusOr<WindowLimits> LimitsOfView(const Request& request, const Recording& rec
 WindowLimits LimitsBefore(const Window& window) {
   return {.from = SaturatingSubtract(window.start, SaturatingSubtract(window.end, window.start)),
           .to = window.start};
+}
+
+WindowLimits LimitsOfDayBefore(const Window& window) {
+  constexpr int64_t kDay = int64_t{86'400} * 1'000'000'000;
+  return {.from = SaturatingSubtract(window.start, kDay), .to = SaturatingSubtract(window.end, kDay)};
 }
 
 int64_t StepOf(const Window& window) {

@@ -28,6 +28,9 @@ StatusOr<WindowLimits> LimitsOfView(const Request& request, const Recording& rec
 // The equally long stretch that ends where `window` starts.
 WindowLimits LimitsBefore(const Window& window);
 
+// The same stretch, 24 hours earlier.
+WindowLimits LimitsOfDayBefore(const Window& window);
+
 // A round length, in nanoseconds, that cuts the window into at most about 40 parts.
 int64_t StepOf(const Window& window);
 

@@ -73,12 +73,15 @@ std::optional<int64_t> TimeOption::FirstFrom(int64_t time, const Surroundings& a
 }
 
 int64_t TimeOption::Resolve(const Surroundings& around) const {
+  constexpr int64_t kHour = 3'600'000'000'000;
   int64_t best = 0;
   std::optional<int64_t> least;
   for (auto span = around.data.rbegin(); span != around.data.rend() && least != 0; ++span) {
     for (const auto time : {FirstFrom(span->second, around), LastUpTo(span->second, around)}) {
       if (!time) continue;
-      const int64_t distance = Distance(*time, std::clamp(*time, span->first, span->second));
+      int64_t distance = Distance(*time, std::clamp(*time, span->first, span->second));
+      if (around.is_live && *time > SaturatingAdd(around.now, kHour))
+        distance = SaturatingAdd(distance, 24 * kHour);
       if (least && distance >= least) continue;
       least = distance;
       best = *time;

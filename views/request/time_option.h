@@ -22,10 +22,13 @@ class TimeOption {
     // The stretches that have data, oldest first. There is at least one.
     std::span<const TimeSpan> data;
     absl::TimeZone zone;
+    // `now` is the present, so a time of day is rather long ago than far ahead.
+    bool is_live = false;
   };
 
   // "14:02", "14:02:30" or ISO 8601, each with or without an offset; or "-5m".
   static StatusOr<TimeOption> Parse(std::string_view text);
+  static TimeOption At(int64_t time) { return {Form::kAbsolute, absl::Nanoseconds(time)}; }
 
   // Of the times that it can mean, the latest in the data, and failing that the nearest to it.
   int64_t Resolve(const Surroundings& around) const;

@@ -18,6 +18,7 @@ struct Sheet {
   bool is_form = false;
   bool has_sparklines = false;
   bool is_wait_tree = false;
+  bool is_incident_list = false;
   bool shows_dates = false;
   // Its numbers are written just as the JDK writes them.
   bool has_jdk_layout = false;

@@ -36,6 +36,8 @@ struct Finding {
   int jvm = 1;
   // The rules and the titles of the findings that it explains.
   std::vector<std::pair<std::string, std::string>> symptoms;
+  // The responsible method. Empty if it is unknown.
+  std::string site;
 };
 
 // The rule of the finding that a live JVM's data has stopped.

@@ -8,6 +8,7 @@
 #include "query/decode/state_events.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
+#include "views/run/history_source.h"
 #include "views/run/make_sheets.h"
 #include "views/run/sample_source.h"
 
@@ -94,6 +95,9 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
   }
   if (!window.chunks.empty()) reading.span = {window.start, window.end};
   if (ReadsState(question)) AddChunkForState(chunks, window);
+  // An incident counts if any of it is in the window, and its chunk covers just that time.
+  if (const auto use = question.UseOfHistory(); use.has_incidents && !use.has_minutes)
+    window.events = {};
 
   Scan scan(source.recording, std::move(window), budget, source.threads,
             cache != nullptr ? &cache->chunks() : nullptr);
@@ -135,19 +139,24 @@ Status CheckSameEvents(const Sheet& before, const Sheet& after) {
 StatusOr<WindowLimits> LimitsOfBaseline(Request request, const Source& source,
                                         const Window& window) {
   const Source& earlier = source.baseline != nullptr ? *source.baseline : source;
-  WindowLimits limits = LimitsBefore(window);
+  const bool is_day_before = request.compare == kDayBefore;
+  WindowLimits limits = is_day_before ? LimitsOfDayBefore(window) : LimitsBefore(window);
   if (source.baseline != nullptr) {
     // Its times are others.
     request.from = request.to = std::nullopt;
     ASSIGN_OR_RETURN(limits,
                      LimitsOfView(request, earlier.recording, {earlier.live_now, earlier.zone}));
   }
-  RETURN_IF_ERROR(CheckComparable(
-      ChooseWindow(earlier.recording.chunks, limits),
-      source.baseline != nullptr
-          ? "to compare with in the window of the other source"
-          : "before the window to compare with. Choose a shorter window with maxage or from",
-      earlier));
+  const bool is_history = earlier.recording.chunks.front().header.is_summary();
+  if (is_history) limits = InWholeMinutes(limits, earlier.recording);
+  std::string_view side =
+      "before the window to compare with. Choose a shorter window with maxage or from";
+  if (source.baseline != nullptr) side = "to compare with in the window of the other source";
+  if (is_day_before) {
+    side = is_history ? "a day before the window to compare with"
+                      : "a day before the window. The view history reaches further back";
+  }
+  RETURN_IF_ERROR(CheckComparable(ChooseWindow(earlier.recording.chunks, limits), side, earlier));
   return limits;
 }
 
@@ -197,9 +206,34 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
   return Readings{std::move(main), std::move(before)};
 }
 
+StatusOr<Readings> ReadHistorySheets(const Question& question, const Source& whole,
+                                     Resources resources) {
+  const Question::HistoryUse use = question.UseOfHistory();
+  ASSIGN_OR_RETURN(const Source source, SourceOfHistory(use, whole));
+  ASSIGN_OR_RETURN(WindowLimits limits,
+                   GivenLimits(question.request, source.recording, {source.live_now, source.zone}));
+  limits = InWholeMinutes(limits, source.recording);
+  // An incident's summary changes in place.
+  resources.cache = nullptr;
+  resources.may_spill = false;
+  if (!question.request.compare.empty()) return ReadBothSides(question, source, limits, resources);
+  ASSIGN_OR_RETURN(Reading main, ReadWindow(question, source, limits, resources));
+  ExplainEmptyHistory(use, whole, main);
+  return Readings{std::move(main)};
+}
+
+StatusOr<Table> ReadAllRows(const Question& question, const Source& source,
+                            const WindowLimits& limits, Budget& budget) {
+  ASSIGN_OR_RETURN(Reading reading, ReadWindow(question, source, limits, {budget}));
+  Table& table = reading.sheets.front().table;
+  table.rows.resize(table.shown);
+  return std::move(table);
+}
+
 }  // namespace
 
 StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Resources resources) {
+  if (question.UseOfHistory().any()) return ReadHistorySheets(question, whole, resources);
   const std::optional<Source> with_samples = SourceWithSamples(question, whole);
   const Source& source = with_samples ? *with_samples : whole;
   const Request& request = question.request;
@@ -221,12 +255,23 @@ StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context) {
   const View view{.name = "baseline", .recipes = {{query}}, .rule = Rule()};
   Question question{Question::Kind::kTriage, context.request, nullptr, {&view}};
   question.request.compare.clear();
-  ASSIGN_OR_RETURN(Reading reading,
-                   ReadWindow(question, source.baseline != nullptr ? *source.baseline : source,
-                              limits, {context.scan.budget()}));
-  Table& table = reading.sheets.front().table;
-  table.rows.resize(table.shown);
-  return std::move(table);
+  return ReadAllRows(question, source.baseline != nullptr ? *source.baseline : source,
+                     limits, context.scan.budget());
+}
+
+StatusOr<Table> ReadHistory(const Select& query, const RunContext& context) {
+  const View view{.name = "history", .is_portable = false, .recipes = {{query}}};
+  const Question question{Question::Kind::kView, {}, nullptr, {&view}};
+  const Question::HistoryUse use = question.UseOfHistory();
+  if (use.has_others || !use.any()) {
+    return query.source->ErrorAt(query.from.front().begin,
+                                 "HISTORY takes only the events of the history, by their whole "
+                                 "names, such as jfrview.History");
+  }
+  ASSIGN_OR_RETURN(Source source, SourceOfHistory(use, context.source));
+  const Window& window = context.scan.window();
+  source.live_now = absl::FromUnixNanos(window.end);
+  return ReadAllRows(question, source, {.to = window.end}, context.scan.budget());
 }
 
 }  // namespace jfrview

@@ -43,5 +43,7 @@ StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Res
 
 // All rows of `query` for what the request's option `compare` names.
 StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context);
+// The same for the store's history, up to the end of the window.
+StatusOr<Table> ReadHistory(const Select& query, const RunContext& context);
 
 }  // namespace jfrview

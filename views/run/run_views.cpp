@@ -159,6 +159,8 @@ class ViewRunner {
   void Describe(const View& view, Sheet& sheet) const {
     sheet.shows_dates = NeedsDates({options_.window_start, options_.window_end});
     sheet.has_jdk_layout = HasJdkLayout(view);
+    sheet.is_incident_list = view.group == kDiagnosisGroup && view.name == "incidents";
+    sheet.shows_dates |= sheet.is_incident_list;
     if (!sheet.has_jdk_layout) MarkIdentifiers(sheet);
     if (sheet.table.has_estimates && !view.rule) {
       sheet.notes.push_back(

@@ -157,6 +157,20 @@ StatusOr<ComputedTable> TableBinder::Compute(ThreadTable table, UsedColumns used
   return ComputeWaits(data, used, table == ThreadTable::kIoWaits);
 }
 
+Status TableBinder::BindHistory(Relation& relation) {
+  const Select& query = relation.queries.front();
+  // What WITH names is read once.
+  std::shared_ptr<const TableContext>& known = histories_read_[{query.source.get(), relation.begin}];
+  if (known == nullptr) {
+    ASSIGN_OR_RETURN(Table table, ReadHistory(query, context_));
+    known = std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
+  }
+  relation.table_context = known;
+  relation.queries.resize(1);
+  ASSIGN_OR_RETURN(relation.queries.front(), ParseBuiltin("SELECT 1 FROM jdk.CPULoad WHERE FALSE"));
+  return OkStatus();
+}
+
 Status TableBinder::BindSource(const Select& query, Relation& relation) {
   const TableSource& source = *relation.table_source;
   if (source.is_baseline) {
@@ -165,6 +179,7 @@ Status TableBinder::BindSource(const Select& query, Relation& relation) {
         std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
     return OkStatus();
   }
+  if (source.is_history) return BindHistory(relation);
   const UsedColumns used = ColumnsUsed(query, source);
   std::shared_ptr<const TableContext>& known = contexts_[{&source, used, relation.durations}];
   if (known == nullptr) {

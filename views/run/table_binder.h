@@ -52,6 +52,7 @@ class TableBinder {
   Status LookBack(const Select& input, TableContext& context) const;
   Status LearnOwnCode();
   Status BindSource(const Select& query, Relation& relation);
+  Status BindHistory(Relation& relation);
   Status BindSamples(Relation& relation);
   int64_t EndForTables(int64_t end) const;
   StatusOr<ComputedTable> ComputeBesideRecording(ThreadTable table, const ThreadData& data) const;
@@ -64,6 +65,9 @@ class TableBinder {
   absl::flat_hash_map<std::tuple<const TableSource*, UsedColumns, std::vector<int64_t>>,
                       std::shared_ptr<const TableContext>>
       contexts_;
+  // By their places in the text.
+  absl::flat_hash_map<std::pair<const SourceText*, size_t>, std::shared_ptr<const TableContext>>
+      histories_read_;
   Decoding decoding_;
   bool knows_own_code_ = false;
   bool has_guessed_history_ = false;

@@ -90,6 +90,7 @@ class FindingMaker {
     if (!row.Get("ongoing").first.is_true()) finding.until = TimeIn(row, "until");
     const std::string_view title = row.Get("finding").first.text();
     finding.title = Printable(title.empty() ? view_.title : title);
+    finding.site = row.Get("site").first.text();
     return made;
   }
 
@@ -105,11 +106,11 @@ class FindingMaker {
     Value site = row.Get("site").first;
     const std::string prefix(site.is_null() ? kNextPrefix : "");
     if (site.is_null()) site = row.Get(prefix + std::string(ColumnOfSite(shown.table))).first;
-    made.site = site.text();
+    finding.site = site.text();
     if (const auto [path, type] = row.Get(prefix + "path"); type == kCallPath && !path.is_null()) {
       finding.path = path;
       finding.call = row.Get(prefix + "call").first;
-    } else if (!rule_.stacks.text.empty() && !made.site.empty()) {
+    } else if (!rule_.stacks.text.empty() && !finding.site.empty()) {
       ASSIGN_OR_RETURN(SitePath found, follow_up_.FindPath(span, rule_.stacks.text, site));
       finding.path = std::move(found.path);
       finding.call = std::move(found.call);

@@ -14,10 +14,8 @@ struct RuleFinding {
   Finding finding;
   // Null for one that no rule has made.
   const View* rule = nullptr;
-  // The responsible method. Empty if it is unknown.
-  std::string site;
   // It takes passes over the data to find who is responsible, which a symptom does not need. Until
-  // this has run, the finding has only its severity, title and times.
+  // this has run, the finding has only its severity, title, times and any site of its own.
   std::function<Status(RuleFinding&)> completion;
 
   Status Complete() { return completion ? std::exchange(completion, nullptr)(*this) : OkStatus(); }

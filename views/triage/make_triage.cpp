@@ -8,6 +8,7 @@
 #include "base/saturating.h"
 #include "base/text.h"
 #include "views/request/request_window.h"
+#include "views/run/history_source.h"
 #include "views/triage/jvm_sources.h"
 #include "views/triage/stall_finding.h"
 #include "views/triage/symptoms.h"
@@ -33,17 +34,12 @@ std::optional<Finding> MissingData(const Notes& notes, NextView next, const Sour
 }
 
 // The same request, for a window that starts earlier.
-StatusOr<Request> LookingBack(Request request, const Window& window) {
+Request LookingBack(Request request, const Window& window) {
   constexpr int64_t kLeast = 30'000'000'000;
   constexpr int64_t kMost = 120'000'000'000;
-  const auto option_for = [](int64_t time) {
-    return TimeOption::Parse(absl::FormatTime(absl::FromUnixNanos(time), absl::UTCTimeZone()));
-  };
   const int64_t length = std::clamp(Distance(window.end, window.start), kLeast, kMost);
-  ASSIGN_OR_RETURN(request.from, option_for(SaturatingSubtract(window.start, length)));
-  if (request.to) {
-    ASSIGN_OR_RETURN(request.to, option_for(window.end));
-  }
+  request.from = TimeOption::At(SaturatingSubtract(window.start, length));
+  if (request.to) request.to = TimeOption::At(window.end);
   request.max_age.reset();
   request.max_size.reset();
   return request;
@@ -87,7 +83,7 @@ class TriageMaker {
     }
     main.views.pop_back();
     if (!longer.views.empty()) {
-      ASSIGN_OR_RETURN(longer.request, LookingBack(question_.request, window));
+      longer.request = LookingBack(question_.request, window);
       ASSIGN_OR_RETURN(Readings more, ReadSheets(longer, source, resources_));
       AddAll(main.views, longer.views);
       std::ranges::move(more.main.sheets, std::back_inserter(reading.sheets));
@@ -160,6 +156,12 @@ class TriageMaker {
       if (more.empty() && !reading.sheets[i].notes.empty()) NoteUnchecked(reading.sheets[i]);
       AddAll(found, more);
     }
+    if (question_.is_screening) {
+      // What would complete them does not outlive this.
+      for (RuleFinding& one : found) one.completion = nullptr;
+      AddAll(found_, found);
+      return OkStatus();
+    }
     RETURN_IF_ERROR(FoldSymptoms(found, span.second));
     const bool is_reported = std::ranges::any_of(found_, [](const auto& one) { return !one.rule; });
     if (std::optional<Finding> missing = MissingData(reading.notes, window, source);
@@ -197,13 +199,16 @@ StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Reso
   ASSIGN_OR_RETURN(const WindowLimits limits, limits_of(source));
   const Window window = ChooseWindow(source.recording.chunks, limits);
   const std::vector<Source> jvms = SplitByJvm(source, window);
-  TriageMaker maker(question, resources, jvms.size(), window.end);
+  Question asked = question;
+  if (std::ranges::any_of(asked.views, ReadsHistory) && !HasHistoryForRules(source, window.end))
+ std::erase_if(asked.views, ReadsHistory);
+  TriageMaker maker(asked, resources, jvms.size(), window.end);
   for (const Source& one : jvms) {
     ASSIGN_OR_RETURN(const WindowLimits own, limits_of(one));
     RETURN_IF_ERROR(maker.AddJvm(one, own));
   }
   Triage triage = std::move(maker).Finish();
-  if (source.stall && !request.to)
+  if (source.stall && !request.to && !question.is_screening)
     RETURN_IF_ERROR(AddStall(*source.stall, source, resources.budget, triage));
   MakePrintable(triage.notes);
   return triage;

@@ -24,7 +24,7 @@ bool IsSameCode(const RuleFinding& a, const RuleFinding& b) {
     const Items path = one.finding.path.items();
     return path.size() > 1 ? path[path.size() - 2].text() : "";
   };
-  return !a.site.empty() && a.site == b.site &&
+  return !a.finding.site.empty() && a.finding.site == b.finding.site &&
          (caller_of(a).empty() || caller_of(b).empty() || caller_of(a) == caller_of(b));
 }
 
@@ -49,7 +49,7 @@ StatusOr<RuleFinding*> FindCause(std::span<RuleFinding> findings, RuleFinding& s
   }
   RETURN_IF_ERROR(symptom.Complete());
   for (RuleFinding& cause : findings) {
-    if (symptom.site.empty() || !MayExplain(cause, symptom, now) ||
+    if (symptom.finding.site.empty() || !MayExplain(cause, symptom, now) ||
         cause.rank() >= symptom.rank() || NamesSymptom(cause, symptom) ||
         IsIn(symptom.rule->rule->explains, cause.rule->name) || cause.rule->group == kUserGroup ||
         symptom.rule->group == kUserGroup)

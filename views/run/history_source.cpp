@@ -1,0 +1,84 @@
+#include "views/run/history_source.h"
+
+#include <absl/strings/str_join.h>
+
+#include "base/lists.h"
+#include "base/saturating.h"
+
+namespace jfrview {
+
+StatusOr<Source> SourceOfHistory(Question::HistoryUse use, const Source& whole) {
+  if (use.has_others) {
+    return UsageError(
+        "the events of the history cannot be read together with those of the recording. Put their "
+        "part of the query in HISTORY((SELECT ...))");
+  }
+  if (whole.history == nullptr) {
+    return DataError(whole.is_own_jvm
+                         ? "the agent keeps no history and no incidents, since it has store=false"
+                         : "the source has no history and no incidents. Name a JVM with the agent, "
+                           "or the folder of its store");
+  }
+  const StatusOr<History>& history = whole.history->Get();
+  RETURN_IF_ERROR(history.status());
+  if (use.has_minutes && history->folders.size() > 1) {
+    return DataError("the source has the history of several services. Name one of: {}",
+                     absl::StrJoin(history->folders, ", "));
+  }
+  Source source{.live_now = whole.live_now,
+                .zone = whole.zone,
+                .threads = whole.threads,
+                .is_own_jvm = whole.is_own_jvm,
+                .name = whole.name};
+  if (use.has_minutes) Append(Recording(history->minutes), source.recording);
+  if (use.has_incidents) Append(Recording(history->incidents), source.recording);
+  if (use.has_minutes && use.has_incidents) SortAndNumber(source.recording.chunks);
+  if (source.recording.chunks.empty()) source.recording.chunks = history->blank.chunks;
+  if (whole.baseline != nullptr) {
+    ASSIGN_OR_RETURN(Source baseline, SourceOfHistory(use, *whole.baseline));
+    source.baseline = std::make_shared<const Source>(std::move(baseline));
+  }
+  return source;
+}
+
+WindowLimits InWholeMinutes(const WindowLimits& limits, const Recording& recording) {
+  constexpr int64_t kMinute = 60'000'000'000;
+  const auto floor = [](int64_t time) { return time - time % kMinute; };
+  const TimeRange range = ChooseWindow(recording.chunks, limits).events;
+  WindowLimits whole{.max_size = limits.max_size, .now = limits.now};
+  if (range.earliest > 0) whole.from = floor(range.earliest);
+  if (limits.to) whole.to = floor(SaturatingAdd(*limits.to, kMinute - 1));
+  return whole;
+}
+
+void ExplainEmptyHistory(Question::HistoryUse use, const Source& whole, Reading& reading) {
+  const History& history = *whole.history->Get();
+  const bool is_blank = (use.has_minutes ? history.minutes : history.incidents).chunks.empty();
+  // Between two incidents, nothing is missing.
+  if (is_blank || !use.has_minutes) {
+    std::erase_if(reading.notes, [](const Note& note) {
+      return note.code == NoteCode::kGap || note.code == NoteCode::kNoData;
+    });
+  }
+  if (is_blank) reading.span.reset();
+  if (!std::ranges::all_of(reading.sheets, &Sheet::empty) || (use.has_minutes && !is_blank)) return;
+  for (Sheet& sheet : reading.sheets) sheet.notes.clear();
+  if (use.has_minutes) {
+    reading.notes.push_back({NoteCode::kNoData,
+                             "The store has no history yet. An agent begins it once its JVM has "
+                             "run for a minute, unless it has history=false."});
+  } else if (is_blank || !reading.span) {
+    reading.notes.push_back({NoteCode::kNoEvents, is_blank ? "The store has no incident."
+                                                           : "The window has no incident."});
+  }
+}
+
+bool HasHistoryForRules(const Source& source, int64_t end) {
+  constexpr int64_t kEnough = 1'800'000'000'000;
+  if (source.history == nullptr) return false;
+  const StatusOr<History>& history = source.history->Get();
+  return history.ok() && history->folders.size() == 1 && !history->minutes.chunks.empty() &&
+         SaturatingAdd(history->minutes.chunks.front().start(), kEnough) <= end;
+}
+
+}  // namespace jfrview
