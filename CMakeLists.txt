@@ -139,6 +139,9 @@ add_executable(bench_floor EXCLUDE_FROM_ALL test/bench/floor.cpp)
 target_link_libraries(bench_floor PRIVATE jfrview_settings)
 target_link_options(bench_floor PRIVATE ${self_contained})
 
+add_executable(write_history EXCLUDE_FROM_ALL test/support/write_history.cpp)
+target_link_libraries(write_history PRIVATE jfrview_store)
+
 if(JFRVIEW_TESTS)
   add_subdirectory(test)
 endif()

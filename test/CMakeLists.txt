@@ -6,6 +6,8 @@ target_compile_options(catch2 PUBLIC -O0 PRIVATE -fno-sanitize=all)
 
 add_executable(write_chunk support/write_chunk.cpp)
 target_link_libraries(write_chunk PRIVATE jfrview_writer)
+# The benchmark needs it too, so it is defined above.
+set_target_properties(write_history PROPERTIES EXCLUDE_FROM_ALL OFF)
 
 set(JFRVIEW_PYTHON python3 CACHE STRING "The Python that describes the sample recordings")
 foreach(name shop structures)

@@ -122,6 +122,8 @@ StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state
   add("watcherCpu", "Watcher's Total CPU Time", {Kind::kDuration}, true, Nanos(watcher.cpu_time));
   add("memory", "Agent's Memory", kBytes, true,
       [] { return Value::Unsigned(agent_heap.in_use()); });
+  add("residentMemory", "Agent's Memory in Pages", kBytes, true,
+      [] { return Value::Unsigned(agent_heap.pages_held()); });
   add("memoryLimit", "Memory for a Request", kBytes, true,
       [&] { return Value::Unsigned(limits.memory); });
   const ResultCache::Counts counts = cache.counts();

@@ -133,6 +133,12 @@ size_t PrivateHeap::in_use() const {
   return sum;
 }
 
+size_t PrivateHeap::pages_held() {
+  const size_t used = footprint(MemoryAccount::kAgent) + footprint(MemoryAccount::kEngine);
+  const MutexLock lock(spare_mutex_);
+  return used + spare_size_;
+}
+
 size_t PrivateHeap::footprint(MemoryAccount account) const {
   const auto& [own, inherited] = shards_[static_cast<size_t>(account)];
   return own.footprint + inherited.footprint;

@@ -27,6 +27,8 @@ class PrivateHeap {
   size_t in_use() const;
   // In pages that hold its blocks. No two accounts share a page.
   size_t footprint(MemoryAccount account) const;
+  // In those of all accounts, and in the unused ones that it keeps.
+  size_t pages_held();
 
  private:
   // A multiple of the size of a page, which on ARM can be 64 kB.

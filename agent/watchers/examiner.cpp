@@ -1,5 +1,8 @@
 #include "agent/watchers/examiner.h"
 
+#include <sys/eventfd.h>
+
+#include "agent/disk/disk_room.h"
 #include "agent/sampler/system_call.h"
 #include "agent/watchers/minute_summary.h"
 #include "parser/recording/window.h"
@@ -30,7 +33,14 @@ void AddSickness(const Source& source, Examination& seen) {
 
 }  // namespace
 
+void Examiner::ReserveDescriptors() {
+  for (UniqueFd& spare : spares_) {
+    if (!spare) spare = UniqueFd(eventfd(0, EFD_CLOEXEC));
+  }
+}
+
 Status Examiner::OnEngine(std::optional<Preparation> preparation, Engine::Work work) {
+  if (DescriptorsAreShort()) spares_ = {};
   struct Progress {
     Mutex mutex;
     Condition changed;

@@ -35,12 +35,16 @@ class Examiner {
 
   // On the engine's thread, since the last call.
   absl::Duration TakeCpuTime() { return std::exchange(cpu_time_, {}); }
+  // Between its rounds, the watcher holds the descriptors that it would need in a JVM that has run
+  // out of them. The next call lets go of them if so.
+  void ReserveDescriptors();
 
  private:
   Status OnEngine(std::optional<Preparation> preparation, Engine::Work work);
 
   Engine& engine_;
   absl::Duration cpu_time_;
+  std::array<UniqueFd, 6> spares_;
 };
 
 }  // namespace jfrview

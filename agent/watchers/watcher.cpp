@@ -59,6 +59,7 @@ class Watcher::Rounds {
       }
       Charge(history_cpu_, state);
     }
+    examiner_.ReserveDescriptors();
   }
 
  private:

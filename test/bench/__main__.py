@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from bench import files, host, library, live, memory, sampler
+from bench import black_box, files, host, library, live, memory, sampler
 from bench.results import Results
 from harness.jdks import find_jdk
 
@@ -18,6 +18,9 @@ PARTS = {
     "live": live.busy_jvm,
     "heap": live.java_heap,
     "sampler": sampler.costs,
+    "watchers": black_box.idle_agent,
+    "week": black_box.simulated_week,
+    "work": black_box.fixed_work,
     "start": host.delay_before_main,
     "throughput": host.throughput,
 }

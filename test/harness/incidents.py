@@ -264,6 +264,17 @@ def play_all(
         return list(pool.map(play_one, range(len(cases))))
 
 
+def cases_for(jdks: Sequence[Jdk], only: Sequence[str] | None) -> list[tuple[Incident, Jdk]]:
+    return [
+        (one, jdk)
+        for jdk in jdks
+        for one in INCIDENTS
+        if jdk.version in VERSIONS_OF.get(one.service, [one.first_jdk])
+        and jdk.version >= one.first_jdk
+        and (not only or {one.service, one.fault} & set(only))
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", help="services, faults, healthy or pause")
@@ -272,14 +283,7 @@ def main() -> None:
     parser.add_argument("--jdks", type=int, nargs="+", default=(8, 17, 25))
     arguments = parser.parse_args()
     jdks = all_jdks(arguments.jdks)
-    cases = [
-        (one, jdk)
-        for jdk in jdks
-        for one in INCIDENTS
-        if jdk.version in VERSIONS_OF.get(one.service, [one.first_jdk])
-        and jdk.version >= one.first_jdk
-        and (not arguments.only or {one.service, one.fault} & set(arguments.only))
-    ]
+    cases = cases_for(jdks, arguments.only)
     outcomes = []
     for is_heavy, at_once in [(False, arguments.at_once), (True, arguments.at_once // 2 or 1)]:
         chosen = [case for case in cases if case[0].is_heavy == is_heavy]

@@ -72,14 +72,15 @@ TEST_CASE("the name of a service") {
 
 TEST_CASE("a store of format 1 is read") {
   const std::vector<DeadRecording> files = FindStoredFiles(STORED_FILES "/store-1");
-  REQUIRE(files.size() == 1);
-  const Run& run = files.front().run;
+  REQUIRE(files.size() == 2);
+  CHECK(files.front().kind == DeadRecording::Kind::kCritical);
+  const Run& run = files.back().run;
   CHECK(run.service == "shop");
   CHECK(run.pid == 4711);
   CHECK(run.end == absl::FromUnixMicros(1'798'538'400'000'123));
   CHECK(run.length == absl::Hours(1));
   CHECK(run.ending == Ending::kFailed);
-  CHECK(FindChunks(File::Open(files.front().path).value(), "").ok());
+  CHECK(FindChunks(File::Open(files.back().path).value(), "").ok());
 }
 
 TEST_CASE("the store takes the last five minutes, and a quarter of its budget at most") {

@@ -77,6 +77,11 @@ NOT_ADDITIVE = {
     "contention-by-address": "it counts distinct threads",
     "descriptor-leaks": "it counts traces, which the agent takes at its own pace",
     "heap-growth-by-site": "it shows what is alive at one moment",
+    **dict.fromkeys(
+        ["history", *(f"history-{x}" for x in "allocation cpu exceptions signs waiting".split())],
+        "it reads a store, by whole minutes",
+    ),
+    "old-objects-by-site": "it shows what is alive at one moment",
     "thread-start": "it counts only to filter",
     "throwing-methods": "a window without exception events falls back on allocation samples",
     "threads": "it shows one moment",
