@@ -4,9 +4,11 @@ import contextlib
 import re
 import shutil
 import subprocess
+import time
 
 import pytest
 
+from harness.history import DAY, HOUR, Store, busy_minute
 from harness.jdks import environment, run
 from harness.jvm import wait_until
 from harness.paths import BUILD, ROOT, TOOL
@@ -88,6 +90,7 @@ def for_here_and_now(command, jvm, folder):
     if "previous" in command:
         command = re.sub(r"(maxage[ =])\w+", r"\g<1>1s", command)
     for pattern, text in {
+        r"incidents /var/lib/app/jfr": f"incidents {folder.parent}/store",
         r"/tmp/\S+_4711|/var/lib/app/jfr": str(jvm.folder),
         r"/var/log/app": str(folder),
         r"\b4711\b|\bPID\b|\$!": str(jvm.pid),
@@ -101,7 +104,9 @@ def for_here_and_now(command, jvm, folder):
 
 @pytest.mark.jdks(25)
 def test_example_commands_run(jdk, launch, tmp_path):
-    jvm = launch(agent="settings=profile")
+    now = int(time.time()) // HOUR * HOUR
+    days = Store(tmp_path / "store").jvm(now - 3 * DAY).minutes(now - 3 * DAY, now, busy_minute)
+    jvm = launch(agent=f"settings=profile,service=shop,store={days.write()}")
     jvm.tell("alpha", "rotate", "tick 3 hello", "rotate")
     age = ["query", "SELECT WINDOW_LENGTH() AS n, COUNT(*) FROM CPULoad", str(jvm.pid)]
     wait_until(lambda: answer(*age)["rows"][0]["n"] > 4e9, "there are two windows to compare")
