@@ -21,13 +21,13 @@ class WaitShifts {
       if (waits && one->stack != nullptr) places_[one->stack->hash].threads += one->weight;
     }
     const double quickly = 1 - std::exp(-seconds / 5);
-    const double slowly = 1 - std::exp(-seconds / 30);
+    const double slowly = 1 - std::exp(-seconds / 40);
     bool has_shifted = false;
     absl::erase_if(places_, [&](auto& entry) {
       auto& [count, recent, usual] = entry.second;
       recent += (count - recent) * quickly;
       usual += (std::exchange(count, 0) - usual) * slowly;
-      has_shifted |= std::abs(recent - usual) > 0.4 + std::min(recent, usual);
+      has_shifted |= std::abs(recent - usual) > 0.3 + std::min(recent, usual) / 2;
       return recent + usual < 0.01;
     });
     return has_shifted;

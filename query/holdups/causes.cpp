@@ -67,7 +67,7 @@ bool Overlap(const Holdup& a, const Holdup& b) { return a.first < b.end && b.fir
 
 class CauseFinder {
  public:
-  CauseFinder(const ThreadData& data, const History& history)
+  CauseFinder(const ThreadData& data, const AllWaits& history)
       : history_(history), moments_(data, history) {}
 
   // Empty if it proves harmless.
@@ -206,7 +206,7 @@ class CauseFinder {
     return takers;
   }
 
-  const History& history_;
+  const AllWaits& history_;
   Moments moments_;
 };
 
@@ -271,7 +271,7 @@ void JoinByOnset(std::vector<Holdup>& all) {
 }
 
 // The clients of a server in this JVM wait for whatever holds that up.
-void JoinOwnClients(const History& history, std::vector<Holdup>& all) {
+void JoinOwnClients(const AllWaits& history, std::vector<Holdup>& all) {
   for (size_t i = all.size(); i-- > 0;) {
     if (!all[i].root.is_own_client) continue;
     const auto cause = std::ranges::find_if(all, [&](const Holdup& one) {
@@ -290,7 +290,7 @@ void JoinOwnClients(const History& history, std::vector<Holdup>& all) {
 
 bool Party::is_stuck() const { return stayed >= (kStuckAfter - 2) * kNanosInSecond; }
 
-StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History& history,
+StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const AllWaits& history,
                                           std::span<const Excess> excesses) {
   CauseFinder finder(data, history);
   std::vector<Holdup> all;

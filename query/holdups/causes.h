@@ -20,7 +20,7 @@ struct Party {
   bool fills_pool = false;
   // Their own wait is an excess.
   bool is_excess = false;
-  // See History for both.
+  // See AllWaits for both.
   Value caller;
   bool is_own_client = false;
   // Some are of another pool than `example`, or came another way.
@@ -45,7 +45,7 @@ struct Holdup {
   bool is_ongoing = false;
 };
 
-StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const History& history,
+StatusOr<std::vector<Holdup>> FindHoldups(const ThreadData& data, const AllWaits& history,
                                           std::span<const Excess> excesses);
 
 }  // namespace jfrview

@@ -200,7 +200,7 @@ bool Circumstances::HasChanged() const {
 
 class ExcessFinder {
  public:
-  ExcessFinder(const History& history, const WaitKey& key, const WaitHistory& wait)
+  ExcessFinder(const AllWaits& history, const WaitKey& key, const WaitHistory& wait)
       : history_(history),
         key_(key),
         wait_(wait),
@@ -345,7 +345,7 @@ class ExcessFinder {
     }
   }
 
-  const History& history_;
+  const AllWaits& history_;
   const WaitKey& key_;
   const WaitHistory& wait_;
   const int count_;
@@ -371,7 +371,7 @@ bool WasWorking(std::span<const double> cpu) {
   return !means.empty() && means[(means.size() + 1) / 4] >= kLeastWork;
 }
 
-StatusOr<std::vector<Excess>> FindExcesses(const History& history, const Budget& budget) {
+StatusOr<std::vector<Excess>> FindExcesses(const AllWaits& history, const Budget& budget) {
   std::vector<Excess> all;
   for (const auto& [key, wait] : history.waits) {
     RETURN_IF_ERROR(budget.Check());

@@ -25,7 +25,7 @@ struct Excess {
 };
 
 // Those that go on first, and then the largest.
-StatusOr<std::vector<Excess>> FindExcesses(const History& history, const Budget& budget);
+StatusOr<std::vector<Excess>> FindExcesses(const AllWaits& history, const Budget& budget);
 
 // Whether threads used so much CPU all through those seconds that they had work to do.
 bool WasWorking(std::span<const double> cpu);

@@ -45,7 +45,7 @@ std::string_view SeverityOf(const Holdup& holdup) {
 
 class HoldupRows {
  public:
-  HoldupRows(const ThreadData& data, const History& history, int64_t end)
+  HoldupRows(const ThreadData& data, const AllWaits& history, int64_t end)
       : history_(history), seconds_(history.seconds), start_(data.window.start), end_(end) {}
 
   void Add(const Holdup& holdup) {
@@ -89,7 +89,7 @@ class HoldupRows {
     table.shown = table.rows.size();
   }
 
-  const History& history_;
+  const AllWaits& history_;
   const Seconds& seconds_;
   const int64_t start_;
   const int64_t end_;
@@ -98,7 +98,7 @@ class HoldupRows {
 }  // namespace
 
 StatusOr<ComputedTable> ComputeHoldups(const ThreadData& data, int64_t end) {
-  ASSIGN_OR_RETURN(const History history, ReadHistory(data));
+  ASSIGN_OR_RETURN(const AllWaits history, ReadAllWaits(data));
   ASSIGN_OR_RETURN(const std::vector<Excess> excesses, FindExcesses(history, data.budget));
   ASSIGN_OR_RETURN(const std::vector<Holdup> holdups, FindHoldups(data, history, excesses));
   HoldupRows rows(data, history, end);

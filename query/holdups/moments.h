@@ -16,7 +16,7 @@ struct Moment {
 // Borrows both.
 class Moments {
  public:
-  Moments(const ThreadData& data, const History& history)
+  Moments(const ThreadData& data, const AllWaits& history)
       : data_(data), history_(history), places_(data.decoding.own_code) {}
 
   // The last rounds in those seconds, oldest first. They last until the next call.
@@ -26,7 +26,7 @@ class Moments {
   Status Read(std::span<const int64_t> times);
 
   const ThreadData& data_;
-  const History& history_;
+  const AllWaits& history_;
   Places places_;
   std::map<int64_t, Moment> by_time_;
 };

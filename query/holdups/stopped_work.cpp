@@ -4,7 +4,7 @@
 
 namespace jfrview {
 
-std::vector<StoppedWork> FindStoppedWork(const History& history) {
+std::vector<StoppedWork> FindStoppedWork(const AllWaits& history) {
   constexpr int kShortestWork = 12;
   // In cores: about one wake-up a second.
   constexpr double kNextToNothing = 0.0002;

@@ -18,6 +18,6 @@ struct StoppedWork {
 };
 
 // Those that are still stopped when the history ends.
-std::vector<StoppedWork> FindStoppedWork(const History& history);
+std::vector<StoppedWork> FindStoppedWork(const AllWaits& history);
 
 }  // namespace jfrview

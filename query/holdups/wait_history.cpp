@@ -37,7 +37,7 @@ class HistoryReader {
   explicit HistoryReader(const ThreadData& data)
       : data_(data), history_{Seconds(data.window)}, places_(data.decoding.own_code) {}
 
-  StatusOr<History> Read() && {
+  StatusOr<AllWaits> Read() && {
     Notes ignored;
     const auto forget = [this] { places_.Forget(); };
     const std::vector<size_t> chunks =
@@ -211,7 +211,7 @@ class HistoryReader {
   }
 
   const ThreadData& data_;
-  History history_;
+  AllWaits history_;
   Places places_;
   RecentSpans<Targets> recent_;
   bool has_dropped_approach_ = false;
@@ -250,7 +250,7 @@ const Approach& WaitHistory::MainApproach(int first, int end) const {
   return std::ranges::max_element(approaches, {}, growth)->second;
 }
 
-bool History::IsOwnClient(const ThreadSpan& span, const Place& place) const {
+bool AllWaits::IsOwnClient(const ThreadSpan& span, const Place& place) const {
   if (place.state != ThreadState::kIo || span.is_inbound || place.has(kInRequest | kOnEventLoop))
     return false;
   if (span.port == 0) return paths_to_own_ports.contains(FormatPath(place.path));
@@ -259,7 +259,7 @@ bool History::IsOwnClient(const ThreadSpan& span, const Place& place) const {
          (host.starts_with("127.") || host == "localhost" || host == "0:0:0:0:0:0:0:1");
 }
 
-Value History::CallerOfHelper(const Place& place) const {
+Value AllWaits::CallerOfHelper(const Place& place) const {
   constexpr std::string_view kWords[] = {"sleep",  "pause",   "nap",  "delay", "wait",    "await",
                                          "borrow", "acquire", "conn", "query", "execute", "retry"};
   const Items path = place.path.items();
@@ -273,7 +273,7 @@ Value History::CallerOfHelper(const Place& place) const {
   return is_helper ? path[path.size() - 2] : Value();
 }
 
-StatusOr<History> ReadHistory(const ThreadData& data) { return HistoryReader(data).Read(); }
+StatusOr<AllWaits> ReadAllWaits(const ThreadData& data) { return HistoryReader(data).Read(); }
 
 bool IsPoolOfCarriers(std::string_view pool) {
   return pool.starts_with("ForkJoinPool-") && absl::StrContains(pool, "-worker-");

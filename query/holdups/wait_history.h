@@ -64,7 +64,7 @@ struct PoolHistory {
   std::map<std::string, Approach> places;
 };
 
-struct History {
+struct AllWaits {
   // A thread that calls a server in the same JVM, and serves no request itself, only shows what
   // that server does.
   bool IsOwnClient(const ThreadSpan& span, const Place& place) const;
@@ -88,7 +88,7 @@ struct History {
   std::set<std::string> paths_to_own_ports;
 };
 
-StatusOr<History> ReadHistory(const ThreadData& data);
+StatusOr<AllWaits> ReadAllWaits(const ThreadData& data);
 
 // Whether it carries virtual threads.
 bool IsPoolOfCarriers(std::string_view pool);

@@ -64,6 +64,27 @@ Status ReadAllSpans(const ThreadData& data, const SpanSink& sink) {
   return OkStatus();
 }
 
+// The option `stack`, decided once for each method. It spares most stacks their classification.
+class StackFilter {
+ public:
+  explicit StackFilter(std::string pattern) : pattern_(std::move(pattern)) {}
+
+  bool Admits(const Value& stack) {
+    const Items frames = stack.items();
+    for (size_t i = 0; i < frames.size() && !pattern_.empty(); ++i) {
+      if (frames.code(i) >= by_code_.size()) by_code_.resize(2 * frames.code(i) + 1);
+      auto& [method, matches] = by_code_[frames.code(i)];
+      if (!method.Is(frames[i])) matches = MatchesMethod(method = frames[i], pattern_);
+      if (matches) return true;
+    }
+    return pattern_.empty();
+  }
+
+ private:
+  const std::string pattern_;
+  std::vector<std::pair<Value, bool>> by_code_;
+};
+
 class WaitSums {
  public:
   WaitSums(const ThreadData& data, UsedColumns used, bool is_io)
@@ -189,8 +210,10 @@ StatusOr<ComputedTable> ComputeThreadTime(const ThreadData& data, UsedColumns us
   if (data.window.chunks.empty()) return computed;
   Places places(data.decoding.own_code, used[static_cast<size_t>(ThreadColumn::kStack)]);
   TimeSums sums(data, used);
+  StackFilter filter(data.decoding.stack_pattern);
   const auto add = [&](const ThreadSpan& span) {
-    if (span.to > data.window.start && span.from < data.window.end) sums.Add(span, places.Of(span));
+    if (span.to > data.window.start && span.from < data.window.end && filter.Admits(span.stack))
+      sums.Add(span, places.Of(span));
   };
   const auto forget = [&] { places.Forget(); };
   RETURN_IF_ERROR(ReadAllSpans(data, {add, forget, computed.notes}));

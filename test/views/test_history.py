@@ -114,7 +114,7 @@ def test_scrub_leaves_the_findings_out(store, tmp_path):
 def test_a_window_before_the_recording_says_what_the_store_has(store):
     notes = answer("view", "hot-methods", "--from=03:00", "--to=03:10", store)["notes"]
     minutes, incident = [note["message"] for note in notes if note["code"] == "history"]
-    assert f"CPU peaked at 10% at 03:00:00. The heap after GC reached 100.0 MB. {ORDERS}" in minutes
+    assert f"CPU peaked at 10% at 03:09:00. The heap after GC reached 100.0 MB. {ORDERS}" in minutes
     assert len(answer(*shlex.split(minutes.partition("See: jfrview ")[2]))["rows"]) == 10
     assert incident.startswith("An incident began at 2023-11-15 03:00:00 (critical)")
     assert "history" in note_codes("triage", "--maxage=4h", store)

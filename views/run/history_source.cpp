@@ -14,7 +14,7 @@ StatusOr<Source> SourceOfHistory(Question::HistoryUse use, const Source& whole) 
         "part of the query in HISTORY((SELECT ...))");
   }
   if (whole.history == nullptr) {
-    return DataError(whole.is_own_jvm
+    return DataError("{}", whole.is_own_jvm
                          ? "the agent keeps no history and no incidents, since it has store=false"
                          : "the source has no history and no incidents. Name a JVM with the agent, "
                            "or the folder of its store");
