@@ -122,4 +122,10 @@ bool IsSameFile(const std::string& a, const std::string& b) {
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+std::string PathOfDescriptor(int fd) {
+  // A thread can have descriptors of its own, but only on kernels that have this.
+  static const bool kHasThreadSelf = access("/proc/thread-self/fd", F_OK) == 0;
+  return fmt::format("/proc/{}/fd/{}", kHasThreadSelf ? "thread-self" : "self", fd);
+}
+
 }  // namespace jfrview

@@ -63,7 +63,7 @@ Status OpenFailure(const std::string& path);
 // The system's text for the current errno.
 std::string LastSystemError();
 
-// It reaches the file even if that was deleted or renamed.
-inline std::string PathOfDescriptor(int fd) { return "/proc/self/fd/" + std::to_string(fd); }
+// It reaches the file even if that was deleted or renamed, from any thread that has the descriptor.
+std::string PathOfDescriptor(int fd);
 
 }  // namespace jfrview

@@ -12,9 +12,11 @@ enum class MemoryAccount : uint8_t {
   kAgent,
   // The request that runs, and the cache that requests leave.
   kEngine,
+  // The search for incidents, and the history.
+  kWatcher,
 };
 
-inline constexpr size_t kMemoryAccounts = 2;
+inline constexpr size_t kMemoryAccounts = 3;
 
 struct ThreadAccount {
   MemoryAccount account = MemoryAccount::kAgent;

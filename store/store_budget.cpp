@@ -56,9 +56,14 @@ class ExcessSearch {
     });
     AddAll(files, coming_);
     std::erase_if(files, [&](const DeadRecording& file) { return paths_.contains(file.path); });
-    uint64_t total = 0;
-    for (DeadRecording& file : files) total += file.size = std::max(file.size, least_size);
-    if (total <= budget) return;
+    uint64_t left = budget;
+    bool fits = true;
+    for (DeadRecording& file : files) {
+      file.size = std::max(file.size, least_size);
+      fits &= file.size <= left;
+      left -= std::min(left, file.size);
+    }
+    if (fits) return;
     ReadSeverities(files);
     for (const DeadRecording& file : BeyondSize(std::move(files), budget, now_)) Remove(file);
   }

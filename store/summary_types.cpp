@@ -51,7 +51,7 @@ std::vector<TypeDeclaration> SummaryTypes() {
                  Timestamp("jvmStart", "JVM Start Time"),
                  LabelledField("cpu", "double", "CPU", {Marked("Percentage")}),
                  Timespan("cpuTime", "CPU Time of Java Threads"), Timespan("gcPauses", "GC Pauses"),
-                 Count("oldCollections", "Old Collections"), Bytes("heap", "Heap after GC"),
+                 Count("oldCollections", "Old Collections"), Bytes("heap", "Highest Heap after GC"),
                  Bytes("lowestHeap", "Lowest Heap after GC"),
                  Bytes("heapCommitted", "Committed Heap"), Bytes("heapLimit", "Maximum Heap"),
                  Bytes("allocated", "Allocated"), Timespan("blocked", "Blocked"),

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "agent/engine/live_facts.h"
 #include "agent/engine/own_source.h"
 #include "agent/engine/status_view.h"
@@ -20,8 +22,15 @@ constexpr size_t kLargestIdleHeap = 10 << 20;
 
 size_t EngineFootprint() { return agent_heap.footprint(MemoryAccount::kEngine); }
 
-std::function<int64_t()> GrowthFromNow() {
-  return [before = EngineFootprint()] { return static_cast<int64_t>(EngineFootprint() - before); };
+std::function<int64_t()> GrowthFromNow(MemoryAccount account) {
+  return [account, before = agent_heap.footprint(account)] {
+    return static_cast<int64_t>(agent_heap.footprint(account) - before);
+  };
+}
+
+// Pages that stay spare the next request its page faults.
+void GiveBackPages() {
+  agent_heap.GiveBack(kLargestIdleHeap - std::min(kLargestIdleHeap, EngineFootprint()));
 }
 
 }  // namespace
@@ -42,7 +51,7 @@ Status Engine::Ask(Request request, std::function<bool()> is_abandoned, Consumer
   // A small share, since what is kept counts against the request that keeps it.
   if (request.uses_cache) cache_.Expect(std::min<uint64_t>(kLargestCache, limits.memory / 8));
   if (request.clears_cache) ClearCache();
-  limits.heap_in_use = GrowthFromNow();
+  limits.heap_in_use = GrowthFromNow(MemoryAccount::kEngine);
   limits.abandoned = std::move(is_abandoned);
   Budget budget(std::move(limits));
   ASSIGN_OR_RETURN(const Question question, Question::Resolve(std::move(request), catalog_));
@@ -61,7 +70,11 @@ Status Engine::Ask(Request request, std::function<bool()> is_abandoned, Consumer
 
 Status Engine::Examine(std::optional<Preparation> preparation, Work work) {
   Budget::Limits limits = Limits();
-  limits.heap_in_use = GrowthFromNow();
+  // A request may be running beside it.
+  limits.memory /= 2;
+  limits.memory_is = "half of the memory for a request";
+  limits.heap_in_use = GrowthFromNow(MemoryAccount::kWatcher);
+  const absl::Cleanup give_back = GiveBackPages;
   Budget budget(std::move(limits));
   ASSIGN_OR_RETURN(Source source, OpenOwnSource(Prepare(preparation), false, budget));
   source.threads = 1;
@@ -121,8 +134,7 @@ void Engine::TrimCache() {
   // What is kept can pin pages that are otherwise empty.
   while (EngineFootprint() > kLargestIdleHeap && cache_.DropSome()) {
   }
-  // Pages that stay spare the next request its page faults.
-  agent_heap.GiveBack(kLargestIdleHeap - std::min(kLargestIdleHeap, EngineFootprint()));
+  GiveBackPages();
 }
 
 void Engine::ClearCache() {

@@ -42,8 +42,8 @@ class Engine {
 
   // Only from a task of worker(). It gives up once `is_abandoned`, which may be unset, says so.
   Status Ask(Request request, std::function<bool()> is_abandoned, Consumer consume);
-  // The same, for work that nobody waits for. That gets one thread, and leaves the cache alone.
-  // With no `preparation`, it reads what is on disk.
+  // For the watcher's thread, on which it runs `work`, so that no request waits for that. It leaves
+  // the cache alone. With no `preparation`, it reads what is on disk.
   Status Examine(std::optional<Preparation> preparation, Work work);
 
   // These read no events, so any thread may call them. The first two wait briefly for the JVM.

@@ -46,7 +46,7 @@ std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler
   for (const auto& [what, failure] : {std::pair("capturing incidents", watcher.incident_failure),
                                       std::pair("writing the history", watcher.history_failure)}) {
     if (!failure.ok())
-      problems.push_back(fmt::format("{} fails: {}", what, failure.message()));
+      problems.push_back(fmt::format("{} is impaired: {}", what, failure.message()));
   }
   for (const Note& note : recording.notes) problems.push_back(note.message);
   return problems;

@@ -20,6 +20,8 @@ void Log(std::string_view message) {
   [[maybe_unused]] const ssize_t written = write(log_fd, line.data(), line.size());
 }
 
+int LogDescriptor() { return log_fd; }
+
 Status OpenLogFile(const std::string& path) {
   const int fd = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0600);
   if (fd < 0) return DataError("cannot open the log file {}: {}", path, LastSystemError());

@@ -11,5 +11,6 @@ namespace jfrview {
 void Log(std::string_view message);
 
 Status OpenLogFile(const std::string& path);
+int LogDescriptor();
 
 }  // namespace jfrview

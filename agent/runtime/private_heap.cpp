@@ -134,7 +134,8 @@ size_t PrivateHeap::in_use() const {
 }
 
 size_t PrivateHeap::pages_held() {
-  const size_t used = footprint(MemoryAccount::kAgent) + footprint(MemoryAccount::kEngine);
+  size_t used = 0;
+  for (size_t i = 0; i < kMemoryAccounts; ++i) used += footprint(static_cast<MemoryAccount>(i));
   const MutexLock lock(spare_mutex_);
   return used + spare_size_;
 }

@@ -11,7 +11,6 @@
 #include "base/mutex.h"
 
 namespace jfrview {
-namespace {
 
 // Two steps give a thread two thirds of the share of one of the application's. Much lower, and a
 // JVM that is out of processor time would get no answer.
@@ -20,8 +19,6 @@ void LowerOwnPriority() {
   const auto thread = static_cast<id_t>(syscall(SYS_gettid));
   setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + kSteps);
 }
-
-}  // namespace
 
 Status StartThread(const char* name, std::function<void()> body) {
   ASSIGN_OR_RETURN(Thread thread, Thread::Start(name, [body = std::move(body)] { Guarded(body); }));
@@ -48,6 +45,16 @@ bool RunWithDeadline(const char* name, absl::Duration patience, std::function<vo
              progress->mutex,
              [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(progress->mutex) { return progress->done; },
              patience);
+}
+
+void RunWithOwnDescriptors(const char* name, const std::function<void()>& body) {
+  // The headers of older systems lack both. The number is the same on all processors.
+  constexpr int kCloseRange = 436;
+  constexpr int kUnshare = 2;
+  const StatusOr<Thread> joined = Thread::Start(name, [&] {
+    syscall(kCloseRange, LogDescriptor() + 1, ~0U, kUnshare);
+    Guarded(body);
+  });
 }
 
 void LogCurrentException() noexcept {

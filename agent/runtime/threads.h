@@ -20,6 +20,14 @@ Status StartThread(const char* name, std::function<void()> body);
 // Runs `body` on a thread of its own, and waits for it only so long. True if it has ended.
 bool RunWithDeadline(const char* name, absl::Duration patience, std::function<void()> body);
 
+// Runs `body` on a thread that has a table of descriptors to itself, and waits for it. So it works
+// in a process that has run out of them, and takes none from the application. `body` must use no
+// descriptor but the log's and those that it opens. Before Linux 5.9 it has the process's table.
+void RunWithOwnDescriptors(const char* name, const std::function<void()>& body);
+
+// Its thread then gives way to the application's.
+void LowerOwnPriority();
+
 void LogCurrentException() noexcept;
 
 // Runs `body`. An exception is logged instead of reaching the JVM, and gives false.

@@ -1,9 +1,5 @@
 #include "agent/watchers/examiner.h"
 
-#include <sys/eventfd.h>
-
-#include "agent/disk/disk_room.h"
-#include "agent/sampler/system_call.h"
 #include "agent/watchers/minute_summary.h"
 #include "parser/recording/window.h"
 #include "views/triage/make_triage.h"
@@ -33,35 +29,6 @@ void AddSickness(const Source& source, Examination& seen) {
 
 }  // namespace
 
-void Examiner::ReserveDescriptors() {
-  for (UniqueFd& spare : spares_) {
-    if (!spare) spare = UniqueFd(eventfd(0, EFD_CLOEXEC));
-  }
-}
-
-Status Examiner::OnEngine(std::optional<Preparation> preparation, Engine::Work work) {
-  if (DescriptorsAreShort()) spares_ = {};
-  struct Progress {
-    Mutex mutex;
-    Condition changed;
-    bool done ABSL_GUARDED_BY(mutex) = false;
-  };
-  const auto progress = std::make_shared<Progress>();
-  Status status = absl::InternalError("an internal error");
-  engine_.worker().Post([&, progress] {
-    const absl::Duration before = OwnCpuTime();
-    Guarded([&] { status = engine_.Examine(preparation, work); });
-    cpu_time_ += OwnCpuTime() - before;
-    const MutexLock lock(progress->mutex);
-    progress->done = true;
-    progress->changed.NotifyAll();
-  });
-  const MutexLock lock(progress->mutex);
-  progress->changed.Await(
-      progress->mutex, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(progress->mutex) { return progress->done; });
-  return status;
-}
-
 StatusOr<Examination> Examiner::Screen(std::optional<int64_t> from, bool refresh) {
   constexpr uint64_t kMostData = 32 << 20;
   Examination seen;
@@ -79,7 +46,7 @@ StatusOr<Examination> Examiner::Screen(std::optional<int64_t> from, bool refresh
     AddSickness(source, seen);
     return OkStatus();
   };
-  RETURN_IF_ERROR(OnEngine(refresh ? std::optional(Preparation()) : std::nullopt, screen));
+  RETURN_IF_ERROR(engine_.Examine(refresh ? std::optional(Preparation()) : std::nullopt, screen));
   return seen;
 }
 
@@ -94,13 +61,13 @@ StatusOr<Examination> Examiner::Diagnose() {
     ASSIGN_OR_RETURN(seen, Examine(question, source, budget));
     return OkStatus();
   };
-  RETURN_IF_ERROR(OnEngine(question.NeededPreparation(), triage));
+  RETURN_IF_ERROR(engine_.Examine(question.NeededPreparation(), triage));
   return seen;
 }
 
 StatusOr<std::optional<Minute>> Examiner::Summarize(int64_t from, Subject& jvm) {
   std::optional<Minute> minute;
-  RETURN_IF_ERROR(OnEngine(std::nullopt, [&](const Source& source, Budget& budget) -> Status {
+  RETURN_IF_ERROR(engine_.Examine(std::nullopt, [&](const Source& source, Budget& budget) -> Status {
     ASSIGN_OR_RETURN(minute, SummarizeMinute(source, from, budget, jvm));
     return OkStatus();
   }));

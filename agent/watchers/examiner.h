@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "agent/engine/engine.h"
-#include "agent/jvm/allowance.h"
 #include "store/summaries.h"
 
 namespace jfrview {
@@ -19,7 +18,6 @@ struct Examination {
   std::vector<ChunkLocation> samples;
 };
 
-// Each call waits for the engine's thread, so only the watchers' thread may make it.
 class Examiner {
  public:
   // Borrows `engine`.
@@ -33,18 +31,8 @@ class Examiner {
   // The first minute from `from` on that the recording has in full. It sets `jvm.start`.
   StatusOr<std::optional<Minute>> Summarize(int64_t from, Subject& jvm);
 
-  // On the engine's thread, since the last call.
-  absl::Duration TakeCpuTime() { return std::exchange(cpu_time_, {}); }
-  // Between its rounds, the watcher holds the descriptors that it would need in a JVM that has run
-  // out of them. The next call lets go of them if so.
-  void ReserveDescriptors();
-
  private:
-  Status OnEngine(std::optional<Preparation> preparation, Engine::Work work);
-
   Engine& engine_;
-  absl::Duration cpu_time_;
-  std::array<UniqueFd, 6> spares_;
 };
 
 }  // namespace jfrview

@@ -23,10 +23,14 @@ std::optional<Status> HistoryWriter::Tick(absl::Time now) {
   // On JDK 8 and 11, the minute can be read only once its chunk is closed.
   constexpr absl::Duration kRetry = absl::Seconds(10);
   constexpr int64_t kLongestWait = 60 * kNanosInMinute;
+  // JDK 8 and 11 can take ten minutes to close a chunk.
+  constexpr int64_t kLongestLag = 15 * kNanosInMinute;
   const int64_t time = absl::ToUnixNanos(now);
   const int64_t this_minute = time - time % kNanosInMinute;
   // The clock was set back. After a small step, it waits rather than have minutes twice.
   if (next_ > time + kLongestWait) next_ = this_minute;
+  // If each minute costs more than it may, some are left out, and the view shows the gap.
+  if (next_ != 0 && next_ < time - kLongestLag) next_ = this_minute - kLongestLag + 5 * kNanosInMinute;
   const int64_t end = next_ - next_ % kNanosInMinute + kNanosInMinute;
   if (Uptime() < due_ || now < absl::FromUnixNanos(end) + kSettling) return std::nullopt;
   StatusOr<std::optional<Minute>> summary = examiner_.Summarize(next_, jvm_);

@@ -63,56 +63,67 @@ Status IncidentWriter::Confirm(std::vector<Finding> drafts, int64_t end) {
   SetFindings(incident, *cause, seen->findings, seen->end);
   IncidentTracker::Attach(incident, drafts, end);
   captures_.Spend(absl::Seconds(1), Uptime());
-  ++captured_;
-  Status saved = Save(capture_.emplace(Capture{&incident, std::move(drafts), Uptime()}), *seen);
-  LogIncident(incident, saved);
-  return saved;
+  failure_ = Save(capture_.emplace(Capture{&incident, std::move(drafts), Uptime()}), *seen);
+  LogIncident(incident);
+  return OkStatus();
 }
 
-Status IncidentWriter::Complete() {
-  if (!capture_ || Uptime() < capture_->began + kCompletions[capture_->completions])
-    return OkStatus();
+void IncidentWriter::Complete() {
+  if (!capture_ || Uptime() < capture_->began + kCompletions[capture_->completions]) return;
   Capture& capture = *capture_;
-  const StatusOr<Examination> seen = examiner_.Diagnose();
-  Status status = seen.status();
-  if (seen.ok()) {
+  Incident& incident = *capture.incident;
+  if (const StatusOr<Examination> seen = examiner_.Diagnose(); !seen.ok()) {
+    failure_ = seen.status();
+  } else {
     if (const Finding* cause = FindCause(seen->findings, capture.drafts))
-      SetFindings(*capture.incident, *cause, seen->findings, seen->end);
-    for (Incident::Part& part : capture.incident->parts)
-      part.severity = std::max(part.severity, capture.incident->severity);
-    status = Save(capture, *seen);
+      SetFindings(incident, *cause, seen->findings, seen->end);
+    for (Incident::Part& part : incident.parts)
+      part.severity = std::max(part.severity, incident.severity);
+    failure_ = Save(capture, *seen);
   }
-  if (++capture.completions == std::size(kCompletions)) capture_.reset();
-  return status;
+  if (++capture.completions < std::size(kCompletions)) return;
+  capture_.reset();
+  // A fault that lasts then gets another try.
+  tracker_.incidents().remove_if([](const Incident& one) { return !one.saved; });
 }
 
 Status IncidentWriter::Save(Capture& capture, const Examination& seen) {
   Incident& incident = *capture.incident;
   const int64_t onset = incident.summary.start;
   const int64_t noticed = absl::ToUnixNanos(incident.noticed);
-  ASSIGN_OR_RETURN(const std::string summary, EncodeIncident(jvm_, incident.summary));
-  const DeadRecording file{NameOf(incident), "", 0,
-                           incident.summary.is_critical() ? DeadRecording::Kind::kCritical
-                                                          : DeadRecording::Kind::kWarning};
   const uint64_t budget = store_.BudgetOfService();
   const uint64_t room = std::min(budget / 8, kLargestIncident);
   const auto samples = ChunksAround(seen.samples, onset, noticed, room / 4, budget / 8);
   const auto own = ChunksAround(seen.chunks, onset, noticed,
                                 room - std::min(room, SizeOfChunks(samples)), budget / 3);
-  // In a flood, the repository can lose the onset before the capture is complete.
-  const int64_t from = own.empty() ? INT64_MAX : own.front().start();
-  if (from > std::max(capture.saved_from, onset)) return OkStatus();
   std::vector<ChunkLocation> chunks(own.begin(), own.end());
   AddAll(chunks, samples);
+  int64_t from = own.empty() ? INT64_MAX : own.front().start();
+  // In a flood, the newer data would push the onset out. The file then only gets new findings.
+  if (from > std::max(capture.saved_from, onset)) {
+    ASSIGN_OR_RETURN(Recording saved, FindChunks(PathOf(incident)));
+    std::erase_if(saved.chunks, [](const ChunkLocation& one) { return one.header.is_summary(); });
+    chunks = std::move(saved.chunks);
+    from = capture.saved_from;
+  }
+  ASSIGN_OR_RETURN(const std::string summary, EncodeIncident(jvm_, incident.summary));
+  const DeadRecording file{NameOf(incident), "", 0,
+                           incident.summary.is_critical() ? DeadRecording::Kind::kCritical
+                                                          : DeadRecording::Kind::kWarning};
   Status saved = store_.SaveDated(file, chunks, summary);
   if (saved.ok()) {
     capture.saved_from = from;
-    incident.saved = incident.summary;
-  } else if (!incident.saved && store_.SaveDated(file, {}, summary).ok()) {
-    incident.saved = incident.summary;
-    return DataError("only its findings were saved, since {}", saved.message());
+    if (from == INT64_MAX) saved = DataError("its chunk takes over a third of storesize");
+  } else if (capture.saved_from != INT64_MAX || !store_.SaveDated(file, {}, summary).ok()) {
+    return saved;
   }
-  return saved;
+  if (!std::exchange(incident.saved, incident.summary)) ++captured_;
+  return saved.ok() ? saved : DataError("its recording is missing, since {}", saved.message());
+}
+
+std::string IncidentWriter::PathOf(const Incident& incident) const {
+  return fmt::format("{}/{}/{}", store_.FolderOf(jvm_.service), kIncidentFolder,
+                     DatedName(incident.noticed, jvm_.pid));
 }
 
 Status IncidentWriter::WriteChanges() {
@@ -134,19 +145,16 @@ Status IncidentWriter::WriteChanges() {
   return status;
 }
 
-void IncidentWriter::LogIncident(const Incident& incident, const Status& saved) const {
+void IncidentWriter::LogIncident(const Incident& incident) const {
   if (!logs_) return;
   const SavedFinding& cause = incident.summary.findings.front();
-  const std::string path =
-      fmt::format("{}/{}/{}", store_.FolderOf(jvm_.service), kIncidentFolder,
-                  DatedName(incident.noticed, jvm_.pid));
   Log(Printable(fmt::format(
       "incident at {} ({}, {}): {}{}{}. {}",
       absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixNanos(incident.summary.start),
                        absl::UTCTimeZone()),
       cause.severity, cause.rule, cause.title, cause.responsible.empty() ? "" : ": ",
       cause.responsible,
-      saved.ok() ? "See " + path : fmt::format("It is not saved in full: {}", saved.message()))));
+      failure_.ok() ? "See " + PathOf(incident) : fmt::format("It is not saved in full: {}", failure_.message()))));
 }
 
 }  // namespace jfrview

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "agent/jvm/allowance.h"
 #include "agent/watchers/examiner.h"
 #include "agent/watchers/incident_tracker.h"
 #include "store/store.h"
@@ -19,9 +20,11 @@ class IncidentWriter {
   // Captures what is new in a screening, and notes what goes on.
   Status Take(const Examination& screening);
   // Adds the newer data and findings to the incident that is being captured, if that is due.
-  Status Complete();
+  void Complete();
 
   int64_t captured() const { return captured_; }
+  // Of the last attempt to save one.
+  const Status& failure() const { return failure_; }
 
  private:
   struct Capture {
@@ -42,8 +45,9 @@ class IncidentWriter {
   Status Confirm(std::vector<Finding> drafts, int64_t end);
   Status Save(Capture& capture, const Examination& seen);
   Status WriteChanges();
+  std::string PathOf(const Incident& incident) const;
   Run NameOf(const Incident& incident) const { return {jvm_.service, jvm_.pid, incident.noticed}; }
-  void LogIncident(const Incident& incident, const Status& saved) const;
+  void LogIncident(const Incident& incident) const;
 
   Examiner& examiner_;
   const ServiceStore& store_;
@@ -55,6 +59,7 @@ class IncidentWriter {
   // A second stands for an incident: five at once, and then one in five minutes.
   Allowance captures_{1.0 / 300, absl::Seconds(4)};
   int64_t captured_ = 0;
+  Status failure_;
 };
 
 }  // namespace jfrview

@@ -18,7 +18,7 @@ SELECT * FROM (
   SELECT AVG(jvmUser + jvmSystem) AS cpu, SUM(duration) FILTER (WHERE eventType LIKE '%.GCPhasePause') AS gcPauses,
          COUNT(*) FILTER (WHERE eventType LIKE '%.GarbageCollection' AND name IN
            ('G1Old', 'G1Full', 'SerialOld', 'ParallelOld', 'ConcurrentMarkSweep', 'Z', 'ZGC Major', 'Shenandoah')) AS oldCollections,
-         LAST(heapUsed) FILTER (WHERE when = 'After GC') AS heap, MIN(heapUsed) FILTER (WHERE when = 'After GC') AS lowestHeap,
+         MAX(heapUsed) FILTER (WHERE when = 'After GC') AS heap, MIN(heapUsed) FILTER (WHERE when = 'After GC') AS lowestHeap,
          MAX(heapSpace.committedSize) AS heapCommitted, MAX(activeCount) AS threads
   FROM jdk.CPULoad | jdk.GCPhasePause | jdk.GCHeapSummary | jdk.GarbageCollection | jdk.JavaThreadStatistics)
 JOIN (SELECT LAST(maxSize) AS heapLimit, LAST(jvmStartTime) AS jvmStart FROM jdk.GCHeapConfiguration | jdk.JVMInformation) ON TRUE

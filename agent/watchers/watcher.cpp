@@ -4,6 +4,7 @@
 
 #include <absl/time/clock.h>
 
+#include "agent/disk/disk_room.h"
 #include "agent/jvm/hotspot.h"
 #include "agent/runtime/health.h"
 #include "agent/sampler/system_call.h"
@@ -41,16 +42,20 @@ class Watcher::Rounds {
         incidents_(examiner_, store, jvm_, !watcher.options_.log.empty()) {}
 
   void Run(WatchState& state) {
+    own_cpu_ = OwnCpuTime();
     if (watcher_.options_.captures_incidents) {
       Observe();
-      if (const Status completed = incidents_.Complete(); !completed.ok())
-        state.incident_failure = completed;
+      incidents_.Complete();
       if (IsScreeningDue()) {
-        state.incident_failure = Screen();
+        screening_failure_ = Screen();
         ++state.screenings;
       }
       state.incidents = incidents_.captured();
       Charge(incident_cpu_, state);
+      state.incident_failure = screening_failure_;
+      state.incident_failure.Update(incidents_.failure());
+      if (incident_cpu_.free_at() > Uptime() + kWholePeriod)
+        state.incident_failure.Update(DataError("it rests, since it has used up its CPU time"));
     }
     if (watcher_.options_.history != absl::ZeroDuration() && Uptime() >= history_cpu_.free_at()) {
       if (std::optional<Status> added = history_.Tick(absl::Now())) {
@@ -59,13 +64,12 @@ class Watcher::Rounds {
       }
       Charge(history_cpu_, state);
     }
-    examiner_.ReserveDescriptors();
   }
 
  private:
   void Charge(Allowance& allowance, WatchState& state) {
     const absl::Duration own = OwnCpuTime();
-    const absl::Duration cost = examiner_.TakeCpuTime() + own - std::exchange(own_cpu_, own);
+    const absl::Duration cost = own - std::exchange(own_cpu_, own);
     allowance.Spend(cost, Uptime());
     state.cpu_time += cost;
   }
@@ -83,6 +87,8 @@ class Watcher::Rounds {
     timespec cpu{};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
     const absl::Duration now = Uptime();
+    const double old_share = ratio(Counter("sun.gc.generation.1.space.0.used"),
+                                   Counter("sun.gc.generation.1.space.0.maxCapacity"));
     const Sign sign = signs_.Observe(
         {.time = now,
          .cpu = absl::DurationFromTimespec(cpu),
@@ -90,11 +96,13 @@ class Watcher::Rounds {
              absl::Seconds(ratio(hotspot_.CollectionTicks(), Counter("sun.os.hrt.frequency"))),
          .collections = Counter("sun.gc.collector.0.invocations"),
          .wait_shifts = sampler.wait_shifts,
-         .old_share = ratio(Counter("sun.gc.generation.1.space.0.used"),
-                            Counter("sun.gc.generation.1.space.0.maxCapacity")),
+         .old_share = old_share,
          .threads = Counter("java.threads.live"),
          .descriptors = sampler.descriptors});
     if (sign != Sign::kNone) alert_until_ = now + kAlertLength;
+    // A heap that fills this fast may end the JVM before the next screening.
+    if (old_share > std::max(0.4, std::exchange(old_share_, old_share) + 0.05))
+      screened_at_ = std::min(screened_at_, now - kAlertPeriod);
     if (sign == Sign::kInEvents && must_rotate_) {
       if (now > rotate_until_) rotation_due_ = now + kRotationDelay;
       rotate_until_ = alert_until_;
@@ -145,7 +153,7 @@ class Watcher::Rounds {
   Signs signs_;
   // The bursts are for an onset, and for the minutes that JDK 8 and 11 hand over at once.
   Allowance incident_cpu_{0.004, absl::Milliseconds(1500)};
-  Allowance history_cpu_{0.001, absl::Milliseconds(500)};
+  Allowance history_cpu_{0.002, absl::Milliseconds(500)};
   // A second stands for a rotation: four at once, and then one in two minutes.
   Allowance rotations_{1.0 / 120, absl::Seconds(3)};
   absl::Duration own_cpu_;
@@ -157,7 +165,9 @@ class Watcher::Rounds {
   absl::Duration rotation_due_;
   absl::Duration rotate_until_;
   absl::Time screened_to_ = absl::Now();
+  double old_share_ = 0;
   bool was_sick_ = false;
+  Status screening_failure_;
 };
 
 void Watcher::Start(JavaVM* vm, int java_version) {
@@ -184,10 +194,12 @@ bool Watcher::Sleep() {
 }
 
 void Watcher::Run(JavaVM* vm, int java_version, const ServiceStore& store) {
+  SetThisThreadAccount({MemoryAccount::kWatcher});
+  LowerOwnPriority();
   std::optional<Rounds> rounds;
   WatchState state;
   absl::Duration search_due;
-  do {
+  const auto tick = [&] {
     const auto written = std::pair(state.incidents, state.minutes);
     if (!keeper_.SampleDirectory().empty()) {
       if (!rounds) rounds.emplace(*this, vm, java_version, store);
@@ -200,6 +212,13 @@ void Watcher::Run(JavaVM* vm, int java_version, const ServiceStore& store) {
       search_due = Uptime() + kCalmPeriod;
     }
     engine_.SetWatchState(state);
+  };
+  do {
+    if (DescriptorsAreShort()) {
+      RunWithOwnDescriptors("jfrview-watcher", tick);
+    } else {
+      Guarded(tick);
+    }
   } while (Sleep());
 }
 

@@ -81,7 +81,7 @@ def test_today_against_yesterday(store):
     assert [row["cpu"] for row in signs] == pytest.approx([0.1, 0.5, 0.4])
     assert [row["exceptions"] for row in signs] == pytest.approx([1, 1, 0])
     assert (cpu[0]["site"], cpu[0]["before"], cpu[0]["after"]) == (SEARCH, 0, pytest.approx(20))
-    assert waiting[0]["change"] == pytest.approx(0, abs=100)
+    assert waiting[0]["change"] == 0
     whole_day = answer("view", "history-cpu", "--compare=yesterday", store)["rows"][0]
     assert whole_day["after"] == pytest.approx(20 * 3 / 24)
     assert "view history reaches" in failure_of("view", "gc-pauses", "--compare=yesterday", store)
@@ -94,6 +94,7 @@ def test_incidents_are_listed_by_overlap_and_each_is_a_source(store):
     assert rules() == ["hot-method", "deadlock"]
     assert rules("--from=03:20", "--to=03:30") == ["deadlock"]
     assert rules("--from=05:00", "--to=06:00") == []
+    assert answer("view", "incidents", store / "shop/history")["rows"][1]["rule"] == "deadlock"
     newest, oldest = answer("view", "incidents", store)["rows"]
     assert (seconds_of(oldest["start"]), seconds_of(oldest["end"])) == (NOW - 9 * HOUR, NOW - 8 * HOUR)
     assert answer("view", "incidents", newest["path"])["rows"] == [newest]
@@ -102,6 +103,13 @@ def test_incidents_are_listed_by_overlap_and_each_is_a_source(store):
     assert all("jfrview.Incident" in text for text in opens_in_every_jdk(newest["path"]))
     listed = answer("list", store)["views"][-1]["rows"]
     assert [row["severity"] for row in listed if str(store) in row["path"]] == ["critical", "warning"]
+
+
+def test_last_night_is_not_the_night_of_the_last_incident(tmp_path):
+    made = Store(tmp_path).jvm(NOW - 4 * DAY).minutes(NOW - 4 * DAY, NOW, usual)
+    made.incident(NOW - 81 * HOUR, NOW - 81 * HOUR + 60, "warning", "deadlock").write()
+    for window in (["--from=02:30", "--to=04:00"], ["--maxage=1h"]):
+        assert values("view", "incidents", *window, tmp_path) == []
 
 
 def test_scrub_leaves_the_findings_out(store, tmp_path):
@@ -134,7 +142,8 @@ def test_jvms_at_the_same_time_add_up_and_services_do_not(tmp_path):
         made.jvm(NOW - DAY, pid=pid).minutes(NOW - HOUR, NOW, usual)
     reply = answer("view", "history", *made.write().glob("shop/history/*"))
     assert {(round(row["cpu"], 3), row["exceptions"]) for row in reply["rows"]} == {(0.5, 240)}
-    assert "Up to 2 JVMs" in str(reply["notes"])
+    for name in ("history", "history-signs"):
+        assert "Up to 2 JVMs" in str(answer("view", name, tmp_path)["notes"])
     made.jvm(NOW - DAY, "billing").minutes(NOW - HOUR, NOW, usual).write()
     assert f"several services. Name one of: {tmp_path}/billing" in failure_of("view", "history", tmp_path)
     assert "view history" in failure_of("triage", tmp_path / "shop")

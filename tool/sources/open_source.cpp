@@ -82,6 +82,9 @@ class SourceOpener {
     const std::string path(WithoutTrailingSlashes(word));
     const std::vector<std::string> services = FindServiceFolders(path);
     AddAll(history.services, services);
+    if (IsIn(std::array{kIncidentFolder, kHistoryFolder}, FileNameOf(path)) &&
+        IsIn(FindServiceFolders(DirectoryOf(path)), DirectoryOf(path)))
+      history.services.push_back(DirectoryOf(path));
     if (services.empty()) return AddDirectory(path);
     if (preparation_.only_history) return OkStatus();
     const Status added = AddDirectory(path);

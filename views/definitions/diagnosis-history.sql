@@ -32,16 +32,15 @@ LEFT JOIN (SELECT time, MAX_BY(shortSite, waited) AS waitSite
                  FROM jfrview.HistoryWaiting WHERE shortSite != '(other methods)' GROUP BY time, shortSite)
            GROUP BY time) USING (time)
 ORDER BY time
-NOTE 'Each row covers the time up to the next, and a shorter window has finer rows. The heap is the highest of its minutes. The other columns are as in timeline.'
-NOTE 'Up to {jvms} JVMs of the service ran at once. CPU is their average, and the amounts are their sums.'
-IF SELECT MAX(jvms) AS jvms FROM (SELECT COUNT(*) AS jvms FROM jfrview.History WHERE length = 1m GROUP BY startTime) HAVING MAX(jvms) > 1;
+NOTE 'Each row covers the time up to the next, and a shorter window has finer rows. The heap is the highest in that time. The other columns are as in timeline.';
 
 VIEW history-signs
 FORM TITLE 'Vital Signs in the History'
 DESCRIPTION 'The totals and the peaks of the history in the window'
 COLUMNS cpu 'CPU', gcPauses 'GC Pauses', heap 'Most Heap', allocated 'Allocated', blocked 'Blocked', io 'I/O',
         exceptions 'Exceptions', threads 'Most Threads', descriptors 'Most Descriptors', residentSize 'Most Resident'
-SELECT AVG(cpu) AS cpu, SUM(gcPauses) AS gcPauses, MAX(heap) AS heap, SUM(allocated) AS allocated, SUM(blocked) AS blocked,
+SELECT SHARE(SUM(length * cpu), SUM(length) FILTER (WHERE cpu IS NOT NULL)) AS cpu,
+       SUM(gcPauses) AS gcPauses, MAX(heap) AS heap, SUM(allocated) AS allocated, SUM(blocked) AS blocked,
        SUM(io) AS io, SUM(exceptions) AS exceptions, MAX(threads) AS threads, MAX(descriptors) AS descriptors,
        MAX(residentSize) AS residentSize
 FROM jfrview.History;

@@ -87,42 +87,49 @@ class HistoryNotes {
   Budget& budget_;
 };
 
-// The window that the request's options give in `recording`.
-std::optional<TimeSpan> SpanAskedFor(const Request& request, const Recording& recording,
-                                     const Source& source) {
-  const StatusOr<WindowLimits> limits =
-      GivenLimits(request, recording, {source.live_now, source.zone});
+// Empty if the request's times make no sense there.
+std::optional<TimeSpan> SpanOfLimits(const StatusOr<WindowLimits>& limits, const Recording& recording) {
   if (!limits.ok()) return std::nullopt;
   const TimeRange range = ChooseWindow(recording.chunks, *limits).events;
   return TimeSpan(std::max<int64_t>(range.earliest, 0),
                   std::min(SaturatingAdd(range.latest, 1), INT64_MAX / 2));
 }
 
+std::optional<TimeSpan> SpanInHistory(const Request& request, const Source& source) {
+  if (!source.history->Get().ok()) return std::nullopt;
+  return SpanOfLimits(LimitsInHistory(request, source), {});
+}
+
+// The part of the request's window that the recording lacks.
+std::optional<TimeSpan> SpanBeforeRecording(const Request& request, const Source& source) {
+  constexpr int64_t kMinute = 60'000'000'000;
+  const Recording& recording = source.recording;
+  std::optional<TimeSpan> span =
+      SpanOfLimits(GivenLimits(request, recording, {source.live_now, source.zone}), recording);
+  // The store may have the time of day on another day, or between two of its files.
+  if (!span || ChooseWindow(recording.chunks, {.from = span->first, .to = span->second}).chunks.empty())
+    return SpanInHistory(request, source);
+  const int64_t start = recording.chunks.front().start();
+  span->second = std::min(span->second, start - start % kMinute);
+  return span->first < span->second ? span : std::nullopt;
+}
+
 }  // namespace
 
 Notes NotesFromHistory(const Question& question, const Source& source, Budget& budget) {
-  constexpr int64_t kMinute = 60'000'000'000;
   const Request& request = question.request;
   if (source.history == nullptr || question.catalog == nullptr) return {};
   HistoryNotes notes(question, source, budget);
-  if (const Question::HistoryUse use = question.UseOfHistory(); use.any()) {
-    const StatusOr<Source> past = SourceOfHistory(use, source);
-    if (!past.ok() || request.view != kHistoryView) return {};
-    if (const auto span = SpanAskedFor(request, past->recording, source)) notes.AddIncidents(*span);
-    return std::move(notes.notes);
+  const bool has_age = request.max_age.value_or(absl::ZeroDuration()) != absl::ZeroDuration();
+  if (question.UseOfHistory().any()) {
+    const auto span = request.view == kHistoryView ? SpanInHistory(request, source) : std::nullopt;
+    if (span) notes.AddIncidents(*span);
+  } else if (request.from || request.to || has_age) {
+    if (const std::optional<TimeSpan> span = SpanBeforeRecording(request, source)) {
+      notes.AddMinutes(*span);
+      notes.AddIncidents(*span);
+    }
   }
-  if (!request.from && !request.to && request.max_age.value_or(absl::ZeroDuration()) == absl::ZeroDuration())
-    return {};
-  std::optional<TimeSpan> span = SpanAskedFor(request, source.recording, source);
-  if (!span) return {};
-  // Of a store's files, the window may also lie between two.
-  if (!ChooseWindow(source.recording.chunks, {.from = span->first, .to = span->second}).chunks.empty()) {
-    const int64_t start = source.recording.chunks.front().start();
-    span->second = std::min(span->second, start - start % kMinute);
-  }
-  if (span->first >= span->second) return {};
-  notes.AddMinutes(*span);
-  notes.AddIncidents(*span);
   return std::move(notes.notes);
 }
 

@@ -1,9 +1,12 @@
 #include "views/run/history_source.h"
 
+#include <map>
+
 #include <absl/strings/str_join.h>
 
 #include "base/lists.h"
 #include "base/saturating.h"
+#include "views/request/request_window.h"
 
 namespace jfrview {
 
@@ -51,6 +54,35 @@ WindowLimits InWholeMinutes(const WindowLimits& limits, const Recording& recordi
   return whole;
 }
 
+StatusOr<WindowLimits> LimitsInHistory(const Request& request, const Source& whole) {
+  const History& history = *whole.history->Get();
+  Recording all = WithSamples(history.minutes, history.incidents);
+  if (all.chunks.empty()) all = history.blank;
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   GivenLimits(request, all, {whole.live_now, whole.zone}));
+  return InWholeMinutes(limits, all);
+}
+
+Notes NotesOnCompany(const Recording& recording, const Window& window) {
+  // Two files of one JVM meet, and a successor can start a little early.
+  constexpr int64_t kMargin = 15'000'000'000;
+  std::map<int64_t, int> changes;
+  for (const size_t index : window.chunks) {
+    const ChunkLocation& chunk = recording.chunks[index];
+    const int64_t from = SaturatingAdd(std::max(chunk.start(), window.start), kMargin);
+    const int64_t to = SaturatingSubtract(std::min(chunk.end(), window.end), kMargin);
+    if (chunk.header.has_incident() || from >= to) continue;
+    ++changes[from];
+    --changes[to];
+  }
+  int most = 0;
+  for (int now = 0; const auto& [time, change] : changes) most = std::max(most, now += change);
+  if (most < 2) return {};
+  return {{NoteCode::kJoined, fmt::format("Up to {} JVMs of the service ran at once. CPU is their "
+                                          "average, and the amounts are their sums.",
+                                          most)}};
+}
+
 void ExplainEmptyHistory(Question::HistoryUse use, const Source& whole, Reading& reading) {
   const History& history = *whole.history->Get();
   const bool is_blank = (use.has_minutes ? history.minutes : history.incidents).chunks.empty();
@@ -79,6 +111,19 @@ bool HasHistoryForRules(const Source& source, int64_t end) {
   const StatusOr<History>& history = source.history->Get();
   return history.ok() && history->folders.size() == 1 && !history->minutes.chunks.empty() &&
          SaturatingAdd(history->minutes.chunks.front().start(), kEnough) <= end;
+}
+
+Notes NotesForRules(const Source& source) {
+  if (source.history == nullptr) return {};
+  const StatusOr<History>& history = source.history->Get();
+  if (!history.ok() || history->folders.size() > 1) {
+    return {{NoteCode::kHistory,
+             fmt::format("The rules that need the history were not checked, since {}.",
+                         history.ok() ? "the source has several services"
+                                      : history.status().message())}};
+  }
+  if (history->minutes.notes.empty()) return {};
+  return {{NoteCode::kHistory, "The history is incomplete. " + history->minutes.notes.front().message}};
 }
 
 }  // namespace jfrview

@@ -1,6 +1,7 @@
 #include "views/run/reading.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/lists.h"
@@ -95,9 +96,14 @@ StatusOr<Reading> ReadWindow(const Question& question, const Source& source,
   }
   if (!window.chunks.empty()) reading.span = {window.start, window.end};
   if (ReadsState(question)) AddChunkForState(chunks, window);
-  // An incident counts if any of it is in the window, and its chunk covers just that time.
-  if (const auto use = question.UseOfHistory(); use.has_incidents && !use.has_minutes)
+  if (const Question::HistoryUse use = question.UseOfHistory(); use.has_minutes) {
+    AddAll(reading.notes, NotesOnCompany(source.recording, window));
+    // Its chunks start a moment late, to tell them apart.
+    reading.seconds = std::round(reading.seconds * 100) / 100;
+  } else if (use.has_incidents) {
+    // An incident counts if any of it is in the window, and its chunk covers just that time.
     window.events = {};
+  }
 
   Scan scan(source.recording, std::move(window), budget, source.threads,
             cache != nullptr ? &cache->chunks() : nullptr);
@@ -210,9 +216,7 @@ StatusOr<Readings> ReadHistorySheets(const Question& question, const Source& who
                                      Resources resources) {
   const Question::HistoryUse use = question.UseOfHistory();
   ASSIGN_OR_RETURN(const Source source, SourceOfHistory(use, whole));
-  ASSIGN_OR_RETURN(WindowLimits limits,
-                   GivenLimits(question.request, source.recording, {source.live_now, source.zone}));
-  limits = InWholeMinutes(limits, source.recording);
+  ASSIGN_OR_RETURN(const WindowLimits limits, LimitsInHistory(question.request, whole));
   // An incident's summary changes in place.
   resources.cache = nullptr;
   resources.may_spill = false;
@@ -222,12 +226,13 @@ StatusOr<Readings> ReadHistorySheets(const Question& question, const Source& who
   return Readings{std::move(main)};
 }
 
-StatusOr<Table> ReadAllRows(const Question& question, const Source& source,
-                            const WindowLimits& limits, Budget& budget) {
+StatusOr<TableContext> ReadAllRows(const Question& question, const Source& source,
+                                   const WindowLimits& limits, Budget& budget) {
   ASSIGN_OR_RETURN(Reading reading, ReadWindow(question, source, limits, {budget}));
   Table& table = reading.sheets.front().table;
   table.rows.resize(table.shown);
-  return std::move(table);
+  std::erase_if(reading.notes, [](const Note& note) { return !MeansPartial(note.code); });
+  return TableContext{.table = std::move(table), .notes = std::move(reading.notes)};
 }
 
 }  // namespace
@@ -245,7 +250,7 @@ StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Res
   return Readings{std::move(main)};
 }
 
-StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context) {
+StatusOr<TableContext> ReadBaseline(const Select& query, const RunContext& context) {
   if (context.request.compare.empty() || context.request.view != kTriageView)
     return UsageError("BASELINE can only be used in a rule, when triage has the option compare");
   const Source& source = context.source;
@@ -259,7 +264,7 @@ StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context) {
                      limits, context.scan.budget());
 }
 
-StatusOr<Table> ReadHistory(const Select& query, const RunContext& context) {
+StatusOr<TableContext> ReadHistory(const Select& query, const RunContext& context) {
   const View view{.name = "history", .is_portable = false, .recipes = {{query}}};
   const Question question{Question::Kind::kView, {}, nullptr, {&view}};
   const Question::HistoryUse use = question.UseOfHistory();

@@ -42,8 +42,8 @@ struct Readings {
 StatusOr<Readings> ReadSheets(const Question& question, const Source& whole, Resources resources);
 
 // All rows of `query` for what the request's option `compare` names.
-StatusOr<Table> ReadBaseline(const Select& query, const RunContext& context);
+StatusOr<TableContext> ReadBaseline(const Select& query, const RunContext& context);
 // The same for the store's history, up to the end of the window.
-StatusOr<Table> ReadHistory(const Select& query, const RunContext& context);
+StatusOr<TableContext> ReadHistory(const Select& query, const RunContext& context);
 
 }  // namespace jfrview

@@ -162,8 +162,8 @@ Status TableBinder::BindHistory(Relation& relation) {
   // What WITH names is read once.
   std::shared_ptr<const TableContext>& known = histories_read_[{query.source.get(), relation.begin}];
   if (known == nullptr) {
-    ASSIGN_OR_RETURN(Table table, ReadHistory(query, context_));
-    known = std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
+    ASSIGN_OR_RETURN(TableContext rows, ReadHistory(query, context_));
+    known = std::make_shared<const TableContext>(std::move(rows));
   }
   relation.table_context = known;
   relation.queries.resize(1);
@@ -174,9 +174,8 @@ Status TableBinder::BindHistory(Relation& relation) {
 Status TableBinder::BindSource(const Select& query, Relation& relation) {
   const TableSource& source = *relation.table_source;
   if (source.is_baseline) {
-    ASSIGN_OR_RETURN(Table table, ReadBaseline(relation.queries.front(), context_));
-    relation.table_context =
-        std::make_shared<const TableContext>(TableContext{.table = std::move(table)});
+    ASSIGN_OR_RETURN(TableContext rows, ReadBaseline(relation.queries.front(), context_));
+    relation.table_context = std::make_shared<const TableContext>(std::move(rows));
     return OkStatus();
   }
   if (source.is_history) return BindHistory(relation);

@@ -208,6 +208,7 @@ StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Reso
     RETURN_IF_ERROR(maker.AddJvm(one, own));
   }
   Triage triage = std::move(maker).Finish();
+  if (std::ranges::any_of(question.views, ReadsHistory)) AddAll(triage.notes, NotesForRules(source));
   if (source.stall && !request.to && !question.is_screening)
     RETURN_IF_ERROR(AddStall(*source.stall, source, resources.budget, triage));
   MakePrintable(triage.notes);
