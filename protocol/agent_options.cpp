@@ -163,8 +163,8 @@ std::vector<Option<AgentOptions>> AgentOptionTable() {
           "How many saved recordings and repositories of dead JVMs to keep per service"),
       Simple<&AgentOptions::service, ParseService>("service", "NAME",
                                                    "The service that the JVM belongs to"),
-      {"store", "DIRECTORY", "Where to save incidents, history and the JVM's last minutes, or false",
-       SetStore},
+      {"store", "DIRECTORY",
+       "Where to save incidents, history and the JVM's last minutes, or false", SetStore},
       Simple<&AgentOptions::store_size, ParseLimit>(
           "storesize", "256m", "How much data the store keeps for the service"),
       Simple<&AgentOptions::captures_incidents, ParseBoolean>(

@@ -22,7 +22,8 @@ struct HistoryPlaces {
 // A file that cannot be read costs only itself, and gets a note.
 StatusOr<History> OpenHistory(const HistoryPlaces& places);
 
-// Whether an agent may be about to replace this file of a store, so that a reader must hold it open.
+// Whether an agent may be about to replace this file of a store, so that a reader must hold it
+// open.
 bool MayBeReplaced(const std::string& path, const File& file);
 
 }  // namespace jfrview

@@ -55,7 +55,8 @@ std::span<const ChunkLocation> LastMinutesOf(std::span<const ChunkLocation> chun
   return chunks.subspan(first);
 }
 
-Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> chunks, std::string_view summary = "") {
+Status WriteStoredFile(const std::string& path, std::span<const ChunkLocation> chunks,
+                       std::string_view summary = "") {
   const std::string scratch = fmt::format("{}{}", path, kUnfinished);
   const UniqueFd file = CreateLocked(scratch);
   if (!file) return DataError("cannot create a file in the store: {}", LastSystemError());
@@ -95,8 +96,8 @@ void RemoveUnfinished(const std::string& path) {
   }
 }
 
-// The folders of abandoned services, each as if its last run had ended when it was last in use. What a
-// JVM was writing there when it died is deleted on the way.
+// The folders of abandoned services, each as if its last run had ended when it was last in use.
+// What a JVM was writing there when it died is deleted on the way.
 std::vector<DeadRecording> SweepServices(const std::string& root) {
   std::vector<DeadRecording> services;
   for (const std::string& service : NamesIn(root)) {
@@ -158,8 +159,8 @@ StatusOr<ServiceStore::Folders> ServiceStore::MakeFolders(const std::string& ser
   ASSIGN_OR_RETURN(UniqueFd root, OpenRoot(true));
   close(openat(root.get(), std::string(kStoreMarker).c_str(),
                O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-  ASSIGN_OR_RETURN(OwnDirectory folder, OwnDirectory::Make(fmt::format(
-                                            "{}/{}", PathOfDescriptor(root.get()), service)));
+  ASSIGN_OR_RETURN(OwnDirectory folder,
+                   OwnDirectory::Make(fmt::format("{}/{}", PathOfDescriptor(root.get()), service)));
   return Folders{std::move(root), std::move(folder)};
 }
 

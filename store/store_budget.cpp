@@ -113,8 +113,8 @@ std::vector<DeadRecording> FindExcess(const std::string& root, const std::string
   files.Add(root, service);
   search.ExpireHistory(files.history, limits.history);
   const uint64_t for_history = limits.of_service / kHistoryParts;
-  uint64_t history = search.FitHistory(files.history, for_history,
-                                       std::min<uint64_t>(for_history / kMostHistoryFiles, 1 << 14));
+  uint64_t history = search.FitHistory(
+      files.history, for_history, std::min<uint64_t>(for_history / kMostHistoryFiles, 1 << 14));
   const uint64_t rest = limits.of_service - history;
   search.FitRecordings(files.recordings, rest, rest / kMostStoredFiles);
   if (!limits.of_all) return std::move(search.excess);

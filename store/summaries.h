@@ -22,8 +22,9 @@ struct Subject {
 
 // The fields of jfrview.History that are whole numbers. Durations are nanoseconds.
 inline constexpr std::array<std::string_view, 14> kMinuteFields = {
-    "cpuTime", "gcPauses", "oldCollections", "heap",       "lowestHeap", "heapCommitted", "heapLimit",
-    "allocated", "blocked", "io",            "exceptions", "threads",    "descriptors",   "residentSize"};
+    "cpuTime",       "gcPauses",  "oldCollections", "heap",        "lowestHeap",
+    "heapCommitted", "heapLimit", "allocated",      "blocked",     "io",
+    "exceptions",    "threads",   "descriptors",    "residentSize"};
 
 // By CPU samples, waiting, allocation and exceptions.
 inline constexpr size_t kRankings = 4;

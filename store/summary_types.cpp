@@ -26,10 +26,10 @@ FieldDeclaration Words(const char* name, const char* label) {
 }
 
 TypeDeclaration Ranking(size_t index, const char* label, FieldDeclaration amount) {
-  return OwnEvent(kRankingTypes[index].first, label,
-                  {LabelledField("site", "jdk.types.Symbol", "Site"),
-                   LabelledField("shortSite", "jdk.types.Symbol", "Site, in Short"),
-                   std::move(amount)});
+  return OwnEvent(
+      kRankingTypes[index].first, label,
+      {LabelledField("site", "jdk.types.Symbol", "Site"),
+       LabelledField("shortSite", "jdk.types.Symbol", "Site, in Short"), std::move(amount)});
 }
 
 TypeDeclaration WithFinding(const char* name, const char* label,
@@ -46,18 +46,18 @@ std::vector<TypeDeclaration> SummaryTypes() {
   std::vector<TypeDeclaration> types = CommonTypes();
   types.insert(
       types.end(),
-      {OwnEvent("jfrview.History", "Minute of History",
-                {Timespan("length", "Length"), Count("pid", "Process Identifier"),
-                 Timestamp("jvmStart", "JVM Start Time"),
-                 LabelledField("cpu", "double", "CPU", {Marked("Percentage")}),
-                 Timespan("cpuTime", "CPU Time of Java Threads"), Timespan("gcPauses", "GC Pauses"),
-                 Count("oldCollections", "Old Collections"), Bytes("heap", "Highest Heap after GC"),
-                 Bytes("lowestHeap", "Lowest Heap after GC"),
-                 Bytes("heapCommitted", "Committed Heap"), Bytes("heapLimit", "Maximum Heap"),
-                 Bytes("allocated", "Allocated"), Timespan("blocked", "Blocked"),
-                 Timespan("io", "I/O"), Count("exceptions", "Exceptions"),
-                 Count("threads", "Threads"), Count("descriptors", "Descriptors"),
-                 Bytes("residentSize", "Resident Size")}),
+      {OwnEvent(
+           "jfrview.History", "Minute of History",
+           {Timespan("length", "Length"), Count("pid", "Process Identifier"),
+            Timestamp("jvmStart", "JVM Start Time"),
+            LabelledField("cpu", "double", "CPU", {Marked("Percentage")}),
+            Timespan("cpuTime", "CPU Time of Java Threads"), Timespan("gcPauses", "GC Pauses"),
+            Count("oldCollections", "Old Collections"), Bytes("heap", "Highest Heap after GC"),
+            Bytes("lowestHeap", "Lowest Heap after GC"), Bytes("heapCommitted", "Committed Heap"),
+            Bytes("heapLimit", "Maximum Heap"), Bytes("allocated", "Allocated"),
+            Timespan("blocked", "Blocked"), Timespan("io", "I/O"),
+            Count("exceptions", "Exceptions"), Count("threads", "Threads"),
+            Count("descriptors", "Descriptors"), Bytes("residentSize", "Resident Size")}),
        Ranking(0, "CPU Samples in a Minute", Count("samples", "Samples")),
        Ranking(1, "Waiting in a Minute", Timespan("waited", "Waited")),
        Ranking(2, "Allocation in a Minute", Bytes("allocated", "Allocated")),

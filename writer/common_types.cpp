@@ -18,13 +18,14 @@ Annotation Marked(std::string_view name, std::string_view value) {
 }
 
 FieldDeclaration LabelledField(const char* name, const std::string& type, const char* label,
-                          std::vector<Annotation> marks) {
+                               std::vector<Annotation> marks) {
   marks.push_back(Marked("Label", label));
   const bool is_pooled = type != kStringType && type.find('.') != std::string::npos;
   return {name, type, is_pooled, false, std::move(marks)};
 }
 
-TypeDeclaration OwnEvent(const char* name, const char* label, std::vector<FieldDeclaration> fields) {
+TypeDeclaration OwnEvent(const char* name, const char* label,
+                         std::vector<FieldDeclaration> fields) {
   fields.insert(fields.begin(),
                 LabelledField("startTime", "long", "Start Time", {Marked("Timestamp", "TICKS")}));
   return {name,

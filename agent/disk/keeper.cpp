@@ -17,11 +17,11 @@ std::optional<ServiceStore> StoreOf(const AgentOptions& options, const std::stri
   if (!options.has_store) return std::nullopt;
   // In a read-only container, the repository's is the one place that is known to be writable.
   const bool is_writable = options.repository.empty() || DiskRoomAt(temporary).ok();
-  return ServiceStore({options.store, is_writable ? temporary : options.repository,
-                       options.store_size != 0 ? options.store_size : UINT64_MAX,
-                       kDiskRoomToStart,
-                       // Other JVMs of the service may still keep one.
-                       options.history != absl::ZeroDuration() ? options.history : kRetentionPeriod});
+  return ServiceStore(
+      {options.store, is_writable ? temporary : options.repository,
+       options.store_size != 0 ? options.store_size : UINT64_MAX, kDiskRoomToStart,
+       // Other JVMs of the service may still keep one.
+       options.history != absl::ZeroDuration() ? options.history : kRetentionPeriod});
 }
 
 // A kept file can be from an earlier dump, or cut short by a full disk.

@@ -70,7 +70,8 @@ StatusOr<History> OpenOwnHistory(const std::string& folder) {
   if (folder.empty()) return OpenHistory({});
   // A store may well be on a network. While one reader hangs there, no other is started.
   static std::atomic<bool> is_opening = false;
-  const Status failure = DataError("the store's disk does not answer, or no thread could be started to read it");
+  Status failure =
+      DataError("the store's disk does not answer, or no thread could be started to read it");
   const auto history = std::make_shared<StatusOr<History>>(failure);
   const bool has_ended = RunWithDeadline("jfrview-store", absl::Seconds(3), [history, folder] {
     if (is_opening.exchange(true)) return;

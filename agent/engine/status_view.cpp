@@ -21,8 +21,9 @@ std::string DescribeRecording(const LiveState& state) {
   return state.delay == Delay::kNotWriting ? "none" : "only those of others";
 }
 
-std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler::State& sampler, const WatchState& watcher,
-                                     const Recording& recording, const Budget::Limits& limits) {
+std::vector<std::string> AllProblems(const LiveState& state, const ThreadSampler::State& sampler,
+                                     const WatchState& watcher, const Recording& recording,
+                                     const Budget::Limits& limits) {
   std::vector<std::string> problems = CurrentProblems();
   if (state.delay == Delay::kNoAnswer || state.delay == Delay::kRotationForbidden)
     problems.push_back(ReportOf(state).stale_because);
@@ -59,8 +60,8 @@ auto Nanos(absl::Duration time) {
 }  // namespace
 
 StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
-                              const ThreadSampler::State& sampler, const WatchState& watcher, const ResultCache& cache,
-                              const Budget::Limits& limits) {
+                              const ThreadSampler::State& sampler, const WatchState& watcher,
+                              const ResultCache& cache, const Budget::Limits& limits) {
   constexpr ValueType kBytes = {Kind::kNumber, Unit::kBytes};
   const Budget budget({.time = limits.time});
   ASSIGN_OR_RETURN(const Recording recording, OpenRepository(state.directories, budget));

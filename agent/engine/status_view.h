@@ -14,7 +14,7 @@ namespace jfrview {
 
 // `limits` are those that a request would have now.
 StatusOr<Answer> AnswerStatus(const std::string& service, const LiveState& state,
-                              const ThreadSampler::State& sampler, const WatchState& watcher, const ResultCache& cache,
-                              const Budget::Limits& limits);
+                              const ThreadSampler::State& sampler, const WatchState& watcher,
+                              const ResultCache& cache, const Budget::Limits& limits);
 
 }  // namespace jfrview

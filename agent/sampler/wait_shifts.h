@@ -1,5 +1,5 @@
-// Notices when threads begin or cease to wait at some place. It knows nothing of what a place means,
-// so it costs next to nothing, and only says when triage is worth running.
+// Notices when threads begin or cease to wait at some place. It knows nothing of what a place
+// means, so it costs next to nothing, and only says when triage is worth running.
 #pragma once
 
 #include <cmath>

@@ -42,7 +42,8 @@ StatusOr<Examination> Examiner::Screen(std::optional<int64_t> from, bool refresh
     question.is_screening = true;
     if (from) std::erase_if(question.views, ReadsHistory);
     ASSIGN_OR_RETURN(seen, Examine(question, source, budget));
-    std::erase_if(seen.findings, [](const Finding& one) { return one.severity == Severity::kInfo; });
+    std::erase_if(seen.findings,
+                  [](const Finding& one) { return one.severity == Severity::kInfo; });
     AddSickness(source, seen);
     return OkStatus();
   };
@@ -67,10 +68,11 @@ StatusOr<Examination> Examiner::Diagnose() {
 
 StatusOr<std::optional<Minute>> Examiner::Summarize(int64_t from, Subject& jvm) {
   std::optional<Minute> minute;
-  RETURN_IF_ERROR(engine_.Examine(std::nullopt, [&](const Source& source, Budget& budget) -> Status {
-    ASSIGN_OR_RETURN(minute, SummarizeMinute(source, from, budget, jvm));
-    return OkStatus();
-  }));
+  RETURN_IF_ERROR(
+      engine_.Examine(std::nullopt, [&](const Source& source, Budget& budget) -> Status {
+        ASSIGN_OR_RETURN(minute, SummarizeMinute(source, from, budget, jvm));
+        return OkStatus();
+      }));
   return minute;
 }
 

@@ -30,17 +30,18 @@ std::optional<Status> HistoryWriter::Tick(absl::Time now) {
   // The clock was set back. After a small step, it waits rather than have minutes twice.
   if (next_ > time + kLongestWait) next_ = this_minute;
   // If each minute costs more than it may, some are left out, and the view shows the gap.
-  if (next_ != 0 && next_ < time - kLongestLag) next_ = this_minute - kLongestLag + 5 * kNanosInMinute;
+  if (next_ != 0 && next_ < time - kLongestLag)
+    next_ = this_minute - kLongestLag + 5 * kNanosInMinute;
   const int64_t end = next_ - next_ % kNanosInMinute + kNanosInMinute;
   if (Uptime() < due_ || now < absl::FromUnixNanos(end) + kSettling) return std::nullopt;
   StatusOr<std::optional<Minute>> summary = examiner_.Summarize(next_, jvm_);
-  std::optional<Minute> minute = summary.ok() ? *std::move(summary) : std::nullopt;
   if (!summary.ok()) {
     // A minute that is too much for the limits would fail again.
     if (!IsDataError(summary.status())) next_ = this_minute;
     due_ = Uptime() + kRetry;
     return summary.status();
   }
+  std::optional<Minute>& minute = *summary;
   if (!minute) {
     due_ = Uptime() + kRetry;
     return std::nullopt;

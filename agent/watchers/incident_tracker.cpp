@@ -101,7 +101,8 @@ void IncidentTracker::Attach(Incident& incident, std::span<const Finding> drafts
   int64_t last_seen = INT64_MIN;
   for (const Finding& draft : drafts) {
     if (incident.parts.size() == kMostParts)
-      incident.parts.erase(std::ranges::min_element(incident.parts, {}, &Incident::Part::last_seen));
+      incident.parts.erase(
+          std::ranges::min_element(incident.parts, {}, &Incident::Part::last_seen));
     incident.parts.push_back({draft.rule, draft.site, std::max(draft.severity, incident.severity),
                               draft.until.value_or(now)});
     last_seen = std::max(last_seen, incident.parts.back().last_seen);

@@ -50,7 +50,8 @@ class IncidentTracker {
   std::list<Incident> incidents_;
 };
 
-// The first warning of a whole triage that is one of `drafts` or explains one. Null if there is none.
+// The first warning of a whole triage that is one of `drafts` or explains one. Null if there is
+// none.
 const Finding* FindCause(std::span<const Finding> findings, std::span<const Finding> drafts);
 
 // Gives `incident` these findings, with `cause` first.

@@ -18,7 +18,8 @@ constexpr uint64_t kLargestIncident = 32 << 20;
 Status IncidentWriter::Take(const Examination& screening) {
   // Only a step of the clock could end it, which the tracker must not do under the capture.
   const bool has_jumped =
-      capture_ && absl::Nanoseconds(screening.end - capture_->incident->summary.last_seen) > kSameTrouble;
+      capture_ &&
+      absl::Nanoseconds(screening.end - capture_->incident->summary.last_seen) > kSameTrouble;
   if (has_jumped) capture_.reset();
   std::vector<Finding> fresh = tracker_.Follow(screening.findings, screening.end);
   Status status;
@@ -26,7 +27,8 @@ Status IncidentWriter::Take(const Examination& screening) {
     IncidentTracker::Attach(*capture_->incident, fresh, screening.end);
     AddAll(capture_->drafts, fresh);
   } else {
-    std::erase_if(fresh, [&](const Finding& draft) { return Uptime() < doubts_[draft.rule].until; });
+    std::erase_if(fresh,
+                  [&](const Finding& draft) { return Uptime() < doubts_[draft.rule].until; });
     if (!fresh.empty() && Uptime() >= captures_.free_at())
       status = Confirm(std::move(fresh), screening.end);
   }
@@ -154,7 +156,8 @@ void IncidentWriter::LogIncident(const Incident& incident) const {
                        absl::UTCTimeZone()),
       cause.severity, cause.rule, cause.title, cause.responsible.empty() ? "" : ": ",
       cause.responsible,
-      failure_.ok() ? "See " + PathOf(incident) : fmt::format("It is not saved in full: {}", failure_.message()))));
+      failure_.ok() ? "See " + PathOf(incident)
+                    : fmt::format("It is not saved in full: {}", failure_.message()))));
 }
 
 }  // namespace jfrview

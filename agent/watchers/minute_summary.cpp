@@ -90,8 +90,8 @@ StatusOr<std::optional<Minute>> SummarizeMinute(const Source& source, int64_t fr
   NamedQueries named;
   ASSIGN_OR_RETURN(const std::vector<View> views,
                    ParseViewFile("the history", std::string(kMinuteViews), named));
-  Question question{.request = {.from = TimeOption::At(span->first),
-                                .to = TimeOption::At(span->second)}};
+  Question question{
+      .request = {.from = TimeOption::At(span->first), .to = TimeOption::At(span->second)}};
   for (const View& view : views) question.views.push_back(&view);
   ASSIGN_OR_RETURN(const Readings readings, ReadSheets(question, source, {budget}));
   const std::vector<Sheet>& sheets = readings.main.sheets;

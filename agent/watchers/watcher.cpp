@@ -89,16 +89,16 @@ class Watcher::Rounds {
     const absl::Duration now = Uptime();
     const double old_share = ratio(Counter("sun.gc.generation.1.space.0.used"),
                                    Counter("sun.gc.generation.1.space.0.maxCapacity"));
-    const Sign sign = signs_.Observe(
-        {.time = now,
-         .cpu = absl::DurationFromTimespec(cpu),
-         .collecting =
-             absl::Seconds(ratio(hotspot_.CollectionTicks(), Counter("sun.os.hrt.frequency"))),
-         .collections = Counter("sun.gc.collector.0.invocations"),
-         .wait_shifts = sampler.wait_shifts,
-         .old_share = old_share,
-         .threads = Counter("java.threads.live"),
-         .descriptors = sampler.descriptors});
+    const Sign sign =
+        signs_.Observe({.time = now,
+                        .cpu = absl::DurationFromTimespec(cpu),
+                        .collecting = absl::Seconds(
+                            ratio(hotspot_.CollectionTicks(), Counter("sun.os.hrt.frequency"))),
+                        .collections = Counter("sun.gc.collector.0.invocations"),
+                        .wait_shifts = sampler.wait_shifts,
+                        .old_share = old_share,
+                        .threads = Counter("java.threads.live"),
+                        .descriptors = sampler.descriptors});
     if (sign != Sign::kNone) alert_until_ = now + kAlertLength;
     // A heap that fills this fast may end the JVM before the next screening.
     if (old_share > std::max(0.4, std::exchange(old_share_, old_share) + 0.05))
@@ -117,7 +117,8 @@ class Watcher::Rounds {
 
   Status Screen() {
     const absl::Duration now = screened_at_ = Uptime();
-    const bool rotates = now >= std::max(rotation_due_, rotations_.free_at()) && now < rotate_until_;
+    const bool rotates =
+        now >= std::max(rotation_due_, rotations_.free_at()) && now < rotate_until_;
     if (rotates) {
       rotations_.Spend(absl::Seconds(1), now);
       rotation_due_ = now + kRotationDelay;

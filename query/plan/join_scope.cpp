@@ -34,7 +34,7 @@ class JoinScope final : public Scope {
       // Its input is written for any recording, as a view is.
       options.is_view = context_.options.is_view ||
                         (part.table_source != nullptr &&
- (!part.table_source->input.empty() || part.table_source->is_history));
+                         (!part.table_source->input.empty() || part.table_source->is_history));
       std::vector<Select> queries = relation.queries;
       if (queries.empty()) {
         ASSIGN_OR_RETURN(queries.emplace_back(), Projection(relation));

@@ -84,7 +84,11 @@ def one_generation(jdk: Jdk) -> list[tuple[float, float]]:
             for jvm in jvms:
                 jvm.expect("ok")
             return [
-                (int(jvm.unexpected_output.pop()), cpu_of(jvm, "java", "VM Thread"), cpu_of(jvm, ""))
+                (
+                    int(jvm.unexpected_output.pop()),
+                    cpu_of(jvm, "java", "VM Thread"),
+                    cpu_of(jvm, ""),
+                )
                 for jvm in jvms
             ]
 

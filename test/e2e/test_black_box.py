@@ -27,7 +27,9 @@ def test_a_deadlock_is_saved_at_once_and_survives_a_kill(launch, tmp_path):
     wait_until(lambda: (tmp_path / "log").read_text(), "it is logged")
     (live,) = jvm.rows("incidents")
     assert (live["severity"], live["rule"], live["ongoing"]) == ("critical", "deadlock", True)
-    assert [row["path"] for row in answer("view", "incidents", str(jvm.pid))["rows"]] == [live["path"]]
+    assert [row["path"] for row in answer("view", "incidents", str(jvm.pid))["rows"]] == [
+        live["path"]
+    ]
     jvm.kill()
     (line,) = (tmp_path / "log").read_text().splitlines()
     assert "(critical, deadlock): Threads are deadlocked" in line and line.endswith(live["path"])
@@ -35,7 +37,9 @@ def test_a_deadlock_is_saved_at_once_and_survives_a_kill(launch, tmp_path):
     assert answer("triage", live["path"])["rows"][0]["rule"] == "deadlock"
     assert any(row["cycle"] for row in answer("view", "blockers", live["path"])["rows"])
     assert jdk_events("jfrview.Finding", live["path"])[0]["rule"] == "deadlock"
-    assert jdk_events("jdk.CPULoad", live["path"]) and jdk_events("jfrview.ThreadSample", live["path"])
+    assert jdk_events("jdk.CPULoad", live["path"]) and jdk_events(
+        "jfrview.ThreadSample", live["path"]
+    )
 
 
 @pytest.mark.jdks(25, 11)
@@ -53,7 +57,8 @@ def test_a_minute_of_history_and_one_incident_of_an_own_rule(launch, tmp_path):
     wait_until(has_all, "there are an incident and a minute", 150)
     (incident,) = jvm.rows("incidents")
     assert (incident["rule"], incident["responsible"]) == ("ticks", "the clock")
-    sql = "SELECT startTime, startTime + length AS until, exceptions, allocated, pid FROM jfrview.History"
+    sql = """SELECT startTime, startTime + length AS until, exceptions, allocated, pid
+             FROM jfrview.History"""
     start, end, *amounts, pid = values("query", sql, str(jvm.pid))[0]
     rows = answer("view", "timeline", f"--from={start}", f"--to={end}", str(jvm.pid))["rows"]
     sums = [sum(row[key] or 0 for row in rows) for key in ("exceptions", "allocated")]

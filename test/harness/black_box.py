@@ -94,7 +94,9 @@ def play(incident: Incident, jdk: Jdk, keep: Path | None = None) -> Outcome:
             time.sleep(0.5)
         jvm.kill()
         if keep:
-            copy = keep / f"{incident.service}-{incident.fault}{len(incident.options)}-{jdk.version}"
+            copy = (
+                keep / f"{incident.service}-{incident.fault}{len(incident.options)}-{jdk.version}"
+            )
             for kept in [*jvm.folder.glob("jfrview-*"), *jvm.folder.glob("20*")]:
                 shutil.copytree(kept, copy / kept.name, dirs_exist_ok=True)
         captured = incidents_in(jvm.folder)

@@ -15,6 +15,10 @@ RANKINGS = ("running", "waiting", "allocating", "throwing")
 Minute = Mapping[str, Any]
 
 
+def short_name(method: str) -> str:
+    return ".".join(method.partition("(")[0].split(".")[-2:])
+
+
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -34,7 +38,7 @@ class Store:
             values = " ".join(f"{name} {int(value)}" for name, value in minute.items())
             self._lines.append(f"minute {time * NANOS} {MINUTE * NANOS} {cpu} {values}")
             self._lines += [
-                f"site {ranking} {int(amount)} {'.'.join(name.split('.')[-2:]).split('(')[0]} {name}"
+                f"site {ranking} {int(amount)} {short_name(name)} {name}"
                 for ranking, amounts in enumerate(sites)
                 for name, amount in amounts.items()
             ]

@@ -13,7 +13,9 @@ from harness.jdks import Jdk, all_jdks, run
 from harness.jvm import Jvm, agent_option
 from harness.paths import TOOL
 
-ALWAYS = "RULE always TITLE 'Always' EVIDENCE 'So it is.' SELECT 'warning' AS severity FROM JVM_LIFE();"
+ALWAYS = (
+    "RULE always TITLE 'Always' EVIDENCE 'So it is.' SELECT 'warning' AS severity FROM JVM_LIFE();"
+)
 BUDGET = 24 << 20
 
 

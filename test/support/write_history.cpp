@@ -10,7 +10,8 @@ namespace {
 
 class StoreFiller {
  public:
-  explicit StoreFiller(std::string root) : store_({.root = std::move(root), .history = absl::InfiniteDuration()}) {}
+  explicit StoreFiller(std::string root)
+      : store_({.root = std::move(root), .history = absl::InfiniteDuration()}) {}
 
   Status Take(const std::string& line) {
     std::istringstream in(line);
@@ -33,21 +34,24 @@ class StoreFiller {
     Minute& minute = minutes_.emplace_back();
     in >> minute.start >> minute.length >> minute.cpu.emplace();
     for (std::string name; in >> name;)
-      in >> minute.values.at(std::ranges::find(kMinuteFields, name) - kMinuteFields.begin()).emplace();
+      in >> minute.values.at(std::ranges::find(kMinuteFields, name) - kMinuteFields.begin())
+                .emplace();
   }
 
   Status SaveMinutes() {
     for (Minute& minute : minutes_) std::ranges::for_each(minute.sites, KeepTopSites);
     const std::vector<Minute> minutes = std::exchange(minutes_, {});
     ASSIGN_OR_RETURN(const std::string chunk, EncodeMinutes(jvm_, minutes));
-    return store_.SaveDated(FileAt(minutes.front().start, DeadRecording::Kind::kHistory), {}, chunk);
+    return store_.SaveDated(FileAt(minutes.front().start, DeadRecording::Kind::kHistory), {},
+                            chunk);
   }
 
   Status SaveIncident(std::istream& in) {
     IncidentSummary incident{.is_ongoing = false, .findings = {{.title = "Something is wrong"}}};
     SavedFinding& cause = incident.findings.front();
     std::string recording;
-    in >> incident.start >> incident.last_seen >> cause.severity >> cause.rule >> cause.responsible >> recording;
+    in >> incident.start >> incident.last_seen >> cause.severity >> cause.rule >>
+        cause.responsible >> recording;
     incident.examined = incident.start;
     ASSIGN_OR_RETURN(const std::string chunk, EncodeIncident(jvm_, incident));
     return store_.SaveDated(FileAt(incident.start, DeadRecording::Kind::kWarning),

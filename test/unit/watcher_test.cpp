@@ -78,7 +78,8 @@ TEST_CASE("a fault that lasts or flaps is one incident") {
     const bool is_over = period != 30 && second > since + 20;
     std::vector<Finding> drafts;
     if (second <= since + 110)
-      drafts = {Draft("slow-sockets", "a", since, is_over ? std::optional(since + 20) : std::nullopt)};
+      drafts = {
+          Draft("slow-sockets", "a", since, is_over ? std::optional(since + 20) : std::nullopt)};
     jvm.Screen(drafts, second);
   }
   CHECK(jvm.opened == 1);
@@ -99,18 +100,21 @@ TEST_CASE("another cause, a worse one, or the same after a long quiet is another
   CHECK(jvm.opened == 4);
   jvm.Screen({Draft("slow-sockets", "a", 6000)}, 6010);
   CHECK(jvm.opened == 5);
-  for (int i = 0; i < 100; ++i) jvm.Screen({Draft("slow-sockets", std::to_string(i), 6020 + i)}, 6030 + i);
+  for (int i = 0; i < 100; ++i)
+    jvm.Screen({Draft("slow-sockets", std::to_string(i), 6020 + i)}, 6030 + i);
   CHECK(jvm.opened == 7);
 }
 
 TEST_CASE("a capture keeps the onset before the aftermath and the lead-up") {
   std::vector<ChunkLocation> chunks(20);
   for (int i = 0; i < 20; ++i) {
-    chunks[i].header = {.size = 10, .start = AtSecond(int64_t{60} * i), .end = AtSecond(60 * i + 60)};
+    chunks[i].header = {
+        .size = 10, .start = AtSecond(int64_t{60} * i), .end = AtSecond(60 * i + 60)};
   }
   const auto minutes = [&](uint64_t size, uint64_t most = 10) {
     const auto taken = ChunksAround(chunks, AtSecond(990), AtSecond(1090), size, most);
-    return taken.empty() ? std::pair<ptrdiff_t, size_t>() : std::pair(taken.data() - chunks.data(), taken.size());
+    return taken.empty() ? std::pair<ptrdiff_t, size_t>()
+                         : std::pair(taken.data() - chunks.data(), taken.size());
   };
   CHECK(minutes(1000) == std::pair<ptrdiff_t, size_t>(13, 7));
   CHECK(minutes(40) == std::pair<ptrdiff_t, size_t>(16, 4));
@@ -152,7 +156,8 @@ TEST_CASE("one thread that stays at a new place is a shift") {
   absl::Duration now;
   const auto within = [&](int seconds) {
     bool has_shifted = false;
-    for (int i = 0; i < seconds; ++i) has_shifted |= shifts.HasShifted(threads, now += absl::Seconds(1));
+    for (int i = 0; i < seconds; ++i)
+      has_shifted |= shifts.HasShifted(threads, now += absl::Seconds(1));
     return has_shifted;
   };
   CHECK(!within(60));
@@ -166,7 +171,8 @@ TEST_CASE("one thread that stays at a new place is a shift") {
 TEST_CASE("the oldest and mildest incidents go first, and the newest always has a place") {
   const TemporaryFolder folder;
   const absl::Time now = absl::FromUnixSeconds(absl::ToUnixSeconds(absl::Now()));
-  REQUIRE(SaveIncident(ServiceStore({.root = folder.path}), now - absl::Hours(50), "critical").ok());
+  REQUIRE(
+      SaveIncident(ServiceStore({.root = folder.path}), now - absl::Hours(50), "critical").ok());
   const uint64_t size = FindStoredFiles(folder.path).at(0).size;
   const ServiceStore store({.root = folder.path, .budget = 3 * size + size / 2});
   const auto ages_after = [&](int hours, const char* severity) {
@@ -187,11 +193,14 @@ TEST_CASE("the oldest and mildest incidents go first, and the newest always has 
 
 TEST_CASE("the history keeps to its age, and to a fifth of the budget") {
   const TemporaryFolder folder;
-  const auto [budget, days] = GENERATE(std::pair(uint64_t{1} << 30, 2), std::pair(uint64_t{200'000}, 7));
-  const ServiceStore store({.root = folder.path, .budget = budget, .history = absl::Hours(24 * days)});
+  const auto [budget, days] =
+      GENERATE(std::pair(uint64_t{1} << 30, 2), std::pair(uint64_t{200'000}, 7));
+  const ServiceStore store(
+      {.root = folder.path, .budget = budget, .history = absl::Hours(24 * days)});
   HistoryFile file(store);
   for (int hours = 70; hours > 0; --hours)
-    REQUIRE(file.Add({"shop"}, MinuteAt(absl::Now() - absl::Hours(hours) + absl::Minutes(30))).ok());
+    REQUIRE(
+        file.Add({"shop"}, MinuteAt(absl::Now() - absl::Hours(hours) + absl::Minutes(30))).ok());
   const std::vector<DeadRecording> files = HistoryFiles(folder.path + "/shop");
   REQUIRE(!files.empty());
   CHECK(files.size() == std::min<uint64_t>(49, budget / 5 / files.front().size));

@@ -96,13 +96,19 @@ def test_incidents_are_listed_by_overlap_and_each_is_a_source(store):
     assert rules("--from=05:00", "--to=06:00") == []
     assert answer("view", "incidents", store / "shop/history")["rows"][1]["rule"] == "deadlock"
     newest, oldest = answer("view", "incidents", store)["rows"]
-    assert (seconds_of(oldest["start"]), seconds_of(oldest["end"])) == (NOW - 9 * HOUR, NOW - 8 * HOUR)
+    assert (seconds_of(oldest["start"]), seconds_of(oldest["end"])) == (
+        NOW - 9 * HOUR,
+        NOW - 8 * HOUR,
+    )
     assert answer("view", "incidents", newest["path"])["rows"] == [newest]
     assert f"jfrview triage {newest['path']}\n" in view("incidents", "--width=40", store)
     assert values("view", "cpu-load-samples", "--limit=1", newest["path"])
     assert all("jfrview.Incident" in text for text in opens_in_every_jdk(newest["path"]))
     listed = answer("list", store)["views"][-1]["rows"]
-    assert [row["severity"] for row in listed if str(store) in row["path"]] == ["critical", "warning"]
+    assert [row["severity"] for row in listed if str(store) in row["path"]] == [
+        "critical",
+        "warning",
+    ]
 
 
 def test_last_night_is_not_the_night_of_the_last_incident(tmp_path):
@@ -145,12 +151,16 @@ def test_jvms_at_the_same_time_add_up_and_services_do_not(tmp_path):
     for name in ("history", "history-signs"):
         assert "Up to 2 JVMs" in str(answer("view", name, tmp_path)["notes"])
     made.jvm(NOW - DAY, "billing").minutes(NOW - HOUR, NOW, usual).write()
-    assert f"several services. Name one of: {tmp_path}/billing" in failure_of("view", "history", tmp_path)
+    assert f"several services. Name one of: {tmp_path}/billing" in failure_of(
+        "view", "history", tmp_path
+    )
     assert "view history" in failure_of("triage", tmp_path / "shop")
     assert "The store has no incident." in jfrview("view", "incidents", tmp_path).stderr
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b"x" * len(b)])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[: len(b) // 2], lambda b: b"", lambda b: b"x" * len(b)]
+)
 def test_a_damaged_file_costs_only_itself(tmp_path, damage):
     made = Store(tmp_path).jvm(NOW - DAY).minutes(NOW - 3 * HOUR, NOW, usual)
     for hours in (1, 2):
@@ -176,15 +186,24 @@ def test_a_source_without_a_store_says_so(store, tmp_path):
 def test_a_full_week_is_small_and_whole(tmp_path):
     Store(tmp_path).jvm(NOW - 7 * DAY).minutes(NOW - 7 * DAY, NOW, busy_minute).write()
     assert sum(path.stat().st_size for path in tmp_path.glob("**/*.jfr")) < 50e6
-    assert sum(row["exceptions"] for row in answer("view", "history", tmp_path)["rows"]) == 7 * DAY * 10
-    assert values("query", "SELECT SUM(samples) FROM jfrview.HistoryCpu", tmp_path) == [(7 * 1440 * 1100,)]
+    assert (
+        sum(row["exceptions"] for row in answer("view", "history", tmp_path)["rows"])
+        == 7 * DAY * 10
+    )
+    assert values("query", "SELECT SUM(samples) FROM jfrview.HistoryCpu", tmp_path) == [
+        (7 * 1440 * 1100,)
+    ]
 
 
 def test_the_stored_sample_of_format_1():
     sample = ROOT / "test/stored/store-1"
     assert values("view", "history-cpu", sample)[0][:2] == (ORDERS, 240)
     (row,) = answer("view", "incidents", sample)["rows"]
-    assert (row["severity"], row["rule"], row["responsible"]) == ("critical", "deadlock", "Orders.place")
+    assert (row["severity"], row["rule"], row["responsible"]) == (
+        "critical",
+        "deadlock",
+        "Orders.place",
+    )
     assert seconds_of(row["end"]) - seconds_of(row["start"]) == MINUTE
 
 
@@ -208,14 +227,40 @@ def hours_in(time):
 @pytest.mark.parametrize(
     ("minute_at", "expected"),
     [
-        (lambda t: {"lowestHeap": (100 + 5 * hours_in(t)) * MB, "oldCollections": t % HOUR == 0}, [("warning", "slow-heap-leak")]),
-        (lambda t: {"lowestHeap": (100 + 5 * hours_in(t)) * MB, "oldCollections": 0}, [("info", "slow-heap-leak")]),
-        (lambda t: {"lowestHeap": (100 + 50 * (hours_in(t) % 6)) * MB, "oldCollections": t % (6 * HOUR) == 0}, []),
+        (
+            lambda t: {"lowestHeap": (100 + 5 * hours_in(t)) * MB, "oldCollections": t % HOUR == 0},
+            [("warning", "slow-heap-leak")],
+        ),
+        (
+            lambda t: {"lowestHeap": (100 + 5 * hours_in(t)) * MB, "oldCollections": 0},
+            [("info", "slow-heap-leak")],
+        ),
+        (
+            lambda t: {
+                "lowestHeap": (100 + 50 * (hours_in(t) % 6)) * MB,
+                "oldCollections": t % (6 * HOUR) == 0,
+            },
+            [],
+        ),
         (lambda t: {"threads": 100 + 5 * hours_in(t)}, [("warning", "slow-leak")]),
         (lambda t: {"descriptors": 100 + 10 * hours_in(t)}, [("warning", "slow-leak")]),
         (lambda t: {"threads": 100 + 30 * (hours_in(t) % 24)}, []),
-        (lambda t: {"residentSize": (900 + 9 * hours_in(t)) * MB, "heapCommitted": 300 * MB, "lowestHeap": 100 * MB}, [("warning", "slow-leak")]),
-        (lambda t: {"residentSize": (300 + 9 * hours_in(t)) * MB, "heapCommitted": 1024 * MB, "lowestHeap": 100 * MB}, []),
+        (
+            lambda t: {
+                "residentSize": (900 + 9 * hours_in(t)) * MB,
+                "heapCommitted": 300 * MB,
+                "lowestHeap": 100 * MB,
+            },
+            [("warning", "slow-leak")],
+        ),
+        (
+            lambda t: {
+                "residentSize": (300 + 9 * hours_in(t)) * MB,
+                "heapCommitted": 1024 * MB,
+                "lowestHeap": 100 * MB,
+            },
+            [],
+        ),
     ],
 )
 def test_a_leak_that_takes_days(triage_after, minute_at, expected):
@@ -250,7 +295,9 @@ def test_more_work_and_a_daily_job_are_usual(triage_after):
     assert found(triage_after(daily, running({ORDERS: 2, SEARCH: 20}))) == []
 
 
-@pytest.mark.parametrize(("before", "expected"), [(60, [("warning", "unusual-exceptions")]), (3000, [])])
+@pytest.mark.parametrize(
+    ("before", "expected"), [(60, [("warning", "unusual-exceptions")]), (3000, [])]
+)
 def test_more_exceptions_than_on_other_days(triage_after, before, expected):
     service = Service()
     for second in range(SECONDS):

@@ -114,8 +114,7 @@ Sheet StoredSheet(const std::vector<DeadRecording>& files) {
     if (kind != DeadRecording::Kind::kRun) continue;
     rows.push_back({TextOrMissing(path), TextOrMissing(run.service),
                     Value::Text(std::string(NameOf(run.ending))),
-                    Value::Integer(absl::ToInt64Nanoseconds(run.length)),
-                    AgeOf(run),
+                    Value::Integer(absl::ToInt64Nanoseconds(run.length)), AgeOf(run),
                     Value::Unsigned(size)});
   }
   return Sheet::Of("stored", "Last Minutes in the Store",

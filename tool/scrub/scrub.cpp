@@ -50,8 +50,7 @@ class Scrubber {
       ++count.read;
       // Findings quote hosts and methods in sentences, where no rule for a field would reach them.
       if ((event.IsIn(window_) || carried_in.contains(cursor.payload().data())) &&
-          !chunk.header().has_incident() &&
-          selection.Keeps(event)) {
+          !chunk.header().has_incident() && selection.Keeps(event)) {
         redactor_.Enter(event);
         writer.AddEvent(event.type(), cursor.payload());
       } else {

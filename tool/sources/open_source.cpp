@@ -63,7 +63,8 @@ std::vector<std::string> ServiceFolderOfFile(const std::string& path) {
   } else if (!ParseStoredName(FileNameOf(path))) {
     return {};
   }
-  return IsIn(FindServiceFolders(folder), folder) ? std::vector{folder} : std::vector<std::string>();
+  return IsIn(FindServiceFolders(folder), folder) ? std::vector{folder}
+                                                  : std::vector<std::string>();
 }
 
 class SourceOpener {
@@ -87,7 +88,7 @@ class SourceOpener {
       history.services.push_back(DirectoryOf(path));
     if (services.empty()) return AddDirectory(path);
     if (preparation_.only_history) return OkStatus();
-    const Status added = AddDirectory(path);
+    Status added = AddDirectory(path);
     if (added.ok() || HistoryFiles(services.front()).empty()) return added;
     return DataError("{}. For its history, use: jfrview view history {}", added.message(),
                      ShellWord(path));
@@ -115,7 +116,8 @@ class SourceOpener {
     ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Inspect(process, preparation_));
     if (jvm.report.ok() && jvm.report->store) {
       has_store = true;
-      if (!jvm.report->store->empty()) history.services.push_back(process.Reach(*jvm.report->store));
+      if (!jvm.report->store->empty())
+        history.services.push_back(process.Reach(*jvm.report->store));
     }
     if (preparation_.only_history) {
       source.live_now = absl::Now();

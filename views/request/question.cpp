@@ -62,7 +62,8 @@ void ResolveHistory(Question& question) {
   const bool compares = !request.compare.empty();
   // Not the last 10 minutes, as of a running JVM's recording.
   if (!request.has_window())
-    request.max_age = compares && !request.compares_with_source() ? absl::Hours(24) : absl::Hours(0);
+    request.max_age =
+        compares && !request.compares_with_source() ? absl::Hours(24) : absl::Hours(0);
   if (!compares || question.views.size() != 1 || question.views.front()->group == kUserGroup ||
       question.views.front()->name != kHistoryView)
     return;

@@ -34,7 +34,7 @@ StatusOr<WindowLimits> GivenLimits(const Request& request, const Recording& reco
   const std::vector<TimeSpan> data = CoverageOf(recording.chunks);
   const TimeOption::Surroundings around{
       std::max(limits.now.value_or(INT64_MIN), data.back().second), data, clock.zone,
- clock.live_now.has_value()};
+      clock.live_now.has_value()};
   if (request.from && request.to) {
     std::tie(limits.from, limits.to) = TimeOption::Resolve(*request.from, *request.to, around);
   } else if (request.from) {
@@ -67,7 +67,8 @@ WindowLimits LimitsBefore(const Window& window) {
 
 WindowLimits LimitsOfDayBefore(const Window& window) {
   constexpr int64_t kDay = int64_t{86'400} * 1'000'000'000;
-  return {.from = SaturatingSubtract(window.start, kDay), .to = SaturatingSubtract(window.end, kDay)};
+  return {.from = SaturatingSubtract(window.start, kDay),
+          .to = SaturatingSubtract(window.end, kDay)};
 }
 
 int64_t StepOf(const Window& window) {

@@ -63,8 +63,9 @@ class HistoryNotes {
                ShellWord(text.Get("chunkFile").first.text())});
     }
     if (sheet.table.shown > kMostListed) {
-      notes.push_back({NoteCode::kHistory, fmt::format("The view incidents has {} more in that time.",
-                                                       sheet.table.shown - kMostListed)});
+      notes.push_back(
+          {NoteCode::kHistory, fmt::format("The view incidents has {} more in that time.",
+                                           sheet.table.shown - kMostListed)});
     }
   }
 
@@ -88,7 +89,8 @@ class HistoryNotes {
 };
 
 // Empty if the request's times make no sense there.
-std::optional<TimeSpan> SpanOfLimits(const StatusOr<WindowLimits>& limits, const Recording& recording) {
+std::optional<TimeSpan> SpanOfLimits(const StatusOr<WindowLimits>& limits,
+                                     const Recording& recording) {
   if (!limits.ok()) return std::nullopt;
   const TimeRange range = ChooseWindow(recording.chunks, *limits).events;
   return TimeSpan(std::max<int64_t>(range.earliest, 0),
@@ -107,7 +109,8 @@ std::optional<TimeSpan> SpanBeforeRecording(const Request& request, const Source
   std::optional<TimeSpan> span =
       SpanOfLimits(GivenLimits(request, recording, {source.live_now, source.zone}), recording);
   // The store may have the time of day on another day, or between two of its files.
-  if (!span || ChooseWindow(recording.chunks, {.from = span->first, .to = span->second}).chunks.empty())
+  if (!span ||
+      ChooseWindow(recording.chunks, {.from = span->first, .to = span->second}).chunks.empty())
     return SpanInHistory(request, source);
   const int64_t start = recording.chunks.front().start();
   span->second = std::min(span->second, start - start % kMinute);

@@ -17,7 +17,8 @@ StatusOr<Source> SourceOfHistory(Question::HistoryUse use, const Source& whole) 
         "part of the query in HISTORY((SELECT ...))");
   }
   if (whole.history == nullptr) {
-    return DataError("{}", whole.is_own_jvm
+    return DataError("{}",
+                     whole.is_own_jvm
                          ? "the agent keeps no history and no incidents, since it has store=false"
                          : "the source has no history and no incidents. Name a JVM with the agent, "
                            "or the folder of its store");
@@ -65,12 +66,12 @@ StatusOr<WindowLimits> LimitsInHistory(const Request& request, const Source& who
 
 Notes NotesOnCompany(const Recording& recording, const Window& window) {
   // Two files of one JVM meet, and a successor can start a little early.
-  constexpr int64_t kMargin = 15'000'000'000;
+  constexpr int64_t kLongestOverlap = 15'000'000'000;
   std::map<int64_t, int> changes;
   for (const size_t index : window.chunks) {
     const ChunkLocation& chunk = recording.chunks[index];
-    const int64_t from = SaturatingAdd(std::max(chunk.start(), window.start), kMargin);
-    const int64_t to = SaturatingSubtract(std::min(chunk.end(), window.end), kMargin);
+    const int64_t from = SaturatingAdd(std::max(chunk.start(), window.start), kLongestOverlap);
+    const int64_t to = SaturatingSubtract(std::min(chunk.end(), window.end), kLongestOverlap);
     if (chunk.header.has_incident() || from >= to) continue;
     ++changes[from];
     --changes[to];
@@ -118,12 +119,13 @@ Notes NotesForRules(const Source& source) {
   const StatusOr<History>& history = source.history->Get();
   if (!history.ok() || history->folders.size() > 1) {
     return {{NoteCode::kHistory,
-             fmt::format("The rules that need the history were not checked, since {}.",
-                         history.ok() ? "the source has several services"
-                                      : history.status().message())}};
+             fmt::format(
+                 "The rules that need the history were not checked, since {}.",
+                 history.ok() ? "the source has several services" : history.status().message())}};
   }
   if (history->minutes.notes.empty()) return {};
-  return {{NoteCode::kHistory, "The history is incomplete. " + history->minutes.notes.front().message}};
+  return {
+      {NoteCode::kHistory, "The history is incomplete. " + history->minutes.notes.front().message}};
 }
 
 }  // namespace jfrview

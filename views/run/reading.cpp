@@ -260,8 +260,8 @@ StatusOr<TableContext> ReadBaseline(const Select& query, const RunContext& conte
   const View view{.name = "baseline", .recipes = {{query}}, .rule = Rule()};
   Question question{Question::Kind::kTriage, context.request, nullptr, {&view}};
   question.request.compare.clear();
-  return ReadAllRows(question, source.baseline != nullptr ? *source.baseline : source,
-                     limits, context.scan.budget());
+  return ReadAllRows(question, source.baseline != nullptr ? *source.baseline : source, limits,
+                     context.scan.budget());
 }
 
 StatusOr<TableContext> ReadHistory(const Select& query, const RunContext& context) {

@@ -160,7 +160,8 @@ StatusOr<ComputedTable> TableBinder::Compute(ThreadTable table, UsedColumns used
 Status TableBinder::BindHistory(Relation& relation) {
   const Select& query = relation.queries.front();
   // What WITH names is read once.
-  std::shared_ptr<const TableContext>& known = histories_read_[{query.source.get(), relation.begin}];
+  std::shared_ptr<const TableContext>& known =
+      histories_read_[{query.source.get(), relation.begin}];
   if (known == nullptr) {
     ASSIGN_OR_RETURN(TableContext rows, ReadHistory(query, context_));
     known = std::make_shared<const TableContext>(std::move(rows));

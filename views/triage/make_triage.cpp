@@ -201,14 +201,15 @@ StatusOr<Triage> MakeTriage(const Question& question, const Source& source, Reso
   const std::vector<Source> jvms = SplitByJvm(source, window);
   Question asked = question;
   if (std::ranges::any_of(asked.views, ReadsHistory) && !HasHistoryForRules(source, window.end))
- std::erase_if(asked.views, ReadsHistory);
+    std::erase_if(asked.views, ReadsHistory);
   TriageMaker maker(asked, resources, jvms.size(), window.end);
   for (const Source& one : jvms) {
     ASSIGN_OR_RETURN(const WindowLimits own, limits_of(one));
     RETURN_IF_ERROR(maker.AddJvm(one, own));
   }
   Triage triage = std::move(maker).Finish();
-  if (std::ranges::any_of(question.views, ReadsHistory)) AddAll(triage.notes, NotesForRules(source));
+  if (std::ranges::any_of(question.views, ReadsHistory))
+    AddAll(triage.notes, NotesForRules(source));
   if (source.stall && !request.to && !question.is_screening)
     RETURN_IF_ERROR(AddStall(*source.stall, source, resources.budget, triage));
   MakePrintable(triage.notes);
