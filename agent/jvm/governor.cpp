@@ -107,9 +107,10 @@ void Governor::Charge(const Operation& operation, Cost cost, absl::Duration now)
   const MutexLock lock(mutex_);
   const absl::Duration paid_off_at = paid_off_at_;
   Record(cost, now);
-  // It comes once. On a crowded machine, the pace would leave the first minutes without data.
-  if (operation.kind == Operation::Kind::kStart) paid_off_at_ = paid_off_at;
-  last_[static_cast<size_t>(operation.kind)] = Entry{now, cost, operation.size};
+  std::optional<Entry>& last = last_[static_cast<size_t>(operation.kind)];
+  // After a first start on a crowded machine, the pace would leave minutes without data.
+  if (operation.kind == Operation::Kind::kStart && !last) paid_off_at_ = paid_off_at;
+  last = Entry{now, cost, operation.size};
 }
 
 void Governor::ChargeBytes(Operation::Kind kind, uint64_t bytes, absl::Duration now) {

@@ -210,12 +210,14 @@ def test_what_changes_an_answer_is_never_taken_for_the_same(repository):
 def test_the_cache_is_bounded(launch):
     repository = Repository(launch(agent="memory=16m"))
     repository.put(0, add_jobs(job_chunk(), random.Random(3), 3000).flushed(last=True))
+    query = "SELECT cost, stackTrace FROM a.Job WHERE cost != {}"
     for number in range(60):
-        repository.ask(f"SELECT cost + {number}, stackTrace FROM a.Job")
+        repository.ask(query.format(number))
         assert repository.jvm.status()["cache"] <= 2 << 20
     assert repository.jvm.status()["cache"] > 1 << 20
-    assert repository.ask("SELECT cost + 59, stackTrace FROM a.Job")[2] == (0, 0, 1)
-    assert repository.ask("SELECT cost + 0, stackTrace FROM a.Job")[2] == (1, 0, 0)
+    assert repository.ask(query.format(59))[2] == (0, 0, 1)
+    # The first is kept together with what every request reads.
+    assert repository.ask(query.format(1))[2] == (1, 0, 0)
     full = repository.jvm.status()
     repository.jvm.ask("JFR.view gc cache=clear")
     empty = repository.jvm.status()

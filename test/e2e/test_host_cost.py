@@ -16,7 +16,7 @@ def test_a_request_takes_next_to_no_java_heap(puppet):
 
 
 @pytest.mark.jdks(8, 25)
-def test_only_the_work_of_requests_has_a_low_priority(puppet):
+def test_only_requests_and_the_watcher_have_a_low_priority(puppet):
     puppet.ask("JFR.view gc")
     lowered = {
         (task / "comm").read_text().strip(): os.getpriority(os.PRIO_PROCESS, int(task.name))
@@ -27,6 +27,7 @@ def test_only_the_work_of_requests_has_a_low_priority(puppet):
     assert lowered == {
         "jfrview-sampler": 0,
         "jfrview-worker": 2,
+        "jfrview-watcher": 2,
         "jfrview-router": 0,
         "jfrview-light": 0,
         "jfrview-java": 0,

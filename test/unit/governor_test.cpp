@@ -39,6 +39,15 @@ TEST_CASE("no ten minutes pass the budget, however it is asked") {
   CHECK(longest_gap < Minutes(5));
 }
 
+TEST_CASE("a slow first start holds nothing back, and a second one does") {
+  Governor governor(0);
+  const Operation rotation{Operation::Kind::kRotation, 10};
+  governor.Charge({Operation::Kind::kStart}, {Milliseconds(1200)}, Seconds(1));
+  CHECK(governor.Wait(rotation, Seconds(2)) == absl::ZeroDuration());
+  governor.Charge({Operation::Kind::kStart}, {Milliseconds(1200)}, Seconds(3));
+  CHECK(governor.Wait(rotation, Seconds(4)) > Minutes(1));
+}
+
 TEST_CASE("the wait that the governor names is enough") {
   Governor governor(0);
   const Operation rotation{Operation::Kind::kRotation, 10};

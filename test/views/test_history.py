@@ -83,7 +83,9 @@ def test_today_against_yesterday(store):
     assert (cpu[0]["site"], cpu[0]["before"], cpu[0]["after"]) == (SEARCH, 0, pytest.approx(20))
     assert waiting[0]["change"] == 0
     whole_day = answer("view", "history-cpu", "--compare=yesterday", store)["rows"][0]
-    assert whole_day["after"] == pytest.approx(20 * 3 / 24)
+    # The store ends with an incident, a minute after the history.
+    assert whole_day["after"] == pytest.approx(20 * 180 / 1439)
+    assert "CPU: 50.00%" in view("history-signs", "--from=11:00", store)
     assert "view history reaches" in failure_of("view", "gc-pauses", "--compare=yesterday", store)
 
 

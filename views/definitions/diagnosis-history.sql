@@ -39,7 +39,7 @@ FORM TITLE 'Vital Signs in the History'
 DESCRIPTION 'The totals and the peaks of the history in the window'
 COLUMNS cpu 'CPU', gcPauses 'GC Pauses', heap 'Most Heap', allocated 'Allocated', blocked 'Blocked', io 'I/O',
         exceptions 'Exceptions', threads 'Most Threads', descriptors 'Most Descriptors', residentSize 'Most Resident'
-SELECT SHARE(SUM(length * cpu), SUM(length) FILTER (WHERE cpu IS NOT NULL)) AS cpu,
+SELECT AVG(cpu / (1m / length)) / AVG(length / 1m) FILTER (WHERE cpu IS NOT NULL) AS cpu,
        SUM(gcPauses) AS gcPauses, MAX(heap) AS heap, SUM(allocated) AS allocated, SUM(blocked) AS blocked,
        SUM(io) AS io, SUM(exceptions) AS exceptions, MAX(threads) AS threads, MAX(descriptors) AS descriptors,
        MAX(residentSize) AS residentSize

@@ -38,10 +38,6 @@ StatusOr<Source> SourceOfHistory(Question::HistoryUse use, const Source& whole) 
   if (use.has_incidents) Append(Recording(history->incidents), source.recording);
   if (use.has_minutes && use.has_incidents) SortAndNumber(source.recording.chunks);
   if (source.recording.chunks.empty()) source.recording.chunks = history->blank.chunks;
-  if (whole.baseline != nullptr) {
-    ASSIGN_OR_RETURN(Source baseline, SourceOfHistory(use, *whole.baseline));
-    source.baseline = std::make_shared<const Source>(std::move(baseline));
-  }
   return source;
 }
 

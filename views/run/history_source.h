@@ -8,7 +8,7 @@
 
 namespace jfrview {
 
-// `whole` with the summaries that the question reads in place of its recording.
+// `whole` with the summaries that the question reads in place of its recording, and no baseline.
 StatusOr<Source> SourceOfHistory(Question::HistoryUse use, const Source& whole);
 
 // The request's window. A time of day means the same for all that the store has, whichever part of

@@ -215,7 +215,11 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
 StatusOr<Readings> ReadHistorySheets(const Question& question, const Source& whole,
                                      Resources resources) {
   const Question::HistoryUse use = question.UseOfHistory();
-  ASSIGN_OR_RETURN(const Source source, SourceOfHistory(use, whole));
+  ASSIGN_OR_RETURN(Source source, SourceOfHistory(use, whole));
+  if (whole.baseline != nullptr) {
+    ASSIGN_OR_RETURN(Source baseline, SourceOfHistory(use, *whole.baseline));
+    source.baseline = std::make_shared<const Source>(std::move(baseline));
+  }
   ASSIGN_OR_RETURN(const WindowLimits limits, LimitsInHistory(question.request, whole));
   // An incident's summary changes in place.
   resources.cache = nullptr;
