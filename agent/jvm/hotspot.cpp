@@ -2,12 +2,22 @@
 
 #include <algorithm>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
+#include "agent/jvm/pause_shares.h"
 #include "base/budget.h"
+#include "base/mutex.h"
 #include "base/perf_data.h"
 
 namespace jfrview {
+namespace {
+
+// Each thread has a HotSpot of its own.
+constinit Mutex shares_mutex;
+constinit PauseShares pause_shares ABSL_GUARDED_BY(shares_mutex);
+
+}  // namespace
 
 HotSpot::HotSpot(JavaVM* vm, int java_version) {
   const DebugTable fields(vm, "Struct");
@@ -59,10 +69,23 @@ int64_t HotSpot::CollectionTicks() const {
 absl::Duration HotSpot::PauseOf(absl::FunctionRef<void()> work) const {
   const absl::Duration started = Uptime();
   const std::optional<absl::Duration> before = TimeAtSafepoints();
-  work();
-  const std::optional<absl::Duration> after = TimeAtSafepoints();
-  const absl::Duration elapsed = Uptime() - started;
-  return before && after ? std::clamp(*after - *before, absl::ZeroDuration(), elapsed) : elapsed;
+  if (!before) {
+    work();
+    return Uptime() - started;
+  }
+  absl::Duration pause;
+  {
+    const absl::Cleanup end = [&] {
+      const MutexLock lock(shares_mutex);
+      pause = pause_shares.End(*before, TimeAtSafepoints().value_or(*before));
+    };
+    {
+      const MutexLock lock(shares_mutex);
+      pause_shares.Begin(*before);
+    }
+    work();
+  }
+  return std::min(pause, Uptime() - started);
 }
 
 std::optional<absl::Duration> HotSpot::TimeAtSafepoints() const {

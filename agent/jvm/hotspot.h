@@ -34,7 +34,8 @@ class HotSpot {
   // and without collections.
   std::optional<absl::Duration> TimeAtSafepoints() const;
   // For how long the application stood still during `work`, other than for collections: those would
-  // have come anyway. Without HotSpot's counters, all of the time counts.
+  // have come anyway. Calls that overlap share their pauses. Without HotSpot's counters, all of the
+  // time counts.
   absl::Duration PauseOf(absl::FunctionRef<void()> work) const;
 
   // It rises with each collection.

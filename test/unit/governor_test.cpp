@@ -4,6 +4,8 @@
 
 #include <catch_amalgamated.hpp>
 
+#include "agent/jvm/pause_shares.h"
+
 namespace jfrview {
 
 using absl::Milliseconds;
@@ -74,6 +76,19 @@ TEST_CASE("one long pause is made up for, and then forgotten") {
   governor.Charge(rotation, {Seconds(9)}, Seconds(0));
   CHECK(governor.Wait(rotation, Minutes(30)) != absl::ZeroDuration());
   CHECK(governor.Wait(rotation, Minutes(40)) == absl::ZeroDuration());
+}
+
+TEST_CASE("operations that overlap are charged for a pause once") {
+  PauseShares shares;
+  shares.Begin(Seconds(0));
+  shares.Begin(Seconds(3));
+  CHECK(shares.End(Seconds(3), Seconds(5)) == Seconds(2));
+  shares.Begin(Seconds(5));
+  CHECK(shares.End(Seconds(0), Seconds(6)) == Seconds(4));
+  CHECK(shares.End(Seconds(5), Seconds(10)) == Seconds(4));
+  // What came in between is the JVM's own.
+  shares.Begin(Seconds(20));
+  CHECK(shares.End(Seconds(20), Seconds(21)) == Seconds(1));
 }
 
 }  // namespace jfrview
