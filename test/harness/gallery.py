@@ -52,8 +52,9 @@ def heap(size: str, young: str, collector: str = "G1") -> tuple[str, ...]:
 # Those of one wave run together, for its seconds at least. A fault that is measured in cores needs
 # those cores, so it is the last of its wave to start, and has no heavy company.
 WAVES = [
-    # The first five seconds are its start-up, and a busy thread shows a second before this does.
-    (12, [Exhibit("saturation", "Saturating", "cpu-saturation", "Saturating.reprice")]),
+    # The first five seconds are its start-up, and it must last for half the window. A busy thread
+    # shows a few seconds sooner.
+    (17, [Exhibit("saturation", "Saturating", "cpu-saturation", "Saturating.reprice")]),
     (
         11,
         [

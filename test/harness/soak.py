@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness.crowd import jfr_threads
 from harness.jdks import Jdk, all_jdks
 from harness.jvm import Jvm, agent_option, attach_request, wait_until
 
@@ -111,12 +112,17 @@ class Soak:
         ]
         self.chance.choices(kinds, [3, 2, 2, 1, 1, 1])[0]()
 
+    def watcher_sleeps(self) -> bool:
+        task = next(jfr_threads(self.jvm, "jfrview-watcher"))
+        return "State:\tS" in (task / "status").read_text()
+
     def usage(self) -> Usage:
         """The least of several looks, since a rotation or a compilation takes more for a moment."""
         self.jvm.ask("JFR.view gc cache=clear")
         looks = []
         for _ in range(5):
             time.sleep(0.2)
+            wait_until(self.watcher_sleeps, "the watcher sleeps")
             status = Path(f"/proc/{self.jvm.pid}/status").read_text()
             resident, threads = (
                 int(re.findall(rf"{key}:\s*(\d+)", status)[0]) for key in ("VmRSS", "Threads")
@@ -138,6 +144,8 @@ def soak(jdk: Jdk, requests: int, seed: int) -> str:
             wait_until(run.has_expired_chunks, "chunks have expired")
             # Views are parsed when first named, and the list of them names all.
             jvm.ask("JFR.view")
+            # So are the rules, which the watcher runs.
+            wait_until(lambda: jvm.status()["screenings"] > 0, "the watcher has looked")
             for _ in range(requests // 5):
                 run.step()
             before = run.usage()
