@@ -11,6 +11,8 @@ namespace jfrview {
 // `total` is the counter's reading. Not thread-safe.
 class PauseShares {
  public:
+  constexpr PauseShares() noexcept = default;
+
   void Begin(absl::Duration total) {
     if (under_way_++ == 0) given_to_ = total;
   }
@@ -18,7 +20,8 @@ class PauseShares {
   // For work that began at the reading `before`.
   absl::Duration End(absl::Duration before, absl::Duration total) {
     --under_way_;
-    const absl::Duration share = std::max(total - std::max(before, given_to_), absl::ZeroDuration());
+    const absl::Duration share =
+        std::max(total - std::max(before, given_to_), absl::ZeroDuration());
     given_to_ += share;
     return share;
   }

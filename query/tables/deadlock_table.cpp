@@ -13,7 +13,7 @@ namespace {
 using Cells = std::vector<Value>;
 
 // The columns of kDeadlockReports.
-enum ReportColumn : uint8_t { kTime, kDump, kId, kWaiter, kHolder, kLockOfHolder, kFrame };
+enum ReportColumn : uint8_t { kTime, kDump, kWaiterId, kWaiter, kHolder, kLockOfHolder, kFrame };
 
 Cells FromDump(const Cells& report, const OwnCode& own_code) {
   const auto [waiter, lock, holder, frames] = ParseDeadlock(report[kDump].text());
@@ -87,8 +87,8 @@ Status ConvertDeadlocks(Table& table, const TableContext& context, const Budget&
   size_t kept = 0;
   for (size_t first = 0, next = 1; first < rows.size(); first = next++) {
     RETURN_IF_ERROR(budget.Check());
-    const Value& id = rows[first][kId];
-    while (!id.is_null() && next < rows.size() && rows[next][kId] == id) ++next;
+    const Value& id = rows[first][kWaiterId];
+    while (!id.is_null() && next < rows.size() && rows[next][kWaiterId] == id) ++next;
     Cells row = id.is_null() ? FromDump(rows[first], context.own_code)
                              : FromDatadog(rows.subspan(first, next - first));
     table.activity[kept] = table.activity[next - 1];
