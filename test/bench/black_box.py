@@ -27,14 +27,28 @@ WARM_UP_SECONDS = 35
 WORK_SECONDS = 60
 
 
+def start_of(task: Path) -> int:
+    return int((task / "stat").read_text().rpartition(")")[2].split()[19])
+
+
+def cpu_of_task(task: Path) -> float:
+    return int((task / "schedstat").read_text().split()[0]) / 1e9
+
+
 def cpu_of(jvm: Jvm, *names: str) -> float:
     """Of the threads whose names start so, in seconds."""
     tasks = {task for name in names for task in jfr_threads(jvm, name)}
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+    return sum(map(cpu_of_task, tasks))
+
+
+def cpu_of_agent(jvm: Jvm) -> float:
+    """The JVM's own thread walks the stacks at a safepoint, so it counts too. On JDK 8 and 11,
+    JFR's sampler inherits the name of the agent's thread that starts it, and does not count."""
+    _, *heirs = sorted(jfr_threads(jvm, "jfrview-java"), key=start_of)
+    return cpu_of(jvm, "jfrview", "VM Thread") - sum(map(cpu_of_task, heirs))
 
 
 def idle_agent(_: Jdk, results: Results) -> None:
-    """Nobody asks. The JVM's own thread walks the stacks at a safepoint, so it counts too."""
     with contextlib.ExitStack() as stack:
         jvms = []
         for jdk in all_jdks():
@@ -42,10 +56,10 @@ def idle_agent(_: Jdk, results: Results) -> None:
             program = ["Crowd", "200", "20"]
             jvms.append(stack.enter_context(Jvm(jdk, folder, [agent_option()], program, 900)))
         time.sleep(SETTLING_SECONDS)
-        earlier = [cpu_of(jvm, "jfrview", "VM Thread") for jvm in jvms]
+        earlier = [cpu_of_agent(jvm) for jvm in jvms]
         time.sleep(SECONDS)
         for jvm, before in zip(jvms, earlier, strict=True):
-            share = (cpu_of(jvm, "jfrview", "VM Thread") - before) / SECONDS * 100
+            share = (cpu_of_agent(jvm) - before) / SECONDS * 100
             status = jvm.status()
             assert status["minutes"] >= 3 and not status["degraded"], status
             watcher = status["watcherCpu"] / 1e9 / (SETTLING_SECONDS + SECONDS) * 100
