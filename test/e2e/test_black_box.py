@@ -88,7 +88,8 @@ def test_yesterday_comes_from_the_history(launch, tmp_path):
     then = time.strftime("%H:%M", time.gmtime(now - 14 * HOUR))
     reply = jvm.ask(f"JFR.view triage from={then} to=-13h")
     assert "The history has" in reply and f"jcmd {jvm.pid} JFR.view history from=" in reply
-    assert len(jvm.rows(f"history from={then} to=-13h")) >= 20
+    until = time.strftime("%H:%M", time.gmtime(now - 14 * HOUR + 20 * 60))
+    assert len(jvm.rows(f"history from={then} to={until}")) == 20
 
 
 @pytest.mark.full
