@@ -184,13 +184,17 @@ bool OwnRecording::StopIfInDanger(const DiskGuard::Reading& disk) {
   Status danger = is_full || disk.chunk_size > kNearlyFullChunk ? CheckRoomForChunk(disk.directory)
                                                                 : OkStatus();
   if (is_full && danger.ok()) danger = CheckQuota(disk.directory, kLeastDiskRoom);
+  const uint64_t earlier = std::exchange(room_before_, danger.ok() ? UINT64_MAX : room);
   if (danger.ok()) return false;
   next_attempt_ = Uptime() + absl::Seconds(1);
   const StatusOr<FlightRecorder::RecordingStatus> recordings = jvm_.recorder.GetRecordingStatus();
   if (!recordings.ok()) return false;
   if (!recordings->own_runs) return true;
-  // If other recordings go on, stopping this one itself starts a chunk.
-  if (recordings->others_run && (!is_full || room < kRoomForNewChunk || DescriptorsAreShort()))
+  // If other recordings go on, stopping this one itself starts a chunk, which has no reserve. So
+  // the room must outlast another second like the last one.
+  const uint64_t lost = earlier - std::min(earlier, room);
+  if (recordings->others_run &&
+      (!is_full || room - std::min(room, lost) < kRoomForNewChunk || DescriptorsAreShort()))
     return false;
   Status ended;
   jvm_.governor.Charge(

@@ -58,6 +58,8 @@ class OwnRecording {
   Status failure_;
   bool configured_ = false;
   uint64_t max_size_ = 0;
+  // On the disk at the last look, if that found a danger too.
+  uint64_t room_before_ = UINT64_MAX;
   // Of the repository's directory.
   absl::Time last_change_;
   // In a row.

@@ -16,6 +16,7 @@
 #include "base/budget.h"
 #include "base/mutex.h"
 #include "base/text.h"
+#include "parser/recording/repository_search.h"
 
 namespace jfrview {
 namespace {
@@ -177,8 +178,9 @@ std::vector<TracedOpen> DescriptorTracer::Update(const ProcessFacts& facts) {
   }
   lock.Unlock();
   std::erase_if(due, [](const TracedOpen& one) {
-    return one.descriptor >= 0 &&
-           (one.target.empty() || TargetOfDescriptor(one.descriptor) != one.target);
+    // JFR keeps a chunk open until the next one.
+    return one.descriptor >= 0 && (one.target.empty() || IsChunkOf(one.target, getpid()) ||
+                                   TargetOfDescriptor(one.descriptor) != one.target);
   });
   return due;
 }

@@ -30,6 +30,10 @@ bool IsSampleFileName(std::string_view name) {
 
 std::string SampleFileName(uint64_t number) { return fmt::format("threads-{:06}.samples", number); }
 
+bool IsChunkOf(std::string_view path, int pid) {
+  return IsChunkName(path) && PidOfRepository(FileNameOf(DirectoryOf(path))) == pid;
+}
+
 StatusOr<std::vector<OpenChunk>> FindOpenChunks(const std::string& process, int own_pid) {
   ASSIGN_OR_RETURN(const std::vector<std::string> numbers, ListDirectory(process + "/fd"));
   std::vector<OpenChunk> chunks;
@@ -39,7 +43,7 @@ StatusOr<std::vector<OpenChunk>> FindOpenChunks(const std::string& process, int 
     std::string_view path = target;
     const bool deleted = absl::ConsumeSuffix(&path, " (deleted)");
     // The application may well have other recordings open, even those of other JVMs.
-    if (IsChunkName(path) && PidOfRepository(FileNameOf(DirectoryOf(path))) == own_pid) {
+    if (IsChunkOf(path, own_pid)) {
       // The link has the mode that the file was opened with.
       struct stat link{};
       lstat(descriptor.c_str(), &link);

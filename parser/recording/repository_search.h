@@ -17,6 +17,8 @@ std::optional<int> PidOfRepository(std::string_view name);
 
 // `.jfr`, or `.part` for the open chunk of JDK 8 and 11.
 bool IsChunkName(std::string_view name);
+// Whether it is a chunk in a repository of that process.
+bool IsChunkOf(std::string_view path, int pid);
 // The files of the agent's thread samples. The JDK's tools pass them over.
 bool IsSampleFileName(std::string_view name);
 std::string SampleFileName(uint64_t number);

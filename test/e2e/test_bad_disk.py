@@ -150,13 +150,16 @@ def test_a_recording_of_the_same_name_is_not_the_agents(launch, tmp_path):
     mine = start_namesake()
     assert len(running()) == 2
 
-    def fill_and_look():
-        # More comes free when the agent moves its reserve to the new chunk.
-        with open(filler, "ab") as file:
-            file.write(bytes(max(0, shutil.disk_usage(filler).free - (10 << 20))))
-        return "the recording is stopped: the disk of" in jvm.stderr()
+    def reserve_has_moved():
+        chunks = sorted(filler.parent.glob("jfr/*/*.jfr"), key=lambda path: path.stem)
+        return chunks[-1].stat().st_blocks * 512 >= 12 << 20
 
-    wait_until(fill_and_look, "the guard has stopped a recording")
+    wait_until(reserve_has_moved, "the new chunk has its reserve")
+    began = time.monotonic()
+    filler.write_bytes(bytes(shutil.disk_usage(filler).free - (10 << 20)))
+    wait_until(lambda: "the recording is stopped: the disk of" in jvm.stderr(), "it has stopped")
+    # Stopping starts a chunk, which would abort the JVM if the disk were still filling.
+    assert time.monotonic() - began >= 1
     assert running() == [mine]
 
     filler.unlink()

@@ -16,6 +16,8 @@ from support.tools import (
 )
 
 
+# On a crowded machine a round takes so long on JDK 8 that the sampler rests for minutes.
+@pytest.mark.alone
 def test_two_thousand_threads_fit_on_one_screen(launch):
     jvm = launch(program=["Crowd", "2000", "20"])
     jvm.await_rounds(1)
