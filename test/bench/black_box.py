@@ -11,7 +11,7 @@ from pathlib import Path
 from bench.live import resident_library
 from bench.results import Results, Times
 from harness import history
-from harness.crowd import jfr_threads
+from harness.crowd import cpu_seconds, jfr_threads
 from harness.jdks import Jdk, all_jdks, run
 from harness.jvm import Jvm, agent_option
 from harness.paths import TOOL
@@ -31,21 +31,11 @@ def start_of(task: Path) -> int:
     return int((task / "stat").read_text().rpartition(")")[2].split()[19])
 
 
-def cpu_of_task(task: Path) -> float:
-    return int((task / "schedstat").read_text().split()[0]) / 1e9
-
-
-def cpu_of(jvm: Jvm, *names: str) -> float:
-    """Of the threads whose names start so, in seconds."""
-    tasks = {task for name in names for task in jfr_threads(jvm, name)}
-    return sum(map(cpu_of_task, tasks))
-
-
 def cpu_of_agent(jvm: Jvm) -> float:
     """The JVM's own thread walks the stacks at a safepoint, so it counts too. On JDK 8 and 11,
     JFR's sampler inherits the name of the agent's thread that starts it, and does not count."""
     _, *heirs = sorted(jfr_threads(jvm, "jfrview-java"), key=start_of)
-    return cpu_of(jvm, "jfrview", "VM Thread") - sum(map(cpu_of_task, heirs))
+    return cpu_seconds(set(jfr_threads(jvm, ("jfrview", "VM Thread"))) - set(heirs))
 
 
 def idle_agent(_: Jdk, results: Results) -> None:
@@ -100,8 +90,8 @@ def one_generation(jdk: Jdk) -> list[tuple[float, float]]:
             return [
                 (
                     int(jvm.unexpected_output.pop()),
-                    cpu_of(jvm, "java", "VM Thread"),
-                    cpu_of(jvm, ""),
+                    cpu_seconds(jfr_threads(jvm, ("java", "VM Thread"))),
+                    cpu_seconds(jfr_threads(jvm, "")),
                 )
                 for jvm in jvms
             ]

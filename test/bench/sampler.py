@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.results import Results
-from harness.crowd import Cost, jfr_threads, safepoint_log
+from harness.crowd import Cost, cpu_seconds, jfr_threads, safepoint_log
 from harness.jdks import Jdk, all_jdks
 from harness.jvm import Jvm, agent_option
 
@@ -29,8 +29,7 @@ class Usage:
     def so_far(jvm: Jvm) -> "Usage":
         pauses = Cost.so_far(jvm).pauses
         # The JVM's own thread walks the stacks at a safepoint.
-        tasks = [*jfr_threads(jvm, "jfrview-sampler"), *jfr_threads(jvm, "VM Thread")]
-        cpu = sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+        cpu = cpu_seconds(jfr_threads(jvm, ("jfrview-sampler", "VM Thread")))
         return Usage(time.monotonic(), cpu, pauses, jvm.status()["sampleRounds"])
 
 

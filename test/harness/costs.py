@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.crowd import Cost, jfr_threads, safepoint_log
+from harness.crowd import Cost, cpu_seconds, jfr_threads, safepoint_log
 from harness.jdks import Jdk, all_jdks
 from harness.jvm import Jvm, agent_option
 
@@ -55,17 +55,13 @@ def operations(jdk: Jdk, threads: int) -> str:
     return " | ".join([str(jdk.version), str(threads), *map(spell, [*costs, [dump]])])
 
 
-def seconds_of_jfr(jvm: Jvm) -> float:
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in jfr_threads(jvm)) / 1e9
-
-
 def recording(jdk: Jdk, name: str, options: str, *program: str) -> str:
     with running(jdk, options, *program) as jvm:
         jvm.send("go")
         time.sleep(SECONDS / 3)
-        before, cpu = Cost.so_far(jvm), seconds_of_jfr(jvm)
+        before, cpu = Cost.so_far(jvm), cpu_seconds(jfr_threads(jvm))
         time.sleep(SECONDS)
-        written, cpu = (Cost.so_far(jvm) - before).written, seconds_of_jfr(jvm) - cpu
+        written, cpu = (Cost.so_far(jvm) - before).written, cpu_seconds(jfr_threads(jvm)) - cpu
     return f"{program[0]} | {name} | {written / SECONDS / 1024:.0f} kB/s | {cpu / SECONDS:.2%}"
 
 

@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,11 +29,15 @@ def safepoint_log(jdk: Jdk) -> list[str]:
     return [] if jdk.version == 8 else ["-Xlog:safepoint:file=safepoints.log::filecount=0"]
 
 
-def jfr_threads(jvm: Jvm, name: str = "JFR ") -> Iterator[Path]:
+def jfr_threads(jvm: Jvm, name: str | tuple[str, ...] = "JFR ") -> Iterator[Path]:
     for task in Path(f"/proc/{jvm.pid}/task").iterdir():
         with contextlib.suppress(OSError):
             if (task / "comm").read_text().startswith(name):
                 yield task
+
+
+def cpu_seconds(tasks: Iterable[Path]) -> float:
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
 
 
 def recorded_bytes(jvm: Jvm) -> int:
