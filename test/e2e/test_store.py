@@ -127,8 +127,9 @@ def test_a_kept_file_is_never_written_twice(launch, tmp_path):
     jvm.tell("tick 1 dumped")
     # With no file name, JDK 8 and 11 make one up, and later ones take the recording's own.
     jvm.ask("JFR.dump name=jfrview")
-    wait_until(lambda: any(not path.stat().st_size for path in keep.iterdir()), "it has a new file")
-    before = {path: path.read_bytes() for path in keep.iterdir() if path.stat().st_size}
+    # A new file has another name for a moment.
+    wait_until(lambda: any(not x.stat().st_size for x in keep.glob("*.jfr")), "it has a new file")
+    before = {path: path.read_bytes() for path in keep.glob("*.jfr") if path.stat().st_size}
     end(jvm, "last", 0)
     assert first.read_bytes() == saved
     assert {path: path.read_bytes() for path in before} == before
