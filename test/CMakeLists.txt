@@ -35,6 +35,7 @@ target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE
 target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
 
 add_library(shift_clock MODULE support/shift_clock.cpp)
+add_library(slow_start MODULE support/slow_start.cpp)
 
 # Through the public headers alone.
 file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)

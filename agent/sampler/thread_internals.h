@@ -21,6 +21,8 @@ class ThreadInternals {
 
   struct Identity {
     bool HasOnStack(Address slot) const { return slot < stack_top && slot >= stack_bottom; }
+    // A new thread is listed before it has noted where its stack is.
+    bool is_complete() const { return os_id > 0 && stack_bottom < stack_top; }
 
     // Of HotSpot's JavaThread.
     Address address = 0;

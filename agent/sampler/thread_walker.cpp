@@ -185,7 +185,7 @@ bool ThreadWalker::WalkPlatformThreads(const std::vector<jthread>& threads) {
   for (jthread thread : threads) {
     if (env_.jni->GetLongField(thread, fields_.id) == own_id_) continue;
     Tracked& tracked = Track(thread);
-    if (tracked.identity.os_id <= 0)
+    if (!tracked.identity.is_complete())
       tracked.identity = internals_.Identify(env_.jni->GetLongField(thread, fields_.address));
     const std::optional<absl::Duration> cpu = CpuTimeOfThread(tracked.identity.os_id);
     // One that should be running and is not needs a second look.

@@ -3,6 +3,7 @@
 import pytest
 
 from harness.jvm import wait_until
+from harness.paths import BUILD
 from support.tools import answer, values
 
 # The state, count and end of the path of those that hang, and the method that holds them up.
@@ -59,6 +60,15 @@ def test_a_hang_is_shown_live_in_a_dump_and_after_the_death(incident, fault, tmp
     for source in (dump, next(jvm.folder.glob("20*"))):
         assert has_hang(answer("view", "threads", source)["rows"], fault), source
         assert has_holder(answer("view", "blockers", source)["rows"], fault), source
+
+
+@pytest.mark.jdks(8)
+def test_a_thread_that_was_sampled_before_it_ran_can_hold_a_monitor(incident):
+    jvm = incident("idle", wrapper=["env", f"LD_PRELOAD={BUILD}/test/libslow_start.so"])
+    jvm.await_rounds(2)
+    (jvm.folder / "slow").touch()
+    jvm.tell("monitor")
+    wait_until(lambda: has_holder(jvm.rows("blockers"), "monitor"), "its cause is shown", 30)
 
 
 def test_a_thread_that_was_notified_can_be_in_a_deadlock(incident):
