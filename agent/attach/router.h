@@ -47,8 +47,9 @@ class Router {
   UniqueFd listener_ ABSL_GUARDED_BY(listener_mutex_);
   ino_t listener_inode_ ABSL_GUARDED_BY(listener_mutex_) = 0;
 
-  // Given up for a client when the application has taken all the others.
-  std::array<UniqueFd, 4> spares_;
+  // Given up for a client when the application has taken all the others. A request needs four, and
+  // the disk guard and the JVM can each hold some at that moment.
+  std::array<UniqueFd, 10> spares_;
 
   // Oldest first.
   std::list<Connection> connections_;
