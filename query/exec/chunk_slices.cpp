@@ -74,7 +74,8 @@ Status ReadChunk(Chunk& chunk, const Leaves& leaves, int threads, const Budget& 
   RETURN_IF_ERROR(chunk.pools().Share(ReadsTraces(leaves, result), threads));
   SliceFinder finder(chunk, from, budget);
   const std::vector<bool> is_unread = result.is_unread;
-  InOrder order((size - from + kSliceSize - 1) / kSliceSize);
+  // Slices take equally long, so running ahead would only make the peak of memory depend on luck.
+  InOrder order((size - from + kSliceSize - 1) / kSliceSize, std::max(threads, 1));
   const Status read = order.Run(threads, [&] {
     while (const std::optional<size_t> task = order.Next()) {
       std::unique_ptr<Chunk> clone = chunk.CloneForSlice();

@@ -8,31 +8,58 @@
 namespace jfrview {
 namespace {
 
-struct PercentileState {
-  uint64_t count() const {
-    return integers.size() + others.size() + (sketch != nullptr ? sketch->count() : 0);
+// Numbers, in half the room of Values.
+struct NumberList {
+  size_t size() const { return integers.size() + reals.size() + others.size(); }
+
+  void Add(const Value& value) {
+    if (value.is_integer()) {
+      integers.push_back(value.integer());
+    } else if (value.is_huge() || value.is_object()) {
+      others.push_back(value);
+    } else {
+      reals.push_back(value.real());
+    }
   }
+
+  void Append(const NumberList& more) {
+    AddAll(integers, more.integers);
+    AddAll(reals, more.reals);
+    AddAll(others, more.others);
+  }
+
+  template <typename Visit>
+  void ForEach(Visit visit) const {
+    for (const int64_t value : integers) visit(Value::Integer(value));
+    for (const double value : reals) visit(Value::Real(value));
+    for (const Value& value : others) visit(value);
+  }
+
+  std::vector<int64_t> integers;
+  std::vector<double> reals;
+  std::vector<Value> others;
+};
+
+struct PercentileState {
+  uint64_t count() const { return exact.size() + (sketch != nullptr ? sketch->count() : 0); }
 
   void Add(const Aggregate& /*aggregate*/, const Value& value, Stamp /*stamp*/) {
     if (sketch != nullptr) {
       sketch->Add(value);
-    } else if (value.is_integer()) {
-      integers.push_back(value.integer());
     } else {
-      others.push_back(value);
+      exact.Add(value);
     }
   }
 
   void MakeSketch() {
     if (sketch == nullptr) sketch = std::make_unique<Sketch>();
-    for (const int64_t value : std::exchange(integers, {})) sketch->Add(Value::Integer(value));
-    for (const Value& value : std::exchange(others, {})) sketch->Add(value);
+    std::exchange(exact, {}).ForEach([&](const Value& value) { sketch->Add(value); });
   }
 
   void Merge(const Aggregate& /*aggregate*/, const PercentileState& later, uint64_t /*base*/) {
-    AddAll(integers, later.integers);
-    AddAll(others, later.others);
-    if (sketch != nullptr || later.sketch != nullptr) MakeSketch();
+    if (sketch == nullptr && later.sketch == nullptr) return exact.Append(later.exact);
+    MakeSketch();
+    later.exact.ForEach([&](const Value& value) { sketch->Add(value); });
     if (later.sketch != nullptr) sketch->Merge(*later.sketch);
   }
 
@@ -45,40 +72,35 @@ struct PercentileState {
       };
       return Percentile(count(), at_rank, aggregate.fraction, aggregate.type);
     }
-    if (others.empty()) {
-      std::vector<int64_t> values = integers;
+    if (exact.integers.size() == exact.size()) {
+      std::vector<int64_t> values = exact.integers;
       const auto at_rank = [&](uint64_t rank) {
         std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank - 1));
         return Value::Integer(values[rank - 1]);
       };
       return Percentile(count(), at_rank, aggregate.fraction, aggregate.type);
     }
-    std::vector<Value> values = others;
-    for (const int64_t value : integers) values.push_back(Value::Integer(value));
+    std::vector<Value> values;
+    values.reserve(exact.size());
+    exact.ForEach([&](const Value& value) { values.push_back(value); });
     return Percentile(values, aggregate.fraction, aggregate.type);
   }
 
   void Store(ValueWriter& out) const {
-    out.Unsigned(integers.size());
-    for (const int64_t value : integers) out.Signed(value);
-    out.Unsigned(others.size());
-    for (const Value& value : others) out.Write(value);
+    out.Unsigned(exact.size());
+    exact.ForEach([&](const Value& value) { out.Write(value); });
     out.Unsigned(sketch != nullptr ? 1 : 0);
     if (sketch != nullptr) sketch->Store(out);
   }
 
   void Load(ValueLoader& in) {
-    integers.resize(in.Count());
-    for (int64_t& value : integers) value = in.Signed();
-    others.resize(in.Count());
-    for (Value& value : others) value = in.Read();
+    for (size_t left = in.Count(); left > 0 && in.ok(); --left) exact.Add(in.Read());
     if (in.Unsigned() == 0) return;
     sketch = std::make_unique<Sketch>();
     sketch->Load(in);
   }
 
-  std::vector<int64_t> integers;
-  std::vector<Value> others;
+  NumberList exact;
   std::unique_ptr<Sketch> sketch;
 };
 
