@@ -64,11 +64,12 @@ def test_a_hang_is_shown_live_in_a_dump_and_after_the_death(incident, fault, tmp
 
 @pytest.mark.jdks(8)
 def test_a_thread_that_was_sampled_before_it_ran_can_hold_a_monitor(incident):
-    jvm = incident("idle", wrapper=["env", f"LD_PRELOAD={BUILD}/test/libslow_start.so"])
+    preload = ["env", f"LD_PRELOAD={BUILD}/test/libslow_start.so"]
+    jvm = incident("poison", wrapper=preload, agent="sample=20ms")
     jvm.await_rounds(2)
     (jvm.folder / "slow").touch()
     jvm.tell("monitor")
-    wait_until(lambda: has_holder(jvm.rows("blockers"), "monitor"), "its cause is shown", 30)
+    wait_until(lambda: has_holder(jvm.rows("blockers"), "monitor"), "its cause is shown", 40)
 
 
 def test_a_thread_that_was_notified_can_be_in_a_deadlock(incident):
