@@ -10,6 +10,7 @@ if(NOT PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
 endif()
 
 option(JFRVIEW_LIBRARY_ONLY "Build only the C++ library, which needs no JDK" OFF)
+option(JFRVIEW_STATIC_TOOL "Link the C library into the tool" ON)
 option(JFRVIEW_TESTS "Build the unit tests" OFF)
 option(JFRVIEW_WERROR "Treat warnings as errors" OFF)
 
@@ -93,16 +94,22 @@ if(JFRVIEW_LIBRARY_ONLY)
 endif()
 
 add_layer(tool/print jfrview_views)
-add_layer(tool/pages jfrview_views)
+add_layer(tool/encoding "jfrview_settings;jfrview_codecs")
+add_layer(tool/pages "jfrview_views;jfrview_encoding")
 add_layer(tool/scrub "jfrview_writer;jfrview_query;jfrview_re2")
 add_layer(tool/console jfrview_views)
-add_layer(tool/watch "jfrview_sources;jfrview_console")
-add_layer(tool/commands "jfrview_watch;jfrview_print;jfrview_pages;jfrview_scrub")
+add_layer(tool/host jfrview_sources)
+add_layer(tool/watch "jfrview_host;jfrview_console")
+add_layer(tool/serve "jfrview_host;jfrview_console;jfrview_pages")
+add_layer(tool/mcp "jfrview_host;jfrview_console;jfrview_codecs")
+add_layer(tool/export "jfrview_host;jfrview_encoding")
+add_layer(tool/commands
+  "jfrview_watch;jfrview_print;jfrview_scrub;jfrview_serve;jfrview_mcp;jfrview_export")
 add_layer(tool/manual jfrview_commands)
 add_layer(agent jfrview_protocol)
 embed_files(jfrview_pages tool/pages/assets tool/pages/assets.h PageAssets)
 embed_files(jfrview_manual tool/manual/templates tool/manual/templates.h ManualTemplates)
-target_link_libraries(jfrview_pages PRIVATE jfrview_codecs)
+target_include_directories(jfrview_serve SYSTEM PRIVATE ${httplib_source})
 target_link_libraries(jfrview_watch PRIVATE jfrview_termpaint)
 target_link_libraries(jfrview_agent PUBLIC jfrview_jvmti ${CMAKE_DL_LIBS})
 
@@ -110,7 +117,13 @@ set(self_contained -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-ne
 
 add_executable(jfrview tool/commands/main.cpp)
 target_link_libraries(jfrview PRIVATE jfrview_commands)
-target_link_options(jfrview PRIVATE ${self_contained})
+# It then runs in any container. The sanitizers need the dynamic loader.
+if(JFRVIEW_STATIC_TOOL AND NOT JFRVIEW_SANITIZE)
+  # Only cpp-httplib's client, which is not used, looks up names. That would need shared libraries.
+  target_link_options(jfrview PRIVATE -static-pie LINKER:--gc-sections,--defsym=getaddrinfo=abort)
+else()
+  target_link_options(jfrview PRIVATE ${self_contained})
+endif()
 
 # nodelete: the JVM keeps pointers into the agent even after it has asked to unload it.
 add_library(agent MODULE agent/load/main.cpp)

@@ -9,6 +9,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <absl/time/clock.h>
+
 #include "base/environment.h"
 #include "base/file.h"
 
@@ -17,12 +19,21 @@ namespace {
 
 constexpr uint64_t kSpareDiskRoom = 32 << 20;
 
+// Processes in containers share pids.
+std::string ScratchName(const std::string& directory) {
+  static std::atomic<int> count = 0;
+  return fmt::format("{}/.jfrview-{}-{}-{:x}.tmp", directory, getpid(), count++,
+                     absl::GetCurrentTimeNanos());
+}
+
 // Sets `path` only if the file has had to get a name.
 UniqueFd CreateUnnamed(const std::string& directory, mode_t mode, std::string& path) {
   UniqueFd fd(open(directory.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
-  if (fd || (errno != EOPNOTSUPP && errno != EISDIR)) return fd;
-  static std::atomic<int> count = 0;
-  const std::string named = fmt::format("{}/.jfrview-{}-{}.tmp", directory, getpid(), count++);
+  // Without /proc it could never be given a name.
+  if (fd ? access(PathOfDescriptor(fd.get()).c_str(), F_OK) == 0
+         : errno != EOPNOTSUPP && errno != EISDIR)
+    return fd;
+  const std::string named = ScratchName(directory);
   fd = UniqueFd(open(named.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
   if (fd) path = named;
   return fd;
@@ -76,16 +87,28 @@ StatusOr<UniqueFd> CreateScratchFile() {
 StatusOr<OutputFile> OutputFile::Create(const std::string& path, uint64_t size, FileAccess access) {
   OutputFile file(path);
   if (struct stat info{}; lstat(path.c_str(), &info) == 0) return file.Failure("it already exists");
-  const mode_t mode = access == FileAccess::kOwner ? 0600 : 0666;
-  file.fd_ = CreateUnnamed(DirectoryOf(path), mode, file.scratch_path_);
-  if (!file.fd_) return file.Failure(LastSystemError());
+  RETURN_IF_ERROR(file.Open(access));
   RETURN_IF_ERROR(file.Expect(size));
   return file;
+}
+
+StatusOr<OutputFile> OutputFile::CreateReplacement(const std::string& path, FileAccess access) {
+  OutputFile file(path);
+  file.replaces_ = true;
+  RETURN_IF_ERROR(file.Open(access));
+  return file;
+}
+
+Status OutputFile::Open(FileAccess access) {
+  fd_ =
+      CreateUnnamed(DirectoryOf(path_), access == FileAccess::kOwner ? 0600 : 0666, scratch_path_);
+  return fd_ ? OkStatus() : Failure(LastSystemError());
 }
 
 OutputFile::OutputFile(OutputFile&& other) noexcept
     : path_(std::move(other.path_)),
       fd_(std::move(other.fd_)),
+      replaces_(other.replaces_),
       scratch_path_(std::exchange(other.scratch_path_, "")) {}
 
 OutputFile::~OutputFile() {
@@ -111,9 +134,15 @@ Status OutputFile::Commit() {
   const std::string source = scratch_path_.empty() ? PathOfDescriptor(fd_.get()) : scratch_path_;
   if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, path_.c_str(), AT_SYMLINK_FOLLOW) == 0)
     return OkStatus();
+  if (replaces_ && scratch_path_.empty()) {
+    scratch_path_ = ScratchName(DirectoryOf(path_));
+    if (linkat(AT_FDCWD, source.c_str(), AT_FDCWD, scratch_path_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+      return Failure(LastSystemError());
+  }
   // Some file systems have no hard links.
-  if (errno != EEXIST && !scratch_path_.empty() && access(path_.c_str(), F_OK) != 0 &&
-      std::rename(source.c_str(), path_.c_str()) == 0)
+  if (!scratch_path_.empty() &&
+      (replaces_ || (errno != EEXIST && access(path_.c_str(), F_OK) != 0)) &&
+      std::rename(scratch_path_.c_str(), path_.c_str()) == 0)
     return OkStatus();
   return Failure(LastSystemError());
 }

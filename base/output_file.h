@@ -23,12 +23,15 @@ StatusOr<UniqueFd> CreateScratchFile();
 // Who may read a new file. One that can hold secrets is for its owner, from its first byte.
 enum class FileAccess : uint8_t { kOwner, kByUmask };
 
-// A new file that appears whole, at Commit, or not at all. It never replaces another.
+// A new file that appears whole, at Commit, or not at all.
 class OutputFile {
  public:
-  // `size` is what will be written, as far as that is known.
+  // It never replaces another. `size` is what will be written, as far as that is known.
   static StatusOr<OutputFile> Create(const std::string& path, uint64_t size,
                                      FileAccess access = FileAccess::kOwner);
+
+  // It takes the place of any file of that name.
+  static StatusOr<OutputFile> CreateReplacement(const std::string& path, FileAccess access);
 
   OutputFile(OutputFile&& other) noexcept;
   ~OutputFile();
@@ -40,11 +43,13 @@ class OutputFile {
 
  private:
   explicit OutputFile(std::string path) : path_(std::move(path)) {}
+  Status Open(FileAccess access);
   Status Failure(std::string_view cause) const;
 
   std::string path_;
   UniqueFd fd_;
-  // Only on file systems that have no files without a name.
+  bool replaces_ = false;
+  // Only where a file without a name could not be made, or given one.
   std::string scratch_path_;
 };
 

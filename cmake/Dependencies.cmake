@@ -73,6 +73,9 @@ add_c_library(jfrview_termpaint ${termpaint_source}/termpaint.c
   ${termpaint_source}/termpaint_event.c ${termpaint_source}/termpaint_input.c)
 target_include_directories(jfrview_termpaint SYSTEM PUBLIC ${termpaint_source})
 
+# For the tool's serve. It is one header.
+fetch_source(cpp-httplib httplib_source)
+
 # Any JDK's headers serve: the agent uses nothing newer than JDK 8's JNI and JVMTI.
 find_program(JAVAC javac)
 if(JAVAC)

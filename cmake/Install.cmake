@@ -2,7 +2,8 @@
 # looks for the agent in ../lib.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS jfrview RUNTIME DESTINATION bin)
+# The release takes the two components from different builds.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME libraries)
 install(TARGETS agent LIBRARY DESTINATION lib)
 
 install(TARGETS jfrview_jfr EXPORT jfrview LIBRARY DESTINATION lib)
@@ -11,6 +12,10 @@ install(EXPORT jfrview NAMESPACE jfrview:: FILE jfrviewConfig.cmake DESTINATION 
 write_basic_package_version_file(jfrviewConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/jfrviewConfigVersion.cmake DESTINATION lib/cmake/jfrview)
 
+install(SCRIPT cmake/RegisterAgent.cmake)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tool)
+install(TARGETS jfrview RUNTIME DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/jfrview.1 DESTINATION share/man/man1)
 install(FILES ${PROJECT_BINARY_DIR}/jfrview.bash
   DESTINATION share/bash-completion/completions RENAME jfrview)
@@ -25,6 +30,7 @@ function(install_licence name file)
 endfunction()
 install_licence(abseil ${abseil_source}/LICENSE)
 install_licence(cjson ${cjson_source}/LICENSE)
+install_licence(cpp-httplib ${httplib_source}/LICENSE)
 install_licence(fmt ${fmt_source}/LICENSE.rst)
 install_licence(hdrhistogram ${hdr_source}/LICENSE.txt)
 install_licence(lz4 ${lz4_source}/lib/LICENSE)
@@ -36,5 +42,3 @@ install_licence(re2-utf ${PROJECT_BINARY_DIR}/utf_notice.txt)
 install_licence(termpaint ${termpaint_source}/COPYING)
 install_licence(zlib ${zlib_source}/LICENSE)
 install_licence(zstd ${zstd_source}/LICENSE)
-
-install(SCRIPT cmake/RegisterAgent.cmake)

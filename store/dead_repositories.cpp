@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "parser/recording/repository_search.h"
 #include "store/private_directory.h"
+#include "store/service_name.h"
 
 namespace jfrview {
 namespace {
@@ -111,6 +112,13 @@ bool IsLeftByDeadJvm(const std::string& directory) {
   const std::string path = fmt::format("{}/{}", directory, kMarkerName);
   const UniqueFd marker(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
   return marker && flock(marker.get(), LOCK_SH | LOCK_NB) == 0;
+}
+
+std::string ServiceOfRepository(const std::string& directory) {
+  const std::string marker =
+      ReadWholeFile(fmt::format("{}/{}", directory, kMarkerName), kLargestMarker).value_or("");
+  const std::string name = marker.substr(0, marker.find('\0'));
+  return IsServiceName(name) ? name : "";
 }
 
 std::vector<DeadRecording> FindDeadRepositories(const std::string& base) {

@@ -30,6 +30,9 @@ void MakeRepositoryPrivate(const std::string& directory);
 // For a reader, who may be another user. One without a marker may be a copy, so it is not.
 bool IsLeftByDeadJvm(const std::string& directory);
 
+// For a reader too. Empty if it has no marker.
+std::string ServiceOfRepository(const std::string& directory);
+
 // The marked ones in `base`. The service is empty if the marker does not name it.
 std::vector<DeadRecording> FindDeadRepositories(const std::string& base);
 

@@ -1,5 +1,7 @@
 #include "agent/load/exit.h"
 
+#include <cxxabi.h>
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -39,7 +41,14 @@ void BeginExit(const JavaEnv& env, Keeper& keeper) {
   RunWithDeadline("jfrview-exit", kLongestExit / 10, EndReports);
   // Without one, asking could load a class.
   const bool hooks_ran = keeper.has_repository() && IsShuttingDown(env);
-  on_exit(FinishExit, new PendingExit{keeper, hooks_ran, kLongestExit - (Uptime() - started)});
+  auto* pending = new PendingExit{keeper, hooks_ran, kLongestExit - (Uptime() - started)};
+  if (const auto with_status =
+          reinterpret_cast<decltype(&on_exit)>(dlsym(RTLD_DEFAULT, "on_exit"))) {
+    with_status(FinishExit, pending);
+  } else {
+    // musl tells no handler the status.
+    abi::__cxa_atexit([](void* argument) { FinishExit(0, argument); }, pending, nullptr);
+  }
 }
 
 }  // namespace jfrview

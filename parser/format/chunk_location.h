@@ -26,6 +26,8 @@ struct ProcessId {
   // As the process sees it; 0 if unknown. Chunks with different pids are of different processes.
   int pid = 0;
   Fate fate = Fate::kUnknown;
+  // As an agent has named it. Empty if unknown.
+  std::string service;
 };
 
 // A chunk's place among the writers of its recording. Numbers go from 1, by the start of the data.

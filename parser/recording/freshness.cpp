@@ -51,15 +51,25 @@ std::string DescribeDelay(Delay delay, std::string_view detail) {
   return Printable(detail);
 }
 
+namespace {
+
+std::string TextOfAge(absl::Duration age) {
+  return FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
+}
+
+}  // namespace
+
+Freshness Freshness::Current(absl::Duration age) {
+  return {{NoteCode::kAge, fmt::format("The newest data is {} old.", TextOfAge(age))}};
+}
+
 Freshness Freshness::Of(absl::Duration age, bool held_back, Stall why) {
   // Flushing itself takes a moment, and the JDK's periodic flush comes once a second.
   constexpr absl::Duration kNormalAge = absl::Seconds(2);
-  const std::string text = FormatDuration(std::max<int64_t>(absl::ToInt64Nanoseconds(age), 0));
-  if (!held_back && age <= kNormalAge)
-    return {{NoteCode::kAge, fmt::format("The newest data is {} old.", text)}};
+  if (!held_back && age <= kNormalAge) return Current(age);
   const bool is_routine = why.cause == Stall::Cause::kHeldBack && age < kLongestRoutineDelay;
-  return {{NoteCode::kStale, fmt::format("The newest data is {} old: {}.", text, why.reason),
-           is_routine},
+  return {{NoteCode::kStale,
+           fmt::format("The newest data is {} old: {}.", TextOfAge(age), why.reason), is_routine},
           std::move(why)};
 }
 

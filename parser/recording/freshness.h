@@ -67,6 +67,8 @@ struct Freshness {
   // The data is stale if newer data is known to be `held_back`, or if a flush is overdue. `why` is
   // the explanation for that case.
   static Freshness Of(absl::Duration age, bool held_back, Stall why);
+  // Of data that is as new as can be expected.
+  static Freshness Current(absl::Duration age);
 
   // Gives the age, and for stale data the reason.
   Note note;

@@ -109,7 +109,7 @@ void AssignOrigins(std::span<ChunkLocation> chunks) {
     if (index == streams.size()) streams.push_back({.parent = index});
     streams[index].newest = &chunk.header;
     chunk.origin.stream = static_cast<int>(index) + 1;
-    const auto& [name, pid, fate] = chunk.process;
+    const auto& [name, pid, fate, service] = chunk.process;
     if (pid != 0) streams[index].pid = pid;
     if (!name.empty())
       JoinStreams(streams, index, first_stream_of.try_emplace(name, index).first->second);

@@ -7,6 +7,14 @@ namespace jfrview {
 
 // What the agent in a live JVM should do, besides a flush, before its repository is read.
 struct Preparation {
+  // How far the tool may trouble the agent. Only the first has it do any of the steps below.
+  enum class Contact : uint8_t {
+    kRefresh,
+    // It asks for fresh data only if the data is older than a JVM that is well lets it get.
+    kWhenOverdue,
+    kNone,
+  };
+
   void Add(const Preparation& more);
 
   bool pauses() const { return close_chunk || emit_old_objects || inspect || dump_threads; }
@@ -30,6 +38,7 @@ struct Preparation {
   bool needs_all_threads = false;
   // Only the store is read. The agent is not told of this.
   bool only_history = false;
+  Contact contact = Contact::kRefresh;
 };
 
 // With the words for them in the tool's request to the agent.

@@ -93,7 +93,7 @@ def for_here_and_now(command, jvm, folder):
         r"incidents /var/lib/app/jfr": f"incidents {folder.parent}/store",
         r"/tmp/\S+_4711|/var/lib/app/jfr": str(jvm.folder),
         r"/var/log/app": str(folder),
-        r"\b4711\b|\bPID\b|\$!": str(jvm.pid),
+        r"\b4711\b|\bPID\b|\$!| all$|'name:.*'": f" {jvm.pid}",
         r"(from[ =])[\d:]+": r"\g<1>-1s",
         r"(to[ =])[\d:]+": r"\g<1>-0s",
         r"\| (jq|flamegraph.pl).*": "",
@@ -122,14 +122,21 @@ def test_example_commands_run(jdk, launch, tmp_path):
         for name in ("app.jfr", "app.jfr.gz", "today.jfr", "yesterday.jfr"):
             if " assemble " not in command:
                 (folder / name).symlink_to(tmp_path / "app.jfr")
-        if " watch " in command:
+        if " watch" in command:
             with contextlib.closing(Terminal("sh", "-c", f"exec {line}", PATH=path)) as terminal:
-                terminal.shows("Heap after GC")
+                terminal.shows("Running JVMs" if line.endswith("watch") else "Heap after GC")
+            continue
+        if " serve " in command:
+            line = line.replace("serve", "serve --listen 0") if "--listen" not in line else line
+            server = Terminal("sh", "-c", f"exec {line}", folder=folder, PATH=path)
+            with contextlib.closing(server):
+                server.shows("Serving ")
             continue
         result = subprocess.run(
             ["sh", "-c", line],
             cwd=folder,
             env=environment(PATH=path),
+            input=b"",
             capture_output=True,
             timeout=60,
         )

@@ -146,6 +146,37 @@ std::vector<Option<Arguments>> RecordOptions() {
            true}};
 }
 
+std::vector<Option<Arguments>> FleetOptions() {
+  const auto text_in = [](std::string Arguments::* member) {
+    return [member](Arguments& arguments, Text text) {
+      return Store(arguments.*member, ParseNotEmpty(text));
+    };
+  };
+  return {
+      {"listen", "ADDRESS", "IP:PORT or unix:PATH. The default is 127.0.0.1:9779",
+       text_in(&Arguments::listen)},
+      {"allow-host", "NAME", "A name by which clients may reach the server, besides its IP address",
+       [](Arguments& arguments, Text text) {
+         if (text.empty() || text.find_first_of(":/*, ") != Text::npos)
+           return UsageError("expected one whole name, without a port");
+         arguments.allowed_hosts.emplace_back(text);
+         return OkStatus();
+       },
+       true},
+      {"pprof", "", "Also serve profiles, at /debug/pprof/profile",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.has_pprof, ParseBoolean(text));
+       }},
+      {"export:output", "DIRECTORY", "Where the tables are. It is made if need be",
+       [](Arguments& arguments, Text text) {
+         return Store(arguments.output_directory, ParsePathOption(text));
+       }},
+      {"service", "NAME", "The service of all rows, in place of the one that is inferred",
+       text_in(&Arguments::service)},
+      {"host", "NAME", "The host of all rows. For a running JVM it is this machine by default",
+       text_in(&Arguments::host)}};
+}
+
 std::vector<Option<Arguments>> OwnOptions() {
   return {
       {"events", "LIST", "Only these event types: full or short names, or globs, joined by commas",
@@ -220,6 +251,7 @@ std::vector<Option<Arguments>> ToolOptions(std::string_view names) {
   for (Option<Arguments>& option : OwnOptions()) all.push_back(std::move(option));
   for (Option<Arguments>& option : ScrubOptions()) all.push_back(std::move(option));
   for (Option<Arguments>& option : RecordOptions()) all.push_back(std::move(option));
+  for (Option<Arguments>& option : FleetOptions()) all.push_back(std::move(option));
   std::vector<Option<Arguments>> chosen;
   for (const Text name : absl::StrSplit(names, ' ')) {
     std::copy_if(all.begin(), all.end(), std::back_inserter(chosen),

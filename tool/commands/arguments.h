@@ -32,8 +32,15 @@ struct Arguments {
   absl::Duration duration = absl::Minutes(1);
   std::vector<std::string> timed_methods;
 
-  // Of disassemble.
-  std::string output_directory = ".";
+  // Of serve.
+  std::string listen = "127.0.0.1:9779";
+  std::vector<std::string> allowed_hosts;
+  bool has_pprof = false;
+  // Of export, in place of what its sources tell.
+  std::string service;
+  std::string host;
+  // Of export and disassemble.
+  std::string output_directory;
   std::optional<int> max_chunks;
   std::optional<uint64_t> max_file_size;
   std::vector<std::string> positional;

@@ -110,6 +110,7 @@ Status RunAssemble(Arguments& arguments, Budget& budget) {
 
 Status RunDisassemble(Arguments& arguments, Budget& budget) {
   constexpr int kDefaultMaxChunks = 5;
+  if (arguments.output_directory.empty()) arguments.output_directory = ".";
   const std::string directory =
       AbsolutePath(std::string(WithoutTrailingSlashes(arguments.output_directory)));
   RETURN_IF_ERROR(ListDirectory(directory).status());

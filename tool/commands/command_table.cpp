@@ -6,8 +6,9 @@ namespace {
 constexpr Command kCommands[] = {
     {"triage", "Say what is wrong, since when, and where in the code", "[OPTION]... SOURCE...", 1,
      "a source", "maxage maxsize from to app compare fail-on format limit width secrets views",
-     RunTriage, "",
+     RunTriage, "With the source all, it shows a line for each JVM, worst first.\n",
      "  jfrview triage 4711\n"
+     "  jfrview triage all\n"
      "  jfrview triage --from 14:02 --to 14:05 app.jfr\n"
      "  jfrview triage --compare yesterday.jfr today.jfr\n"
      "  jfrview triage --maxage 2m --fail-on warning --format json 4711\n",
@@ -44,8 +45,8 @@ constexpr Command kCommands[] = {
      "  jfrview report 4711\n"
      "  jfrview report --from 14:02 --to 14:20 --output incident.html app.jfr\n",
      true},
-    {"list", "List the running JVMs, and the data that dead JVMs left behind",
-     "[OPTION]... [DIRECTORY]...", 0, "", "format", RunList,
+    {"list", "List the running JVMs and how they are, and the data of dead ones",
+     "[OPTION]... [DIRECTORY]...", 0, "", "format views", RunList,
      "It looks for repositories and stores in /tmp, in TMPDIR, beside those of running JVMs, and "
      "in each "
      "DIRECTORY.\n"
@@ -65,10 +66,11 @@ constexpr Command kCommands[] = {
      "  jfrview record --duration 30s 4711\n"
      "  jfrview record --duration 5m --events JavaExceptionThrow 4711\n"
      "  jfrview record --duration 1m --time com.shop.Cart::total 4711\n"},
-    {"watch", "Show vital signs and a view, refreshed each second", "[OPTION]... SOURCE", 1,
-     "a source", "view maxage maxsize thread stack app secrets views", RunWatch,
-     "It takes one source, and needs a terminal.\n"
+    {"watch", "Show vital signs and a view, refreshed each second", "[OPTION]... [SOURCE]", 0, "",
+     "view maxage maxsize thread stack app secrets views", RunWatch,
+     "It needs a terminal. Without a source, it starts with the list of JVMs.\n"
      "The last line of the screen lists the keys. Press q to quit.\n",
+     "  jfrview watch\n"
      "  jfrview watch 4711\n"
      "  jfrview watch --view allocation-by-site --maxage 5m 4711\n"},
     {"follow", "Print events as a JVM records them, until it ends", "[OPTION]... SOURCE", 1,
@@ -79,6 +81,27 @@ constexpr Command kCommands[] = {
      "printed, and you can name several such sources.\n",
      "  jfrview follow --events GarbageCollection 4711\n"
      "  jfrview follow --json --maxage 1m --events 'Socket*' 4711 | jq .values.host\n"},
+    {"metrics", "Print vital signs and findings in Prometheus's format", "[OPTION]... SOURCE...", 1,
+     "a source", "maxage app views", RunMetrics,
+     "Each source has its own series. The window is that of the findings.\n",
+     "  jfrview metrics all\n"
+     "  jfrview metrics 4711\n",
+     true, true},
+    {"serve", "Serve those metrics, and profiles, over HTTP", "[OPTION]... SOURCE...", 1,
+     "a source", "listen allow-host pprof maxage app views", RunServe,
+     "It runs until it is stopped, and looks for the JVMs of all and name:GLOB at each scrape.\n",
+     "  jfrview serve all\n"
+     "  jfrview serve --pprof --listen unix:jfrview.sock 'name:shop*'\n",
+     true, true},
+    {"export", "Write the events as Parquet tables", "[OPTION]... SOURCE...", 1, "a source",
+     "export:output events categories service host maxage from to", RunExport,
+     "It writes whole chunks, so the tables can reach further back than --maxage. A chunk that is\n"
+     "exported again replaces its rows. Secrets are masked.\n",
+     "  jfrview export --output tables --host web-1 app.jfr\n"
+     "  jfrview export --output tables --events 'ExecutionSample,GC*' --maxage 1h all\n",
+     false, true},
+    {"mcp", "Answer an AI assistant, by the Model Context Protocol", "[OPTION]...", 0, "", "views",
+     RunMcp, "The assistant starts it, and talks to it on stdin and stdout.\n", "  jfrview mcp\n"},
     {"print", "Print events, as the JDK's 'jfr print' does", "[OPTION]... SOURCE...", 1, "a source",
      "events categories json xml exact stack-depth secrets maxage maxsize from to", RunPrint, "",
      "  jfrview print --events CPULoad,GarbageCollection app.jfr\n"

@@ -24,6 +24,7 @@ struct Command {
   std::string_view details;
   std::string_view examples;
   bool has_default_window = false;
+  bool keeps_sources_apart = false;
 
   // All of its details, as whole lines.
   std::string Details() const;
@@ -34,7 +35,8 @@ inline constexpr std::string_view kAboutTool =
 inline constexpr std::string_view kAboutSources =
     "A SOURCE is the pid of a running JVM, a repository directory or the folder above it, a file, "
     "or\n"
-    "- for stdin. Files may be compressed with gzip, zip, LZ4 or zstd.\n";
+    "- for stdin. Files may be compressed with gzip, zip, LZ4 or zstd. The word all is every\n"
+    "running JVM, and name:GLOB those of the matching services.\n";
 inline constexpr std::string_view kAboutSeveralSources =
     "Where a command takes several sources, it reads them as one recording.\n";
 

@@ -12,6 +12,7 @@
 #include "tool/commands/commands.h"
 #include "tool/commands/follower.h"
 #include "tool/console/console.h"
+#include "tool/sources/jvm_choice.h"
 #include "tool/sources/jvm_list.h"
 #include "tool/sources/open_source.h"
 #include "tool/sources/repository_watcher.h"
@@ -198,7 +199,8 @@ StatusOr<std::optional<LiveFeed>> FeedOf(std::string word) {
 Status RunFollow(Arguments& arguments, Budget& budget) {
   PrintSyntax& syntax = arguments.style.syntax;
   if (syntax == PrintSyntax::kJson) syntax = PrintSyntax::kJsonLines;
-  for (const std::string& word : arguments.positional) {
+  for (std::string& word : arguments.positional) {
+    ASSIGN_OR_RETURN(word, ExpandToOne(word));
     ASSIGN_OR_RETURN(std::optional<LiveFeed> feed, FeedOf(word));
     if (feed && arguments.positional.size() > 1)
       return UsageError("follow takes one running JVM at a time");

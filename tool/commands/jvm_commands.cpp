@@ -1,131 +1,20 @@
 // list and attach.
 #include <absl/strings/str_join.h>
-#include <absl/time/clock.h>
 
-#include "base/saturating.h"
-#include "base/text.h"
-#include "parser/recording/window.h"
 #include "protocol/agent_options.h"
 #include "tool/commands/commands.h"
 #include "tool/console/console.h"
+#include "tool/host/jvm_listing.h"
 #include "tool/sources/agent_loader.h"
 #include "tool/sources/attach_client.h"
-#include "tool/sources/jvm_list.h"
+#include "tool/sources/jvm_choice.h"
 #include "tool/sources/listener_signal.h"
-#include "tool/sources/process.h"
-#include "views/render/render.h"
 
 namespace jfrview {
 namespace {
 
 // A recording takes about a second to start, and far longer on a starved machine.
 constexpr absl::Duration kRecordingPatience = absl::Seconds(30);
-
-Value TextOrMissing(const std::string& text) {
-  return text.empty() ? Value() : Value::Text(RepairUtf8(text));
-}
-
-void AddDataColumns(std::vector<Column>& columns) {
-  columns.push_back({"span", "Span", {Kind::kDuration}});
-  columns.push_back({"age", "Age", {Kind::kDuration}});
-  columns.push_back({"size", "Size", {Kind::kNumber, Unit::kBytes}});
-}
-
-void AddDataValues(const Repository& repository, std::vector<Value>& row) {
-  const std::vector<ChunkLocation>& chunks = repository.recording.chunks;
-  int64_t start = INT64_MAX;
-  for (const ChunkLocation& chunk : chunks) start = std::min(start, chunk.start());
-  const int64_t end = EndOfData(chunks);
-  const int64_t age = std::max<int64_t>(SaturatingSubtract(absl::ToUnixNanos(absl::Now()), end), 0);
-  row.push_back(chunks.empty() ? Value() : Value::Integer(SaturatingSubtract(end, start)));
-  row.push_back(chunks.empty() ? Value() : Value::Integer(age));
-  row.push_back(repository.modified == absl::InfinitePast() ? Value()
-                                                            : Value::Unsigned(repository.size));
-}
-
-Sheet RunningSheet(const std::vector<RunningJvm>& running, Notes& notes) {
-  std::vector<Column> columns = {{"pid", "PID", {Kind::kNumber, Unit::kIdentifier}},
-                                 {"mainClass", "Main Class", {Kind::kText}},
-                                 {"version", "Version", {Kind::kText}},
-                                 {"agent", "Agent", {Kind::kBoolean}},
-                                 {"recording", "Recording", {Kind::kBoolean}}};
-  AddDataColumns(columns);
-  std::vector<std::vector<Value>> rows;
-  for (const RunningJvm& jvm : running) {
-    std::vector<Value>& row = rows.emplace_back(
-        std::vector{Value::Integer(jvm.process.pid), TextOrMissing(jvm.main_class),
-                    TextOrMissing(jvm.version), Value::Boolean(HasAgent(jvm.process)),
-                    jvm.live ? Value::Boolean(!jvm.live->open_chunks.empty()) : Value()});
-    AddDataValues(jvm.repository, row);
-    if (!jvm.live)
-      notes.push_back(
-          {NoteCode::kPermission, fmt::format("{}.", jvm.process.Unreadable().message())});
-    if (jvm.process.stopped)
-      notes.push_back({NoteCode::kStopped, fmt::format("JVM {} is stopped.", jvm.process.pid)});
-  }
-  return Sheet::Of("jvms", "Running JVMs", std::move(columns), std::move(rows));
-}
-
-Sheet LeftSheet(const std::vector<LeftRepository>& all, Notes& notes) {
-  std::vector<Column> columns = {{"path", "Repository", {Kind::kText}}};
-  AddDataColumns(columns);
-  std::vector<std::vector<Value>> rows;
-  for (const LeftRepository& left : all) {
-    AddDataValues(left.repository, rows.emplace_back(std::vector{TextOrMissing(left.path)}));
-    if (left.repository.WasJustWritten()) {
-      notes.push_back(
-          {NoteCode::kUnseen, fmt::format("{} was just written to. Its JVM may still be running "
-                                          "out of sight, for example in another container.",
-                                          left.path)});
-    }
-    if (!left.repository.recording.notes.empty())
-      notes.push_back(left.repository.recording.notes.front());
-  }
-  return Sheet::Of("repositories", "Repositories of Dead JVMs", std::move(columns),
-                   std::move(rows));
-}
-
-Value AgeOf(const Run& run) {
-  return Value::Integer(
-      absl::ToInt64Nanoseconds(std::max(absl::Now() - run.end, absl::ZeroDuration())));
-}
-
-Sheet IncidentSheet(const std::vector<DeadRecording>& files) {
-  std::vector<std::vector<Value>> rows;
-  for (const auto& [run, path, size, kind] : files) {
-    if (kind == DeadRecording::Kind::kRun) continue;
-    rows.push_back({TextOrMissing(path), TextOrMissing(run.service),
-                    Value::Text(kind == DeadRecording::Kind::kCritical ? "critical" : "warning"),
-                    AgeOf(run), Value::Unsigned(size)});
-  }
-  return Sheet::Of("incidents", "Incidents in the Store",
-                   {{"path", "File", {Kind::kText}},
-                    {"service", "Service", {Kind::kText}},
-                    {"severity", "Severity", {Kind::kText}},
-                    {"age", "Age", {Kind::kDuration}},
-                    {"size", "Size", {Kind::kNumber, Unit::kBytes}}},
-                   std::move(rows));
-}
-
-Sheet StoredSheet(const std::vector<DeadRecording>& files) {
-  std::vector<std::vector<Value>> rows;
-  rows.reserve(files.size());
-  for (const auto& [run, path, size, kind] : files) {
-    if (kind != DeadRecording::Kind::kRun) continue;
-    rows.push_back({TextOrMissing(path), TextOrMissing(run.service),
-                    Value::Text(std::string(NameOf(run.ending))),
-                    Value::Integer(absl::ToInt64Nanoseconds(run.length)), AgeOf(run),
-                    Value::Unsigned(size)});
-  }
-  return Sheet::Of("stored", "Last Minutes in the Store",
-                   {{"path", "File", {Kind::kText}},
-                    {"service", "Service", {Kind::kText}},
-                    {"ending", "Ending", {Kind::kText}},
-                    {"ran", "Ran", {Kind::kDuration}},
-                    {"age", "Age", {Kind::kDuration}},
-                    {"size", "Size", {Kind::kNumber, Unit::kBytes}}},
-                   std::move(rows));
-}
 
 StatusOr<AgentReport> AwaitAgent(const Process& process) {
   const absl::Duration deadline = Uptime() + kRecordingPatience;
@@ -138,34 +27,17 @@ StatusOr<AgentReport> AwaitAgent(const Process& process) {
 
 }  // namespace
 
-Status RunList(Arguments& arguments, Budget& budget) {
-  for (const std::string& base : arguments.positional)
-    RETURN_IF_ERROR(ListDirectory(base).status());
-  const std::vector<RunningJvm> running = FindRunningJvms();
-  Notes notes;
-  const std::vector<std::string> places = PlacesToSearch(running, arguments.positional);
-  const std::vector<DeadRecording> stored = FindAllStoredFiles(places);
-  const Sheet sheets[] = {RunningSheet(running, notes),
-                          LeftSheet(FindLeftRepositories(running, places), notes),
-                          StoredSheet(stored), IncidentSheet(stored)};
-  std::string text;
-  Output output{budget, text};
-  if (arguments.request.format != Format::kText) {
-    RETURN_IF_ERROR(Render({sheets, true, notes, std::nullopt, absl::LocalTimeZone()},
-                           arguments.request, output));
-  } else {
-    if (sheets[0].empty()) text = "No JVM is running.\n";
-    for (const Sheet& sheet : sheets) {
-      if (!sheet.empty()) RETURN_IF_ERROR(RenderTextTable(sheet, {.uncut = true}, output));
-    }
-  }
-  RETURN_IF_ERROR(PrintOut(text));
-  PrintNotes(notes);
+Status RunList(Arguments& arguments, Budget& /*budget*/) {
+  arguments.request.terminal_width = TerminalWidth().value_or(0);
+  ASSIGN_OR_RETURN(const JvmListing listing, ListJvms(arguments.positional, arguments.request));
+  RETURN_IF_ERROR(PrintOut(listing.text));
+  PrintNotes(listing.notes);
   return OkStatus();
 }
 
 Status RunAttach(Arguments& arguments, Budget& /*budget*/) {
-  const std::optional<pid_t> pid = PidIn(arguments.positional.front());
+  ASSIGN_OR_RETURN(const std::string word, ExpandToOne(arguments.positional.front()));
+  const std::optional<pid_t> pid = PidIn(word);
   if (!pid)
     return UsageError("'{}' is not a pid. 'jfrview list' shows the JVMs",
                       arguments.positional.front());

@@ -15,6 +15,7 @@
 #include "tool/console/console.h"
 #include "tool/pages/html.h"
 #include "tool/sources/attach_client.h"
+#include "tool/sources/jvm_choice.h"
 #include "tool/sources/listener_signal.h"
 #include "tool/sources/open_source.h"
 #include "views/run/event_settings.h"
@@ -128,6 +129,7 @@ Status StartRecordingIn(const Process& process, const EventChoices& choices,
 }  // namespace
 
 Status RunRecord(Arguments& arguments, Budget& budget) {
+  ASSIGN_OR_RETURN(arguments.positional.front(), ExpandToOne(arguments.positional.front()));
   const std::optional<pid_t> pid = PidIn(arguments.positional.front());
   if (!pid || arguments.positional.size() > 1)
     return UsageError("record takes one pid. 'jfrview list' shows the JVMs");

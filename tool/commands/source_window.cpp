@@ -2,21 +2,18 @@
 
 #include "parser/format/mapped_file.h"
 #include "tool/console/console.h"
-#include "tool/sources/open_source.h"
+#include "tool/sources/jvm_choice.h"
 #include "views/request/request_window.h"
 #include "views/request/window_notes.h"
 
 namespace jfrview {
-namespace {
 
 StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
                              const Budget& budget) {
-  ASSIGN_OR_RETURN(Source source, OpenSource(words, preparation, budget));
+  ASSIGN_OR_RETURN(Source source, OpenChosenSources(words, preparation, budget));
   source.recording.mapper = MapFile;
   return source;
 }
-
-}  // namespace
 
 StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Question& question,
                                  const Budget& budget) {
@@ -32,6 +29,11 @@ StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Quest
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
                 absl::FunctionRef<Status(Scan&)> read, Preparation preparation) {
   ASSIGN_OR_RETURN(Source source, OpenForTool(words, preparation, budget));
+  return WithScan(std::move(source), request, budget, read);
+}
+
+Status WithScan(Source source, const Request& request, Budget& budget,
+                absl::FunctionRef<Status(Scan&)> read) {
   source.recording = source.Whole();
   ASSIGN_OR_RETURN(const WindowLimits limits,
                    GivenLimits(request, source.recording, {source.live_now, source.zone}));

@@ -10,6 +10,10 @@
 
 namespace jfrview {
 
+// A word can also pick JVMs. Its files are mapped.
+StatusOr<Source> OpenForTool(std::span<const std::string> words, Preparation preparation,
+                             const Budget& budget);
+
 // With any source that it is to be compared with.
 StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Question& question,
                                  const Budget& budget);
@@ -18,6 +22,8 @@ StatusOr<Source> OpenForQuestion(std::span<const std::string> words, const Quest
 // default is everything. Then prints the notes.
 Status WithScan(std::span<const std::string> words, const Request& request, Budget& budget,
                 absl::FunctionRef<Status(Scan&)> read, Preparation preparation = {});
+Status WithScan(Source source, const Request& request, Budget& budget,
+                absl::FunctionRef<Status(Scan&)> read);
 
 // Fails if the window is empty. The notes of WithScan give the span that does exist.
 Status RequireData(const Scan& scan);

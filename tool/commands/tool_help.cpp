@@ -42,7 +42,8 @@ StatusOr<std::string> HelpForCommand(const Command& command, const Request& requ
                                  command.operands);
   if (const std::string details = command.Details(); !details.empty()) text += details + "\n";
   if (absl::StrContains(command.operands, "SOURCE")) {
-    const bool takes_several = absl::StrContains(command.operands, "SOURCE...");
+    const bool takes_several =
+        absl::StrContains(command.operands, "SOURCE...") && !command.keeps_sources_apart;
     text += fmt::format("{}{}\n", kAboutSources, takes_several ? kAboutSeveralSources : "");
   }
   if (!command.options.empty())

@@ -3,6 +3,7 @@
 #include "tool/commands/commands.h"
 #include "tool/commands/source_window.h"
 #include "tool/console/console.h"
+#include "tool/host/host_triage.h"
 #include "tool/sources/attach_client.h"
 #include "tool/sources/process.h"
 #include "views/answer_question.h"
@@ -12,7 +13,8 @@ namespace jfrview {
 namespace {
 
 Status PrintAgentStatus(const Arguments& arguments) {
-  const std::optional<pid_t> pid = PidIn(arguments.positional[1]);
+  ASSIGN_OR_RETURN(const std::string word, ExpandToOne(arguments.positional[1]));
+  const std::optional<pid_t> pid = PidIn(word);
   if (!pid || arguments.positional.size() > 2)
     return UsageError(
         "the view status describes the agent in a running JVM, so its source must be a pid");
@@ -29,6 +31,27 @@ Status PrintAgentStatus(const Arguments& arguments) {
                                                            : PrintableBlock(reply->text));
 }
 
+Status PrintHostTriage(const HostTriage& triage, const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const std::string text, triage.Render(arguments.request));
+  Status printed = PrintOut(text);
+  if (printed.ok()) PrintNotes(triage.notes);
+  const std::vector<Checkup>& all = triage.checkups;
+  if (IsDataError(printed)) return printed;
+  if (std::ranges::none_of(all, [](const Checkup& one) { return one.triage.ok(); }))
+    return DataError("no JVM could be checked");
+  if (!arguments.fail_on) return printed;
+  for (const Checkup& one : all) {
+    if (one.triage.ok() && one.triage->WorstSeverity() >= arguments.fail_on)
+      return absl::AbortedError("");
+  }
+  // A health check must not pass because it saw nothing.
+  for (const Checkup& one : all) {
+    if (one.source.lack.ok() && !one.is_checked())
+      return DataError("nothing was checked of {}", one.source.word);
+  }
+  return printed;
+}
+
 Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget) {
   Request& request = arguments.request;
   request.unicode = true;
@@ -36,9 +59,12 @@ Status AnswerAndPrint(Arguments& arguments, size_t first_source, Budget& budget)
   ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(request.view_file));
   if (AsksForStatus(request, catalog)) return PrintAgentStatus(arguments);
   ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, catalog));
-  ASSIGN_OR_RETURN(
-      const Source source,
-      OpenForQuestion(std::span(arguments.positional).subspan(first_source), question, budget));
+  const auto words = std::span(arguments.positional).subspan(first_source);
+  if (question.kind == Question::Kind::kTriage) {
+    ASSIGN_OR_RETURN(const std::optional<HostTriage> host, HostTriage::Of(words, {request}));
+    if (host) return PrintHostTriage(*host, arguments);
+  }
+  ASSIGN_OR_RETURN(const Source source, OpenForQuestion(words, question, budget));
   ASSIGN_OR_RETURN(const Answer answer,
                    AnswerQuestion(question, source, {.budget = budget, .may_spill = true}));
   ASSIGN_OR_RETURN(const std::string text, RenderAnswer(answer, request, budget, PrintOut));

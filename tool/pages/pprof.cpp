@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include <zlib.h>
-
 #include "base/saturating.h"
+#include "tool/encoding/gzip.h"
+#include "tool/encoding/varint.h"
 
 namespace jfrview {
 namespace {
@@ -13,8 +13,7 @@ namespace {
 class Message {
  public:
   Message& Varint(uint64_t number) {
-    for (; number > 0x7F; number >>= 7) bytes_ += static_cast<char>(number | 0x80);
-    bytes_ += static_cast<char>(number);
+    AppendVarint(number, bytes_);
     return *this;
   }
   Message& Number(uint64_t field, int64_t number) { return Varint(field << 3).Varint(number); }
@@ -30,25 +29,6 @@ class Message {
   std::string bytes_;
 };
 
-// As the format requires of a file.
-std::string Gzipped(std::string bytes) {
-  constexpr int kGzipFraming = MAX_WBITS + 16;
-  constexpr int kDefaultMemory = 8;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kGzipFraming, kDefaultMemory,
-                   Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::bad_alloc();
-  std::string packed(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
-}
-
 // The numbers of the fields of Profile in profile.proto.
 enum ProfileField : uint8_t {
   kSampleType = 1,
@@ -58,6 +38,8 @@ enum ProfileField : uint8_t {
   kStringTable = 6,
   kTimeNanos = 9,
   kDurationNanos = 10,
+  kPeriodType = 11,
+  kPeriod = 12,
   kComment = 13,
 };
 
@@ -73,7 +55,9 @@ std::string RenderPprof(const Profile& profile) {
   add_string("");
   const std::string_view unit = profile.unit().empty() ? "count" : profile.unit();
   const int64_t type_name = add_string(profile.type == "cpu" ? "samples" : profile.type);
-  out.Inner(kSampleType, Message().Number(1, type_name).Number(2, add_string(unit)));
+  const Message value_type = Message().Number(1, type_name).Number(2, add_string(unit));
+  // Profile stores name a series by its period's type.
+  out.Inner(kSampleType, value_type).Inner(kPeriodType, value_type).Number(kPeriod, 1);
   // A name's function and its only location both have its place, from 1, for their id.
   for (int64_t id = 1; id <= std::ssize(profile.names); ++id) {
     out.Inner(kFunction, Message().Number(1, id).Number(2, add_string(profile.names[id - 1])));
@@ -107,6 +91,7 @@ std::string RenderPprof(const Profile& profile) {
     const int64_t comment = add_string(note.message);
     out.Number(kComment, comment);
   }
+  // As the format requires of a file.
   return Gzipped(out.Take());
 }
 

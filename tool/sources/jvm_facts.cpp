@@ -139,8 +139,10 @@ StatusOr<JvmFacts> JvmFacts::Of(const Process& process) {
   const bool has_launcher = facts.options_are_complete;
   OptionReader(process, facts).Read();
   if (!has_launcher) facts.main_class.clear();
+  facts.command = facts.main_class;
   if (const auto command = facts.counters.find("sun.rt.javaCommand");
       command != facts.counters.end() && !command->second.empty()) {
+    facts.command = command->second;
     facts.main_class = command->second.substr(0, command->second.find(' '));
   }
   const auto version = facts.counters.find("java.property.java.version");

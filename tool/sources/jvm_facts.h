@@ -29,6 +29,8 @@ struct JvmFacts {
   // Either is empty if unknown. The first can be a jar or module.
   std::string main_class;
   std::string version;
+  // With the program's arguments, if the JVM's counters tell them.
+  std::string command;
 };
 
 }  // namespace jfrview

@@ -46,6 +46,7 @@ std::vector<RunningJvm> FindRunningJvms() {
     if (StatusOr<LiveJvm> live = LiveJvm::Inspect(process, std::nullopt); live.ok()) {
       jvm.live = *std::move(live);
       jvm.repository = jvm.live->Read(false);
+      jvm.service = jvm.live->Service();
     }
   }
   return running;

@@ -12,6 +12,10 @@
 namespace jfrview {
 
 struct RunningJvm {
+  bool has_data() const {
+    return live && (!live->open_chunks.empty() || !repository.recording.chunks.empty());
+  }
+
   Process process;
   // Empty if unknown.
   std::string main_class;
@@ -19,6 +23,8 @@ struct RunningJvm {
   // Empty if it cannot be looked into.
   std::optional<LiveJvm> live;
   Repository repository;
+  // Empty if it cannot be looked into.
+  std::string service;
 };
 
 struct LeftRepository {

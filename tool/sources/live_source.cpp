@@ -4,14 +4,19 @@
 
 #include "base/lists.h"
 #include "parser/recording/window.h"
+#include "store/dead_repositories.h"
 #include "tool/sources/attach_client.h"
 #include "tool/sources/jvm_facts.h"
+#include "tool/sources/service_of_command.h"
 
 namespace jfrview {
 namespace {
 
 // The agent itself waits 0.75 s for a JVM that is stuck.
 constexpr absl::Duration kAgentPatience = absl::Milliseconds(1500);
+// On JDK 8 and 11 the agent closes a chunk each minute unasked.
+constexpr absl::Duration kLongestUnaskedRotation = absl::Seconds(75);
+constexpr absl::Duration kLongestUnaskedFlush = absl::Seconds(3);
 
 std::string ReasonForAge(const LiveJvm& jvm, const Recording& recording) {
   if (jvm.process.stopped) return DescribeDelay(Delay::kStopped);
@@ -29,9 +34,12 @@ std::string ReasonForAge(const LiveJvm& jvm, const Recording& recording) {
 StatusOr<LiveJvm> LiveJvm::Inspect(const Process& process, std::optional<Preparation> preparation) {
   if (process.own_pid == Process::kUnknownPid) return process.Unreadable();
   LiveJvm jvm{process, HasAgent(process)};
-  if (jvm.has_agent && preparation && !process.stopped)
-    jvm.report = AskAgent(process, preparation->only_history ? std::nullopt : preparation,
-                          kAgentPatience * (preparation->find_roots ? 3 : 1));
+  jvm.is_refreshed = preparation && preparation->contact == Preparation::Contact::kRefresh;
+  if (jvm.has_agent && preparation && preparation->contact != Preparation::Contact::kNone &&
+      !process.stopped)
+    jvm.report = AskAgent(
+        process, preparation->only_history || !jvm.is_refreshed ? std::nullopt : preparation,
+        kAgentPatience * (preparation->find_roots ? 3 : 1));
   StatusOr<std::vector<OpenChunk>> open = FindOpenChunks(process.ProcPath(), process.own_pid);
   // Root without SYS_PTRACE can list the descriptors, but not read them.
   if (!open.ok() || ReadLink(process.ProcPath("root")).empty()) return process.Unreadable();
@@ -67,8 +75,22 @@ Repository LiveJvm::Read(bool hold) const {
   }
   DropRepeatedChunks(repository.recording.chunks);
   DropRepeatedChunks(repository.samples.chunks);
-  repository.SetProcess({process.ProcPath(), process.own_pid});
+  repository.SetProcess({.name = process.ProcPath(), .pid = process.own_pid, .service = Service()});
   return repository;
+}
+
+std::string LiveJvm::Service() const {
+  for (const std::string& directory : directories) {
+    if (std::string marked = ServiceOfRepository(directory); !marked.empty()) return marked;
+  }
+  const JvmFacts facts = JvmFacts::Of(process).value_or(JvmFacts());
+  return ServiceOfCommand(facts.command.empty() ? process.name : facts.command, facts.options);
+}
+
+bool LiveJvm::IsOverdue(const Recording& recording, absl::Time now) const {
+  return recording.chunks.empty() ||
+         now - absl::FromUnixNanos(EndOfData(recording.chunks)) >
+             (shows_only_closed_chunks ? kLongestUnaskedRotation : kLongestUnaskedFlush);
 }
 
 Status LiveJvm::CheckStore() const {
@@ -106,6 +128,8 @@ Status LiveJvm::NoData(const Repository& repository) const {
 
 Freshness LiveJvm::FreshnessOf(const Recording& recording, absl::Time now) const {
   const absl::Duration age = now - absl::FromUnixNanos(EndOfData(recording.chunks));
+  if (has_agent && !is_refreshed && !process.stopped && !IsOverdue(recording, now))
+    return Freshness::Current(age);
   const bool held_back =
       process.stopped || (report.ok() ? !report->stale_because.empty() : shows_only_closed_chunks);
   Stall stall{Stall::Cause::kHeldBack, ReasonForAge(*this, recording), process.ProcPath()};

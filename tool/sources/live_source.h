@@ -22,6 +22,12 @@ struct LiveJvm {
   // With `hold`, the files stay readable when the JVM deletes them.
   Repository Read(bool hold) const;
 
+  // As its agent has named it, or else as an agent would.
+  std::string Service() const;
+
+  // Whether this JVM's data is older than it gets when the JVM is well and nobody asks.
+  bool IsOverdue(const Recording& recording, absl::Time now) const;
+
   // Fails unless its agent has told of a store.
   Status CheckStore() const;
 
@@ -33,6 +39,8 @@ struct LiveJvm {
 
   Process process;
   bool has_agent = false;
+  // An agent in it was to give fresh data.
+  bool is_refreshed = false;
   // As JDK 8 and 11 do.
   bool shows_only_closed_chunks = false;
   // What the agent has said, if it was asked.

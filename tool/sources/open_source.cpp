@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include <absl/container/flat_hash_set.h>
 #include <absl/strings/match.h>
@@ -107,13 +108,22 @@ class SourceOpener {
         run ? run->ending == Ending::kFailed : IsKeptFileOfFailure(FileNameOf(path))) {
       for (ChunkLocation& chunk : recording.chunks) chunk.process.fate = ProcessId::Fate::kFailed;
     }
+    for (const std::string& folder : ServiceFolderOfFile(path)) {
+      std::error_code ignored;
+      const std::string service = std::filesystem::canonical(folder, ignored).filename();
+      for (ChunkLocation& chunk : recording.chunks) chunk.process.service = service;
+    }
     AddAtRest(std::move(recording));
     return OkStatus();
   }
 
   Status AddProcess(pid_t pid) {
     ASSIGN_OR_RETURN(const Process process, FindJvmProcess(pid));
-    ASSIGN_OR_RETURN(const LiveJvm jvm, LiveJvm::Inspect(process, preparation_));
+    ASSIGN_OR_RETURN(LiveJvm jvm, LiveJvm::Inspect(process, preparation_));
+    if (preparation_.contact == Preparation::Contact::kWhenOverdue && jvm.report.ok() &&
+        jvm.IsOverdue(jvm.Read(false).recording, absl::Now())) {
+      ASSIGN_OR_RETURN(jvm, LiveJvm::Inspect(process, Preparation()));
+    }
     if (jvm.report.ok() && jvm.report->store) {
       has_store = true;
       if (!jvm.report->store->empty())
@@ -163,7 +173,8 @@ class SourceOpener {
       first_failure.Update(listed);
       repository.SetProcess(
           {directory, PidOfRepository(FileNameOf(directory)).value_or(0),
-           IsLeftByDeadJvm(directory) ? ProcessId::Fate::kKilled : ProcessId::Fate::kUnknown});
+           IsLeftByDeadJvm(directory) ? ProcessId::Fate::kKilled : ProcessId::Fate::kUnknown,
+           ServiceOfRepository(directory)});
       AddRepository(std::move(repository), first_failure);
     }
     std::vector<std::string> files;

@@ -172,14 +172,15 @@ absl::Time Process::StartTime() const {
   return absl::Now() - absl::DurationFromTimespec(since_boot) + started;
 }
 
-// If the system refuses, the step that needed the switch fails and says why.
+// If the system refuses, the step that needed the switch fails and says why. The C library's
+// functions would switch all threads.
 AsOwnerOf::AsOwnerOf(const Process& process) : gid_(getegid()) {
-  switched_ = geteuid() == 0 && setegid(process.gid) == 0;
-  if (switched_) std::ignore = seteuid(process.uid);
+  switched_ = geteuid() == 0 && syscall(SYS_setresgid, -1, process.gid, -1) == 0;
+  if (switched_) syscall(SYS_setresuid, -1, process.uid, -1);
 }
 
 AsOwnerOf::~AsOwnerOf() {
-  if (switched_ && seteuid(0) == 0) std::ignore = setegid(gid_);
+  if (switched_ && syscall(SYS_setresuid, -1, 0, -1) == 0) syscall(SYS_setresgid, -1, gid_, -1);
 }
 
 std::optional<pid_t> PidIn(std::string_view word) {

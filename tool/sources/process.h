@@ -62,7 +62,7 @@ struct Process {
   absl::Duration started;
 };
 
-// While it lives, root acts with the user and group of a process. That holds for all threads.
+// While it lives, root acts with the user and group of a process. That holds for this thread.
 // For anybody else it does nothing.
 class AsOwnerOf {
  public:

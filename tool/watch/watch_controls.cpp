@@ -21,6 +21,14 @@ int PlaceOf(const Item& item, const std::vector<Item>& items) {
 
 }  // namespace
 
+int LinesMovedBy(const KeyName& key, int page) {
+  const std::pair<std::string_view, int> moves[] = {
+      {"ArrowUp", -1},    {"k", -1},       {"ArrowDown", 1},   {"j", 1},        {"PageUp", -page},
+      {"PageDown", page}, {"Space", page}, {"Home", -kBottom}, {"End", kBottom}};
+  const auto* move = std::ranges::find(moves, key, &std::pair<std::string_view, int>::first);
+  return move != std::end(moves) ? move->second : 0;
+}
+
 WatchControls::WatchControls(const Catalog& catalog, const std::string& view, absl::Duration window)
     : all_views_(std::begin(kUsualViews), std::end(kUsualViews)), view_(view) {
   AddIfNew(all_views_, view);
@@ -71,14 +79,9 @@ void WatchControls::StepView(int step) {
 }
 
 void WatchControls::Scroll(const KeyName& key) {
-  const std::pair<std::string_view, int> moves[] = {
-      {"ArrowUp", -1},  {"k", -1},          {"ArrowDown", 1},
-      {"j", 1},         {"PageUp", -room_}, {"PageDown", room_},
-      {"Space", room_}, {"Home", -kBottom}, {"End", kBottom}};
   const int last = page_ == Page::kList ? static_cast<int>(all_views_.size()) - 1 : last_start_;
-  for (const auto& [name, lines] : moves) {
-    if (key == name) position_ = std::clamp(position_ + lines, 0, last);
-  }
+  if (const int lines = LinesMovedBy(key, room_); lines != 0)
+    position_ = std::clamp(position_ + lines, 0, last);
 }
 
 int WatchControls::Fit(int lines, int room) {

@@ -12,6 +12,9 @@
 
 namespace jfrview {
 
+// Downwards. Zero for a key that does not move.
+int LinesMovedBy(const KeyName& key, int page);
+
 class WatchControls {
  public:
   enum class Page : uint8_t { kView, kList, kNotes };

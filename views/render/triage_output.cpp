@@ -75,8 +75,7 @@ std::string Verdict(const Triage& triage, size_t shown) {
   if (!triage.span) return "Nothing was checked, since the window has no data.";
   if (triage.rules_checked() == 0)
     return "Nothing was checked, since the recording lacks the events that the rules need.";
-  // Silence must not pass for health.
-  if (triage.findings.empty() && triage.unchecked.size() > triage.rules / 8) {
+  if (triage.findings.empty() && triage.has_many_unchecked()) {
     return fmt::format("{} of {} rules could not be checked: {}. The others found nothing.",
                        triage.unchecked.size(), triage.rules,
                        absl::StrJoin(triage.unchecked, ", "));

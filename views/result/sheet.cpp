@@ -16,6 +16,12 @@ Sheet Sheet::Of(std::string name, std::string title, std::vector<Column> columns
   return sheet;
 }
 
+Value Sheet::ValueOf(std::string_view column_name) const {
+  const auto column = std::ranges::find(table.columns, column_name, &Column::name);
+  if (empty() || column == table.columns.end()) return {};
+  return table.rows.front()[column - table.columns.begin()];
+}
+
 std::string Sheet::FullTitle() const {
   return Printable(title) + (table.experimental && !is_form ? " (Experimental)" : "");
 }

@@ -39,6 +39,8 @@ struct Sheet {
                   std::vector<std::vector<Value>> rows);
 
   bool empty() const { return table.shown == 0 || table.columns.empty(); }
+  // Of the first row. Null if there is no such row or column.
+  Value ValueOf(std::string_view column_name) const;
   // Both are printable.
   std::string FullTitle() const;
   std::string CellText(size_t column, const Value& value, const absl::TimeZone& zone) const;

@@ -18,10 +18,9 @@ std::optional<Severity> Triage::WorstSeverity() const {
 std::vector<VitalSign> FormatVitalSigns(const Sheet& vital_signs) {
   const std::vector<Column>& columns = vital_signs.table.columns;
   const auto text_of = [&](std::string_view name) -> std::string {
-    const auto column = std::ranges::find(columns, name, &Column::name);
-    if (vital_signs.empty() || column == columns.end()) return "";
-    const Value& value = vital_signs.table.rows.front()[column - columns.begin()];
+    const Value value = vital_signs.ValueOf(name);
     if (value.is_null()) return "";
+    const auto column = std::ranges::find(columns, name, &Column::name);
     return name.starts_with("cpu") ? FormatRoughly(value.real())
                                    : FormatValue(value, column->type, absl::UTCTimeZone());
   };

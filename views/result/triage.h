@@ -47,6 +47,8 @@ struct Triage {
   // Empty if there is no finding.
   std::optional<Severity> WorstSeverity() const;
   size_t rules_checked() const { return span ? rules - unchecked.size() : 0; }
+  // So many that silence must not pass for health.
+  bool has_many_unchecked() const { return unchecked.size() > rules / 8; }
   bool needs_dates() const { return span && NeedsDates(*span); }
 
   Sheet vital_signs;
