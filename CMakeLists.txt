@@ -120,7 +120,8 @@ target_link_libraries(jfrview PRIVATE jfrview_commands)
 # It then runs in any container. The sanitizers need the dynamic loader.
 if(JFRVIEW_STATIC_TOOL AND NOT JFRVIEW_SANITIZE)
   # Only cpp-httplib's client, which is not used, looks up names. That would need shared libraries.
-  target_link_options(jfrview PRIVATE -static-pie LINKER:--gc-sections,--defsym=getaddrinfo=abort)
+  target_link_options(jfrview PRIVATE -static-pie LINKER:--gc-sections
+    LINKER:--wrap=getaddrinfo,--defsym=__wrap_getaddrinfo=abort)
 else()
   target_link_options(jfrview PRIVATE ${self_contained})
 endif()

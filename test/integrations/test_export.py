@@ -1,9 +1,11 @@
 """export, read back by DuckDB, pyarrow and Spark. Those tests are for the full run."""
 
+import ctypes
 import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -76,6 +78,12 @@ def hot_methods(*sources):
         name = re.sub(r"(\$\$Lambda|LambdaForm\$[A-Z]*).*(\.\w+\()", r"\1\2", method)
         counts[name] = counts.get(name, 0) + count
     return counts
+
+
+def xxh64(data):
+    function = ctypes.CDLL("libxxhash.so.0").XXH64
+    function.restype = ctypes.c_int64
+    return function(data, ctypes.c_size_t(len(data)), ctypes.c_uint64(0))
 
 
 def event_counts(source):
@@ -175,6 +183,7 @@ def test_counts_and_sums_equal_the_views(name, fresh_recording, tmp_path):
             ("jdk.SocketRead", "bytesRead"),
             ("jdk.ObjectAllocationInNewTLAB", "tlabSize"),
             ("jdk.ThreadPark", "duration"),
+            ("jdk.CPUInformation", "hwThreads"),
         ]
         if one in expected
     }
@@ -223,14 +232,14 @@ def test_types_names_dates_and_secrets(tmp_path):
         "FROM 'tables/stacks/*.parquet'",
     )
     start = chunk.start // 1000
-    # Stored tables depend on this id.
-    known = STACK_ID
+    frames = ["a.B$$Lambda.run()", "a.B.main()"]
+    # As the manual defines it. Stored tables depend on that.
+    known = xxh64(struct.pack("<4q", xxh64(frames[0].encode()), 10, xxh64(frames[1].encode()), 11))
     assert rows == [
         ["2023-11-15", "shop", "web-1", None, start + 1, 7, "t", 3, known, "db ü", "", "****"]
         + ["jdbc://a?password=****", True, 0.5, [1, -2], 2**64 - 1],
         ["2023-11-16", "shop", "web-1", None, start, 2 * SECOND, *[None] * 7, False, 0, [], 0],
     ]
-    frames = ["a.B$$Lambda.run()", "a.B.main()"]
     assert stacks == [[known, frames[0], frames, [10, 11], False]]
 
 
