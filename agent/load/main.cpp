@@ -1,4 +1,8 @@
-// What only the shared library has: its entry points, and its own operator new.
+// What only the shared library has: its entry points, its own operator new, and two of glibc's
+// names.
+#include <sys/auxv.h>
+
+#include <ctime>
 #include <new>
 
 #include <jvmti.h>
@@ -17,6 +21,15 @@ bool Load(JavaVM* vm, const char* options, bool late) {
 }
 
 }  // namespace
+
+// GCC's libraries call these by names that musl lacks.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" size_t __strftime_l(char* text, size_t size, const char* format, const tm* time,
+                               locale_t locale) {
+  return strftime_l(text, size, format, time, locale);
+}
+extern "C" unsigned long __getauxval(unsigned long type) { return getauxval(type); }
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 // Any other result would keep the application from starting.
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {

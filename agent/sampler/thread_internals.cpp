@@ -118,7 +118,7 @@ std::string ThreadInternals::ClassOfMonitor(Address monitor) const {
   std::string name(Read<uint16_t>(symbol, symbol_length_), '\0');
   if (name.empty() || name.size() > kLongestName ||
       !Copy(symbol + *symbol_body_, name.data(), name.size()) || ObjectOf(monitor) != object ||
-      std::ranges::any_of(name, [](char c) { return c >= 0 && c < ' '; }))
+      std::ranges::any_of(name, [](uint8_t c) { return c < ' '; }))
     return "";
   return RepairUtf8(name);
 }

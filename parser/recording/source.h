@@ -40,6 +40,8 @@ struct Source {
   Recording facts;
   // It is the JVM that this code runs in, so the commands that triage suggests are for jcmd.
   bool is_own_jvm = false;
+  // Those commands will be run later and elsewhere, so their times need a date, a zone and an end.
+  bool is_passed_on = false;
   // As words for a shell.
   std::string name = "SOURCE";
 };

@@ -35,7 +35,13 @@ def terminal(tmp_path):
 
 @pytest.fixture
 def watch(terminal):
-    return lambda *words, **settings: terminal(TOOL, "watch", *words, **settings)
+    """It starts with hot-methods, unless a view is given."""
+
+    def start(*words, **settings):
+        has_view = any(str(word).startswith("--view=") for word in words)
+        return terminal(TOOL, "watch", *["--view=hot-methods"] * (not has_view), *words, **settings)
+
+    return start
 
 
 @pytest.fixture
@@ -69,10 +75,10 @@ def test_keys_change_the_view_and_the_window(watch, shop):
 def test_the_list_has_all_views(watch, shop):
     screen = watch(shop)
     screen.press("v" + END)
-    screen.shows("^> vm-operations$")
+    screen.shows("^> vm-operations +[A-Z]")
     screen.press("\x1b")
     screen.shows(SHOP_SHOWN)
-    screen.press("v" + HOME + DOWN * 3 + UP + "\r")
+    screen.press("v" + HOME + DOWN * 6 + UP + "\r")
     screen.shows(table_of("--width=100", "contention-by-site", shop))
 
 

@@ -1,4 +1,4 @@
-"""The archive, the .deb and `cmake --install`, of the ordinary build."""
+"""The release's archives and .deb, which scripts/test --full makes first, and `cmake --install`."""
 
 import os
 import subprocess
@@ -9,6 +9,7 @@ import pytest
 from harness.jdks import run
 from harness.jvm import agent_option
 from harness.paths import BUILD, ROOT
+from support.empty_root import assert_runs_in_an_empty_root
 from support.recordings import shop
 from support.tools import output_of, saved
 from support.users import in_own_mounts
@@ -18,14 +19,22 @@ pytestmark = [pytest.mark.full, pytest.mark.xdist_group("packages")]
 
 def succeed(*command, **settings):
     """In the caller's environment, which has the download cache and the compiler's."""
-    result = subprocess.run(command, capture_output=True, text=True, timeout=1200, **settings)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=2400, **settings)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
 
 @pytest.fixture(scope="module")
-def packages(tmp_path_factory):
-    return succeed(ROOT / "scripts/package", BUILD, tmp_path_factory.mktemp("packages")).split()
+def packages():
+    """The archive and the .deb for x86-64, and then for AArch64."""
+    return succeed(ROOT / "scripts/package").split()
+
+
+def test_your_own_build_can_be_packed(tmp_path):
+    archive, _ = succeed(ROOT / "scripts/package", BUILD, tmp_path).split()
+    with tarfile.open(archive) as members:
+        (tool,) = [one for one in members if one.name.endswith("/bin/jfrview")]
+        assert tool.size == (BUILD / "jfrview").stat().st_size
 
 
 @pytest.fixture(scope="module")
@@ -41,12 +50,46 @@ def test_what_the_archive_holds(packages):
     assert packages[0].endswith(f"/{top}.tar.gz")
     with tarfile.open(packages[0]) as archive:
         names = {name.removeprefix(f"{top}/") for name in archive.getnames()}
-    libraries = "abseil fmt lz4 re2 termpaint zlib zstd".split()
+    libraries = "abseil cpp-httplib fmt lz4 re2 termpaint zlib zstd".split()
     assert names >= {
         *"bin/jfrview lib/libjfrview.so share/man/man1/jfrview.1 share/doc/jfrview/LICENSE".split(),
         *["share/bash-completion/completions/jfrview", "share/zsh/site-functions/_jfrview"],
         *(f"share/doc/jfrview/licences/{library}.txt" for library in libraries),
     }
+
+
+def test_musls_loader_finds_all_that_the_agent_imports(unpacked):
+    loader = "/lib/ld-musl-x86_64.so.1"
+    result = run(loader, "--list", unpacked / "lib/libjfrview.so")
+    assert (result.returncode, result.stderr) == (0, "")
+    # The check can fail: the ordinary build is for glibc alone.
+    assert run(loader, "--list", BUILD / "libjfrview_jfr.so").returncode != 0
+
+
+def test_the_archive_for_aarch64(packages, tmp_path):
+    def symbols(path, is_imported):
+        rows = [line.split() for line in succeed("readelf", "-W", "--dyn-syms", path).splitlines()]
+        return {
+            row[7].partition("@")[0]
+            for row in rows
+            if len(row) > 7
+            and (row[6] == "UND") == is_imported
+            and (row[4] == "GLOBAL" or not is_imported)
+        }
+
+    succeed("tar", "-xzf", packages[2], "-C", tmp_path, "--strip-components=1")
+    agent = tmp_path / "lib/libjfrview.so"
+    assert "AArch64" in succeed("readelf", "--file-header", agent)
+    assert "ld-linux" not in succeed("readelf", "--dynamic", agent)
+    imports = symbols(agent, True)
+    assert "pread" in imports and imports <= symbols("/lib/ld-musl-x86_64.so.1", False)
+    words = ["view", "all-views", saved(tmp_path, shop())]
+    theirs = run("qemu-aarch64", tmp_path / "bin/jfrview", *words)
+    assert theirs.stdout == output_of(*words)
+
+
+def test_the_tool_of_the_release_runs_in_an_empty_root(unpacked, tmp_path):
+    assert_runs_in_an_empty_root(unpacked / "bin/jfrview", tmp_path)
 
 
 def assert_answers(jvm):

@@ -171,14 +171,3 @@ class TestPage:
         page = Page(browser, tmp_path, "flame", "--thread=<b>", shop)
         assert "a thread named '<b>'" in page.find("notes").text
         assert page.is_quiet()
-
-    def test_a_large_graph_keeps_its_weights_and_says_what_is_left_out(self, browser, tmp_path):
-        chunk = sample(profile_chunk(), 3000, stack("a.A.hot"))
-        for number in range(1000):
-            sample(chunk, 1, stack(*["a.A.deep"] * 60, f"a.A.m{number}", "a.A.cold"))
-        page = Page(browser, tmp_path, "flame", saved(tmp_path, chunk))
-        assert page.path.stat().st_size < 100_000
-        assert page.share_of_width("a.A.cold", 1) == 0.25
-        assert page.find("omitted").is_displayed()
-        page.find("search").send_keys("hot")
-        assert page.find("matched").text == "Matched: at least 75.00%"

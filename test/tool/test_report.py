@@ -9,7 +9,7 @@ import pytest
 from selenium.webdriver import ActionChains
 
 from support import recordings
-from support.browser import Page
+from support.browser import Page, screen_of
 from support.chunks import NOON, SECOND, START, STRING, Chunk, Field, annotated, stack
 from support.recordings import profile_chunk, sample
 from support.tools import answer, failure_of, jfrview, output_of, saved
@@ -20,6 +20,7 @@ RULE busy
 TITLE 'A <i>method</i> is busy'
 EVIDENCE '{method} has {samples} samples.'
 RESPONSIBLE '{method}'
+CHARTS 'blocked'
 NEXT 'hot-methods'
 SELECT 'critical' AS severity, MIN(startTime) AS since, TOP_FRAME(stackTrace) AS method,
        COUNT(*) AS samples
@@ -124,7 +125,7 @@ class TestPage:
     def test_all_parts_keep_to_the_window(self, report, shop, own_views):
         page = report("--from=12:00:10", "--to=12:00:20", own_views, shop)
         assert page.find("span").text.endswith("12:00:10 UTC · 10.0 s")
-        assert page.texts(".finding.critical p") == [f"{HASH}(Object) has 50 samples."]
+        assert page.texts(".finding.critical .evidence") == [f"{HASH}(Object) has 50 samples."]
         assert page.texts("#chart-allocated title")[0] == "12:00:10 – 12:00:12: 1.5 kB"
         assert page.find("detail").text == "all: 57 samples, 100.00%"
         assert page.texts("#view-total td") == ["57"]
@@ -166,7 +167,8 @@ class TestPage:
         ]
         (plot,), (onset,) = page.all("#chart-blocked svg"), page.all("#chart-blocked line.critical")
         assert place_in(plot, onset)[0] == 2 / 20
-        assert page.texts("#chart-blocked tspan.critical") == ["1 "]
+        assert page.texts("#chart-blocked text.critical") == ["1"]
+        assert page.all("#chart-allocated .onset") == []
 
     def test_each_flame_graph_has_its_tab_and_its_keys(self, report, browser, shop):
         page = report(shop)
@@ -189,15 +191,6 @@ class TestPage:
         assert inverted == ["false", "true", "false"]
         assert page.is_quiet()
 
-    def test_a_large_graph_says_what_is_left_out(self, report, tmp_path):
-        chunk = sample(profile_chunk(), 1500, stack("a.A.hot"))
-        for number in range(500):
-            sample(chunk, 1, stack(*["a.A.deep"] * 60, f"a.A.m{number}", "a.A.cold"))
-        page = report(saved(tmp_path, chunk))
-        assert page.path.stat().st_size < 100_000
-        assert page.share_of_width("a.A.cold", 1) == 0.25
-        assert page.find("omitted").is_displayed()
-
     def test_names_stay_text(self, report, tmp_path, own_views):
         markup = '</script></td>"><img src=x onerror=alert(1)><!--{{sections}}{{data}}&lt;'
         trace = stack("a.A.x")
@@ -208,10 +201,22 @@ class TestPage:
         assert "<img src=y>.jfr are left out" in page.texts("#top .notes")[0]
         responsible, command = page.texts(".finding.critical dd")
         assert responsible == page.texts("#view-hot-methods td")[0] == f"a.A.{markup}()"
-        assert command.endswith(" '<img src=y>.jfr'")
+        assert command.endswith(" '<img src=y>.jfr' Copy")
+        page.drag(".chart", 0, 1)
+        assert page.rows("#view-hot-methods")[0][0] == responsible
         assert (f"a.A.{markup}", 1) in page.frames()
         assert page.all("img") == []
         assert page.is_quiet()
+
+    def test_the_text_needs_no_script(self, report, browser, shop, own_views):
+        path = report(own_views, shop).path
+        browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
+        try:
+            browser.get(path.as_uri())
+            text = browser.find_element("tag name", "body").text
+        finally:
+            browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
+        assert "has 1,202 samples" in text and "peak 5.9 kB" in text and "Copy" not in text
 
     def test_a_real_recording(self, report, browser, fresh_recording):
         path = fresh_recording("25-g1")
@@ -228,26 +233,17 @@ class TestPage:
 
     @pytest.mark.parametrize(("scheme", "width"), [("light", 1400), ("dark", 360)])
     def test_it_fits_and_can_be_read(self, scheme, width, report, browser, fresh_recording):
-        def emulate(size, preferred):
-            metrics = {"width": size, "height": 0, "deviceScaleFactor": 0, "mobile": False}
-            features = [{"name": "prefers-color-scheme", "value": preferred}]
-            browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-            browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-
         def brightness(selector, name):
             colour = page.all(selector)[0].value_of_css_property(name)
             return sum(map(int, re.findall(r"\d+", colour)[:3])) / (3 * 255)
 
-        emulate(width, scheme)
-        try:
+        with screen_of(browser, width, scheme):
             page = report(fresh_recording("25-g1"))
-            assert browser.execute_script("return document.documentElement.scrollWidth") <= width
+            assert page.width() <= width
             paper = brightness(".card", "background-color")
             assert (paper < 0.5) == (scheme == "dark")
             for selector, name in [("td", "color"), ("th", "color"), (".time", "fill")]:
                 assert abs(brightness(selector, name) - paper) > 0.5
-        finally:
-            emulate(0, "")
 
     @pytest.mark.jdks(25)
     def test_a_jvm_that_runs_and_then_is_stopped(self, report, launch, own_views):

@@ -115,7 +115,8 @@ std::vector<Option<Arguments>> ScrubOptions() {
 StatusOr<std::string> ParseTimedMethod(Text text) {
   std::string method(text.substr(0, text.find('(')));
   const auto fits = [](char c) {
-    return absl::ascii_isalnum(c) || c < 0 || Text("_$.:<>@").find(c) != Text::npos;
+    return absl::ascii_isalnum(c) || !absl::ascii_isascii(c) ||
+           Text("_$.:<>@").find(c) != Text::npos;
   };
   if (method.empty() || !std::ranges::all_of(method, fits))
     return UsageError("expected a method or a class, as in com.shop.Cart::total");
@@ -194,7 +195,7 @@ std::vector<Option<Arguments>> OwnOptions() {
        [](Arguments& arguments, Text text) {
          return Store(arguments.style.stack_depth, ParseInteger(text, 0, INT32_MAX));
        }},
-      {"view", "VIEW", "The view to start with, by default hot-methods",
+      {"view", "VIEW", "The view to start with. By default it is the findings and the threads",
        [](Arguments& arguments, Text text) {
          return Store(arguments.request.view, ParseNotEmpty(text));
        }},

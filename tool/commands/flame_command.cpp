@@ -46,8 +46,10 @@ Status RunFlame(Arguments& arguments, Budget& budget) {
     DirectoryHider(arguments.positional, source).Apply(profile.notes);
     if (source.baseline)
       DirectoryHider({&request.compare, 1}, *source.baseline).Apply(profile.notes);
+    ASSIGN_OR_RETURN(const OwnCode own_code, OwnCodeOf(request, source, budget));
     const std::string page =
-        RenderFlamePage(profile, TitleOfSources(arguments.positional), source.zone);
+        RenderFlamePage(profile, own_code, TitleOfSources(arguments.positional),
+                        TitleOfBaseline(request), source.zone);
     RETURN_IF_ERROR(WriteDocument(page, file, stem, "html", request));
   }
   PrintNotes(with_paths);

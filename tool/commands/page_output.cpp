@@ -40,6 +40,12 @@ std::string TitleOfSources(std::span<const std::string> words) {
   });
 }
 
+std::string TitleOfBaseline(const Request& request) {
+  if (request.compare.empty()) return "";
+  if (request.compares_with_source()) return TitleOfSources({&request.compare, 1});
+  return request.compare == kDayBefore ? "the day before" : "the window before";
+}
+
 std::string SourcesForShell(std::span<const std::string> words) {
   return absl::StrJoin(words, " ", [](std::string* out, const std::string& word) {
     const std::string name(FileNameOf(WithoutTrailingSlashes(word)));

@@ -15,6 +15,8 @@ namespace jfrview {
 
 // For a heading. `words` name the sources.
 std::string TitleOfSources(std::span<const std::string> words);
+// Empty if nothing is compared.
+std::string TitleOfBaseline(const Request& request);
 
 // For a command that is run where the sources are.
 std::string SourcesForShell(std::span<const std::string> words);

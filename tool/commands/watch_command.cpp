@@ -15,11 +15,13 @@ namespace {
 // The name as the catalogue spells it. Whether any other name is one, only the data can tell.
 StatusOr<std::string> CheckedViewName(const Request& options, const Catalog& catalog,
                                       const Source& source, Budget& budget) {
-  std::string name = options.view.empty() ? "hot-methods" : options.view;
+  std::string name = options.view.empty() ? std::string(kOverview) : options.view;
   if (const View* view = catalog.Find(name)) return view->name;
-  Request request = RequestFor({name, absl::Nanoseconds(1)}, options);
-  request.limit = 1;
-  ASSIGN_OR_RETURN(Question question, Question::Resolve(std::move(request), catalog));
+  if (name == kOverview) return name;
+  ASSIGN_OR_RETURN(std::vector<Question> questions,
+                   QuestionsFor({{name}, absl::Nanoseconds(1)}, options, catalog));
+  Question& question = questions.front();
+  question.request.limit = 1;
   // The newest chunk nearly always has the type, and is quickly read.
   if (AnswerQuestion(question, source, {budget}).ok()) return name;
   question.request.max_age = absl::ZeroDuration();
@@ -33,14 +35,14 @@ StatusOr<bool> Interact(std::string_view source_name, const Snapshot& blank, Scr
   // The age of the data is kept current even while nothing else happens.
   constexpr absl::Duration kLongestWait = absl::Milliseconds(500);
   while (true) {
-    refresher.Ask({controls.view(), controls.window(), screen.size().columns});
+    refresher.Ask({controls.topic(), controls.window(), screen.size().columns});
     const std::shared_ptr<const Snapshot> latest = refresher.Latest();
     RETURN_IF_ERROR(screen.Show(LayOutWatch(source_name, latest != nullptr ? *latest : blank,
                                             controls, screen.size(), absl::Now())));
     ASSIGN_OR_RETURN(const std::vector<KeyName> keys, screen.Wait(refresher.fd(), kLongestWait));
     for (const KeyName& key : keys) {
-      if (key == "l") return true;
-      if (!controls.Press(key)) return false;
+      const WatchControls::Wish wish = controls.Press(key);
+      if (wish != WatchControls::Wish::kStay) return wish == WatchControls::Wish::kOtherJvm;
     }
   }
 }
@@ -57,7 +59,7 @@ struct WatchSession {
         options.max_age.value_or(source.is_file() ? absl::ZeroDuration() : absl::Minutes(1));
     std::unique_ptr<WatchSession> session(
         new WatchSession{{catalog, view, window},
-                         {.target = {view, window}, .state = source.state()},
+                         {.target = {{view}, window}, .state = source.state()},
                          {std::move(source), options, catalog}});
     RETURN_IF_ERROR(session->refresher.Start());
     return session;

@@ -6,12 +6,12 @@
 
 namespace jfrview {
 
-std::string Gzipped(std::string bytes) {
+std::string Gzipped(std::string bytes, int level) {
   constexpr int kGzipFraming = MAX_WBITS + 16;
   constexpr int kDefaultMemory = 8;
   z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, kGzipFraming, kDefaultMemory,
-                   Z_DEFAULT_STRATEGY) != Z_OK)
+  if (deflateInit2(&stream, level, Z_DEFLATED, kGzipFraming, kDefaultMemory, Z_DEFAULT_STRATEGY) !=
+      Z_OK)
     throw std::bad_alloc();
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = reinterpret_cast<Bytef*>(bytes.data());

@@ -4,7 +4,7 @@
 
 namespace jfrview {
 
-// At the fastest level. `bytes` is under 4 GB.
-std::string Gzipped(std::string bytes);
+// `bytes` is under 4 GB. The level goes from 1, the fastest, to 9.
+std::string Gzipped(std::string bytes, int level = 1);
 
 }  // namespace jfrview

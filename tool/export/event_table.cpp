@@ -46,7 +46,7 @@ void EventTable::AddColumn(const Path& path) {
   std::string name = absl::StrJoin(path, "_");
   if (bound->type().kind == Kind::kStackTrace)
     name = name == "stackTrace" ? "stackId" : name + "Id";
-  std::ranges::replace_if(name, [](char c) { return c >= 0 && !absl::ascii_isalnum(c); }, '_');
+  std::ranges::replace_if(name, [](uint8_t c) { return c < 0x80 && !absl::ascii_isalnum(c); }, '_');
   // SQL ignores case, and the folders give each table a column called date.
   const auto is_named = [&](const ParquetColumn& one) {
     return absl::EqualsIgnoreCase(one.name(), name);

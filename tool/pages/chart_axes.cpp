@@ -32,8 +32,9 @@ double RoundNumber(double least) {
 }
 
 // Round in the unit in which it is shown.
-double RoundAmount(double least, ValueType type) {
+double RoundAmount(double least, ValueType type, bool has_fractions) {
   if (type.unit == Unit::kFraction) return RoundNumber(std::max(least, 1e-4));
+  if (has_fractions) return RoundNumber(std::max(least, 0.01));
   least = std::max(least, 1.0);
   if (type.kind == Kind::kDuration && least > 1e10)
     return absl::ToDoubleNanoseconds(RoundTime(absl::Nanoseconds(least)));
@@ -58,7 +59,18 @@ TimeAxis::TimeAxis(const Window& window, const absl::TimeZone& zone)
       step_(absl::Nanoseconds(StepOf(window))),
       start_(absl::UnixEpoch() + absl::Floor(absl::Nanoseconds(window.start), step_)),
       steps_(std::max<int64_t>(absl::Ceil(absl::FromUnixNanos(window.end) - start_, step_) / step_,
-                               1)) {}
+                               1)) {
+  for (int64_t step = 0; step < steps_; ++step) {
+    const auto overlap = [&](int64_t from, int64_t to) {
+      return std::max(std::min(absl::FromUnixNanos(to), StartOf(step + 1)) -
+                          std::max(absl::FromUnixNanos(from), StartOf(step)),
+                      absl::ZeroDuration());
+    };
+    absl::Duration covered = overlap(window.start, window.end);
+    for (const auto& [from, to] : window.gaps) covered -= overlap(from, to);
+    seconds_.push_back(std::max(absl::ToDoubleSeconds(covered), 0.0));
+  }
+}
 
 int64_t TimeAxis::StepAt(absl::Time time) const {
   // What ends with the window is in its last step.
@@ -82,15 +94,17 @@ std::vector<Tick> TimeAxis::Ticks() const {
   return ticks;
 }
 
-std::string TimeAxis::FormatStep(int64_t step) const {
-  const std::string_view format = has_days() ? "%b %d %H:%M" : "%H:%M:%S";
-  return absl::FormatTime(format, StartOf(step), zone_) + " – " +
-         absl::FormatTime(format, StartOf(step + 1), zone_);
+std::string TimeAxis::FormatTime(absl::Time time) const {
+  return absl::FormatTime(has_days() ? "%b %d %H:%M" : "%H:%M:%S", time, zone_);
 }
 
-AmountAxis::AmountAxis(double most, ValueType type) : type_(type) {
+std::string TimeAxis::FormatStep(int64_t step) const {
+  return FormatTime(StartOf(step)) + " – " + FormatTime(StartOf(step + 1));
+}
+
+AmountAxis::AmountAxis(double most, ValueType type, bool has_fractions) : type_(type) {
   most = std::clamp(most, 0.0, 1e18);
-  interval_ = RoundAmount(most / kMostIntervals, type);
+  interval_ = RoundAmount(most / kMostIntervals, type, has_fractions);
   intervals_ = std::max(static_cast<int>(std::ceil(most / interval_)), 1);
 }
 
@@ -102,8 +116,9 @@ std::vector<Tick> AmountAxis::Ticks() const {
   std::vector<Tick> ticks = {{PlaceOf(0), "0"}};
   for (int i = 1; i <= intervals_; ++i) {
     const double amount = i * interval_;
-    const Value value = type_.unit == Unit::kFraction ? Value::Real(amount)
-                                                      : Value::Integer(SaturatingCast(amount));
+    const Value value = type_.unit == Unit::kFraction || interval_ < 1
+                            ? Value::Real(amount)
+                            : Value::Integer(SaturatingCast(amount));
     ticks.push_back(
         {PlaceOf(amount), WithoutIdleZeros(FormatValue(value, type_, absl::UTCTimeZone()))});
   }

@@ -11,13 +11,35 @@
 namespace jfrview {
 
 std::string HtmlText(std::string_view text) {
-  return absl::StrReplaceAll(Printable(text),
-                             {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
+  constexpr size_t kLongestText = 4000;
+  const std::string_view shown = Head(text, kLongestText);
+  return absl::StrReplaceAll(Printable(shown),
+                             {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) +
+         (shown.size() < text.size() ? " [cut off]" : "");
+}
+
+std::string HtmlJson(std::string_view name, std::string_view json) {
+  // Nothing in it can then end the element that holds it.
+  return fmt::format(R"(<script type="application/json" class="{}">{}</script>)", name,
+                     absl::StrReplaceAll(json, {{"<", "\\u003c"}}));
+}
+
+std::string HtmlCommand(std::string_view command) {
+  return fmt::format(R"(<code>{}</code> <button class="copy scripted">Copy</button>)",
+                     HtmlText(command));
 }
 
 std::string HtmlNotes(const Notes& notes) {
+  constexpr size_t kLongestNotes = 20'000;
   std::string items;
-  for (const Note& note : notes) items += fmt::format("<li>{}</li>", HtmlText(note.message));
+  for (const Note& note : notes) {
+    if (items.size() > kLongestNotes) {
+      items +=
+          fmt::format("<li>{} more notes are left out.</li>", notes.data() + notes.size() - &note);
+      break;
+    }
+    items += fmt::format("<li>{}</li>", HtmlText(note.message));
+  }
   return items.empty() ? "" : fmt::format(R"(<ul class="notes">{}</ul>)", items);
 }
 

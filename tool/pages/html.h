@@ -14,8 +14,17 @@
 
 namespace jfrview {
 
-// Printable, and not taken for markup, in an element or in an attribute in double quotes.
+inline constexpr size_t kLargestPage = 4'900'000;
+
+// Printable, and not taken for markup, in an element or in an attribute in double quotes. A very
+// long text is cut, and says so.
 std::string HtmlText(std::string_view text);
+
+// An element of that class, from which a script reads the JSON.
+std::string HtmlJson(std::string_view name, std::string_view json);
+
+// With a button that copies it.
+std::string HtmlCommand(std::string_view command);
 
 // Empty if there are none.
 std::string HtmlNotes(const Notes& notes);

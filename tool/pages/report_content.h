@@ -24,13 +24,21 @@ struct ReportContent {
 
   Window window;
   // How many may render it.
-  int threads = 1;
+  int processors = 1;
   // Those that concern all parts, which do not repeat them.
   Notes notes;
   Triage triage;
   // Its first column is the start of a step of time.
   Sheet timeline;
+  Profile thread_states;
+  // The views threads and blockers.
+  std::vector<Sheet> threads;
+  OwnCode own_code;
+  // Empty unless another source is compared with.
+  Sheet baseline_signs;
   std::vector<Profile> profiles;
+  // The main tables by step. Each has the name of its view as its type.
+  std::vector<Profile> series;
   std::vector<Section> sections;
 };
 

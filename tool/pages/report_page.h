@@ -1,16 +1,18 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
-#include <absl/time/time.h>
-
-#include "tool/pages/report_content.h"
+#include "tool/pages/report_part.h"
 
 namespace jfrview {
 
-// One HTML file that loads nothing. `source` says what was read.
-std::string RenderReportPage(const ReportContent& content, std::string_view source,
-                             const absl::TimeZone& zone);
+inline constexpr size_t kMostReportParts = 6;
+
+// One HTML file that loads nothing. `source` says what was read. The page shows one part at a time.
+// `incidents` is empty unless the source has a store.
+std::string RenderReportPage(std::span<const ReportPart> parts, const Sheet& incidents,
+                             std::string_view source);
 
 }  // namespace jfrview

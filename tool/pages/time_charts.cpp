@@ -6,52 +6,11 @@
 
 #include <absl/strings/str_join.h>
 
-#include "tool/pages/chart_axes.h"
+#include "tool/pages/chart_marks.h"
 #include "tool/pages/html.h"
 
 namespace jfrview {
 namespace {
-
-std::string SvgGaps(const Window& window, const TimeAxis& axis) {
-  // Hundreds of narrower ones could not be seen, and would only add to the size.
-  constexpr double kNarrowest = 0.05;
-  std::string svg;
-  for (const auto& [from, to] : window.gaps) {
-    const double left = axis.PlaceOf(absl::FromUnixNanos(from));
-    const double width = axis.PlaceOf(absl::FromUnixNanos(to)) - left;
-    if (width >= kNarrowest)
-      svg += fmt::format(R"(<rect class="gap" x="{:.2f}%" width="{:.2f}%" height="100%"/>)", left,
-                         width);
-  }
-  return svg;
-}
-
-std::string SvgOnsets(std::span<const Finding> findings, const TimeAxis& axis) {
-  // The room for one number. Those that are closer share a label.
-  constexpr double kRoom = 5;
-  std::vector<std::pair<double, size_t>> onsets;
-  for (size_t i = 0; i < findings.size(); ++i) {
-    if (!findings[i].since) continue;
-    const absl::Time since = absl::FromUnixNanos(*findings[i].since);
-    // A mark at the edge would be the wrong time for what began before the window.
-    if (axis.StepAt(since) >= 0) onsets.emplace_back(axis.PlaceOf(since), i);
-  }
-  std::ranges::sort(onsets);
-  std::string svg;
-  for (auto at = onsets.begin(); at != onsets.end();) {
-    const double left = at->first;
-    std::string label;
-    for (double room = 0; at != onsets.end() && at->first <= left + room; ++at, room += kRoom) {
-      const std::string_view severity = NameOf(findings[at->second].severity);
-      svg +=
-          fmt::format(R"(<line class="onset {0}" x1="{1:.2f}%" x2="{1:.2f}%" y1="-4" y2="100%"/>)",
-                      severity, at->first);
-      label += fmt::format(R"(<tspan class="{}">{} </tspan>)", severity, at->second + 1);
-    }
-    svg += fmt::format(R"(<text class="onsets" x="{:.2f}%" dx="-3" y="-8">{}</text>)", left, label);
-  }
-  return svg;
-}
 
 // One column of the timeline.
 class TimeChart {
@@ -72,15 +31,18 @@ class TimeChart {
     const Column& column = sheet_.table.columns[column_];
     const Value& peak = *std::ranges::max_element(
         values_, [](const Value& a, const Value& b) { return Compare(a, b) < 0; });
-    const AmountAxis amounts(peak.real(), column.type);
+    const AmountAxis amounts(
+        peak.real(), column.type,
+        !is_sum() && !peak.is_integer() && column.type == ValueType{Kind::kNumber});
     const std::string per =
         is_sum() ? " <small>per " + FormatRoundStep() + "</small>" : std::string();
     return fmt::format(
         R"(<figure class="card chart" id="chart-{0}"><figcaption><h3>{1}{2}</h3>)"
-        R"(<output>peak {3}</output></figcaption><svg role="img" aria-label="{1} over time">)"
+        R"(<output>peak {3}</output></figcaption><svg role="img" tabindex="0" aria-label="{1} over time">)"
         "{4}{5}{6}{7}</svg></figure>\n",
         HtmlText(column.name), HtmlText(column.label), per, LabelOf(peak), Axes(amounts),
-        is_sum() ? Bars(amounts) : Line(amounts), overlay, Steps());
+        is_sum() ? Bars(amounts) : Line(amounts), overlay,
+        SvgSteps(times_, [&](size_t step) { return LabelOf(values_[step]); }));
   }
 
  private:
@@ -115,12 +77,7 @@ class TimeChart {
                          R"(<text class="amount" x="-8" y="{0:.2f}%" dy="4">{1}</text>)",
                          tick.place, HtmlText(tick.label));
     }
-    for (const Tick& tick : times_.Ticks()) {
-      svg += fmt::format(R"(<line class="grid" x1="{0:.2f}%" x2="{0:.2f}%" y1="100%" y2="104%"/>)"
-                         R"(<text class="time" x="{0:.2f}%" y="100%" dy="18">{1}</text>)",
-                         tick.place, tick.label);
-    }
-    return svg;
+    return svg + SvgTimeTicks(times_);
   }
 
   std::string Bars(const AmountAxis& amounts) const {
@@ -152,18 +109,6 @@ class TimeChart {
     return svg;
   }
 
-  // What the pointer meets. report.js reads the titles.
-  std::string Steps() const {
-    std::string svg;
-    for (size_t step = 0; step < values_.size(); ++step) {
-      svg += fmt::format(
-          R"(<rect class="step" x="{:.2f}%" width="{:.2f}%" height="100%"><title>{}: {}</title></rect>)",
-          LeftOf(step), step_width(), times_.FormatStep(static_cast<int64_t>(step)),
-          LabelOf(values_[step]));
-    }
-    return svg;
-  }
-
   const Sheet& sheet_;
   size_t column_;
   const TimeAxis& times_;
@@ -174,28 +119,40 @@ class TimeChart {
 
 }  // namespace
 
-std::string RenderTimeCharts(const Sheet& timeline, const Window& window,
-                             std::span<const Finding> findings, const absl::TimeZone& zone) {
+TimeCharts RenderTimeCharts(const Sheet& timeline, const Window& window,
+                            std::span<const Finding> findings, const absl::TimeZone& zone) {
+  // A timeline of the user's own can have any number of columns.
+  constexpr size_t kMostCharts = 16;
   const TimeAxis axis(window, zone);
   const std::string gaps = SvgGaps(window, axis);
-  const std::string onsets = SvgOnsets(findings, axis);
-  std::string charts;
+  TimeCharts charts;
+  bool has_onsets = false;
   std::vector<std::string> without_data;
-  for (size_t column = 1; column < timeline.table.columns.size(); ++column) {
-    if (const TimeChart chart(timeline, column, axis, zone); chart.empty()) {
-      without_data.push_back(HtmlText(timeline.table.columns[column].label));
+  std::vector<std::string> key;
+  for (size_t place = 1; place < timeline.table.columns.size(); ++place) {
+    const Column& column = timeline.table.columns[place];
+    const TimeChart chart(timeline, place, axis, zone);
+    if (chart.empty()) {
+      without_data.push_back(column.label);
+    } else if (charts.drawn.size() == kMostCharts) {
+      key.emplace_back("Further charts are left out.");
+      break;
     } else {
-      charts += chart.Html(gaps + onsets);
+      const std::string onsets = SvgOnsets(findings, column.name, axis);
+      has_onsets |= !onsets.empty();
+      charts.html += chart.Html(gaps + onsets);
+      charts.drawn.push_back({column.name, column.label});
     }
   }
-  std::vector<std::string> key;
-  if (!charts.empty() && !onsets.empty())
-    key.emplace_back("A dashed line marks when the finding with that number began.");
-  if (!charts.empty() && !gaps.empty()) key.emplace_back("A grey band is a gap in the recording.");
+  if (has_onsets) key.emplace_back("A dashed line marks when the finding with that number began.");
+  if (!charts.drawn.empty() && !gaps.empty())
+    key.emplace_back("A grey band is a gap in the recording.");
   if (!without_data.empty())
     key.push_back(fmt::format("No data for: {}.", absl::StrJoin(without_data, ", ")));
-  return fmt::format(R"(<p class="key quiet">{}</p><div class="cards">{}{}</div>)",
-                     absl::StrJoin(key, " "), charts, HtmlNotes(timeline.notes));
+  charts.html =
+      fmt::format(R"(<p class="key quiet">{}</p><div class="cards">{}{}</div>)",
+                  HtmlText(absl::StrJoin(key, " ")), charts.html, HtmlNotes(timeline.notes));
+  return charts;
 }
 
 }  // namespace jfrview

@@ -1,19 +1,29 @@
+// The view `timeline` as one SVG chart for each column.
 #pragma once
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include <absl/time/time.h>
-
-#include "parser/recording/window.h"
+#include "tool/pages/chart_axes.h"
 #include "views/result/sheet.h"
 #include "views/result/triage.h"
 
 namespace jfrview {
 
-// An SVG chart for each column of the view `timeline`, its notes, and the names of those with no
-// data. Each marks the window's gaps, and with their numbers when the findings began.
-std::string RenderTimeCharts(const Sheet& timeline, const Window& window,
-                             std::span<const Finding> findings, const absl::TimeZone& zone);
+// Its element has the id "chart-NAME".
+struct DrawnChart {
+  std::string name;
+  std::string label;
+};
+
+struct TimeCharts {
+  std::string html;
+  std::vector<DrawnChart> drawn;
+};
+
+// Amounts are bars, and levels are lines.
+TimeCharts RenderTimeCharts(const Sheet& timeline, const Window& window,
+                            std::span<const Finding> findings, const absl::TimeZone& zone);
 
 }  // namespace jfrview

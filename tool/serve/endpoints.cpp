@@ -21,8 +21,6 @@ constexpr absl::Duration kLongestAnswer = absl::Seconds(30);
 constexpr int kMostProfiles = 4;
 constexpr int kLongestProfile = 3600;
 constexpr std::string_view kPprofPath = "/debug/pprof/";
-constexpr std::string_view kProfileTypes[] = {"cpu",   "wall", "allocation", "native",
-                                              "locks", "io",   "exceptions"};
 
 std::optional<std::string> ParameterOf(const HttpRequest& request, const std::string& name) {
   const auto found = request.parameters.find(name);

@@ -9,8 +9,8 @@
 namespace jfrview {
 namespace {
 
-constexpr std::string_view kThreadStates[] = {"running", "io",    "lock", "pool",
-                                              "future",  "sleep", "idle"};
+constexpr std::string_view kStatesOfThreads[] = {"running", "io",    "lock", "pool",
+                                                 "future",  "sleep", "idle"};
 
 struct SignMetric {
   std::string_view name;
@@ -74,7 +74,7 @@ class MetricsText {
 void AddThreadStates(const Checkup& checkup, MetricsText& out) {
   const std::vector<std::vector<Value>>& rows = checkup.thread_states.table.rows;
   if (rows.empty()) return;
-  for (const std::string_view state : kThreadStates) {
+  for (const std::string_view state : kStatesOfThreads) {
     const auto row = std::ranges::find(rows, state, [](const auto& one) { return one[0].text(); });
     out.Add(checkup, row != rows.end() ? (*row)[1] : Value::Integer(0), Label("state", state));
   }

@@ -47,8 +47,8 @@ std::string NameOfWindow(absl::Duration window) {
 }
 
 // The state comes first, so that the narrowest screen has it.
-ScreenLines StatusLines(std::string_view source_name, const Snapshot& snapshot, int columns,
-                        absl::Time now) {
+ScreenLines StatusLines(std::string_view source_name, std::string_view trail,
+                        const Snapshot& snapshot, int columns, absl::Time now) {
   using enum SourceState::Kind;
   const SourceState& state = snapshot.state;
   const absl::Duration age = std::max(now - state.end_of_data, absl::ZeroDuration());
@@ -66,10 +66,9 @@ ScreenLines StatusLines(std::string_view source_name, const Snapshot& snapshot, 
   if (is_stale && age >= absl::Seconds(1)) {
     end += fmt::format(" ({} ago)", absl::FormatDuration(absl::Trunc(age, absl::Seconds(1))));
   }
-  ScreenLines lines = {
-      {fmt::format("{}  {} up to {}  {}  {}", label, NameOfWindow(snapshot.target.window), end,
-                   snapshot.target.view, source_name),
-       is_alarm ? LineStyle::kAlarmBar : LineStyle::kBar}};
+  ScreenLines lines = {{fmt::format("{}  {} up to {}  {}  {}", label,
+                                    NameOfWindow(snapshot.target.window), end, trail, source_name),
+                        is_alarm ? LineStyle::kAlarmBar : LineStyle::kBar}};
   if (is_stale) {
     WrapInto(state.trouble.empty() ? "No newer data has been read." : state.trouble,
              is_alarm ? LineStyle::kAlarm : LineStyle::kNote, columns, lines);
@@ -95,7 +94,7 @@ ScreenLines SomeNoteLines(const Notes& notes, int columns, int room) {
 }
 
 bool IsAnswered(const Snapshot& snapshot, const WatchControls& controls) {
-  return snapshot.target.columns != 0 && snapshot.target.view == controls.view() &&
+  return snapshot.target.columns != 0 && snapshot.target.topic == controls.topic() &&
          snapshot.target.window == controls.window();
 }
 
@@ -103,48 +102,58 @@ bool IsAnswered(const Snapshot& snapshot, const WatchControls& controls) {
 ScreenLines OtherPage(const Snapshot& snapshot, const WatchControls& controls, int columns) {
   ScreenLines lines;
   if (controls.page() == WatchPage::kList) {
-    for (const std::string& name : controls.all_views()) {
-      const bool is_marked = CountOf(lines) == controls.position();
-      lines.push_back(
-          {(is_marked ? "> " : "  ") + name, is_marked ? LineStyle::kBold : LineStyle::kPlain});
+    for (const auto& [name, description] : controls.ListedViews()) {
+      const bool is_marked = CountOf(lines) == controls.marked_line();
+      const std::string text = fmt::format("{} {:32} {}", is_marked ? ">" : " ", name, description);
+      lines.push_back({std::string(Head(text, columns))});
     }
+    if (lines.empty()) lines.push_back({"No view has these words."});
   } else if (controls.page() == WatchPage::kNotes) {
     lines = NoteLines(snapshot.notes, columns);
     if (lines.empty()) lines.push_back({"There are no notes."});
   } else if (!IsAnswered(snapshot, controls)) {
-    lines.push_back(
-        {fmt::format("Computing {}, {} ...", controls.view(), NameOfWindow(controls.window()))});
+    lines.push_back({fmt::format("Computing {}, {} ...", controls.topic().view,
+                                 NameOfWindow(controls.window()))});
   } else {
-    WrapInto(fmt::format("Error: {}", snapshot.lines.status().message()), LineStyle::kAlarm,
-             columns, lines);
+    WrapInto(fmt::format("Error: {}", snapshot.page.status().message()), LineStyle::kAlarm, columns,
+             lines);
   }
   return lines;
 }
 
-std::string KeyHints(WatchPage page) {
-  switch (page) {
+std::string KeyHints(const WatchControls& controls) {
+  if (controls.search())
+    return fmt::format("Search: {}_   Enter choose  Esc back", *controls.search());
+  switch (controls.page()) {
     case WatchPage::kList:
-      return "q quit  Up/Down move  Enter choose  v back";
+      return "q quit  Up/Down move  Enter choose  / search  v back";
     case WatchPage::kNotes:
       return "q quit  Up/Down scroll  n back";
     case WatchPage::kView:
       break;
   }
-  return "q quit  Tab view  v list  +/- window  Up/Down scroll  n notes";
+  return fmt::format("q quit  Tab view  / search  +/- window{}{}  n notes",
+                     controls.marked_line() >= 0 ? "  Enter open" : "",
+                     controls.can_go_back() ? "  Esc back" : "  l JVMs");
 }
 
 }  // namespace
 
 std::vector<ScreenLine> LayOutWatch(std::string_view source_name, const Snapshot& snapshot,
                                     WatchControls& controls, ScreenSize size, absl::Time now) {
-  ScreenLines lines = StatusLines(source_name, snapshot, size.columns, now);
+  ScreenLines lines = StatusLines(source_name, controls.Trail(), snapshot, size.columns, now);
   std::vector<std::string> signs;
   signs.reserve(snapshot.vital_signs.size());
   for (const VitalSign& sign : snapshot.vital_signs) signs.push_back(sign.label + " " + sign.text);
   // Triage starts with its own.
-  if (snapshot.target.view != kTriageView || !snapshot.lines.ok())
+  if (snapshot.target.topic.view != kTriageView || !snapshot.page.ok())
     FlowInto(signs, "   ", LineStyle::kBold, size.columns, lines);
   lines.emplace_back();
+  if (const std::vector<std::string>& heading = controls.topic().heading;
+      controls.page() == WatchPage::kView && !heading.empty()) {
+    for (const std::string& text : heading) WrapInto(text, LineStyle::kPlain, size.columns, lines);
+    lines.emplace_back();
+  }
   lines.resize(std::min(CountOf(lines), (size.rows + 1) / 2));
   if (size.rows == 1) return lines;
 
@@ -155,20 +164,24 @@ std::vector<ScreenLine> LayOutWatch(std::string_view source_name, const Snapshot
   room -= CountOf(notes);
 
   // A view can have millions of lines, of which only those that show are copied.
-  const bool shows_view = is_answered && snapshot.lines.ok();
+  const PageText* page = is_answered && snapshot.page.ok() ? &*snapshot.page : nullptr;
   const ScreenLines other =
-      shows_view ? ScreenLines() : OtherPage(snapshot, controls, size.columns);
-  const int total = shows_view ? CountOf(*snapshot.lines) : CountOf(other);
-  const int first = controls.Fit(total, room);
+      page != nullptr ? ScreenLines() : OtherPage(snapshot, controls, size.columns);
+  const int total = page != nullptr ? CountOf(page->lines) : CountOf(other);
+  int first = 0;
+  if (controls.page() == WatchPage::kView && !is_answered) {
+    controls.Wait();
+  } else {
+    first = controls.Fit(total, room, page != nullptr ? page->rows : std::span<const PageRow>());
+  }
   for (int i = first; i < first + room; ++i) {
-    if (i >= total) {
-      lines.emplace_back();
-    } else {
-      lines.push_back(shows_view ? ScreenLine{(*snapshot.lines)[i]} : other[i]);
-    }
+    ScreenLine& line = lines.emplace_back();
+    if (i >= total) continue;
+    line = page != nullptr ? ScreenLine{page->lines[i]} : other[i];
+    if (i == controls.marked_line()) line.style = LineStyle::kBar;
   }
   AddAll(lines, notes);
-  lines.push_back({KeyHints(controls.page()), LineStyle::kBar});
+  lines.push_back({KeyHints(controls), LineStyle::kBar});
   if (total > room && room > 0)
     lines.back().text += fmt::format("  {}-{} of {}", first + 1, first + room, total);
   return lines;

@@ -5,14 +5,9 @@
 #include <algorithm>
 #include <system_error>
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
-
 #include "base/file.h"
+#include "base/lists.h"
 #include "tool/console/signals.h"
-#include "views/answer_question.h"
-#include "views/render/render_answer.h"
 #include "views/run/make_tables.h"
 
 namespace jfrview {
@@ -23,26 +18,7 @@ constexpr size_t kWatchCacheSize = 64 << 20;
 // Going back to a view within this time finds its results.
 constexpr absl::Duration kWatchCacheAge = absl::Minutes(1);
 
-std::vector<std::string> LinesOfView(std::string_view text) {
-  std::vector<std::string> lines = absl::StrSplit(absl::StripPrefix(text, "\n"), '\n');
-  for (std::string& line : lines) absl::StripTrailingAsciiWhitespace(&line);
-  while (!lines.empty() && lines.back().empty()) lines.pop_back();
-  return lines;
-}
-
 }  // namespace
-
-Request RequestFor(const WatchTarget& target, Request options) {
-  options.view = target.view;
-  // It is about the whole JVM, and refuses them.
-  if (options.view == kTriageView) options.thread = options.stack = "";
-  options.max_age = target.window;
-  // Counted from now, the window of a JVM that hangs would run empty.
-  options.from_end_of_data = true;
-  options.terminal_width = target.columns;
-  options.unicode = true;
-  return options;
-}
 
 Refresher::Refresher(WatchedSource source, Request options, const Catalog& catalog)
     : source_(std::move(source)), options_(std::move(options)), catalog_(catalog) {}
@@ -110,8 +86,8 @@ void Refresher::Refresh(const WatchTarget& target, bool is_due) {
   auto snapshot = std::make_shared<Snapshot>(Snapshot{target});
   Status status;
   try {
-    const StatusOr<Question> question = Question::Resolve(RequestFor(target, options_), catalog_);
-    const Preparation wanted = question.ok() ? question->NeededPreparation() : Preparation();
+    const StatusOr<std::vector<Question>> questions = QuestionsFor(target, options_, catalog_);
+    const Preparation wanted = questions.ok() ? PreparationFor(*questions) : Preparation();
     const Budget until_the_end({.abandoned = [this] { return stopping_.load(); }});
     if (is_due && source_.Update(wanted, until_the_end)) answered_.reset();
     if (answered_ == target) return;
@@ -119,15 +95,17 @@ void Refresher::Refresh(const WatchTarget& target, bool is_due) {
     Budget budget({.abandoned = [this] { return interrupted_.load(); }});
     cache_.Expect(kWatchCacheSize);
     status = ComputeVitalSigns(*snapshot, budget);
-    if (status.ok())
-      status = question.ok() ? ComputeView(*question, *snapshot, budget) : question.status();
+    status.Update(questions.status());
+    if (status.ok()) snapshot->page = ComputePage(*questions, source_.source(), {budget, &cache_});
+    status.Update(snapshot->page.status());
+    if (status.ok()) AddAll(snapshot->notes, snapshot->page->notes);
     cache_.Trim(Uptime() - kWatchCacheAge);
   } catch (const std::bad_alloc&) {
     cache_.Trim(absl::InfiniteDuration());
     status = absl::ResourceExhaustedError("out of memory. Choose a shorter window");
   }
   if (absl::IsCancelled(status)) return;
-  if (!status.ok()) snapshot->lines = status;
+  if (!status.ok()) snapshot->page = status;
   snapshot->state = source_.state();
   answered_ = target;
   const MutexLock lock(mutex_);
@@ -137,29 +115,16 @@ void Refresher::Refresh(const WatchTarget& target, bool is_due) {
 
 Status Refresher::ComputeVitalSigns(Snapshot& snapshot, Budget& budget) {
   // Filters are for the view. The vital signs are those of the whole JVM.
-  const Request request = RequestFor({std::string(kVitalSignsView), snapshot.target.window},
-                                     {.max_size = options_.max_size});
-  ASSIGN_OR_RETURN(const Question question, Question::Resolve(request, catalog_));
-  const StatusOr<Tables> signs = MakeTables(question, source_.source(), {budget, &cache_});
+  ASSIGN_OR_RETURN(const std::vector<Question> questions,
+                   QuestionsFor({{std::string(kVitalSignsView)}, snapshot.target.window},
+                                {.max_size = options_.max_size}, catalog_));
+  const StatusOr<Tables> signs = MakeTables(questions.front(), source_.source(), {budget, &cache_});
   if (absl::IsCancelled(signs.status())) return signs.status();
   if (signs.ok()) {
     snapshot.vital_signs = FormatVitalSigns(signs->sheets.front());
   } else {
     snapshot.notes.push_back({NoteCode::kVitalSigns, fmt::format("There are no vital signs: {}.",
                                                                  signs.status().message())});
-  }
-  return OkStatus();
-}
-
-Status Refresher::ComputeView(const Question& question, Snapshot& snapshot, Budget& budget) {
-  ASSIGN_OR_RETURN(const Answer answer,
-                   AnswerQuestion(question, source_.source(), {budget, &cache_}));
-  ASSIGN_OR_RETURN(const std::string text, RenderAnswer(answer, question.request, budget));
-  snapshot.lines = LinesOfView(text);
-  for (Note& note : answer.AllNotes()) {
-    // The top of the screen has the age, and keeps it current.
-    if (note.code != NoteCode::kAge && note.code != NoteCode::kStale)
-      snapshot.notes.push_back(std::move(note));
   }
   return OkStatus();
 }

@@ -11,33 +11,22 @@
 #include "base/condition.h"
 #include "base/unique_fd.h"
 #include "query/cache/result_cache.h"
+#include "tool/watch/watch_page.h"
 #include "tool/watch/watch_source.h"
 #include "views/request/question.h"
 #include "views/result/triage.h"
 
 namespace jfrview {
 
-struct WatchTarget {
-  std::string view;
-  // Zero is all data.
-  absl::Duration window;
-  int columns = 0;
-
-  friend bool operator==(const WatchTarget&, const WatchTarget&) = default;
-};
-
 // All that one refresh has found.
 struct Snapshot {
   WatchTarget target;
   SourceState state;
   std::vector<VitalSign> vital_signs;
-  // The view's text, or why there is none.
-  StatusOr<std::vector<std::string>> lines = std::vector<std::string>();
+  // Or why there is none.
+  StatusOr<PageText> page = PageText();
   Notes notes;
 };
-
-// `options` with the target's view and window.
-Request RequestFor(const WatchTarget& target, Request options);
 
 class Refresher {
  public:
@@ -61,7 +50,6 @@ class Refresher {
   void Run();
   void Refresh(const WatchTarget& target, bool is_due);
   Status ComputeVitalSigns(Snapshot& snapshot, Budget& budget);
-  Status ComputeView(const Question& question, Snapshot& snapshot, Budget& budget);
 
   // Only the thread uses these.
   WatchedSource source_;

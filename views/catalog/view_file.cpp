@@ -105,7 +105,8 @@ Status ParseRuleClause(Tokens& tokens, const NamedQueries& named, Rule& rule) {
   }
   for (const auto& [keyword, member] :
        {std::pair("EVIDENCE", &Rule::evidence), std::pair("RESPONSIBLE", &Rule::responsible),
-        std::pair("NEXT", &Rule::next), std::pair("STACKS", &Rule::stacks)}) {
+        std::pair("NEXT", &Rule::next), std::pair("STACKS", &Rule::stacks),
+        std::pair("CHARTS", &Rule::charts)}) {
     if (!tokens.Take(keyword)) continue;
     (rule.*member).offset = tokens.Peek().begin;
     ASSIGN_OR_RETURN((rule.*member).text, tokens.ExpectString("a text"));
@@ -113,7 +114,7 @@ Status ParseRuleClause(Tokens& tokens, const NamedQueries& named, Rule& rule) {
   }
   return tokens.Expected(
       "TITLE, DESCRIPTION, RANK, NEEDS, UNLESS, LOOKBACK, EXPLAINS, EVIDENCE, RESPONSIBLE, STACKS, "
-      "NEXT or SELECT");
+      "CHARTS, NEXT or SELECT");
 }
 
 Status ParseHeading(Tokens& tokens, const NamedQueries& named, View& view) {

@@ -59,6 +59,8 @@ struct Rule {
   Template next;
   // The events, as they follow FROM, whose stacks give the path to the finding's `site`.
   Template stacks;
+  // The report's charts that concern it: columns of the timeline, or `threads`.
+  Template charts;
 };
 
 struct View {

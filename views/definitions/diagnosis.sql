@@ -121,6 +121,13 @@ FROM (SELECT stackTrace.ownNotInitFrame AS site, OWN_PATH(stackTrace) AS path, C
 GROUP BY site ORDER BY samples DESC LIMIT 25
 NOTE 'The recording has no events for exceptions, so this is from the allocation samples of their stack traces.';
 
+VIEW errors-by-site
+TITLE 'Errors by Site'
+DESCRIPTION 'Errors (java.lang.Error) by the innermost method of your own code, and by class'
+COLUMNS site 'Site' MISSING '(no application code on the stack)', class 'Class', count 'Count', path 'Path' BELOW
+SELECT stackTrace.ownNotInitFrame AS site, thrownClass AS class, COUNT(*) AS count, LAST(OWN_PATH(stackTrace)) AS path
+FROM jdk.JavaErrorThrow GROUP BY site, class ORDER BY count DESC LIMIT 25;
+
 -- The JVM samples one object for each buffer that a thread fills, and every object that is larger.
 VIEW heap-growth-by-site
 TITLE 'Heap Growth by Site'

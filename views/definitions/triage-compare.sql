@@ -9,6 +9,7 @@ ELSE 'the baseline has fewer than 20 CPU samples'
 EVIDENCE 'The method has {samples} CPU samples, which is {share%} of all. In the baseline, it has {usual} of {usualOfAll}.'
 RESPONSIBLE '{site}'
 STACKS 'CPU_SAMPLES()'
+CHARTS 'cpu'
 NEXT 'hot-application-methods'
 WITH methods AS (SELECT method || '' AS name, LAST(method) AS site, SUM(samples) AS samples FROM running GROUP BY name),
      totals AS (SELECT SUM(samples) AS samples, WINDOW_LENGTH() AS length FROM running)
@@ -27,6 +28,7 @@ NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of
 NEEDS (SELECT time FROM BASELINE(rounds)) ELSE 'the baseline has no thread samples of the agent'
 EVIDENCE 'On average, {threads} threads waited there. In the baseline, {usual} did.'
 RESPONSIBLE '{site}'
+CHARTS 'threads'
 NEXT 'time-by-site'
 WITH waits AS (SELECT site || '' AS name, LAST(site) AS site, SUM(duration) / WINDOW_LENGTH() AS threads,
                       MAX_BY(path, duration) AS path, MAX_BY(call, duration) AS call
@@ -44,6 +46,7 @@ NEEDS ALLOCATION_SAMPLES()
 EVIDENCE 'The method allocates about {rate}. In the baseline, it allocates {usual}.'
 RESPONSIBLE '{site}'
 STACKS 'ALLOCATION_SAMPLES()'
+CHARTS 'allocated'
 NEXT 'allocating-methods'
 WITH sites AS (SELECT site || '' AS name, LAST(site) AS site, SUM(bytes) / WINDOW_LENGTH() AS rate, SHARE(SUM(bytes)) AS share
                FROM (SELECT OWN_FRAME(stackTrace) AS site, SUM(weight) AS bytes FROM ALLOCATION_SAMPLES() GROUP BY site) GROUP BY name)
@@ -60,6 +63,7 @@ DESCRIPTION 'With compare: 10 exceptions are created per second, which is five t
 NEEDS jdk.ExceptionStatistics
 EVIDENCE '{rate} exceptions are created per second. In the baseline, there are {usual}.'
 RESPONSIBLE '[{next.site}][ (exception class: {next.class})]'
+CHARTS 'exceptions'
 NEXT 'throwing-methods | exception-count'
 WITH thrown AS (SELECT SUM(exceptions) / (WINDOW_END() - MAX(ready)) AS rate FROM EXCEPTION_COUNTS() JOIN life ON TRUE WHERE time > ready)
 SELECT 'warning' AS severity, thrown.rate AS rate, old.rate AS usual

@@ -9,6 +9,7 @@ NEEDS CPU_SAMPLES()
 EVIDENCE 'For {length}, the method had {samples} CPU samples, which is {share%} of all. In the {past} before, it had {usual}[ of {usualOfAll}].'
 RESPONSIBLE '{site}'
 STACKS 'CPU_SAMPLES()'
+CHARTS 'cpu'
 NEXT 'hot-application-methods'
 SELECT 'warning' AS severity, since, until, ongoing, length, site, samples, samples / ofAll AS share, past, usual,
        NULLIF(usualOfAll, 0) AS usualOfAll
@@ -33,6 +34,7 @@ EXPLAINS busy-thread, slow-call, slow-own-server
 NEEDS jdk.CPULoad NEEDS jdk.CPUInformation
 EVIDENCE 'For {length}, the JVM''s CPU usage in cores was {used} out of {cores}. The machine as a whole was {busy%} busy.'
 RESPONSIBLE '[{next.method}, in {next.percent%} of the CPU samples ({next.samples} samples)][{next.site}]'
+CHARTS 'cpu'
 NEXT '{view} | time-by-site'
 WITH load AS (
   SELECT time, jvm * processors AS used, machineTotal, cores, sustained AS threshold,
@@ -59,6 +61,7 @@ NEEDS (SELECT COUNT(*) FROM jdk.ContainerCPUThrottling HAVING COUNT(*) > 1)
 ELSE 'the window has fewer than two measurements of container CPU throttling'
 UNLESS (SELECT 1 FROM machine WHERE quota IS NULL AND available IS NOT NULL)
 EVIDENCE 'For {length}, the container used up its CPU quota in {share%} of the scheduling periods. Its threads were throttled for {stopped}, summed over all processors.[ Its quota in cores is {quota}.]'
+CHARTS 'cpu'
 NEXT 'hot-methods-by-thread'
 WITH readings AS (SELECT endTime AS time, cpuThrottledSlices AS throttled, cpuElapsedSlices AS elapsed, cpuThrottledTime AS stopped
                   FROM jdk.ContainerCPUThrottling),
@@ -80,6 +83,7 @@ NEEDS (SELECT time FROM rounds UNION ALL SELECT MAX(endTime) FROM jdk.ThreadCPUL
 ELSE 'the window has no recent thread samples of the agent, and too few measurements of CPU load by thread'
 EVIDENCE 'For {length}, the thread {thread} used {used%} of a core.[ The number of other threads that also kept a core busy is {others}.]'
 RESPONSIBLE '[{next.method}, in {next.percent%} of the thread''s CPU samples ({next.samples} samples)][{next.site}]'
+CHARTS 'cpu'
 NEXT '{view} thread={thread} | time-by-site thread={thread} | hot-lines thread={thread}'
 WITH loads AS (
   SELECT time, time AS began, thread AS key, CASE WHEN cpu >= 850ms OR running >= 800ms AND cpu >= 250ms THEN 1s END AS amount,
@@ -105,6 +109,7 @@ TITLE 'Other processes are keeping the machine busy' RANK 90
 DESCRIPTION 'For a sustained time, the machine is more than 90% busy and other processes use 40% of its CPU. The finding is always info.'
 NEEDS jdk.CPULoad
 EVIDENCE 'For {length}, other processes used 40% or more of the machine''s CPU, and the machine was less than 10% idle.'
+CHARTS 'cpu'
 NEXT 'cpu-load'
 SELECT 'info' AS severity, since, until, ongoing, length
 FROM EPISODES((SELECT time, 1s AS amount, sustained AS threshold
@@ -117,6 +122,7 @@ TITLE 'The code cache is running out of space' RANK 38
 DESCRIPTION 'The code cache has been full at least once since the JVM started. The finding is info if the code cache is only 80% used.'
 NEEDS jdk.CodeCacheFull | jdk.CodeCacheStatistics
 EVIDENCE '[The code cache filled up, which stops JIT compilation, and uncompiled code runs slowly. The number of times this has happened since the JVM started is {times}. ][The code cache has {free} free out of {reserved}. ]Raise -XX:ReservedCodeCacheSize to make the code cache larger.'
+CHARTS 'cpu'
 NEXT 'CodeCacheStatistics'
 SELECT CASE WHEN times > 0 THEN 'warning' WHEN free <= 0.2 * reserved THEN 'info' END AS severity,
        since, times, free, reserved
@@ -133,6 +139,7 @@ DESCRIPTION 'One method is deoptimized 200 times in a minute. The finding is inf
 NEEDS jdk.Deoptimization
 EVIDENCE 'The JVM discarded the compiled code of one method {times} times within {length}. The reason for the last deoptimization was {reason}.'
 RESPONSIBLE '{site}'
+CHARTS 'cpu'
 NEXT 'deoptimizations-by-site'
 SELECT CASE WHEN peak >= 200 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
        SUM(amount) AS times, LAST(reason) AS reason, key AS site
@@ -147,6 +154,7 @@ EXPLAINS hot-method, allocation-rate, cpu-saturation, busy-thread, slow-own-serv
 NEEDS jdk.ExceptionStatistics
 EVIDENCE '{thrown} exceptions were created within {length}, which is {rate} per second.[ Before, there were {usual} per second.]'
 RESPONSIBLE '[{next.site}][ (exception class: {next.class})][{next.method} had the most CPU samples meanwhile]'
+CHARTS 'exceptions'
 NEXT 'throwing-methods | hot-application-methods | exception-count'
 SELECT CASE WHEN rate >= 5000 OR length >= 8s AND past >= 5 AND rate >= GREATEST(50, 10 * usual) AND COALESCE(work >= 2ms, TRUE)
             THEN 'warning' WHEN rate >= 500 THEN 'info' END AS severity,
@@ -168,7 +176,8 @@ NEEDS jdk.JavaErrorThrow
 EVIDENCE '{class} was thrown {times} times within {length}.[ The last error had the message: {message}]'
 RESPONSIBLE '[{site}]'
 STACKS 'jdk.JavaErrorThrow'
-NEXT 'exception-by-site'
+CHARTS 'exceptions'
+NEXT 'errors-by-site'
 WITH thrown AS (
   SELECT time, class || COALESCE(site || '', '') AS key, amount, 30 AS threshold, class, site, message
   FROM (SELECT BUCKET(endTime, 1s) AS time, thrownClass AS class, stackTrace.ownNotInitFrame AS site, COUNT(*) AS amount,

@@ -10,6 +10,7 @@ NEEDS (SELECT COUNT(*) FROM jdk.GCHeapSummary WHERE when = 'After GC' HAVING COU
 ELSE 'the window has fewer than four garbage collections'
 EVIDENCE 'Within {length}, the low point of heap usage after GC rose by {rise}.[ {doubt}] Heap usage after GC is now {latest}[ out of {heapLimit}].[ At this rate, the heap will be full in about {remaining}.]'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)][, mostly of class {next.class}]'
+CHARTS 'heap'
 NEXT 'heap-growth-by-site | memory-leaks-by-class'
 SELECT CASE WHEN confirmed AND latest >= 0.85 * capacity AND NOT concurrent THEN 'critical'
             WHEN confirmed AND rise >= 0.01 * COALESCE(capacity, latest) THEN 'warning'
@@ -36,6 +37,7 @@ EXPLAINS out-of-memory, full-gc, allocation-stalls, gc-pressure, long-gc-pause, 
 NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
 EVIDENCE '[After the whole heap was collected at {last}, {heap} out of {heapLimit} was still in use.][The last collections left at least {least} out of {heapLimit} in use.][ The collector can use only {usable} of that.]'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)][, mostly of class {next.class}]'
+CHARTS 'heap gcPauses'
 NEXT 'heap-growth-by-site from={start} | memory-leaks-by-class from={start}'
 WITH whole AS (SELECT ended, after, name, capacity FROM collections JOIN memory ON TRUE
                WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld', 'Z', 'ZGC Major', 'Shenandoah') AND after IS NOT NULL)
@@ -70,6 +72,7 @@ NEEDS jdk.GarbageCollection NEEDS jdk.GCHeapSummary
 EVIDENCE 'Two full collections in a row made no room, so the JVM has most likely thrown an OutOfMemoryError. The number of times was {times}. The last time, {heap}[ out of {heapLimit}] was still in use.[ An allocation had asked for {size}.]'
 RESPONSIBLE '[{site}]'
 STACKS 'jdk.AllocationRequiringGC'
+CHARTS 'heap gcPauses'
 NEXT '{view}'
 WITH forced AS (SELECT gcId, gcId + 1 AS following, began, ended, after FROM collections
                 WHERE name IN ('G1Full', 'SerialOld', 'ParallelOld')
@@ -96,6 +99,7 @@ NEEDS jdk.GarbageCollection
 EVIDENCE 'System.gc() paused the application for {paused} in total. The number of collections that it caused was {collections}, and the longest pause took {longest}.'
 RESPONSIBLE '[{site}][{next.site}]'
 STACKS 'jdk.SystemGC'
+CHARTS 'gcPauses'
 NEXT '{view} stack={caller} | gc'
 SELECT CASE WHEN paused >= 0.3 * GREATEST(10s, until - since) THEN 'critical'
             WHEN longest >= 1s OR collections >= 3 AND paused >= 0.01 * WINDOW_LENGTH()
@@ -119,6 +123,7 @@ NEEDS jdk.GarbageCollection
 EVIDENCE 'Within {length}, the allocation of humongous objects caused {collections} garbage collections, which paused the application for {paused}. Use smaller arrays, reuse them, or raise -XX:G1HeapRegionSize.'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation][, mostly of class {next.class}][{site}]'
 STACKS 'jdk.AllocationRequiringGC | jdk.OldObjectSample'
+CHARTS 'gcPauses allocated'
 NEXT '{view}'
 SELECT CASE WHEN peak >= 10 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length, collections, paused,
        CASE WHEN seconds = 0 THEN site END AS site, CASE WHEN seconds = 0 THEN 'gc' ELSE 'allocating-methods' END AS "view"
@@ -137,6 +142,7 @@ EXPLAINS gc-pressure, long-gc-pause, cpu-saturation
 NEEDS jdk.GarbageCollection
 EVIDENCE 'Within {length}, full GC paused the application for {paused} in total. The number of full collections was {collections}, and the most recent cause was {cause}.'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+CHARTS 'gcPauses allocated'
 NEXT 'allocating-methods | gc'
 WITH seconds AS (
   SELECT time, began, amount, 1 AS threshold, underG1, paused, cause, base
@@ -158,6 +164,7 @@ EXPLAINS allocation-rate, cpu-saturation
 NEEDS jdk.GarbageCollection | jdk.ZAllocationStall
 EVIDENCE 'Within {length}, threads waited {stalled} in total to allocate memory. The number of allocation stalls was {stalls}, and the longest took {longest}.'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+CHARTS 'heap gcPauses'
 NEXT 'allocating-methods | gc'
 SELECT CASE WHEN peak >= 10 THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
        SUM(amount) AS stalls, SUM(stalled) AS stalled, MAX(longest) AS longest
@@ -173,6 +180,7 @@ EXPLAINS allocation-rate, cpu-saturation, slow-call, slow-own-server
 NEEDS jdk.GCPhasePause
 EVIDENCE 'Within {length}, GC paused the application for {paused}, which is {share%} of that time. The number of pauses was {pauses}.'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+CHARTS 'gcPauses allocated'
 NEXT 'allocating-methods | gc'
 WITH seconds AS (SELECT time, began, amount, 0.05 * base AS threshold, pauses, base, ready
                  FROM (SELECT BUCKET(endTime, 1s) AS time, MIN(startTime) AS began, SUM(duration) AS amount, COUNT(*) AS pauses
@@ -189,6 +197,7 @@ DESCRIPTION 'A single GC pause takes 1 s. The finding is critical from 10 s.'
 EXPLAINS slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.GarbageCollection
 EVIDENCE 'A garbage collection paused the application for {longestPause}. The collector was {name}, and the cause was {cause}.'
+CHARTS 'gcPauses'
 NEXT 'gc'
 SELECT CASE WHEN longestPause >= 10s THEN 'critical' ELSE 'warning' END AS severity, startTime AS since, endTime + 1ms AS until,
        name, cause, longestPause
@@ -200,6 +209,7 @@ DESCRIPTION 'For 10 s, the JVM allocates 250 MB per second for each of its cores
 NEEDS ALLOCATION_SAMPLES() | jdk.GCHeapSummary
 EVIDENCE 'The JVM allocated memory at about {rate} for {length}.[ Before, the rate was {usual}.]'
 RESPONSIBLE '[{next.site}, with {next.percent%} of the allocation]'
+CHARTS 'allocated'
 NEXT 'allocating-methods | thread-allocation'
 SELECT CASE WHEN length >= 8s AND rate >= high OR changed THEN 'warning' WHEN rate >= high / 4 THEN 'info' END AS severity,
        since, until, ongoing, length, rate, usual

@@ -8,6 +8,7 @@ EXPLAINS heap-growth, heap-full, out-of-memory, full-gc, allocation-stalls, gc-p
 NEEDS jdk.JVMInformation
 EVIDENCE 'Within {length}, the low point of heap usage after GC rose by {rise}.[ {doubt}] It is now {latest} out of {heapLimit}.[ At this rate, the heap will be full in about {remaining}.]'
 RESPONSIBLE '[{next.site}, with {next.samples} of the sampled objects that stayed alive]'
+CHARTS 'heap'
 NEXT 'old-objects-by-site | history from={since}'
 WITH own AS (
   SELECT time, amount, collections
@@ -60,6 +61,7 @@ NEEDS (SELECT 1 FROM usual_time) ELSE 'the history has under 30 minutes of this 
 EVIDENCE 'The method has {rate} CPU samples a second, which is {share%} of all. At this time on earlier days, it had at most {usualRate}.'
 RESPONSIBLE '{site}'
 STACKS 'CPU_SAMPLES()'
+CHARTS 'cpu'
 NEXT 'hot-application-methods'
 WITH old AS (SELECT * FROM HISTORY((SELECT site AS name, SUM(samples) AS samples FROM jfrview.HistoryCpu
                                     WHERE (NOW() - startTime + 1h) % 24h < 2h AND startTime < NOW() - 12h GROUP BY name)))
@@ -82,6 +84,7 @@ NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of
 NEEDS (SELECT 1 FROM usual_time) ELSE 'the history has under 30 minutes of this time of day'
 EVIDENCE 'On average, {threads} threads waited there. At this time on earlier days, at most {usual} did.'
 RESPONSIBLE '{site}'
+CHARTS 'threads'
 NEXT 'time-by-site'
 WITH old AS (SELECT * FROM HISTORY((SELECT site AS name, SUM(waited) AS waited FROM jfrview.HistoryWaiting
                                     WHERE (NOW() - startTime + 1h) % 24h < 2h AND startTime < NOW() - 12h GROUP BY name)))
@@ -104,6 +107,7 @@ NEEDS jdk.ExceptionStatistics
 NEEDS (SELECT 1 FROM usual_time) ELSE 'the history has under 30 minutes of this time of day'
 EVIDENCE '{rate} exceptions are created per second. At this time on earlier days, there were {usualExceptions}.'
 RESPONSIBLE '[{next.site}][ (exception class: {next.class})]'
+CHARTS 'exceptions'
 NEXT 'throwing-methods | exception-count'
 SELECT 'warning' AS severity, rate, usualExceptions
 FROM (SELECT SUM(exceptions) / (WINDOW_END() - MAX(ready)) AS rate FROM EXCEPTION_COUNTS() JOIN life ON TRUE

@@ -7,6 +7,7 @@ NEEDS (SELECT COUNT(*) FROM jdk.JVMInformation) ELSE 'the recording does not des
 EVIDENCE '{how}, and its data ends at {since}.[ After its last garbage collection, {heap} out of {heapLimit} was in use, which was most of it or far more than a minute before. So it probably ran out of heap.][ Its resident set size was {size}, and its container''s limit {memoryLimit}, so the kernel probably killed it.]'
 RESPONSIBLE '[{site} called System.exit][{next.site}, with {next.percent%} of the sampled allocation][ that stayed alive ({next.samples} samples)]'
 STACKS 'jdk.Shutdown'
+CHARTS 'heap'
 NEXT '{view} from={start} | timeline'
 SELECT CASE WHEN ending IS NOT NULL OR crash IS NOT NULL THEN 'critical' END AS severity, WINDOW_END() AS since,
        CASE WHEN crash LIKE '%Memory%' THEN 'The JVM ran out of memory and crashed' WHEN crash IS NOT NULL THEN 'The JVM crashed'
@@ -31,6 +32,7 @@ DESCRIPTION 'For 4 s, the JVM writes none of the events that it writes each seco
 EXPLAINS busy-thread, work-stopped, starved-carriers, slow-name-lookup, leaked-connections, slow-sockets, slow-files, lock-contention, exhausted-pool, exhausted-executor, blocked-event-loop, stuck-threads, slow-call, slow-own-server
 NEEDS jdk.CPULoad | jdk.JavaThreadStatistics
 EVIDENCE 'The JVM stood still from {since} to {until}, which is about {length}. The usual causes are a stopped process, a frozen container, a paused virtual machine, swapping, and a heap so full that the recorder cannot run.'
+CHARTS 'cpu gcPauses'
 NEXT 'timeline'
 SELECT CASE WHEN length >= 10s THEN 'critical' ELSE 'warning' END AS severity, since, until, FALSE AS ongoing, length
 FROM STANDSTILLS() ORDER BY length DESC;
@@ -42,6 +44,7 @@ EXPLAINS long-safepoints, busy-thread, slow-sockets, slow-files, lock-contention
 NEEDS jdk.SafepointBegin
 EVIDENCE 'Within {length}, the JVM waited {waited} in total for its slowest thread to reach a safepoint, while the other threads were paused. The longest wait took {longest}. The usual causes are a long counted loop, an operation on a huge array, or a machine that is short of CPU.'
 RESPONSIBLE '[{next.method} has the most CPU samples]'
+CHARTS 'cpu'
 NEXT 'hot-application-methods | safepoints'
 SELECT CASE WHEN MAX(longest) >= 1s OR peak >= 0.1 * MAX(base) AND until > MAX(ready) THEN 'warning' END AS severity,
        since, until, ongoing, length, SUM(amount) AS waited, MAX(longest) AS longest

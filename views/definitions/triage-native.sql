@@ -105,6 +105,7 @@ NEEDS jdk.JavaThreadStatistics NEEDS jdk.ThreadStart
 EVIDENCE 'Within {length}, the low point of the thread count rose by {rise}. The JVM now has {latest} platform threads.'
 RESPONSIBLE '[{site}, which starts ]threads such as {thread}, of which there are now {alive} more'
 STACKS 'jdk.ThreadStart'
+CHARTS 'threads'
 NEXT 'thread-starters | thread-start'
 WITH turns AS (
   SELECT BUCKET(endTime, 2s) AS time, POOL(thread) AS pool, COUNT(*) FILTER (WHERE eventType LIKE '%Start') AS started,

@@ -9,6 +9,7 @@ NEEDS (SELECT time FROM rounds UNION ALL
 ELSE 'the last minute of the window has no thread dump and no thread samples of the agent'
 EVIDENCE '[{description}][A deadlock was seen at {dumped}, {age} before the end of the window.][ The thread {waiter} waits for a {lock} that {holder} holds.][ {doubt}]'
 RESPONSIBLE '[{site}]'
+CHARTS 'blocked threads'
 NEXT '{view} from={dumped}'
 SELECT 'critical' AS severity, since, until, ongoing, description, NULL AS dumped, NULL AS age, NULL AS waiter, NULL AS lock,
        NULL AS holder, NULL AS doubt, site || '' AS site, path, call, 'blockers' AS "view"
@@ -28,6 +29,7 @@ EXPLAINS heap-growth, heap-full, out-of-memory, full-gc, gc-pressure, native-mem
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'finalizer';
@@ -40,6 +42,7 @@ NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of
 UNLESS (SELECT 1 FROM before19)
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'carriers';
@@ -51,6 +54,7 @@ EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description} All connections of an event loop stand still while it waits.'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -63,6 +67,7 @@ EXPLAINS thread-growth, exception-storm, lock-contention
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -75,6 +80,7 @@ EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS jdk.SocketRead | jdk.SocketWrite
 EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
 RESPONSIBLE '{resource}, called from {site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'io threads'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A remote host does not answer' END AS finding,
        CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -87,6 +93,7 @@ EXPLAINS thread-growth, exception-storm
 NEEDS jdk.FileRead | jdk.FileWrite | jdk.FileForce
 EVIDENCE '{description}[ The calls there took {next.total} in total, and the longest {next.longest}.]'
 RESPONSIBLE '{resource}, accessed from {site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'io threads'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A file call does not return' END AS finding,
        CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -106,6 +113,7 @@ NEEDS (SELECT time FROM rounds UNION ALL
 ELSE 'JFR does not record the waits of virtual threads, and the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
 RESPONSIBLE '{site}[, for {caller}], at {resource}[. It keeps {client} waiting]'
+CHARTS 'blocked threads'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'Threads are stuck behind a lock' END AS finding,
        CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
@@ -119,6 +127,7 @@ EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The waits there took {next.total} in total, and the longest {next.longest}.][ In all, threads spent {next.total} in {holder}.]'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'blocked threads'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
@@ -132,6 +141,7 @@ EXPLAINS thread-growth, exception-storm, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}, at {resource}[. It keeps {client} waiting]'
+CHARTS 'blocked threads'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' WHEN site = waiterSite THEN 'blocked-by-site' ELSE 'time-by-site' END AS "view",
@@ -145,6 +155,7 @@ EXPLAINS thread-growth, exception-storm, heap-growth
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -157,6 +168,7 @@ EXPLAINS thread-growth, exception-storm, descriptors, pinned-threads
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT 'threads'
 SELECT *
 FROM HOLDUPS() WHERE cause = 'stuck';
@@ -168,6 +180,7 @@ EXPLAINS thread-growth
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}[ The time there was {next.total} in total.]'
 RESPONSIBLE '{site}[, for {caller}][. It keeps {client} waiting]'
+CHARTS 'threads'
 NEXT '{view} stack={only} | threads'
 SELECT *,
        CASE WHEN stuck THEN 'blockers' ELSE 'time-by-site' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -180,6 +193,7 @@ EXPLAINS thread-growth, descriptors
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description} This JVM itself listens on that port.'
 RESPONSIBLE '{resource}, called from {site}[, for {caller}]'
+CHARTS 'io threads'
 NEXT '{view} stack={only} | threads'
 SELECT *, CASE WHEN stuck THEN 'A server in this JVM does not answer' END AS finding,
        CASE WHEN stuck THEN 'blockers' ELSE 'slow-io' END AS "view", CASE WHEN NOT stuck THEN COALESCE(caller, site) END AS only
@@ -191,6 +205,7 @@ DESCRIPTION 'A thread that is alone in its pool had work for 12 s and has since 
 NEEDS (SELECT time FROM rounds) ELSE 'the window has no recent thread samples of the agent'
 EVIDENCE '{description}'
 RESPONSIBLE '{pool}, which was in {site}[, for {caller}]'
+CHARTS 'threads'
 NEXT 'time-by-site thread={pool} from={start} | timeline'
 SELECT *, WINDOW_START() AS start
 FROM HOLDUPS() WHERE cause = 'stopped';
@@ -204,6 +219,7 @@ UNLESS (SELECT 1 FROM before19)
 EVIDENCE 'Within {length}, virtual threads were pinned to their carrier threads for {total} in total. The longest pinning took {longest}.[ The JVM gave this reason: {reason}.]'
 RESPONSIBLE '[{site}]'
 STACKS 'jdk.VirtualThreadPinned'
+CHARTS 'threads'
 NEXT 'pinned-threads'
 SELECT CASE WHEN peak >= 0.25 * MAX(base) THEN 'warning' ELSE 'info' END AS severity, since, until, ongoing, length,
        SUM(amount) AS total, MAX(longest) AS longest, LAST(reason) AS reason, key AS site

@@ -90,3 +90,12 @@ JOIN (SELECT LAST(value) = 'true' AS recordsPauses FROM jdk.ActiveSetting
 JOIN (SELECT SUM(bytes) AS bytes FROM allocated) ON TRUE
 LEFT JOIN refilled ON TRUE
 WHERE WINDOW_LENGTH() > 0s;
+
+VIEW cores-used
+TITLE 'Cores Used'
+DESCRIPTION 'The CPU usage of the JVM over time, in cores, as findings give it'
+SPARKLINES
+COLUMNS time 'Time', cpu 'Cores'
+SELECT time, ROUND(load * processors, 2) AS cpu
+FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS load FROM jdk.CPULoad GROUP BY time)
+JOIN machine ON TRUE WHERE processors > 0 ORDER BY time;

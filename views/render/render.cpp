@@ -29,7 +29,7 @@ Status RenderSheetAsText(const Sheet& sheet, const Request& request, const TextS
                        Printable(sheet.title.empty() ? sheet.name : sheet.title));
   } else {
     const auto render = [&](const TextStyle& chosen) {
-      if (sheet.is_wait_tree) return RenderWaitTree(sheet, chosen, out);
+      if (sheet.is_wait_tree) return RenderWaitTree(sheet, chosen, output);
       if (sheet.is_incident_list) return RenderIncidentList(sheet, style.zone, out);
       return sheet.is_form ? RenderTextForm(sheet, chosen, out)
                            : RenderTextTable(sheet, chosen, output);

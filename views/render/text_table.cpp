@@ -78,6 +78,7 @@ class TableRenderer {
     RenderHeader([&](size_t i) { return std::string(Area(i), '-'); });
     size_t number = 0;
     return table_.ForEachShown([&](std::span<const Value> row) {
+      output_.MarkRow(number);
       if (!RenderPlainly(row)) {
         for (size_t i = 0; i < cells_.size(); ++i) FillCell(i, row[i]);
         RenderCells();

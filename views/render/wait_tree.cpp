@@ -79,7 +79,8 @@ class TreeRow {
 
 }  // namespace
 
-Status RenderWaitTree(const Sheet& sheet, const TextStyle& style, std::string& out) {
+Status RenderWaitTree(const Sheet& sheet, const TextStyle& style, Output& output) {
+  std::string& out = output.text;
   const size_t width = style.width != 0 ? style.width : kWideTable;
   const std::string title = sheet.FullTitle();
   out += fmt::format("\n{}\n{}\n", title, std::string(TextWidth(title), '-'));
@@ -88,6 +89,7 @@ Status RenderWaitTree(const Sheet& sheet, const TextStyle& style, std::string& o
     const TreeRow row(sheet.table, i, width);
     const bool is_certain = row["certain"].is_true();
     if (row["waiters"].integer() == 0) {
+      output.MarkRow(i, true);
       out += row.Holder(is_certain ? "   Also held by: " : "   Also a suspect: ");
       continue;
     }
@@ -99,8 +101,13 @@ Status RenderWaitTree(const Sheet& sheet, const TextStyle& style, std::string& o
                      : is_suspect           ? "Probable root: "
                                             : "Root: ");
       const std::string key = root + std::string(row["resource"].text());
-      if (std::exchange(last_root, key) != key) out += "\n" + root;
+      if (std::exchange(last_root, key) != key) {
+        out += '\n';
+        output.MarkRow(i, true);
+        out += root;
+      }
     }
+    output.MarkRow(i);
     out += row.Waiters();
   }
   return OkStatus();

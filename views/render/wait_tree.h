@@ -5,6 +5,6 @@
 
 namespace jfrview {
 
-Status RenderWaitTree(const Sheet& sheet, const TextStyle& style, std::string& out);
+Status RenderWaitTree(const Sheet& sheet, const TextStyle& style, Output& output);
 
 }  // namespace jfrview

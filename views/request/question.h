@@ -64,6 +64,8 @@ struct Question {
   std::optional<Statement> statement;
   // For triage: it only drafts the warnings, with no search for their causes.
   bool is_screening = false;
+  // For triage: each finding also gets the table that its next command gives.
+  bool wants_backing = false;
 };
 
 // Whether a rule has HISTORY().

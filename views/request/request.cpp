@@ -43,8 +43,8 @@ StatusOr<std::string> ParseGlob(std::string_view text) {
 }
 
 StatusOr<std::string> ParseFlameType(std::string_view text) {
-  for (const char* type : {"cpu", "wall", "allocation", "native", "locks", "io", "exceptions"}) {
-    if (absl::EqualsIgnoreCase(text, type)) return type;
+  for (const std::string_view type : kProfileTypes) {
+    if (absl::EqualsIgnoreCase(text, type)) return std::string(type);
   }
   return UsageError("expected cpu, wall, allocation, native, locks, io or exceptions");
 }

@@ -1,6 +1,7 @@
 // One request for a view, and the table of its options, for jcmd and the tool alike.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,6 +25,8 @@ inline bool IsForPrograms(Format format) {
 }
 
 inline constexpr std::string_view kFlameView = "flame";
+inline constexpr std::array<std::string_view, 7> kProfileTypes = {
+    "cpu", "wall", "allocation", "native", "locks", "io", "exceptions"};
 inline constexpr std::string_view kTriageView = "triage";
 // A form. Its columns are cpu, cpuLimit, heap, heapLimit, pauseShare, allocationRate and threads.
 inline constexpr std::string_view kVitalSignsView = "vital-signs";
@@ -52,6 +55,8 @@ struct Request {
   std::optional<uint64_t> max_size;
   std::optional<TimeOption> from;
   std::optional<TimeOption> to;
+  // In nanoseconds, in place of the step that suits the window.
+  std::optional<int64_t> step;
   // Globs. Empty lets all events in.
   std::string thread;
   std::string stack;

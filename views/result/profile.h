@@ -23,6 +23,8 @@ struct Profile {
     std::vector<uint32_t> frames;
     // Without a comparison there is only an after.
     std::array<Observation, 2> seen;
+    // The after by the starts of steps of time, if its view has those. A step can stand twice.
+    std::vector<std::pair<int64_t, Observation>> steps;
   };
 
   // "nanoseconds" or "bytes"; empty for a count.
@@ -37,6 +39,9 @@ struct Profile {
   // Of the weights: a count, bytes or a duration.
   ValueType weight_type;
   bool is_comparison = false;
+  bool has_steps = false;
+  // Each stack is one name, such as a class, that stands for a row of a table.
+  bool is_table = false;
   std::array<double, 2> seconds = {1, 1};
   // Methods without their parameters, each once, and printable.
   std::vector<std::string> names;

@@ -38,6 +38,13 @@ struct Finding {
   std::vector<std::pair<std::string, std::string>> symptoms;
   // The responsible method. Empty if it is unknown.
   std::string site;
+  // What `next` shows, less its window.
+  std::string next_view;
+  std::vector<std::pair<std::string, std::string>> next_options;
+  // What `next` gives. Null unless the question wants it, and it is a view.
+  std::shared_ptr<Sheet> backing;
+  // As the rule names them.
+  std::vector<std::string> charts;
 };
 
 // The rule of the finding that a live JVM's data has stopped.

@@ -8,6 +8,8 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "query/values/java_names.h"
+#include "query/waits/find_own_code.h"
+#include "views/request/request_window.h"
 
 namespace jfrview {
 namespace {
@@ -21,23 +23,22 @@ class ProfileBuilder {
   Status Add(Sheet& sheet, size_t side, const Budget& budget) {
     Table& table = sheet.table;
     if (sheet.empty()) return OkStatus();
-    if (table.columns.size() != 3 || table.columns.back().type.is_textual())
+    profile_.has_steps =
+        table.columns.size() == 4 && table.columns.back().type.kind == Kind::kTimestamp;
+    if ((table.columns.size() != 3 && !profile_.has_steps) || table.columns[2].type.is_textual())
       return UsageError(
           "the view {} must give a stack trace, whether it is truncated, and a weight", sheet.name);
-    profile_.weight_type = table.columns.back().type;
+    profile_.weight_type = table.columns[2].type;
+    const Kind kind = table.columns.front().type.kind;
+    profile_.is_table = profile_.has_steps && kind != Kind::kStackTrace && kind != Kind::kList;
     for (size_t row = 0; row < table.shown; ++row) {
       RETURN_IF_ERROR(budget.CheckSometimes(row));
-      const Items methods = table.rows[row][0].items();
-      std::vector<uint32_t> frames;
-      frames.reserve(methods.size() + 1);
-      if (methods.empty()) frames.push_back(PlaceOf("[no stack trace]"));
-      if (table.rows[row][1].is_true()) frames.push_back(PlaceOf("[truncated]"));
-      for (size_t i = methods.size(); i-- > 0;)
-        frames.push_back(PlaceOfMethod(methods[i], methods.code(i)));
-      Observation& seen = stacks_[std::move(frames)][side];
-      seen.amount += table.rows[row][2].real();
-      seen.events += static_cast<double>(table.activity[row].events);
-      table.rows[row] = std::vector<Value>();
+      const std::vector<Value> values = std::exchange(table.rows[row], {});
+      Profile::Stack& stack = stacks_[FramesOf(values, sheet)];
+      const Observation seen{values[2].real(), static_cast<double>(table.activity[row].events)};
+      stack.seen[side].Add(seen);
+      if (profile_.has_steps && side == Profile::kAfter)
+        stack.steps.emplace_back(values[3].integer(), seen);
     }
     return OkStatus();
   }
@@ -46,7 +47,7 @@ class ProfileBuilder {
     std::vector<Profile::Stack>& stacks = profile_.stacks;
     for (auto at = stacks_.begin(); at != stacks_.end();) {
       auto node = stacks_.extract(at++);
-      stacks.push_back({std::move(node.key()), node.mapped()});
+      stacks.emplace_back(std::move(node.mapped())).frames = std::move(node.key());
     }
     SortNames();
     const auto weight = [this](const Profile::Stack& stack) {
@@ -71,6 +72,21 @@ class ProfileBuilder {
   }
 
  private:
+  std::vector<uint32_t> FramesOf(const std::vector<Value>& row, const Sheet& sheet) {
+    if (profile_.is_table) {
+      return {PlaceOf(row[0].is_null() ? sheet.styles.front().missing
+                                       : Printable(StableName(row[0].text())))};
+    }
+    const Items methods = row[0].items();
+    std::vector<uint32_t> frames;
+    frames.reserve(methods.size() + 1);
+    if (methods.empty()) frames.push_back(PlaceOf("[no stack trace]"));
+    if (row[1].is_true()) frames.push_back(PlaceOf("[truncated]"));
+    for (size_t i = methods.size(); i-- > 0;)
+      frames.push_back(PlaceOfMethod(methods[i], methods.code(i)));
+    return frames;
+  }
+
   // The rows came in no order, so only the names can break ties.
   void SortNames() {
     std::vector<uint32_t> sorted_place(profile_.names.size());
@@ -107,19 +123,12 @@ class ProfileBuilder {
   absl::flat_hash_map<std::string, uint32_t> places_;
   // By a frame's code in its stack trace.
   std::vector<std::pair<Value, std::optional<uint32_t>>> by_code_;
-  absl::flat_hash_map<std::vector<uint32_t>, std::array<Observation, 2>> stacks_;
+  absl::flat_hash_map<std::vector<uint32_t>, Profile::Stack> stacks_;
 };
 
-}  // namespace
-
-StatusOr<Profile> MakeProfile(const Question& question, const Source& source, Resources resources) {
-  const Request& request = question.request;
-  const Budget& budget = resources.budget;
-  Question whole = question;
-  whole.request.limit = 0;
-  resources.needs_order = false;
-  ASSIGN_OR_RETURN(Readings readings, ReadSheets(whole, source, resources));
-  Sheet& sheet = readings.main.sheets.front();
+StatusOr<Profile> ProfileOf(Readings& readings, size_t place, const Request& request,
+                            const Budget& budget) {
+  Sheet& sheet = readings.main.sheets[place];
   Profile profile{.type = request.flame_type.value_or("cpu"),
                   .title = Printable(sheet.title),
                   .weight_type = {Kind::kNumber},
@@ -139,10 +148,39 @@ StatusOr<Profile> MakeProfile(const Question& question, const Source& source, Re
   RETURN_IF_ERROR(builder.Add(sheet, Profile::kAfter, budget));
   if (readings.before) {
     profile.seconds = {readings.before->seconds, readings.main.seconds};
-    RETURN_IF_ERROR(builder.Add(readings.before->sheets.front(), Profile::kBefore, budget));
+    RETURN_IF_ERROR(builder.Add(readings.before->sheets[place], Profile::kBefore, budget));
   }
   builder.Finish(request.limit.value_or(0) != 0 ? *request.limit : SIZE_MAX);
   return profile;
+}
+
+}  // namespace
+
+StatusOr<std::vector<Profile>> MakeProfiles(const Question& question, const Source& source,
+                                            Resources resources) {
+  Question whole = question;
+  whole.request.limit = 0;
+  resources.needs_order = false;
+  ASSIGN_OR_RETURN(Readings readings, ReadSheets(whole, source, resources));
+  std::vector<Profile> profiles;
+  for (size_t place = 0; place < question.views.size(); ++place) {
+    ASSIGN_OR_RETURN(profiles.emplace_back(),
+                     ProfileOf(readings, place, question.request, resources.budget));
+  }
+  return profiles;
+}
+
+StatusOr<Profile> MakeProfile(const Question& question, const Source& source, Resources resources) {
+  ASSIGN_OR_RETURN(std::vector<Profile> profiles, MakeProfiles(question, source, resources));
+  return std::move(profiles.front());
+}
+
+StatusOr<OwnCode> OwnCodeOf(const Request& request, const Source& source, Budget& budget) {
+  if (request.app) return *request.app;
+  ASSIGN_OR_RETURN(const WindowLimits limits,
+                   LimitsOfView(request, source.recording, {source.live_now, source.zone}));
+  return FindOwnCode(source.recording, ChooseWindow(source.recording.chunks, limits),
+                     source.samples, budget);
 }
 
 }  // namespace jfrview

@@ -4,7 +4,10 @@
 #include <cmath>
 #include <set>
 
+#include <absl/strings/numbers.h>
+
 #include "base/lists.h"
+#include "base/quantity.h"
 #include "base/units.h"
 #include "query/decode/state_events.h"
 #include "views/request/request_window.h"
@@ -12,6 +15,7 @@
 #include "views/run/history_source.h"
 #include "views/run/make_sheets.h"
 #include "views/run/sample_source.h"
+#include "views/run/side_query.h"
 
 namespace jfrview {
 namespace {
@@ -166,6 +170,44 @@ StatusOr<WindowLimits> LimitsOfBaseline(Request request, const Source& source,
   return limits;
 }
 
+StatusOr<TableContext> ReadAllRows(const Question& question, const Source& source,
+                                   const WindowLimits& limits, Budget& budget) {
+  ASSIGN_OR_RETURN(Reading reading, ReadWindow(question, source, limits, {budget}));
+  Table& table = reading.sheets.front().table;
+  table.rows.resize(table.shown);
+  std::erase_if(reading.notes, [](const Note& note) { return !MeansPartial(note.code); });
+  return TableContext{.table = std::move(table), .notes = std::move(reading.notes)};
+}
+
+// How often CPU samples were taken, in nanoseconds. Zero if that is unknown, or has changed.
+StatusOr<double> SamplingPeriodOf(const Source& source, const WindowLimits& limits,
+                                  Budget& budget) {
+  ASSIGN_OR_RETURN(
+      const Select query,
+      ParseBuiltin("SELECT value FROM jdk.ActiveSetting WHERE id.name = "
+                   "'jdk.ExecutionSample' AND name IN ('period', 'interval') GROUP BY 1"));
+  const View view{.name = "period", .recipes = {{query}}};
+  ASSIGN_OR_RETURN(
+      const TableContext found,
+      ReadAllRows({Question::Kind::kView, {}, nullptr, {&view}}, source, limits, budget));
+  if (found.table.rows.size() != 1) return 0;
+  // async-profiler gives a bare number.
+  const std::string_view text = found.table.rows.front().front().text();
+  if (uint64_t nanos = 0; absl::SimpleAtoi(text, &nanos)) return static_cast<double>(nanos);
+  return absl::ToDoubleNanoseconds(ParseTimespan(text).value_or(absl::ZeroDuration()));
+}
+
+// Twice the samples from half the period are no change.
+void AllowForPeriods(double period_before, double period, Reading& before, Notes& notes) {
+  if (period_before <= 0 || period <= 0 || period_before == period) return;
+  before.seconds *= period / period_before;
+  notes.push_back({NoteCode::kRates,
+                   fmt::format("CPU samples were taken every {} before, and every {} after. The "
+                               "rates of before are scaled to the later period.",
+                               FormatDuration(SaturatingCast(period_before)),
+                               FormatDuration(SaturatingCast(period)))});
+}
+
 StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
                                  const WindowLimits& limits, Resources resources) {
   if (question.is_collection()) return UsageError("compare takes one view at a time");
@@ -199,9 +241,16 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
       {NoteCode::kCompared,
        fmt::format(
            "Before is {}, and after is {}.{}", describe(before, earlier), describe(main, source),
-           source.baseline != nullptr ? " Sampled events and events with a threshold are "
+           source.baseline != nullptr ? " Events with a threshold or a limit on their rate are "
                                         "comparable only if both recordings used the same settings."
                                       : "")});
+  if (source.baseline != nullptr && main.sheets.front().samples &&
+      IsIn(question.EventTypes(), "jdk.ExecutionSample")) {
+    ASSIGN_OR_RETURN(const double then,
+                     SamplingPeriodOf(earlier, earlier_limits, resources.budget));
+    ASSIGN_OR_RETURN(const double now, SamplingPeriodOf(source, limits, resources.budget));
+    AllowForPeriods(then, now, before, main.notes);
+  }
   const auto add_new = [&](const Notes& notes, const Notes& known) {
     for (const Note& note : notes) {
       if (!IsIn(known, note)) main.notes.push_back({note.code, "Before: " + note.message});
@@ -228,15 +277,6 @@ StatusOr<Readings> ReadHistorySheets(const Question& question, const Source& who
   ASSIGN_OR_RETURN(Reading main, ReadWindow(question, source, limits, resources));
   ExplainEmptyHistory(use, whole, main);
   return Readings{std::move(main)};
-}
-
-StatusOr<TableContext> ReadAllRows(const Question& question, const Source& source,
-                                   const WindowLimits& limits, Budget& budget) {
-  ASSIGN_OR_RETURN(Reading reading, ReadWindow(question, source, limits, {budget}));
-  Table& table = reading.sheets.front().table;
-  table.rows.resize(table.shown);
-  std::erase_if(reading.notes, [](const Note& note) { return !MeansPartial(note.code); });
-  return TableContext{.table = std::move(table), .notes = std::move(reading.notes)};
 }
 
 }  // namespace

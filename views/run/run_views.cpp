@@ -87,7 +87,7 @@ class ViewRunner {
                  .window_start = context.scan.window().start,
                  .window_end = context.scan.window().end,
                  .window_length = SaturatingCast(context.scan.window().SecondsCovered() * 1e9),
-                 .window_step = StepOf(context.scan.window()),
+                 .window_step = context.request.step.value_or(StepOf(context.scan.window())),
                  .wants_amounts =
                      !context.request.compare.empty() && context.request.view != kTriageView} {}
 

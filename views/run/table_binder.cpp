@@ -148,8 +148,10 @@ StatusOr<ComputedTable> TableBinder::ComputeBesideRecording(ThreadTable table,
 StatusOr<ComputedTable> TableBinder::Compute(ThreadTable table, UsedColumns used) const {
   const Scan& scan = context_.scan;
   const ThreadData data{
-      scan.recording(),        scan.window(),         context_.source.samples, decoding_,
-      context_.request.thread, StepOf(scan.window()), context_.zone,           scan.budget()};
+      scan.recording(),        scan.window(),
+      context_.source.samples, decoding_,
+      context_.request.thread, context_.request.step.value_or(StepOf(scan.window())),
+      context_.zone,           scan.budget()};
   if (table <= ThreadTable::kHoldups) return ComputeBesideRecording(table, data);
   if (table == ThreadTable::kThreads) return ComputeThreads(data);
   if (table == ThreadTable::kBlockers) return ComputeBlockers(data);

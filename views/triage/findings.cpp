@@ -101,6 +101,13 @@ class FindingMaker {
     ASSIGN_OR_RETURN(const NextView next, ChooseNext(row, span, shown));
     if (!next.view.empty()) finding.next = FormatCommand(next, follow_up_.source);
     if (!shown.empty()) row.next = &shown;
+    finding.next_view = next.view;
+    finding.next_options = next.options;
+    finding.charts = absl::StrSplit(rule_.charts.text, absl::ByAnyChar(", "), absl::SkipEmpty());
+    if (follow_up_.question.wants_backing && !next.view.empty()) {
+      ASSIGN_OR_RETURN(Sheet backing, shown.empty() ? follow_up_.Read(next) : shown);
+      if (!backing.empty()) finding.backing = std::make_shared<Sheet>(std::move(backing));
+    }
     finding.evidence.insert(0, row.Fill(rule_.evidence.text));
     finding.responsible = row.Fill(rule_.responsible.text);
     Value site = row.Get("site").first;

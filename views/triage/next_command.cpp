@@ -13,6 +13,7 @@ namespace {
 // To the second, which is cut off.
 std::string FormatTimeOption(int64_t time, const Source& source) {
   const absl::Time moment = absl::FromUnixNanos(time);
+  if (source.is_passed_on) return absl::FormatTime("%Y-%m-%dT%H:%M:%S%Ez", moment, source.zone);
   const absl::Duration back = absl::FromUnixNanos(EndOfData(source.recording.chunks)) - moment;
   // A clock time means the latest such time.
   const bool is_plain = back < absl::Hours(12) && source.zone.At(source.zone.At(moment).cs).kind ==
@@ -26,9 +27,16 @@ std::vector<std::pair<std::string, std::string>> OptionsOf(NextView next, const 
   constexpr int64_t kAlmostASecond = 999'999'999;
   if (next.from) next.options.emplace_back("from", FormatTimeOption(*next.from, source));
   // A running JVM will have more data by the time of the command.
-  if (next.to && (source.live_now || *next.to < EndOfData(source.recording.chunks)))
-    next.options.emplace_back("to",
-                              FormatTimeOption(SaturatingAdd(*next.to, kAlmostASecond), source));
+  const int64_t end = EndOfData(source.recording.chunks);
+  const int64_t to = next.to ? SaturatingAdd(*next.to, kAlmostASecond) : INT64_MAX;
+  if (const int64_t last =
+          source.samples.chunks.empty() ? end : std::max(end, EndOfData(source.samples.chunks));
+      source.is_passed_on && source.live_now && to > last) {
+    next.options.emplace_back(
+        "to", absl::FormatTime("%Y-%m-%dT%H:%M:%E*S%Ez", absl::FromUnixNanos(last), source.zone));
+  } else if (next.to && (source.live_now || *next.to < end)) {
+    next.options.emplace_back("to", FormatTimeOption(to, source));
+  }
   return std::move(next.options);
 }
 
