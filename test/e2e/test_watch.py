@@ -68,7 +68,7 @@ def test_keys_change_the_view_and_the_window(watch, shop):
         screen.press(keys)
         screen.shows(table_of("--width=100", *words, shop))
     screen.shows(r"\AAT REST  last 30s ")
-    screen.press(LEFT)
+    screen.press(LEFT * 4)
     screen.shows(r"\A[^\n]* triage [^\n]*\s+Triage of ")
 
 
@@ -123,7 +123,7 @@ def test_a_signal_restores_the_terminal(name, watch, tmp_path):
 
 
 def test_it_ends_with_its_terminal_even_if_sighup_is_ignored(terminal, shop):
-    screen = terminal("sh", "-c", 'trap "" HUP; exec "$0" watch "$1"', TOOL, shop)
+    screen = terminal("sh", "-c", 'trap "" HUP; exec "$0" watch --view=hot-methods "$1"', TOOL, shop)
     screen.shows(SHOP_SHOWN)
     screen.hang_up()
     assert screen.process.wait(30) == 1
@@ -133,7 +133,7 @@ def test_ctrl_z_bg_and_fg(terminal, shop):
     # Unlike bash, dash does not mend the modes after a job.
     shell = terminal("dash", "-i", PS1="ready> ")
     shell.shows("ready>")
-    shell.press(f"{TOOL} watch {shop}\n")
+    shell.press(f"{TOOL} watch --view=hot-methods {shop}\n")
     for resume in ["fg\n", "bg; sleep 0.3; echo in the back''ground\n"]:
         shell.shows(SHOP_SHOWN)
         shell.press("\x1a")
@@ -237,7 +237,7 @@ def test_keys_answer_while_a_view_is_computed(watch, tmp_path):
     screen.press("-")
     screen.shows("Computing slow, last 1h")
     screen.press("\t")
-    screen.shows(" 77 ")
+    screen.shows(r"\A[^\n]* overview .*Triage of ")
     screen.press(LEFT)
     screen.shows("Computing slow")
     screen.press("q")

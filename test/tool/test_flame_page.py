@@ -1,5 +1,6 @@
 """Finding one's way in a flame graph: search, zoom, keys, comparisons, and very large graphs."""
 
+import functools
 import random
 import re
 
@@ -9,6 +10,7 @@ from selenium.webdriver import Keys
 from support import recordings
 from support.browser import Page, screen_of
 from support.chunks import NOON, SECOND, START, STRING, Field, stack
+from support.raw_chunks import RawChunk
 from support.recordings import profile_chunk, sample
 from support.tools import answer, output_of, saved
 
@@ -155,8 +157,11 @@ def test_two_releases_with_different_sampling_rates(flame, tmp_path):
 def tangle(tmp_path_factory):
     """Too many different stacks for a page. Two methods lie in the middle of some."""
     chance = random.Random(1)
-    chunk = profile_chunk()
+    chunk = profile_chunk(RawChunk)
     chunk.length = 20 * SECOND
+    frame = functools.cache(
+        lambda name: chunk.encode("jdk.types.StackFrame", stack(name)["frames"][0])
+    )
     names = [f"a.B{number % 50}.m{number}" for number in range(3000)]
     for number in range(30_000):
         middle = chance.choices(names, k=70)
@@ -164,9 +169,8 @@ def tangle(tmp_path_factory):
             number % 5 == 0
         )
         top = "a.Top.hot" if number % 10 < 6 else chance.choice(names)
-        sample(
-            chunk, 1, stack(top, *middle, f"a.Main.entry{number % 3}", MAIN), number % 20 * SECOND
-        )
+        frames = [frame(name) for name in (top, *middle, f"a.Main.entry{number % 3}", MAIN)]
+        sample(chunk, 1, {"frames": frames}, number % 20 * SECOND)
     return saved(tmp_path_factory.mktemp("tangle"), chunk)
 
 

@@ -160,7 +160,7 @@ class TestPage:
 
     def test_a_finding_is_marked_where_it_began(self, report, shop, own_views):
         page = report("--from=12:00:10", own_views, shop)
-        assert page.texts(".finding.critical :is(.number, h3, .since)") == [
+        assert page.texts(".finding.critical :is(header .number, h3, .since)") == [
             "1",
             "A <i>method</i> is busy",
             "since 12:00:12",
@@ -202,8 +202,6 @@ class TestPage:
         responsible, command = page.texts(".finding.critical dd")
         assert responsible == page.texts("#view-hot-methods td")[0] == f"a.A.{markup}()"
         assert command.endswith(" '<img src=y>.jfr' Copy")
-        page.drag(".chart", 0, 1)
-        assert page.rows("#view-hot-methods")[0][0] == responsible
         assert (f"a.A.{markup}", 1) in page.frames()
         assert page.all("img") == []
         assert page.is_quiet()

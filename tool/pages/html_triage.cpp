@@ -48,9 +48,13 @@ std::string HtmlBacking(const Finding& finding, bool is_open, const absl::TimeZo
       HtmlSheetBody(sheet, zone, finding.site));
 }
 
-// As flame graphs name it.
+// As flame graphs name it. Where the site is a shared helper, the next command names its caller.
 std::string FrameOf(const Finding& finding) {
-  return Printable(StableName(finding.site.substr(0, finding.site.find('('))));
+  std::string_view method = finding.site;
+  for (const auto& [option, glob] : finding.next_options) {
+    if (option == "stack" && !glob.empty() && glob.find('*') == std::string::npos) method = glob;
+  }
+  return Printable(StableName(std::string(method.substr(0, method.find('(')))));
 }
 
 // The graph that suits its charts best, of those that have its method. Null if there is none.

@@ -32,6 +32,8 @@ struct Sheet {
   std::string query_text;
   // How many it is from, if it is about samples.
   std::optional<int64_t> samples;
+  // Those are jdk.ExecutionSample events.
+  bool is_of_execution_samples = false;
   Notes notes;
 
   // Shows all its rows, in plain columns.

@@ -244,8 +244,8 @@ StatusOr<Readings> ReadBothSides(const Question& question, const Source& source,
            source.baseline != nullptr ? " Events with a threshold or a limit on their rate are "
                                         "comparable only if both recordings used the same settings."
                                       : "")});
-  if (source.baseline != nullptr && main.sheets.front().samples &&
-      IsIn(question.EventTypes(), "jdk.ExecutionSample")) {
+  if (source.baseline != nullptr && main.sheets.front().is_of_execution_samples &&
+      before.sheets.front().is_of_execution_samples) {
     ASSIGN_OR_RETURN(const double then,
                      SamplingPeriodOf(earlier, earlier_limits, resources.budget));
     ASSIGN_OR_RETURN(const double now, SamplingPeriodOf(source, limits, resources.budget));

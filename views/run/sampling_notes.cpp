@@ -92,6 +92,8 @@ Status SamplingNotes::AddTo(Sheet& sheet, const Select& query, bool shows_shares
   RETURN_IF_ERROR(AddShortfall(sheet, query, settings));
   if (const std::string sql = SampleCountSql(query); !sql.empty()) {
     sheet.samples = table_of(sql).rows.front().front().integer();
+    const std::string& type = SubjectOf(query).event_types.front().name;
+    sheet.is_of_execution_samples = type == "jdk.ExecutionSample" || type == "ExecutionSample";
     if (std::optional<Note> few = FewSamplesNote(*sheet.samples); few && shows_shares)
       notes.push_back(*std::move(few));
   }

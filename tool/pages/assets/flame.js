@@ -29,9 +29,13 @@ class FlameGraph {
     frames.onclick = ({target}) => this.nodeOf.has(target) && this.zoom(this.nodeOf.get(target));
     frames.onmouseover = ({target}) => this.describe(this.nodeOf.get(target) || this.zoomed);
     frames.onmouseleave = () => this.describe(this.zoomed);
-    frames.onkeydown = (event) => this.move(event.key) && event.preventDefault();
+    frames.onkeydown = (event) => {
+      if (this.move(event.key)) event.preventDefault();
+    };
     search.oninput = () => this.update();
-    search.onkeydown = ({key, shiftKey}) => key === 'Enter' && this.goToMatch(shiftKey ? -1 : 1);
+    search.onkeydown = ({key, shiftKey}) => {
+      if (key === 'Enter') this.goToMatch(shiftKey ? -1 : 1);
+    };
     const actions = {
       invert: () => this.set({inverted: !this.options.inverted}),
       fold: () => this.set({folded: !this.options.folded, ...UNZOOMED}),
