@@ -194,9 +194,9 @@ def test_a_span_by_keys_and_its_difference_from_the_time_before(report, browser,
     assert not page.find("earlier").is_enabled()
 
 
-def test_a_store_has_a_part_for_each_incident(report, browser, incidents):
+def test_a_store_has_a_part_for_each_incident(report, browser, incidents, tmp_path):
     with screen_of(browser, 390):
-        page = report(incidents / "store")
+        page = report(shutil.copytree(incidents / "store", tmp_path / "customer/store"))
         assert sorted(row[2] for row in page.rows("#view-incidents")) == ["monitor", "pool"]
         causes = {"monitor": "auditWhileLocked", "pool": "hoardConnectionForExport"}
         for place in (1, 0):
@@ -208,7 +208,7 @@ def test_a_store_has_a_part_for_each_incident(report, browser, incidents):
             page.click(page.all("#finding-1 .to-stacks")[0])
             assert [cause in name for name, _ in page.frames("match")] == [True]
             assert page.width() <= 390
-        assert str(incidents) not in page.path.read_text() and page.is_quiet()
+        assert "customer" not in page.path.read_text() and page.is_quiet()
 
 
 def test_two_releases(report, fresh_recording, tmp_path):
