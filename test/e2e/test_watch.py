@@ -237,7 +237,7 @@ def test_keys_answer_while_a_view_is_computed(watch, tmp_path):
     screen.press("-")
     screen.shows("Computing slow, last 1h")
     screen.press("\t")
-    screen.shows(r"\A[^\n]* overview .*Triage of ")
+    screen.shows(r"\A[^\n]* overview .*No findings")
     screen.press(LEFT)
     screen.shows("Computing slow")
     screen.press("q")

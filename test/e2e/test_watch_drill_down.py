@@ -75,7 +75,7 @@ def test_a_slash_searches_the_views_and_a_row_has_the_stacks_of_its_own_events(t
         screen.press("/qlx")
         screen.shows("No view has these words.*Search: qlx_")
         screen.press("\x1b")
-        screen.shows("overview.*Triage of ")
+        screen.shows("overview.*No findings")
         screen.press("/allocation by sitx\x7fe")
         marks(screen, "^> allocation-by-site ")
         screen.press("\r")

@@ -9,7 +9,7 @@ from selenium.webdriver import Keys
 
 from support import recordings
 from support.browser import Page, screen_of
-from support.chunks import NOON, SECOND, START, STRING, Field, stack
+from support.chunks import DURATION, NOON, SECOND, STACK, START, STRING, THREAD, Field, stack
 from support.raw_chunks import RawChunk
 from support.recordings import profile_chunk, sample
 from support.tools import answer, output_of, saved
@@ -171,6 +171,9 @@ def tangle(tmp_path_factory):
         top = "a.Top.hot" if number % 10 < 6 else chance.choice(names)
         frames = [frame(name) for name in (top, *middle, f"a.Main.entry{number % 3}", MAIN)]
         sample(chunk, 1, {"frames": frames}, number % 20 * SECOND)
+    # For a chart to select a span on.
+    chunk.event_type("jdk.JavaMonitorEnter", None, START, DURATION, THREAD, STACK)
+    chunk.add("jdk.JavaMonitorEnter", startTime=SECOND, duration=SECOND, stackTrace=stack(MAIN))
     return saved(tmp_path_factory.mktemp("tangle"), chunk)
 
 

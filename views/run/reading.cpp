@@ -5,6 +5,7 @@
 #include <set>
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 
 #include "base/lists.h"
 #include "base/quantity.h"
@@ -192,7 +193,8 @@ StatusOr<double> SamplingPeriodOf(const Source& source, const WindowLimits& limi
       ReadAllRows({Question::Kind::kView, {}, nullptr, {&view}}, source, limits, budget));
   if (found.table.rows.size() != 1) return 0;
   // async-profiler gives a bare number.
-  const std::string_view text = found.table.rows.front().front().text();
+  const std::string text =
+      absl::StrReplaceAll(found.table.rows.front().front().text(), {{" ", ""}});
   if (uint64_t nanos = 0; absl::SimpleAtoi(text, &nanos)) return static_cast<double>(nanos);
   return absl::ToDoubleNanoseconds(ParseTimespan(text).value_or(absl::ZeroDuration()));
 }
