@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from bench import black_box, files, host, library, live, memory, sampler
+from bench import black_box, files, fleet, host, library, live, memory, sampler
 from bench.results import Results
 from harness.jdks import find_jdk
 
@@ -21,6 +21,7 @@ PARTS = {
     "watchers": black_box.idle_agent,
     "week": black_box.simulated_week,
     "work": black_box.fixed_work,
+    "fleet": fleet.twenty_jvms,
     "start": host.delay_before_main,
     "throughput": host.throughput,
 }
