@@ -30,7 +30,7 @@ StatusOr<Tables> CompareEach(Question question, const Source& source, Resources 
   Tables all{.is_collection = true};
   question.request.limit = question.request.limit.value_or(kRowsOfEach);
   for (const View* view : std::vector(question.views)) {
-    question.views = {view};
+    question.views.assign(1, view);
     ASSIGN_OR_RETURN(Tables one, MakeTables(question, source, resources));
     all.sheets.push_back(std::move(one.sheets.front()));
     all.span = one.span;
