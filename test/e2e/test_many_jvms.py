@@ -91,7 +91,8 @@ def test_triage_of_all_is_worst_first(host):
     assert [first[key] for key in ("rule", "finding")] == [
         alone["rows"][0][key] for key in ("rule", "finding")
     ]
-    assert len(all_of_them["jvms"]) == 5
+    assert len(all_of_them["jvms"]) == 5 and all_of_them["partial"]
+    assert "writes no recording" in host.jfrview("triage", "--format=csv", "all").stderr
     assert host.jfrview("triage", "--fail-on=critical", "all").returncode == 3
 
 

@@ -116,6 +116,34 @@ def test_a_longer_copy_of_a_chunk_wins_in_either_order(tmp_path):
     assert "were kept" in result.stderr and files_in(tmp_path) == long
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["whole-first", "cut-first"])
+def test_a_cut_copy_doubles_no_row(order, tmp_path):
+    whole, cut = saved(tmp_path, sample(growing(5), 3, stack("a.B.d"), 8 * SECOND)), tmp_path / "cut"
+    output_of("scrub", "--from=12:00:05", whole, cut)
+    first, second = [whole, cut][::order]
+    export(tmp_path, first)
+    before = files_in(tmp_path)
+    result = jfrview("export", f"--output={tmp_path}/tables", second)
+    assert result.returncode == 1 and "would be doubled" in result.stderr
+    assert files_in(tmp_path) == before
+
+
+def test_a_later_export_keeps_the_host_and_service(fresh_recording, tmp_path):
+    source = fresh_recording("25-g1")
+    labels = ["--service=billing", "--host=web-1"]
+    export(tmp_path, "--events=GC*", *labels, source)
+    first = files_in(tmp_path)
+    result = jfrview("export", f"--output={tmp_path}/tables", "--events=GC*", source)
+    assert (result.returncode, files_in(tmp_path)) == (0, first)
+    export(tmp_path, "--events=GC*", "--service=shop", source)
+    assert files_in(tmp_path).keys() == first.keys() and files_in(tmp_path) != first
+
+
+def test_damage_is_a_failure_and_the_rest_is_exported(tmp_path):
+    result = jfrview("export", f"--output={tmp_path}/tables", saved(tmp_path, growing(5), b"damage"))
+    assert result.returncode == 1 and "Wrote 5 events" in result.stdout + result.stderr
+
+
 def test_stacks_are_stored_once_after_a_kill_and_with_several_writers(tmp_path):
     source = saved(tmp_path, growing(1))
     export(tmp_path, source)

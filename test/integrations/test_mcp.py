@@ -83,12 +83,16 @@ def test_an_assistant_finds_the_cause_of_a_hang(assistant, jdk, launch):
 def test_answers_are_bounded_and_say_so(assistant, tmp_path):
     source = {"source": str(saved(tmp_path, shop()))}
     join = 'FROM (SELECT startTime AS a FROM "*") JOIN (SELECT startTime AS b FROM "*") ON TRUE'
-    usual, own, wide, whole = assistant(
+    usual, own, wide, whole, asked, names = assistant(
         ("query", {**source, "sql": f"SELECT a {join}"}),
         ("query", {**source, "sql": f"SELECT a {join} LIMIT 5000"}),
         ("query", {**source, "sql": f"SELECT '{'é' * 500}' AS text, a {join}", "limit": 200}),
         ("view", {**source, "view": "hot-methods"}),
+        ("query", {**source, "sql": f"SELECT a {join}", "limit": 40}),
+        ("query", {**source, "sql": "SELECT 'A_B$c(byte[])|' FROM ExecutionSample GROUP BY 1"}),
     )
+    assert asked.count("\n| ") == 2 + 40 and "There are more than these 40 rows." in asked
+    assert "| A_B$c(byte[])\\| |" in names
     assert usual.count("\n| ") == 2 + 25 and "There are more than these 25 rows." in usual
     assert own.count("\n| ") == 2 + 200 and "There are more than these 200 rows." in own
     assert len(wide.encode()) < 17_000 and "[This is cut off here" in wide

@@ -14,6 +14,7 @@ from harness.jvm import wait_until
 from harness.namespace import Namespace
 from harness.paths import ROOT
 from harness.services import free_port
+from support.chunks import START, STRING, Chunk, Field
 from support.recordings import shop
 from support.server import series_of, serving
 from support.tools import answer, jfrview, output_of, require_jdk, saved
@@ -51,6 +52,36 @@ def test_the_metrics_of_a_file_are_its_vital_signs(tmp_path):
     }
     assert found["jfrview_up"] == 1 and signs["allocationRate"] > 0
     assert jfrview("metrics", tmp_path / "absent.jfr").returncode == 1
+
+
+def test_damage_shows_as_partial(tmp_path):
+    for extra, partial in [((), 0), ((b"damage",), 1)]:
+        result = jfrview("metrics", saved(tmp_path, shop(), *extra))
+        assert re.search(rf"^jfrview_partial{{.*}} {partial}$", result.stdout, re.M)
+        assert ("left out" in result.stderr) == bool(partial)
+
+
+@pytest.mark.jdks(25)
+def test_services_are_not_mixed(launch, tmp_path):
+    jvms = [launch(agent=f"service={name}") for name in ("cart", "search")]
+    (tmp_path / "both").mkdir()
+    for jvm in jvms:
+        output_of("assemble", str(jvm.pid), tmp_path / f"both/{jvm.pid}.jfr")
+    assert 'service="cart"' in output_of("metrics", tmp_path / f"both/{jvms[0].pid}.jfr")
+    result = jfrview("metrics", tmp_path / "both")
+    assert list(series_of(result.stdout).values()) == [0] and "2 services" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "service"),
+    [("/opt/shop-bin --plugins /opt/metrics-1.2.jar", "shop-bin"), ("/my app/a-1.2.jar -x", "a")],
+)
+def test_the_service_is_not_from_an_argument(command, service, tmp_path):
+    chunk = Chunk()
+    texts = [Field(name, STRING) for name in ("javaArguments", "jvmArguments")]
+    chunk.event_type("jdk.JVMInformation", None, START, *texts, Field("jvmStartTime"))
+    chunk.add("jdk.JVMInformation", startTime=0, javaArguments=command)
+    assert f'service="{service}"' in output_of("metrics", saved(tmp_path, chunk))
 
 
 def test_each_metric_is_in_the_manual(tmp_path):

@@ -5,6 +5,7 @@
 #include "tool/commands/source_window.h"
 #include "tool/console/console.h"
 #include "tool/export/export_chunk.h"
+#include "tool/export/jvm_ledger.h"
 #include "tool/sources/jvm_choice.h"
 
 namespace jfrview {
@@ -20,17 +21,19 @@ class SourceExporter {
     ASSIGN_OR_RETURN(const Source source, OpenForTool({&word, 1}, {}, budget_));
     ASSIGN_OR_RETURN(auto jvms, IdentifyJvms(source, catalog_, budget_));
     for (auto& [number, jvm] : jvms) {
-      if (!arguments_.service.empty()) jvm.service = arguments_.service;
+      if (!arguments_.service.empty()) jvm = {arguments_.service, jvm.host, jvm.run, false};
       if (!arguments_.host.empty()) jvm.host = arguments_.host;
-      lacks_host_ |= jvm.host.empty();
     }
     return WithScan(source, arguments_.request, budget_, [&](Scan& scan) {
       RETURN_IF_ERROR(RequireData(scan));
       PrintNotes(arguments_.filter.UnknownNames(scan.metadata()));
-      return scan.ForEachWhole("Exporting", [&](Chunk& chunk) {
+      RETURN_IF_ERROR(scan.ForEachWhole("Exporting", [&](Chunk& chunk) {
         // A store rewrites those as time goes on.
         return chunk.header().is_summary() ? OkStatus() : Add(chunk, jvms[chunk.origin().jvm]);
-      });
+      }));
+      for (const Notes& notes : {scan.notes(), source.notes})
+        has_left_out_ |= std::ranges::count(notes, NoteCode::kDamaged, &Note::code) != 0;
+      return OkStatus();
     });
   }
 
@@ -50,13 +53,17 @@ class SourceExporter {
   bool has_left_out() const { return has_left_out_; }
 
  private:
-  Status Add(Chunk& chunk, const JvmIdentity& jvm) {
+  Status Add(Chunk& chunk, JvmIdentity& jvm) {
     if (!folder_) {
       StatusOr<ExportFolder> opened = ExportFolder::Open(arguments_.output_directory);
       if (!opened.ok()) return absl::AbortedError(opened.status().message());
       folder_ = *std::move(opened);
     }
-    const Status status = ExportChunk(chunk, jvm, arguments_.filter, budget_, *folder_, counts_);
+    Status status =
+        folder_->WhileLocked([&] { return JvmLedger(folder_->path(), jvm).Reconcile(jvm); });
+    lacks_host_ |= jvm.host.empty();
+    if (status.ok())
+      status = ExportChunk(chunk, jvm, arguments_.filter, budget_, *folder_, counts_);
     if (!absl::IsOutOfRange(status))
       return status.ok() ? status : absl::AbortedError(status.message());
     PrintNotes({LeftOut(DataError("{}: {}", chunk.location().Describe(), status.message()))});
@@ -98,7 +105,7 @@ Status RunExport(Arguments& arguments, Budget& budget) {
   exporter.Report();
   if (tried == 0) return DataError("no JVM has data to export");
   if (failed != 0) return DataError("{} of {} sources were not exported", failed, tried);
-  return exporter.has_left_out() ? DataError("some chunks were not exported") : OkStatus();
+  return exporter.has_left_out() ? DataError("some of the data was not exported") : OkStatus();
 }
 
 }  // namespace jfrview

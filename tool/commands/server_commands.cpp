@@ -27,9 +27,7 @@ Status RunMetrics(Arguments& arguments, Budget& /*budget*/) {
   ASSIGN_OR_RETURN(const Checker checker, Checker::Make(OptionsForMetrics(arguments.request)));
   const std::vector<Checkup> checkups = checker.Check(ChooseSources(arguments.positional));
   RETURN_IF_ERROR(PrintOut(RenderMetrics(checkups)));
-  for (const Checkup& one : checkups) {
-    if (!one.triage.ok()) PrintNotes({one.NoteOfFailure()});
-  }
+  for (const Checkup& one : checkups) PrintNotes(one.NotesOfPartial());
   const bool has_any =
       std::ranges::any_of(checkups, [](const auto& one) { return one.triage.ok(); });
   return has_any ? OkStatus() : DataError("there is no source that can be read");

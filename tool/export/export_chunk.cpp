@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tool/export/event_table.h"
+#include "tool/export/jvm_ledger.h"
 
 namespace jfrview {
 namespace {
@@ -45,6 +46,7 @@ class ChunkExporter {
   Status Publish(ExportCounts& counts) {
     if (chunk_.is_overspent()) return TooMuchWork();
     return folder_.WhileLocked([&] {
+      RETURN_IF_ERROR(JvmLedger(folder_.path(), jvm_).Enter(chunk_.header()));
       ASSIGN_OR_RETURN(const size_t stacks, stacks_.Store());
       counts.stacks += stacks;
       // Each is closed before the next is opened.

@@ -26,6 +26,8 @@ class ExportFolder {
   std::string PathOfEvents(std::string_view event_type, int64_t day,
                            const ChunkHeader& chunk) const;
 
+  const std::string& path() const { return path_; }
+
   // No other process changes the folder while `change` runs.
   Status WhileLocked(absl::FunctionRef<Status()> change);
 

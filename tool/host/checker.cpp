@@ -28,11 +28,17 @@ constexpr size_t kCacheOfSource = 8 << 20;
 
 }  // namespace
 
-Note Checkup::NoteOfFailure() const {
-  if (!source.lack.ok()) return NoteOfLack(source);
-  return {NoteCode::kFailed,
-          fmt::format("{}{} was not checked: {}", PidIn(source.word) ? "JVM " : "", source.word,
-                      triage.status().message())};
+Notes Checkup::NotesOfPartial() const {
+  if (!source.lack.ok()) return {NoteOfLack(source)};
+  const std::string name = (PidIn(source.word) ? "JVM " : "") + source.word;
+  if (!triage.ok())
+    return {{NoteCode::kFailed, fmt::format("{} was not checked: {}", name, triage.status().message())}};
+  Notes notes;
+  for (const Note& note : triage->notes) {
+    if (MeansPartial(note.code) && !note.is_routine)
+      notes.push_back({note.code, fmt::format("{}: {}", name, note.message)});
+  }
+  return notes;
 }
 
 // Shared with the threads, one of which can hang in a file system for ever.
@@ -115,7 +121,10 @@ Status Checker::State::Examine(Checkup& checkup, ResultCache* cache, Budget& bud
     changed.NotifyAll();
   };
   if (checkup.source.service.empty()) {
-    ASSIGN_OR_RETURN(checkup.source.service, ServiceOf(source, catalog, budget));
+    const StatusOr<std::string> service = ServiceOf(source, catalog, budget);
+    // Metrics would put one service's numbers under another's name.
+    if (options.with_recent) RETURN_IF_ERROR(service.status());
+    checkup.source.service = service.value_or("");
   }
   if (cache != nullptr) cache->Expect(kCacheOfSource);
   ASSIGN_OR_RETURN(Answer answer, AnswerQuestion(triage, source, {budget, cache}));

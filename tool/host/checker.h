@@ -20,8 +20,8 @@ struct Checkup {
   const Finding* worst() const {
     return triage.ok() && !triage->findings.empty() ? &triage->findings.front() : nullptr;
   }
-  // If it has no triage.
-  Note NoteOfFailure() const;
+  // Why it has no triage, or what that lacks. Each names the source.
+  Notes NotesOfPartial() const;
   bool is_checked() const { return triage.ok() && triage->rules_checked() != 0; }
 
   ChosenSource source;

@@ -45,19 +45,16 @@ Sheet SheetOfAllFindings(std::span<const Checkup> checkups, size_t limit) {
 }
 
 // The others are for the triage of that JVM to tell.
-Notes NotesOfPartial(std::span<const Checkup> checkups) {
+Notes NotesOfPartial(std::span<const Checkup> checkups, Format format) {
   Notes notes;
   for (const Checkup& one : checkups) {
-    if (!one.source.lack.ok()) continue;
-    const std::string name = (PidIn(one.source.word) ? "JVM " : "") + one.source.word;
-    if (!one.triage.ok()) {
-      notes.push_back(one.NoteOfFailure());
+    if (!one.source.lack.ok()) {
+      // Text has a line for it.
+      if (format != Format::kText)
+        notes.push_back({NoteCode::kFailed, NoteOfLack(one.source).message});
       continue;
     }
-    for (const Note& note : one.triage->notes) {
-      if (MeansPartial(note.code) && !note.is_routine)
-        notes.push_back({note.code, fmt::format("{}: {}", name, note.message)});
-    }
+    AddAll(notes, one.NotesOfPartial());
   }
   MakePrintable(notes);
   return notes;
@@ -95,7 +92,7 @@ StatusOr<std::optional<HostTriage>> HostTriage::Of(std::span<const std::string> 
   ASSIGN_OR_RETURN(const Checker checker, Checker::Make(options));
   HostTriage triage{checker.Check(sources)};
   SortWorstFirst(triage.checkups);
-  triage.notes = NotesOfPartial(triage.checkups);
+  triage.notes = NotesOfPartial(triage.checkups, options.request.format);
   return triage;
 }
 

@@ -2,6 +2,8 @@
 
 #include <sys/utsname.h>
 
+#include <set>
+
 #include <absl/strings/str_split.h>
 
 #include "base/text.h"
@@ -64,17 +66,26 @@ StatusOr<std::map<int, JvmIdentity>> IdentifyJvms(const Source& source, const Ca
   for (const std::vector<Value>& row : hosts) of_row(row).host = row[1].text();
   for (const ChunkLocation& chunk : source.recording.chunks) {
     JvmIdentity& jvm = jvms[chunk.origin.jvm];
-    if (!chunk.process.service.empty()) jvm.service = RepairUtf8(chunk.process.service);
+    if (!chunk.process.service.empty()) {
+      jvm.service = RepairUtf8(chunk.process.service);
+      jvm.is_service_inferred = false;
+    }
     if (source.live_now) jvm.host = NameOfThisHost();
   }
   return jvms;
 }
 
 StatusOr<std::string> ServiceOf(const Source& source, const Catalog& catalog, Budget& budget) {
-  const ChunkLocation& newest = source.recording.chunks.back();
-  if (!newest.process.service.empty()) return newest.process.service;
-  ASSIGN_OR_RETURN(auto jvms, IdentifyJvms(source, catalog, budget));
-  return jvms[newest.origin.jvm].service;
+  std::set<std::string> services;
+  for (const ChunkLocation& chunk : source.recording.chunks) services.insert(chunk.process.service);
+  if (services.erase("") != 0) {
+    ASSIGN_OR_RETURN(const auto jvms, IdentifyJvms(source, catalog, budget));
+    for (const auto& [number, jvm] : jvms) services.insert(jvm.service);
+    services.erase("");
+  }
+  if (services.size() > 1)
+    return DataError("it holds {} services. Name the folder or file of each", services.size());
+  return services.empty() ? "" : *services.begin();
 }
 
 }  // namespace jfrview

@@ -16,13 +16,15 @@ struct JvmIdentity {
   std::string host;
   // "PID@START", which is the same in all recordings of one run.
   std::string run;
+  // Only from the recorded command line, which the agent's option need not be in.
+  bool is_service_inferred = true;
 };
 
 // By the number that the field `jvm` of events has.
 StatusOr<std::map<int, JvmIdentity>> IdentifyJvms(const Source& source, const Catalog& catalog,
                                                   Budget& budget);
 
-// That of the newest JVM.
+// Fails if its JVMs are of several.
 StatusOr<std::string> ServiceOf(const Source& source, const Catalog& catalog, Budget& budget);
 
 }  // namespace jfrview

@@ -4,6 +4,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include "base/clock_time.h"
 #include "base/suggest.h"
@@ -35,6 +36,7 @@ std::string CutTo(std::string text, size_t most, std::string_view advice) {
 std::string WithNotes(std::string_view text, const Notes& notes) {
   std::string lines;
   for (const Note& note : notes) lines += fmt::format("Note: {}\n", Printable(note.message));
+  absl::StrReplaceAll({{" Use limit=0 to show them all.", ""}}, &lines);
   return CutTo(std::string(absl::StripAsciiWhitespace(text)) + "\n", kLongestText,
                " Ask for fewer rows or columns.") +
          (lines.empty() ? "" : "\n") + CutTo(std::move(lines), kLongestNotes, "");
@@ -62,6 +64,30 @@ StatusOr<std::string> SourceOf(const McpArguments& arguments) {
   return word;
 }
 
+// Gives the rows to show, and asks for one more, to know whether there are more.
+size_t LimitRows(Question& question) {
+  const bool is_query = question.statement && question.statement->form == Statement::Form::kSelect;
+  const bool is_view = question.kind == Question::Kind::kView;
+  if (!is_query && !is_view && question.kind != Question::Kind::kEvents) return kMostRows;
+  const Select* query = is_query  ? &question.statement->select
+                        : is_view ? &question.views.front()->recipes.front().query
+                                  : nullptr;
+  auto& limit = question.request.limit;
+  if (!limit && query != nullptr && query->limit) return kMostRows;
+  limit = limit.value_or(kUsualRows) + 1;
+  return *limit - 1;
+}
+
+// An assistant copies names into its next call, so only what would end a cell stays escaped.
+std::string WithPlainNames(std::string_view markdown) {
+  std::string text;
+  for (size_t i = 0; i < markdown.size(); ++i) {
+    if (markdown[i] == '\\' && i + 1 < markdown.size() && markdown[i + 1] != '|') ++i;
+    text += markdown[i];
+  }
+  return text;
+}
+
 StatusOr<std::string> AnswerOf(Request request, const McpArguments& arguments,
                                const McpContext& context) {
   ASSIGN_OR_RETURN(const std::string word, SourceOf(arguments));
@@ -77,15 +103,7 @@ StatusOr<std::string> AnswerOf(Request request, const McpArguments& arguments,
       return WithNotes(text, host->notes);
     }
   }
-  // One more, to know whether there are more. A view or query with a limit of its own keeps that.
-  const bool has_own_limit = (question.kind == Question::Kind::kView &&
-                              question.views.front()->recipes.front().query.limit) ||
-                             (question.statement && question.statement->select.limit);
-  const bool is_bounded =
-      asked.limit || has_own_limit || question.kind == Question::Kind::kTriage ||
-      question.kind == Question::Kind::kTypes ||
-      (question.statement && question.statement->form != Statement::Form::kSelect);
-  if (!is_bounded) asked.limit = kUsualRows + 1;
+  const size_t most = LimitRows(question);
   CallBudget call;
   ASSIGN_OR_RETURN(
       const Source source,
@@ -94,13 +112,13 @@ StatusOr<std::string> AnswerOf(Request request, const McpArguments& arguments,
   Notes notes = answer.AllNotes();
   if (auto* tables = std::get_if<Tables>(&answer.content)) {
     for (Sheet& sheet : tables->sheets) {
-      const size_t most = is_bounded ? kMostRows : kUsualRows;
       if (sheet.table.shown <= most) continue;
       sheet.table.shown = most;
       notes.push_back({NoteCode::kLimit, fmt::format("There are more than these {} rows.", most)});
     }
   }
   ASSIGN_OR_RETURN(std::string text, call.Explained(RenderAnswer(answer, asked, call.budget)));
+  if (asked.format == Format::kMarkdown) text = WithPlainNames(text);
   if (const std::optional<TimeSpan> span = answer.span();
       span && question.kind != Question::Kind::kTriage)
     text.insert(0, fmt::format("Timespan: {}\n", FormatClockSpan(*span, answer.zone)));
@@ -110,7 +128,7 @@ StatusOr<std::string> AnswerOf(Request request, const McpArguments& arguments,
 StatusOr<std::string> CallList(const McpArguments& arguments, const McpContext& context) {
   std::vector<std::string> bases;
   if (arguments.contains("directory")) bases.push_back(arguments.at("directory"));
-  ASSIGN_OR_RETURN(const JvmListing listing, ListJvms(bases, {.view_file = context.view_file}));
+  ASSIGN_OR_RETURN(const JvmListing listing, ListJvms(bases, {.view_file = context.view_file}, kLongestCall));
   return WithNotes(listing.text, listing.notes);
 }
 

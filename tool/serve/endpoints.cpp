@@ -80,13 +80,14 @@ std::string Endpoints::Metrics() {
   return metrics_ = RenderMetrics(checkups);
 }
 
-// Each once, until the source can be read again.
+// Each once, until all of the source can be read again.
 void Endpoints::ReportFailures(std::span<const Checkup> checkups) {
   const std::vector<std::string> known = std::exchange(failing_, {});
   for (const Checkup& one : checkups) {
-    if (one.triage.ok()) continue;
+    const Notes notes = one.NotesOfPartial();
+    if (notes.empty()) continue;
     failing_.push_back(one.source.word);
-    if (!IsIn(known, one.source.word)) PrintNotes({one.NoteOfFailure()});
+    if (!IsIn(known, one.source.word)) PrintNotes(notes);
   }
 }
 

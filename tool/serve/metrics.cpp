@@ -103,6 +103,10 @@ std::string RenderMetrics(std::span<const Checkup> checkups) {
     // A JVM that `all` has met, and that was never to be read, is not down.
     if (one.source.lack.ok()) out.Add(one, Value::Integer(one.is_checked() ? 1 : 0));
   }
+  out.Gauge("partial", "Whether some of the data is damaged, missing or late.",
+            [&](const Checkup& one, const Triage&) {
+              out.Add(one, Value::Integer(one.NotesOfPartial().empty() ? 0 : 1));
+            });
   out.Gauge("data_age_seconds", "The age of the newest data of a running JVM.",
             [&](const Checkup& one, const Triage&) {
               if (one.age) out.Add(one, Value::Real(absl::ToDoubleSeconds(*one.age)));

@@ -21,8 +21,9 @@ std::string ServiceOfCommand(std::string_view command, std::span<const std::stri
     }
   }
   // A jar is also the class path. Only a path can have spaces, and a main class is none.
-  const size_t end = command.starts_with('/') ? std::min(command.find(".jar"), command.find(".war"))
-                                              : std::string_view::npos;
+  const std::string_view path = command.substr(0, std::min(command.find(" -"), command.find(" /")));
+  const size_t end = path.starts_with('/') ? std::min(path.find(".jar"), path.find(".war"))
+                                           : std::string_view::npos;
   const std::string_view jar =
       command.substr(0, end != std::string_view::npos ? end + 4 : command.find(' '));
   return InferServiceName(command, jar, catalina_base);
