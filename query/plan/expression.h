@@ -49,6 +49,7 @@ enum class Op : uint8_t {
   kUpper,
   kTextBefore,
   kTextAfter,
+  kTimespan,
   kLength,
   kHasFrame,
   kShare,

@@ -188,6 +188,7 @@ constexpr FunctionEntry kFunctions[] = {
     {"UPPER", 1, 1, ReadsText<Kind::kText>, Op::kUpper},
     {"TEXT_BEFORE", 2, 2, MatchesMarker, Op::kTextBefore},
     {"TEXT_AFTER", 2, 2, MatchesMarker, Op::kTextAfter},
+    {"TIMESPAN", 1, 1, ReadsText<Kind::kDuration>, Op::kTimespan},
     {"LENGTH", 1, 1, ReadsText<Kind::kNumber>, Op::kLength},
     {"HAS_FRAME", 2, 2, SearchesStack, Op::kHasFrame},
 };

@@ -4,8 +4,11 @@
 #include <cmath>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "base/quantity.h"
 #include "base/saturating.h"
 #include "base/wildcard.h"
 #include "query/plan/functions.h"
@@ -78,6 +81,13 @@ Value Branch(Operands values, bool has_subject) {
   size_t i = has_subject ? 1 : 0;
   while (i + 1 < values.size() && !fits(*values[i])) i += 2;
   return *values[std::min(i + 1, values.size() - 1)];
+}
+
+// JFR writes a space before the unit, and async-profiler a bare number.
+Value TimespanIn(std::string_view text) {
+  if (int64_t nanos = 0; absl::SimpleAtoi(text, &nanos)) return Value::Integer(nanos);
+  const StatusOr<absl::Duration> time = ParseTimespan(absl::StrReplaceAll(text, {{" ", ""}}));
+  return time.ok() ? Value::Integer(absl::ToInt64Nanoseconds(*time)) : Value();
 }
 
 Value LookedUp(Operands values) {
@@ -160,6 +170,8 @@ Value ApplyToText(const Expression& call, const Value& first, const Value& last)
     case Op::kTextBefore:
     case Op::kTextAfter:
       return SideOfMarker(call.op == Op::kTextAfter, first, last);
+    case Op::kTimespan:
+      return TimespanIn(first.text());
     case Op::kLength:
       return LengthOf(first, call.arguments[0].type.kind);
     case Op::kHasFrame:

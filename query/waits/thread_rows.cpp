@@ -74,7 +74,8 @@ TimeSums::Sums* TimeSums::Add(const ThreadSpan& span, const Place& place) {
     Sums& sums = sums_[recent->second];
     sums.duration =
         SaturatingAdd(sums.duration, SaturatingMultiply(Distance(next, at), span.weight));
-    sums.activity.Add({next, 1});
+    // For the noise of a comparison, it is an event in each step, whether or not those are rows.
+    sums.activity.Add({next, 1 + std::max<int64_t>(Distance(next, step) - 1, 0) / data_.step});
     if (next >= to || next <= at) return &sums;
     at = next;
   }

@@ -36,17 +36,40 @@ def test_from_a_finding_and_a_thread_to_their_stacks(jdk, launch):
         screen.shows(r"overview.*^(CRITICAL|WARNING) .*auditWhileLocked.*Threads.*^ +6 lock ")
         marks(screen, "^(CRITICAL|WARNING)")
         screen.press("\r")
-        screen.shows(r"overview > blockers.*^Who: [^\n]*auditWhileLocked.*^Root: auditor")
+        screen.shows(r" to [\d:]+  overview > blockers.*^Who: [^\n]*auditWhileLocked.*^Root: auditor")
         screen.press("\r")
         screen.shows(r"> stacks.*^1 \(100.00%\)\n    at java.lang.Thread.sleep.*auditWhileLocked")
         screen.press(ESCAPE)
         marks(screen, "^Root: auditor")
         screen.press(ESCAPE)
         screen.shows(r"\A[^\n>]* overview .*^ +6 lock ")
-        screen.press(DOWN)
+        # From below, since a busy machine is a further finding.
+        screen.press(DOWN * 5 + "k")
         marks(screen, "6 lock")
         screen.press("\r")
         screen.shows(r"^6 \(100.00%\)\n    at Incidents\$Ledger.post\(\)")
+
+
+def test_a_row_opens_only_its_own_path_and_host(tmp_path):
+    def waiter(number, entry):
+        frames = ["java.lang.Thread.sleep", "com.shop.Db.wait", f"com.shop.Web.{entry}"]
+        return (
+            f'"web-{number}" #{number} prio=5 tid=0x{number} nid=0x{number} waiting on condition\n'
+            "   java.lang.Thread.State: TIMED_WAITING (sleeping)\n"
+            + "".join(f"\tat {frame}(A.java:1)\n" for frame in frames)
+        )
+
+    waiters = [waiter(i, "buy" if i < 4 else "look") for i in range(1, 6)]
+    heading = "2026-01-01 12:00:00\nFull thread dump OpenJDK 64-Bit Server VM (25 mixed mode):\n"
+    (tmp_path / "dump.txt").write_text("\n".join([heading, *waiters]))
+    with watch("--view=threads", tmp_path / "dump.txt") as screen:
+        marks(screen, "3 sleep")
+        screen.press("\r")
+        screen.shows(r"^3 \(100.00%\).*Web.buy")
+    with watch("--view=slow-io", saved(tmp_path, recordings.two_hosts())) as screen:
+        marks(screen, "db:5432")
+        screen.press("\r")
+        screen.shows(r"The stacks of: db:5432.*^8.00 s \(100.00%\)")
 
 
 def test_callers_of_callers_and_back(tmp_path):

@@ -11,7 +11,7 @@ import duckdb
 import pyarrow.parquet
 
 counts = {}
-for folder in Path("tables").iterdir():
+for folder in Path("tables").glob("[!_]*"):
     counts[folder.name] = 0
     for path in folder.rglob("*.parquet"):
         table = pyarrow.parquet.ParquetFile(path).read()

@@ -9,6 +9,8 @@ import subprocess
 import urllib.parse
 import urllib.request
 
+import pytest
+
 from harness.jdks import run
 from harness.jvm import wait_until
 from harness.namespace import Namespace

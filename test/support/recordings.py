@@ -62,6 +62,19 @@ def sample(chunk, count, trace, at=SECOND):
     return chunk
 
 
+def two_hosts():
+    """One method reads from two hosts."""
+    chunk = profile_chunk()
+    fields = [Field("host", STRING), Field("address", STRING), Field("port", "int")]
+    chunk.event_type("jdk.SocketRead", "Socket Read", START, DURATION, THREAD, STACK, *fields)
+    for host, port, seconds, who in [("db", 5432, 8, WORKER), ("cache", 6379, 2, CASHIER)]:
+        read = {"host": host, "address": host, "port": port, "stackTrace": stack(CHECKOUT, MAIN)}
+        chunk.add(
+            "jdk.SocketRead", startTime=SECOND, duration=seconds * SECOND, eventThread=who, **read
+        )
+    return chunk
+
+
 def shop_chunks():
     """Three chunks of ten seconds. Each numbers its types differently."""
     chunks = [

@@ -37,12 +37,13 @@ def test_a_method_is_found_as_people_paste_it(flame, shop):
         " HashMap.hash ",
         "HashMap::hash",
         "java.util.*.hash",
+        "HashMap.ha*",
         f"'{HASH}(*)'",
         f"at java.base/{HASH}(HashMap.java:338)",
         f"{HASH}(Object), in 60% of the CPU samples",
     ]:
         assert page.matched(text) == f"{80 / 1289:.2%}", text
-    for text in ("HashMap.ha(Object)", "util.*", "[(+"):
+    for text in ("HashMap.ha(Object)", "ashMap.*", "[(+"):
         assert page.matched(text) == "0.00%", text
     assert page.is_quiet()
 
@@ -151,6 +152,13 @@ def test_two_releases_with_different_sampling_rates(flame, tmp_path):
 
     page.find("shares").click()
     assert page.texts(".changes small")[0] == f"{100 / 2600:.2%} → {2000 / 6800:.2%}"
+
+
+@pytest.mark.parametrize(("period", "rules"), [(10, []), (40, ["more-cpu"])])
+def test_more_frequent_samples_are_no_finding(period, rules, tmp_path):
+    before = release(tmp_path, "v1.jfr", 40, same=250)
+    after = release(tmp_path, "v2.jfr", period, same=1000)
+    assert [row["rule"] for row in answer("triage", "--compare", before, after)["rows"]] == rules
 
 
 @pytest.fixture(scope="module")

@@ -66,7 +66,8 @@ def test_a_finding_leads_to_its_table_chart_stacks_and_span(report, browser, inc
     finding = answer("triage", source)["rows"][0]
     assert "auditWhileLocked" in finding["responsible"]
     assert "auditWhileLocked" in page.texts("#finding-1 .backing")[0]
-    marked = [one.get_attribute("id") for one in page.all("[id^=chart-]:has(.onset-number)")]
+    charts = [one.get_attribute("id") for one in page.all("[id^=chart-]")]
+    marked = [chart for chart in charts if "1" in page.texts(f"#{chart} .onset-number")]
     assert marked == ["chart-blocked", "chart-threads"]
     number, line = (
         page.all(f"#chart-blocked .{name}")[0].rect for name in ("onset-number", "onset")
@@ -145,7 +146,9 @@ def test_each_table_shows_the_span_as_its_view_does(name, report, fresh_recordin
                 one for one in ("site", "method", "entry", "class", "thread") if one in rows[0]
             )
             column = next(one for one in amounts if one in rows[0])
-            total = sum(row[column] for row in rows if row[key] == shown)
+            spelling = {"blocked-by-site": "{site} on {class}", "slow-io": "{target} from {site}"}
+            name_of = spelling.get(view, "{" + key + "}").format_map
+            total = sum(row[column] for row in rows if name_of(row) == shown)
             if total == 0:
                 continue
             checked.add(view)
@@ -228,3 +231,20 @@ def test_two_releases(report, fresh_recording, tmp_path):
     )
     page.find("baseline").click()
     assert page.find("detail").text.endswith("samples, 100.00%") and page.is_quiet()
+
+
+def test_a_wait_that_a_release_has_cured_on_a_phone(report, browser, tmp_path):
+    before = saved(tmp_path, recordings.two_hosts()).rename(tmp_path / "v1.jfr")
+    cured = recordings.two_hosts()
+    cured.events.clear()
+    after = saved(tmp_path, recordings.sample(cured, 5, recordings.stack(recordings.MAIN)))
+    rows = answer("view", "--compare", before, "slow-io", after)["rows"]
+    with screen_of(browser, 390):
+        page = report("--compare", before, after)
+        assert [(name, change) for name, _, _, change in page.rows("#view-slow-io")] == [
+            (f"{row['target']} from {row['site']}", "-100.00%" + " ≈" * row["withinNoise"])
+            for row in rows
+        ]
+        (box,) = page.all("#view-slow-io .narrowed .rows")
+        assert len(rows) == 2 and box.get_property("scrollWidth") == box.get_property("clientWidth")
+        assert page.texts("footer .against") == [" --compare v1.jfr"]

@@ -38,6 +38,7 @@ StatusOr<ReportPart> MakePart(std::span<const std::string> words, Source source,
   return ReportPart{.content = std::move(content),
                     .source = options + source.name,
                     .baseline = TitleOfBaseline(request),
+ .compare = request.compare.empty() ? "" : SourcesForShell({&request.compare, 1}),
                     .zone = source.zone};
 }
 

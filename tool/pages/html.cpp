@@ -38,7 +38,9 @@ std::string HtmlNotes(const Notes& notes) {
           fmt::format("<li>{} more notes are left out.</li>", notes.data() + notes.size() - &note);
       break;
     }
-    items += fmt::format("<li>{}</li>", HtmlText(note.message));
+    const bool compares = note.code == NoteCode::kCompared || note.code == NoteCode::kRates;
+    items += fmt::format("<li{}>{}</li>", compares ? R"( class="of-baseline")" : "",
+                         HtmlText(note.message));
   }
   return items.empty() ? "" : fmt::format(R"(<ul class="notes">{}</ul>)", items);
 }

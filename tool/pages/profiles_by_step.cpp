@@ -26,6 +26,16 @@ constexpr std::string_view kWorkingThreadsShared =
 // steps then take many times the memory of the graph.
 constexpr uint64_t kMostBytesForWallSteps = 32 << 20;
 
+// As the view slow-io groups them.
+constexpr std::string_view kTargetAndSite =
+    "COALESCE(place || CASE WHEN ports > 8 AND port >= 32768 THEN ':*' ELSE ':' || port END, "
+    "place, 'N/A') || COALESCE(' from ' || site, '')";
+constexpr std::string_view kCallsWithPorts =
+    "(SELECT COALESCE(file, host) AS place, port, site, time, duration, "
+    "COALESCE(host || COALESCE(site || '', ''), '') AS peer FROM IO_WAITS()) "
+    "JOIN (SELECT COALESCE(host || COALESCE(site || '', ''), '') AS peer, "
+    "COUNT(DISTINCT port) AS ports FROM IO_WAITS() GROUP BY 1) USING (peer)";
+
 // The flame graph of each type comes first.
 constexpr SteppedView kSteppedViews[] = {
     {"cpu", "flame-cpu", "stackTrace", "CPU_SAMPLES()"},
@@ -42,9 +52,9 @@ constexpr SteppedView kSteppedViews[] = {
     {"allocation", "allocation-by-thread", "thread", "ALLOCATION_SAMPLES()"},
     {"native", "flame-native", "stackTrace", "NATIVE_ALLOCATION_SAMPLES()"},
     {"locks", "flame-locks", "stackTrace", "LOCK_WAITS()"},
-    {"locks", "blocked-by-site", "site", "LOCK_WAITS()"},
+    {"locks", "blocked-by-site", "COALESCE(site || '', 'N/A') || COALESCE(' on ' || class, '')", "LOCK_WAITS()"},
     {"io", "flame-io", "stackTrace", "IO_WAITS()"},
-    {"io", "slow-io", "site", "IO_WAITS()"},
+    {"io", "slow-io", kTargetAndSite, kCallsWithPorts},
     {"exceptions", "flame-exceptions", "stackTrace", "EXCEPTION_SAMPLES()"},
     {"exceptions", "exception-by-type", "class", "EXCEPTION_SAMPLES()"},
     {"exceptions", "exception-by-site", "stackTrace.topNotInitFrame", "EXCEPTION_SAMPLES()"}};

@@ -99,17 +99,23 @@ class PartRenderer {
     std::string cards;
     std::string absent;
     for (const Sheet& sheet : sheets) {
-      std::string html = sheet.empty() ? HtmlAbsence(sheet.FullTitle(), sheet.notes)
-                                       : RenderHtmlTable(sheet, part_.zone);
+      const auto series = std::ranges::find(content_.series, sheet.name, &Profile::type);
+      // It can have only those of what it is compared with.
+      const bool has_series = series != content_.series.end() && !series->stacks.empty();
+      const bool is_absent = sheet.empty() && !has_series;
+      std::string html = is_absent ? HtmlAbsence(sheet.FullTitle(), sheet.notes)
+                                   : RenderHtmlTable(sheet, part_.zone);
       if (html.size() > room_for_tables_) {
         ++tables_left_out_;
         continue;
       }
       room_for_tables_ -= html.size();
-      const auto series = std::ranges::find(content_.series, sheet.name, &Profile::type);
-      if (!sheet.empty() && series != content_.series.end())
-        html = RenderHtmlTable(sheet, part_.zone, DataOf(*series).html);
-      (sheet.empty() ? absent : cards) += html;
+      if (has_series) {
+        Notes scaling = series->notes;
+        std::erase_if(scaling, [](const Note& note) { return note.code != NoteCode::kRates; });
+        html = RenderHtmlTable(sheet, part_.zone, HtmlNotes(scaling) + DataOf(*series).html);
+      }
+      (is_absent ? absent : cards) += html;
     }
     return fmt::format(R"(<div class="cards">{}</div>{})", cards, absent);
   }
@@ -202,6 +208,7 @@ class PartRenderer {
         "report_part.html",
         {{"{{span}}", span},
          {"{{baseline}}", HtmlText(part_.baseline)},
+         {"{{compare}}", HtmlText(part_.compare)},
          {"{{notes}}", HtmlNotes(NotesOfWhole())},
          {"{{vital signs}}", RenderHtmlVitalSigns(triage.vital_signs, content_.baseline_signs)},
          {"{{links}}", links},

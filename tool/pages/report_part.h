@@ -17,6 +17,8 @@ struct ReportPart {
   std::string source;
   // What it is compared with. Empty if nothing.
   std::string baseline;
+  // The same as a word for a shell.
+  std::string compare;
   absl::TimeZone zone;
 };
 

@@ -75,8 +75,10 @@ WatchControls::Wish WatchControls::Press(const KeyName& key) {
   } else if (key == "Shift+Tab" || key == "ArrowLeft") {
     StepView(-1);
   } else if (key == "+" || key == "=" || key == "NumpadAdd") {
+    places_.back().topic.span.clear();
     if (window_ + 1 < windows_.size()) ++window_;
   } else if (key == "-" || key == "NumpadSubtract") {
+    places_.back().topic.span.clear();
     if (window_ > 0) --window_;
   } else if (key == "v" || key == "n") {
     const Page page = key == "v" ? Page::kList : Page::kNotes;
@@ -145,6 +147,7 @@ void WatchControls::Enter() {
     if (thread != before.end() &&
         std::ranges::count(topic.options, "thread", [](const auto& one) { return one.first; }) == 0)
       topic.options.push_back(*thread);
+    if (topic.span.empty()) topic.span = places_.back().topic.span;
     places_.push_back({std::move(topic)});
     Wait();
   }
@@ -179,8 +182,8 @@ int WatchControls::Fit(int lines, int room, std::span<const PageRow> rows) {
   Place& place = places_.back();
   rows_.assign(rows.begin(), rows.end());
   place.row = std::clamp(place.row, 0, std::max(static_cast<int>(rows.size()) - 1, 0));
-  if (place.marked && !rows.empty() && rows[place.row].leads_to != *place.marked) {
-    const auto moved = std::ranges::find(rows, *place.marked, &PageRow::leads_to);
+  if (place.marked && !rows.empty() && !rows[place.row].leads_to.IsOfSameRow(*place.marked)) {
+    const auto moved = std::ranges::find_if(rows, [&](const PageRow& row) { return row.leads_to.IsOfSameRow(*place.marked); });
     if (moved != rows.end()) place.row = static_cast<int>(moved - rows.begin());
   }
   return place.top = std::clamp(place.top, 0, last_start_);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 
 #include "base/lists.h"
@@ -66,8 +67,10 @@ ScreenLines StatusLines(std::string_view source_name, std::string_view trail,
   if (is_stale && age >= absl::Seconds(1)) {
     end += fmt::format(" ({} ago)", absl::FormatDuration(absl::Trunc(age, absl::Seconds(1))));
   }
-  ScreenLines lines = {{fmt::format("{}  {} up to {}  {}  {}", label,
-                                    NameOfWindow(snapshot.target.window), end, trail, source_name),
+  std::string window = fmt::format("{} up to {}", NameOfWindow(snapshot.target.window), end);
+  if (const auto& span = snapshot.target.topic.span; !span.empty())
+    window = absl::StrJoin(span, " ", absl::PairFormatter(" "));
+  ScreenLines lines = {{fmt::format("{}  {}  {}  {}", label, window, trail, source_name),
                         is_alarm ? LineStyle::kAlarmBar : LineStyle::kBar}};
   if (is_stale) {
     WrapInto(state.trouble.empty() ? "No newer data has been read." : state.trouble,

@@ -114,7 +114,8 @@ StatusOr<Question> QuestionFor(const WatchTarget& target, std::string_view view,
   }
   // It is about the whole JVM, and refuses them.
   if (view == kTriageView) request.thread = request.stack = "";
-  request.max_age = target.window;
+  for (const auto& [name, value] : topic.span) RETURN_IF_ERROR(options.Set(name, value));
+  request.max_age = request.from ? std::nullopt : std::optional(target.window);
   // Counted from now, the window of a JVM that hangs would run empty.
   request.from_end_of_data = true;
   request.terminal_width = target.columns;

@@ -26,7 +26,7 @@ constexpr std::string_view kAllocations = "ALLOCATION_SAMPLES()";
 constexpr std::string_view kExceptions = "EXCEPTION_SAMPLES()";
 
 constexpr EventsOfView kEventsOfViews[] = {
-    {"threads", "THREADS()", "weight", "state pool site waitingFor"},
+    {"threads", "THREADS()", "weight", "state pool site waitingFor call"},
     {"time-by-site", "THREAD_TIME()", "duration", "site", "state != 'idle'"},
     {"time-by-entry", "THREAD_TIME()", "duration", "entry", "state != 'idle'"},
     {"blocked-by-site", "LOCK_WAITS()", "duration", "site class"},
@@ -56,9 +56,29 @@ constexpr std::pair<std::string_view, std::string_view> kMethodColumns[] = {
     {"callers", "caller"},
     {"callees", "callee"}};
 
+std::string SqlText(std::string_view text) {
+  return fmt::format("'{}'", absl::StrReplaceAll(text, {{"'", "''"}}));
+}
+
 std::string Equals(std::string_view expression, const Value& value) {
   if (value.is_null()) return fmt::format("{} IS NULL", expression);
-  return fmt::format("{} = '{}'", expression, absl::StrReplaceAll(value.text(), {{"'", "''"}}));
+  return fmt::format("{} = {}", expression, SqlText(value.text()));
+}
+
+std::string OnPath(const Value& path) {
+  constexpr size_t kMostMethods = 30;
+  std::string condition = fmt::format("COALESCE(LENGTH(path), 0) = {}", path.items().size());
+  for (size_t i = 0; i < std::min(path.items().size(), kMostMethods); ++i)
+    condition += fmt::format(" AND HAS_FRAME(stackTrace, {})", SqlText(path.items()[i].text()));
+  return condition;
+}
+
+// A row of slow-io has a file, a host with its port, or a host with its many high ports.
+std::string WithTarget(const Value& target) {
+  if (target.is_null()) return "file IS NULL AND host IS NULL";
+  return fmt::format(
+      "{} IN (file, host, host || ':' || port, CASE WHEN port >= 32768 THEN host || ':*' END)",
+      SqlText(target.text()));
 }
 
 Topic StacksOf(const EventsOfView& source, std::span<const std::string> conditions,
@@ -80,7 +100,7 @@ std::optional<Topic> TopicOfWait(const RowText& row, std::string_view role) {
       fmt::format("({} OR {})", Equals("thread", get("")), Equals("pool", get(""))),
       Equals("state", get("State"))};
   if (const Value path = get("Path"); !path.items().empty())
-    conditions.push_back(Equals("site", path.items().back()));
+    AddAll(conditions, std::array{OnPath(path), Equals("call", get("Call"))});
   return StacksOf(kEventsOfViews[0], conditions, get("").text());
 }
 
@@ -104,13 +124,18 @@ std::optional<Topic> TopicOfRow(const Sheet& sheet, size_t place, bool is_holder
     return std::nullopt;
   std::vector<std::string> conditions;
   std::vector<std::string> names;
+  if (sheet.name == "threads") conditions.push_back(OnPath(row.Get("path").first));
+  if (const Value target = row.Get("target").first; sheet.name == "slow-io") {
+    conditions.push_back(WithTarget(target));
+    if (!target.is_null()) names.emplace_back(target.text());
+  }
   for (const std::string_view key : absl::StrSplit(source->keys, ' ')) {
     const std::string_view column = key.substr(0, key.find('='));
     // A view of the user's own can have the name and not the columns.
     if (std::ranges::count(sheet.table.columns, column, &Column::name) == 0) return std::nullopt;
     const Value value = row.Get(column).first;
     conditions.push_back(Equals(key.substr(key.find('=') + 1), value));
-    if (!value.is_null()) names.emplace_back(value.text());
+    if (!value.is_null() && column != "call") names.emplace_back(value.text());
   }
   return StacksOf(*source, conditions, absl::StrJoin(names, ", "));
 }
@@ -118,6 +143,7 @@ std::optional<Topic> TopicOfRow(const Sheet& sheet, size_t place, bool is_holder
 Topic TopicOfFinding(const Finding& finding) {
   Topic topic{.view = finding.next_view,
               .options = finding.next_options,
+              .span = finding.next_window,
               .heading = {fmt::format("{}. {}", finding.title, finding.evidence)}};
   if (!finding.responsible.empty()) topic.heading.push_back("Who: " + finding.responsible);
   if (!finding.path.is_null())

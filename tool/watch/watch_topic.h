@@ -14,9 +14,12 @@ namespace jfrview {
 inline constexpr std::string_view kOverview = "overview";
 
 struct Topic {
-  // A heading's figures change while it stays the same topic.
+  // A finding's figures and span change while it stays the same row.
+  bool IsOfSameRow(const Topic& other) const {
+    return std::tie(view, sql, options) == std::tie(other.view, other.sql, other.options);
+  }
   friend bool operator==(const Topic& a, const Topic& b) {
-    return std::tie(a.view, a.sql, a.options) == std::tie(b.view, b.sql, b.options);
+    return a.IsOfSameRow(b) && a.span == b.span;
   }
 
   // With `sql`, it only names the page.
@@ -24,6 +27,8 @@ struct Topic {
   // Gives stack traces, their weights and their shares.
   std::string sql;
   std::vector<std::pair<std::string, std::string>> options;
+  // The options `from` and `to`, in place of the window that the user has chosen.
+  std::vector<std::pair<std::string, std::string>> span;
   // Paragraphs that stand above it.
   std::vector<std::string> heading;
 };

@@ -2,7 +2,7 @@
 
 RULE more-cpu
 TITLE 'A method uses more CPU than in the baseline' RANK 57
-DESCRIPTION 'With compare: an own method has 50 CPU samples and 10% of all. That is 1.5 times as many per second as in the baseline, and 2.5 times as many against all other methods.'
+DESCRIPTION 'With compare: an own method has 50 CPU samples and 10% of all. That is 1.5 times as many per second as in the baseline at the same sampling period, and 2.5 times as many against all other methods.'
 NEEDS CPU_SAMPLES()
 NEEDS (SELECT 1 FROM BASELINE((SELECT SUM(weight) AS samples FROM CPU_SAMPLES())) WHERE samples >= 20)
 ELSE 'the baseline has fewer than 20 CPU samples'
@@ -12,12 +12,16 @@ STACKS 'CPU_SAMPLES()'
 CHARTS 'cpu'
 NEXT 'hot-application-methods'
 WITH methods AS (SELECT method || '' AS name, LAST(method) AS site, SUM(samples) AS samples FROM running GROUP BY name),
-     totals AS (SELECT SUM(samples) AS samples, WINDOW_LENGTH() AS length FROM running)
+     totals AS (SELECT SUM(samples) AS samples, WINDOW_LENGTH() AS length FROM running),
+     sampler AS (SELECT LAST(TIMESPAN(value)) AS period FROM jdk.ActiveSetting
+                 WHERE id.name = 'jdk.ExecutionSample' AND name IN ('period', 'interval'))
 SELECT 'warning' AS severity, site, samples, samples / ofAll AS share, usual, usualOfAll
 FROM (SELECT now.site AS site, now.samples AS samples, COALESCE(old.samples, 0) AS usual, totals.samples AS ofAll,
-             totals.length AS length, before.samples AS usualOfAll, before.length AS past
-      FROM methods AS now LEFT JOIN BASELINE(methods) AS old USING (name) JOIN totals ON TRUE JOIN BASELINE(totals) AS before ON TRUE)
-WHERE site IS NOT NULL AND samples >= GREATEST(50, 0.1 * ofAll) AND usualOfAll >= 20 AND samples / length >= 1.5 * usual / past
+             totals.length AS length, before.samples AS usualOfAll, before.length AS past,
+             COALESCE(NULLIF(earlier.period / sampler.period, 0), 1) AS oftener
+      FROM methods AS now LEFT JOIN BASELINE(methods) AS old USING (name) JOIN totals ON TRUE JOIN BASELINE(totals) AS before ON TRUE
+      JOIN sampler ON TRUE JOIN BASELINE(sampler) AS earlier ON TRUE)
+WHERE site IS NOT NULL AND samples >= GREATEST(50, 0.1 * ofAll) AND usualOfAll >= 20 AND samples / length >= 1.5 * oftener * usual / past
   AND samples * (usualOfAll - usual + 1) >= 2.5 * (usual + 2) * (ofAll - samples)
 ORDER BY samples DESC LIMIT 3;
 

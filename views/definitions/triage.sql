@@ -97,5 +97,7 @@ DESCRIPTION 'The CPU usage of the JVM over time, in cores, as findings give it'
 SPARKLINES
 COLUMNS time 'Time', cpu 'Cores'
 SELECT time, ROUND(load * processors, 2) AS cpu
-FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, AVG(jvmUser + jvmSystem) AS load FROM jdk.CPULoad GROUP BY time)
+FROM (SELECT time, SUM(load) AS load
+      FROM (SELECT BUCKET(endTime, WINDOW_STEP()) AS time, jvm, AVG(jvmUser + jvmSystem) AS load FROM jdk.CPULoad GROUP BY time, jvm)
+      GROUP BY time)
 JOIN machine ON TRUE WHERE processors > 0 ORDER BY time;

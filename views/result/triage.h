@@ -41,6 +41,8 @@ struct Finding {
   // What `next` shows, less its window.
   std::string next_view;
   std::vector<std::pair<std::string, std::string>> next_options;
+  // Its window, as options.
+  std::vector<std::pair<std::string, std::string>> next_window;
   // What `next` gives. Null unless the question wants it, and it is a view.
   std::shared_ptr<Sheet> backing;
   // As the rule names them.

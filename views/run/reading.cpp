@@ -4,11 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include <absl/strings/numbers.h>
-#include <absl/strings/str_replace.h>
-
 #include "base/lists.h"
-#include "base/quantity.h"
 #include "base/units.h"
 #include "query/decode/state_events.h"
 #include "views/request/request_window.h"
@@ -185,18 +181,13 @@ StatusOr<double> SamplingPeriodOf(const Source& source, const WindowLimits& limi
                                   Budget& budget) {
   ASSIGN_OR_RETURN(
       const Select query,
-      ParseBuiltin("SELECT value FROM jdk.ActiveSetting WHERE id.name = "
+      ParseBuiltin("SELECT TIMESPAN(value) FROM jdk.ActiveSetting WHERE id.name = "
                    "'jdk.ExecutionSample' AND name IN ('period', 'interval') GROUP BY 1"));
   const View view{.name = "period", .recipes = {{query}}};
   ASSIGN_OR_RETURN(
       const TableContext found,
       ReadAllRows({Question::Kind::kView, {}, nullptr, {&view}}, source, limits, budget));
-  if (found.table.rows.size() != 1) return 0;
-  // async-profiler gives a bare number.
-  const std::string text =
-      absl::StrReplaceAll(found.table.rows.front().front().text(), {{" ", ""}});
-  if (uint64_t nanos = 0; absl::SimpleAtoi(text, &nanos)) return static_cast<double>(nanos);
-  return absl::ToDoubleNanoseconds(ParseTimespan(text).value_or(absl::ZeroDuration()));
+  return found.table.rows.size() == 1 ? found.table.rows.front().front().real() : 0;
 }
 
 // Twice the samples from half the period are no change.

@@ -103,6 +103,7 @@ class FindingMaker {
     if (!shown.empty()) row.next = &shown;
     finding.next_view = next.view;
     finding.next_options = next.options;
+    finding.next_window = OptionsOf({.from = next.from, .to = next.to}, follow_up_.source);
     finding.charts = absl::StrSplit(rule_.charts.text, absl::ByAnyChar(", "), absl::SkipEmpty());
     if (follow_up_.question.wants_backing && !next.view.empty()) {
       ASSIGN_OR_RETURN(Sheet backing, shown.empty() ? follow_up_.Read(next) : shown);

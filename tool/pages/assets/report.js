@@ -34,11 +34,14 @@ function startSelection(steps, chosen) {
     const {span, canCompare, earlier, baseline} = chosen();
     const [first, end] = state.span || [0, steps.length - 1];
     holder.classList.toggle('has-span', !!span);
+    holder.classList.toggle('has-baseline', !!baseline);
     find('.chosen').textContent = span ? `Span: ${span.name}` : 'Drag across a chart, or use Shift and the arrow keys, to choose a span.';
     Object.assign(find('.earlier'), {hidden: !span, disabled: !canCompare, ariaPressed: !!earlier});
     Object.assign(find('.baseline'), {hidden: !holder.querySelector('#top').dataset.baseline, ariaPressed: !!baseline});
     find('.everything').hidden = !span;
     holder.querySelector('footer .window').textContent = `--from ${steps[first].time} --to ${steps[end].time}`;
+    const against = earlier ? 'previous' : baseline && holder.querySelector('#top').dataset.compare;
+    holder.querySelector('footer .against').textContent = against && ` --compare ${against}`;
   }
   update();
   observers.push(update);

@@ -8,7 +8,7 @@ const withBreaks = (name) => name.split(/(?<=\.)|(?=\()/).flatMap((part) => [par
 async function startSpanTable(card, chosen) {
   const stacks = await Stacks.load(card.querySelector('.stacks'));
   const shown = element('div', 'narrowed');
-  const heading = card.id === 'view-slow-io' ? 'Application Method' : card.querySelector('th.name').textContent;
+  const heading = [...card.querySelectorAll('th.name')].map((one) => one.textContent).join(', and ') || 'Name';
   const row = (tag, name, ...numbers) =>
     element('tr', '', element(tag, 'name', ...withBreaks(name)), ...numbers.map((number) => element(tag, 'number', number)));
   const spell = (amount) => spellAmount(amount, stacks.unit).replace(/ (samples|events)$/, '');
@@ -17,6 +17,7 @@ async function startSpanTable(card, chosen) {
     const view = stacks.narrow(chosen());
     shown.hidden = !view.name && !view.before;
     card.querySelector('.whole').classList.toggle('replaced', !shown.hidden);
+    card.classList.toggle('compares', !!view.before);
     if (shown.hidden) return;
     const all = ranked(stacks, stacks.seenIn(view), view, (stack) => stacks.trie.names[stacks.trie.leaves[stack]]);
     const total = all.reduce((sum, one) => sum + one.after, 0);

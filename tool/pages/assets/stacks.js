@@ -128,7 +128,9 @@ class Stacks {
     const parts = text.replace(/[\\^$.+()[\]{}|]/g, '\\$&').replace(/::/g, '(::|\\.)');
     const glob = parts.replace(/\*+/g, '.*').replace(/\?/g, '.');
     // With parameters, the name of the method is whole.
-    const pattern = new RegExp(glob !== parts ? `^${glob}$` : glob + (pasted.includes('(') ? '$' : ''));
+    const end = glob !== parts || pasted.includes('(') ? '$' : '';
+    // A glob starts at a package or a class.
+    const pattern = new RegExp((glob !== parts ? '(^|\\.)' : '') + glob + end);
     return {codes: those((name) => pattern.test(name)), isSure: !this.hasLostNames};
   }
 
