@@ -123,7 +123,9 @@ def test_a_signal_restores_the_terminal(name, watch, tmp_path):
 
 
 def test_it_ends_with_its_terminal_even_if_sighup_is_ignored(terminal, shop):
-    screen = terminal("sh", "-c", 'trap "" HUP; exec "$0" watch --view=hot-methods "$1"', TOOL, shop)
+    screen = terminal(
+        "sh", "-c", 'trap "" HUP; exec "$0" watch --view=hot-methods "$1"', TOOL, shop
+    )
     screen.shows(SHOP_SHOWN)
     screen.hang_up()
     assert screen.process.wait(30) == 1

@@ -36,7 +36,9 @@ def test_from_a_finding_and_a_thread_to_their_stacks(jdk, launch):
         screen.shows(r"overview.*^(CRITICAL|WARNING) .*auditWhileLocked.*Threads.*^ +6 lock ")
         marks(screen, "^(CRITICAL|WARNING)")
         screen.press("\r")
-        screen.shows(r" to [\d:]+  overview > blockers.*^Who: [^\n]*auditWhileLocked.*^Root: auditor")
+        screen.shows(
+            r" to [\d:]+  overview > blockers.*^Who: [^\n]*auditWhileLocked.*^Root: auditor"
+        )
         screen.press("\r")
         screen.shows(r"> stacks.*^1 \(100.00%\)\n    at java.lang.Thread.sleep.*auditWhileLocked")
         screen.press(ESCAPE)

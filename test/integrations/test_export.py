@@ -118,7 +118,10 @@ def test_a_longer_copy_of_a_chunk_wins_in_either_order(tmp_path):
 
 @pytest.mark.parametrize("order", [1, -1], ids=["whole-first", "cut-first"])
 def test_a_cut_copy_doubles_no_row(order, tmp_path):
-    whole, cut = saved(tmp_path, sample(growing(5), 3, stack("a.B.d"), 8 * SECOND)), tmp_path / "cut"
+    whole, cut = (
+        saved(tmp_path, sample(growing(5), 3, stack("a.B.d"), 8 * SECOND)),
+        tmp_path / "cut",
+    )
     output_of("scrub", "--from=12:00:05", whole, cut)
     first, second = [whole, cut][::order]
     export(tmp_path, first)
@@ -140,7 +143,9 @@ def test_a_later_export_keeps_the_host_and_service(fresh_recording, tmp_path):
 
 
 def test_damage_is_a_failure_and_the_rest_is_exported(tmp_path):
-    result = jfrview("export", f"--output={tmp_path}/tables", saved(tmp_path, growing(5), b"damage"))
+    result = jfrview(
+        "export", f"--output={tmp_path}/tables", saved(tmp_path, growing(5), b"damage")
+    )
     assert result.returncode == 1 and "Wrote 5 events" in result.stdout + result.stderr
 
 

@@ -35,11 +35,12 @@ StatusOr<ReportPart> MakePart(std::span<const std::string> words, Source source,
   std::string options;
   if (request.app)
     options = fmt::format("--app {} ", ShellWord(absl::StrJoin(request.app->patterns, ",")));
-  return ReportPart{.content = std::move(content),
-                    .source = options + source.name,
-                    .baseline = TitleOfBaseline(request),
- .compare = request.compare.empty() ? "" : SourcesForShell({&request.compare, 1}),
-                    .zone = source.zone};
+  return ReportPart{
+      .content = std::move(content),
+      .source = options + source.name,
+      .baseline = TitleOfBaseline(request),
+      .compare = request.compare.empty() ? "" : SourcesForShell({&request.compare, 1}),
+      .zone = source.zone};
 }
 
 // The files of a store that each get a part: incidents, and then the last minutes of failed runs,

@@ -56,7 +56,8 @@ Status JvmLedger::Reconcile(JvmIdentity& jvm) const {
 }
 
 Status JvmLedger::Enter(const ChunkHeader& chunk) const {
-  const ExportedSpan added{chunk.TicksToTime(0), chunk.has_thread_samples(), chunk.start, chunk.end};
+  const ExportedSpan added{chunk.TicksToTime(0), chunk.has_thread_samples(), chunk.start,
+                           chunk.end};
   const std::string path = path_ + ".chunks";
   ASSIGN_OR_RETURN(std::string bytes, ReadLedgerFile(path));
   for (size_t at = 0; at + sizeof added <= bytes.size(); at += sizeof added) {

@@ -32,7 +32,8 @@ Notes Checkup::NotesOfPartial() const {
   if (!source.lack.ok()) return {NoteOfLack(source)};
   const std::string name = (PidIn(source.word) ? "JVM " : "") + source.word;
   if (!triage.ok())
-    return {{NoteCode::kFailed, fmt::format("{} was not checked: {}", name, triage.status().message())}};
+    return {{NoteCode::kFailed,
+             fmt::format("{} was not checked: {}", name, triage.status().message())}};
   Notes notes;
   for (const Note& note : triage->notes) {
     if (MeansPartial(note.code) && !note.is_routine)

@@ -79,11 +79,13 @@ Sheet StoredSheet(const std::vector<DeadRecording>& files) {
 
 }  // namespace
 
-StatusOr<JvmListing> ListJvms(std::span<const std::string> bases, const Request& request, absl::Duration patience) {
+StatusOr<JvmListing> ListJvms(std::span<const std::string> bases, const Request& request,
+                              absl::Duration patience) {
   for (const std::string& base : bases) RETURN_IF_ERROR(ListDirectory(base).status());
   ASSIGN_OR_RETURN(const Checker checker,
                    Checker::Make({.request = {.view_file = request.view_file},
-                                  .contact = Preparation::Contact::kNone, .patience = patience}));
+                                  .contact = Preparation::Contact::kNone,
+                                  .patience = patience}));
   const RunningJvms running = RunningJvms::Find(checker);
   JvmListing listing{.notes = running.notes()};
   const std::vector<std::string> places =

@@ -15,6 +15,7 @@ struct JvmListing {
 };
 
 // In the request's format. `bases` are further directories to search.
-StatusOr<JvmListing> ListJvms(std::span<const std::string> bases, const Request& request, absl::Duration patience = absl::InfiniteDuration());
+StatusOr<JvmListing> ListJvms(std::span<const std::string> bases, const Request& request,
+                              absl::Duration patience = absl::InfiniteDuration());
 
 }  // namespace jfrview

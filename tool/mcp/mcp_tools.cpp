@@ -128,7 +128,8 @@ StatusOr<std::string> AnswerOf(Request request, const McpArguments& arguments,
 StatusOr<std::string> CallList(const McpArguments& arguments, const McpContext& context) {
   std::vector<std::string> bases;
   if (arguments.contains("directory")) bases.push_back(arguments.at("directory"));
-  ASSIGN_OR_RETURN(const JvmListing listing, ListJvms(bases, {.view_file = context.view_file}, kLongestCall));
+  ASSIGN_OR_RETURN(const JvmListing listing,
+                   ListJvms(bases, {.view_file = context.view_file}, kLongestCall));
   return WithNotes(listing.text, listing.notes);
 }
 

@@ -183,7 +183,8 @@ int WatchControls::Fit(int lines, int room, std::span<const PageRow> rows) {
   rows_.assign(rows.begin(), rows.end());
   place.row = std::clamp(place.row, 0, std::max(static_cast<int>(rows.size()) - 1, 0));
   if (place.marked && !rows.empty() && !rows[place.row].leads_to.IsOfSameRow(*place.marked)) {
-    const auto moved = std::ranges::find_if(rows, [&](const PageRow& row) { return row.leads_to.IsOfSameRow(*place.marked); });
+    const auto moved = std::ranges::find_if(
+        rows, [&](const PageRow& row) { return row.leads_to.IsOfSameRow(*place.marked); });
     if (moved != rows.end()) place.row = static_cast<int>(moved - rows.begin());
   }
   return place.top = std::clamp(place.top, 0, last_start_);
