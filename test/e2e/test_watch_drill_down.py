@@ -107,15 +107,16 @@ def test_a_slash_searches_the_views_and_a_row_has_the_stacks_of_its_own_events(t
         marks(screen, r"String.<init>.* 60.00%")
         screen.press("\r")
         screen.shows(
-            r"^5.9 kB \(100.00%\)\n    at java.lang.String.<init>[^\n]*\n    at com.shop.Parser.parse"
+            r"^5.9 kB \(100.00%\)\n    at java.lang.String.<init>[^\n]*"
+            r"\n    at com.shop.Parser.parse"
         )
 
 
 @pytest.mark.parametrize(
     "view",
     """time-by-site time-by-entry blocked-by-site slow-io contention-by-site contention-by-class
-    contention-by-thread allocating-methods allocation-by-class allocation-by-thread throwing-methods
-    exception-by-site exception-by-type errors-by-site""".split(),
+    contention-by-thread allocating-methods allocation-by-class allocation-by-thread
+    throwing-methods exception-by-site exception-by-type errors-by-site""".split(),
 )
 def test_the_first_row_of_a_real_view_has_stacks(view, fresh_recording):
     with watch(f"--view={view}", fresh_recording("25-g1")) as screen:

@@ -72,7 +72,8 @@ def read(folder, *queries):
 
 
 def hot_methods(*sources):
-    sql = "SELECT stackTrace.topFrame, COUNT(*) FROM ExecutionSample WHERE stackTrace IS NOT NULL GROUP BY 1"
+    sql = """SELECT stackTrace.topFrame, COUNT(*) FROM ExecutionSample
+             WHERE stackTrace IS NOT NULL GROUP BY 1"""
     counts = {}
     for method, count in values("query", "--limit=0", sql, *sources):
         name = re.sub(r"(\$\$Lambda|LambdaForm\$[A-Z]*).*(\.\w+\()", r"\1\2", method)
@@ -293,7 +294,8 @@ def test_a_running_jvm_is_exported_again_and_again(launch, tmp_path):
         tmp_path,
         "SELECT service, host, COUNT(*) FROM 'tables/test.Tick/*/*.parquet' GROUP BY jvm, 1, 2",
         """SELECT MAX(n) FROM (SELECT COUNT(DISTINCT jvm) AS n
-           FROM 'tables/jdk.ExecutionSample/*/*.parquet' WHERE stackId IS NOT NULL GROUP BY stackId)""",
+           FROM 'tables/jdk.ExecutionSample/*/*.parquet'
+           WHERE stackId IS NOT NULL GROUP BY stackId)""",
         manual,
     )
     assert ticks == [["shop", os.uname().nodename, 18]] * 2

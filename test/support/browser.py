@@ -74,7 +74,8 @@ class Page:
 
     def rows(self, selector):
         script = """return [...document.querySelectorAll(arguments[0] + ' tbody tr:not(.path)')]
-            .filter((row) => row.offsetParent).map((row) => [...row.cells].map((one) => one.textContent))"""
+            .filter((row) => row.offsetParent)
+            .map((row) => [...row.cells].map((one) => one.textContent))"""
         return self.browser.execute_script(script, selector)
 
     def matched(self, text):

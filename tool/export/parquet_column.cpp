@@ -146,7 +146,7 @@ std::string ParquetColumn::TakeValues() {
   std::string values = std::exchange(plain_, {});
   if (type_ == Type::kBoolean) AppendPacked(codes, 1, values);
   if (!dictionary_.empty()) {
-    const int width = std::max<int>(std::bit_width(dictionary_.size() - 1), 1);
+    const int width = std::max(64 - std::countl_zero(uint64_t{dictionary_.size() - 1}), 1);
     values += static_cast<char>(width);
     AppendRuns(codes, width, values);
   }

@@ -15,10 +15,10 @@ Value PidOf(const Checkup& checkup) {
   return pid ? Value::Integer(*pid) : Value();
 }
 
-const Column kPidColumn = {"pid", "PID", {Kind::kNumber, Unit::kIdentifier}};
+Column PidColumn() { return {"pid", "PID", {Kind::kNumber, Unit::kIdentifier}}; }
 
 Sheet SheetOfJvms(std::span<const Checkup> checkups) {
-  std::vector<Column> columns = {kPidColumn};
+  std::vector<Column> columns = {PidColumn()};
   AddAll(columns, HealthColumns());
   std::vector<std::vector<Value>> rows;
   for (const Checkup& one : checkups)
@@ -35,7 +35,7 @@ Sheet SheetOfAllFindings(std::span<const Checkup> checkups, size_t limit) {
   StableSortBy(all, [](const auto& one) { return -static_cast<int>(one.first.severity); });
   if (limit != 0 && all.size() > limit) all.resize(limit);
   std::vector<Column> columns = SheetOfFindings({}).table.columns;
-  AddAll(columns, std::array{kPidColumn, HealthColumns().front()});
+  AddAll(columns, std::array{PidColumn(), HealthColumns().front()});
   std::vector<std::vector<Value>> rows;
   for (const auto& [finding, checkup] : all) {
     rows.push_back(SheetOfFindings({&finding, 1}).table.rows.front());

@@ -162,7 +162,7 @@ StatusOr<PageText> ComputePage(std::span<const Question> questions, const Source
     for (Note& note : answer.AllNotes()) {
       // The top of the screen has the age, and keeps it current.
       if (note.code != NoteCode::kAge && note.code != NoteCode::kStale &&
-          !(is_brief && note.code == NoteCode::kUnchecked))
+          (!is_brief || note.code != NoteCode::kUnchecked))
         AddIfNew(page.notes, std::move(note));
     }
   }

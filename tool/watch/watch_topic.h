@@ -34,7 +34,7 @@ struct Topic {
 };
 
 // The callers or the stacks behind a row of a view, if it has any. A row of `blockers` has two.
-std::optional<Topic> TopicOfRow(const Sheet& sheet, size_t row, bool is_holder);
+std::optional<Topic> TopicOfRow(const Sheet& sheet, size_t place, bool is_holder);
 
 // The finding in full, above the view that it suggests.
 Topic TopicOfFinding(const Finding& finding);
