@@ -122,6 +122,7 @@ def test_the_commands_for_a_running_jvm_have_an_end(report, launch, tmp_path):
     jvm.tell("alpha")
     jvm.await_cpu(1)
     page = report(f"--views={tmp_path}/own.sql", str(jvm.pid))
+    assert page.path.read_text().count("The newest data is") == 1
     (command,) = [one for one in page.texts(".finding dd code") if "own.sql" in one]
     assert re.search(r"--from \S+T\S+\+00:00 --to \S+T\S+\+00:00 \d+$", command)
     time.sleep(1.5)

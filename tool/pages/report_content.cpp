@@ -58,6 +58,8 @@ std::vector<SectionPlan> PlanSections(const Catalog& catalog, bool has_samples) 
 }
 
 void AddNewNote(Note note, Notes& notes) {
+  // The thread samples have an age of their own, which matters only if they are stale.
+  if (note.code == NoteCode::kAge && std::ranges::count(notes, note.code, &Note::code) != 0) return;
   note.message = Printable(note.message);
   AddIfNew(notes, std::move(note));
 }
