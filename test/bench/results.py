@@ -50,7 +50,7 @@ class Results:
         self, name: str, ours: Times, theirs: Times, target: int = 0, remark: str = ""
     ) -> None:
         ratio = theirs.median / ours.median
-        result = f"{ratio:.0f} times faster{remark}"
+        result = f"{ratio:.{1 if ratio < 3 else 0}f} times faster{remark}"
         self.add(name, str(ours), str(theirs), result, str(target or ""), ratio >= target)
 
     def add_size(self, name: str, ours: int, theirs: int | None, limit: int) -> None:
