@@ -35,6 +35,9 @@ target_compile_definitions(unit_tests PRIVATE FUZZ_FINDS="${CMAKE_CURRENT_SOURCE
 target_link_libraries(unit_tests PRIVATE fuzz_targets catch2)
 
 add_library(shift_clock MODULE support/shift_clock.cpp)
+# Nothing can be preloaded into the static tool.
+add_executable(dynamic_jfrview ${PROJECT_SOURCE_DIR}/tool/commands/main.cpp)
+target_link_libraries(dynamic_jfrview PRIVATE jfrview_commands)
 add_library(slow_start MODULE support/slow_start.cpp)
 
 # Through the public headers alone.

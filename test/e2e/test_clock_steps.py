@@ -8,7 +8,7 @@ import time
 import pytest
 
 from harness.jdks import run
-from harness.paths import BUILD, TOOL
+from harness.paths import BUILD
 from support.tools import answer, jdk_events, jdk_tool, output_of, values
 
 HOUR = 3600
@@ -53,7 +53,15 @@ def tick(jvm, clock, text):
 
 def asked_both_ways(jvm, clock, *options):
     live = json.loads(jvm.ask(f"JFR.query format=json {' '.join(options)} {TICKS}"))
-    tool = run(TOOL, "query", "format=json", *options, TICKS, str(jvm.pid), **clock.variables)
+    tool = run(
+        BUILD / "test/dynamic_jfrview",
+        "query",
+        "format=json",
+        *options,
+        TICKS,
+        str(jvm.pid),
+        **clock.variables,
+    )
     return [live, json.loads(tool.stdout)]
 
 

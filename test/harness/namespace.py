@@ -1,6 +1,7 @@
 """A pid namespace with its own /tmp, in which `all` means only the JVMs that were put there."""
 
 import os
+import shlex
 import signal
 import subprocess
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from harness.jdks import Jdk, run
 from harness.jvm import Jvm, agent_option
-from harness.paths import TOOL
+from harness.paths import CACHE, ROOT, TOOL
 
 
 def child_of(pid: int) -> int:
@@ -29,22 +30,26 @@ class Member(Jvm):
 
 
 class Namespace:
-    """It needs root. `folder` is the same inside. All in it ends with it, or after `lifetime`."""
+    """It needs root. `folder` and the project are the same inside.
+
+    All in it ends with it, or after `lifetime`.
+    """
 
     def __init__(self, folder: Path, lifetime: int = 600) -> None:
         self.folder = folder
         self.members: list[Member] = []
-        steps = [
-            'exec 3<"$0"',
-            "mount -t tmpfs tmpfs /tmp",
-            'mkdir -p "$0"',
-            'mount --no-canonicalize --bind /proc/self/fd/3 "$0"',
-            "echo ready",
-            f"exec sleep {lifetime}",
+        kept = [
+            shlex.quote(str(path)) for path in (ROOT, CACHE, folder) if path.is_relative_to("/tmp")
         ]
+        steps = [f"exec {fd}<{path}" for fd, path in enumerate(kept, 3)]
+        steps.append("mount -t tmpfs tmpfs /tmp")
+        for fd, path in enumerate(kept, 3):
+            steps.append(f"mkdir -p {path}")
+            steps.append(f"mount --no-canonicalize --bind /proc/self/fd/{fd} {path}")
+        steps += ["echo ready", f"exec sleep {lifetime}"]
         unshare = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc"]
         self._init = subprocess.Popen(
-            [*unshare, "sh", "-c", " && ".join(steps), str(folder)], stdout=subprocess.PIPE
+            [*unshare, "sh", "-c", " && ".join(steps)], stdout=subprocess.PIPE
         )
         assert self._init.stdout is not None
         if self._init.stdout.readline() != b"ready\n":

@@ -60,7 +60,7 @@ def test_what_is_no_file_exits_1(tmp_path):
 
 def test_help_and_version():
     assert jfrview("help").stdout == jfrview("--help").stdout
-    assert len(command_helps()) == 16
+    assert len(command_helps()) == 20
     for command, text in command_helps().items():
         assert text == jfrview(command, "--help").stdout
         assert f"Examples:\n  jfrview {command}" in text
@@ -105,9 +105,9 @@ def test_agent_exports_only_its_entry_points():
     assert sorted(symbols) == ["Agent_JfrviewIsLoaded", "Agent_OnAttach", "Agent_OnLoad"]
 
 
-@pytest.mark.parametrize("binary", [AGENT, TOOL], ids=["agent", "tool"])
-def test_only_glibc_is_needed(binary):
-    needed = re.findall(r"NEEDED.*\[(.*?)\.so", run("readelf", "--dynamic", binary).stdout)
+def test_the_agent_needs_only_glibc_and_the_tool_nothing():
+    assert "NEEDED" not in run("readelf", "--dynamic", TOOL).stdout
+    needed = re.findall(r"NEEDED.*\[(.*?)\.so", run("readelf", "--dynamic", AGENT).stdout)
     assert "libc" in needed
     glibc = {"libc", "libm", "libdl", "libpthread", "librt"}
     assert [name for name in needed if name not in glibc and not name.startswith("ld-linux")] == []

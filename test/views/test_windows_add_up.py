@@ -26,6 +26,7 @@ ADDITIVE = {
     "cpu-time-statistics": ": successful failed biased total lost",
     "deoptimizations-by-reason": "reason: count",
     "deoptimizations-by-site": "method lineNumber bci: count",
+    "errors-by-site": "site class: count",
     # Two writers can have different labels for one type.
     "events-by-count": ": count",
     "events-by-name": ": count",
@@ -75,6 +76,7 @@ SHARES = {f"allocation-by-{key}": key for key in ("class", "thread")} | {
 }
 NOT_ADDITIVE = {
     "contention-by-address": "it counts distinct threads",
+    "cores-used": "it shows rates",
     "descriptor-leaks": "it counts traces, which the agent takes at its own pace",
     "heap-growth-by-site": "it shows what is alive at one moment",
     **dict.fromkeys(

@@ -51,10 +51,10 @@ void AppendPacked(std::span<const uint32_t> numbers, int width, std::string& out
 // One run if all are equal, and otherwise all packed, which gzip then shortens.
 void AppendRuns(std::span<const uint32_t> numbers, int width, std::string& out) {
   if (std::ranges::adjacent_find(numbers, std::not_equal_to()) == numbers.end()) {
-    AppendVarint(numbers.size() << 1, out);
+    AppendLeb128(numbers.size() << 1, out);
     out.append(reinterpret_cast<const char*>(numbers.data()), (width + 7) / 8);
   } else {
-    AppendVarint((numbers.size() + 7) / 8 << 1 | 1, out);
+    AppendLeb128((numbers.size() + 7) / 8 << 1 | 1, out);
     AppendPacked(numbers, width, out);
   }
 }

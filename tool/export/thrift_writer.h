@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tool/encoding/varint.h"
+#include "tool/encoding/leb128.h"
 
 namespace jfrview {
 
@@ -51,14 +51,14 @@ class ThriftStruct {
   void OpenList(int id, WireType item, size_t size) {
     constexpr size_t kSizeFollows = 15;
     Open(id, kList).bytes_ += static_cast<char>(std::min(size, kSizeFollows) << 4 | item);
-    if (size >= kSizeFollows) AppendVarint(size, bytes_);
+    if (size >= kSizeFollows) AppendLeb128(size, bytes_);
   }
   ThriftStruct& Signed(int64_t number) {
-    AppendVarint(static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63), bytes_);
+    AppendLeb128(static_cast<uint64_t>(number) << 1 ^ static_cast<uint64_t>(number >> 63), bytes_);
     return *this;
   }
   ThriftStruct& Binary(std::string_view text) {
-    AppendVarint(text.size(), bytes_);
+    AppendLeb128(text.size(), bytes_);
     bytes_ += text;
     return *this;
   }

@@ -4,7 +4,7 @@
 
 #include "base/saturating.h"
 #include "tool/encoding/gzip.h"
-#include "tool/encoding/varint.h"
+#include "tool/encoding/leb128.h"
 
 namespace jfrview {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 class Message {
  public:
   Message& Varint(uint64_t number) {
-    AppendVarint(number, bytes_);
+    AppendLeb128(number, bytes_);
     return *this;
   }
   Message& Number(uint64_t field, int64_t number) { return Varint(field << 3).Varint(number); }

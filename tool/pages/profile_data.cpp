@@ -7,7 +7,7 @@
 
 #include "base/saturating.h"
 #include "tool/encoding/gzip.h"
-#include "tool/encoding/varint.h"
+#include "tool/encoding/leb128.h"
 #include "tool/pages/html.h"
 #include "tool/pages/page_stacks.h"
 
@@ -31,11 +31,11 @@ FrameKind KindOfFrame(std::string_view name, const OwnCode& own_code) {
 }
 
 void AppendWeights(const PageStacks::Stack& stack, bool with_events, std::string& out) {
-  AppendVarint(stack.weights.size(), out);
+  AppendLeb128(stack.weights.size(), out);
   for (const auto& [slot, seen] : stack.weights) {
-    AppendVarint(slot, out);
-    AppendVarint(SaturatingCast(std::round(seen.amount)), out);
-    if (with_events) AppendVarint(SaturatingCast(seen.events), out);
+    AppendLeb128(slot, out);
+    AppendLeb128(SaturatingCast(std::round(seen.amount)), out);
+    if (with_events) AppendLeb128(SaturatingCast(seen.events), out);
   }
 }
 
@@ -48,29 +48,29 @@ struct EncodedStacks {
         for (const uint32_t name : stack.frames) codes[name] = 1;
       }
     }
-    AppendVarint(std::ranges::count(codes, 1), names);
+    AppendLeb128(std::ranges::count(codes, 1), names);
     for (size_t i = 0; i < codes.size(); ++i) {
       if (codes[i] == 0) continue;
       codes[i] = name_count++;
       const std::string_view name =
           i < all.names ? profile.names[i] : PageStacks::kExtraNames[i - all.names];
       names += static_cast<char>(all.is_table ? FrameKind::kOther : KindOfFrame(name, own_code));
-      AppendVarint(name.size(), names);
+      AppendLeb128(name.size(), names);
       names += name;
     }
-    AppendVarint(all.stacks.size(), tree);
+    AppendLeb128(all.stacks.size(), tree);
     for (size_t place = 0; place < all.stacks.size(); ++place) {
       const size_t shared = SharedFrames(all.stacks, place);
       const auto added = std::span(all.stacks[place].frames).subspan(shared);
-      AppendVarint(shared, tree);
-      AppendVarint(added.size(), tree);
-      for (const uint32_t name : added) AppendVarint(codes[name], tree);
+      AppendLeb128(shared, tree);
+      AppendLeb128(added.size(), tree);
+      for (const uint32_t name : added) AppendLeb128(codes[name], tree);
       frame_count += added.size();
     }
     for (const PageStacks::Stack& stack : all.stacks) AppendWeights(stack, true, tree);
-    AppendVarint(all.lost.size(), lost);
+    AppendLeb128(all.lost.size(), lost);
     for (const PageStacks::Stack& stack : all.lost) {
-      AppendVarint(codes[stack.frames.front()], lost);
+      AppendLeb128(codes[stack.frames.front()], lost);
       AppendWeights(stack, false, lost);
     }
   }

@@ -131,7 +131,9 @@ class ReportReader {
     std::erase_if(content_.profiles, [](const Profile& profile) {
       return profile.stacks.empty() && (profile.type == "wall" || profile.type == "native");
     });
-    const auto is_said = [&](const Note& note) { return IsIn(content_.notes, note); };
+    const auto is_said = [&](const Note& note) {
+      return note.code == NoteCode::kAge || IsIn(content_.notes, note);
+    };
     for (Profile& profile : content_.profiles) std::erase_if(profile.notes, is_said);
     std::erase_if(content_.thread_states.notes, [&](const Note& note) {
       return is_said(note) || note.code == NoteCode::kCompared;
