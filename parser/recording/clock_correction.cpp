@@ -30,7 +30,7 @@ class RunClock {
       // The next chunk's start is the same moment, read exactly.
       const size_t count = chunk->clock_readings.size() - (chunk == run.back() ? 0 : 1);
       for (const ClockReading& reading : std::span(chunk->clock_readings).first(count))
-        Add(reading);
+        Add(reading, chunk->clock_readings.size() > 1);
     }
     MeasureSpeed();
     if (is_behind_ && now) AddPresent(*now);
@@ -85,7 +85,7 @@ class RunClock {
            ((to.is_steady || nominal_ != 1) && ratio >= 0.5 && ratio <= 2);
   }
 
-  void Add(ClockReading reading) {
+  void Add(ClockReading reading, bool has_flushes = false) {
     const std::optional<ClockReading> previous = std::exchange(previous_, reading);
     if (!previous) return readings_.push_back(reading);
     const ClockReading& last = readings_.back();
@@ -95,10 +95,10 @@ class RunClock {
     const bool stands = advance >= 0 && advance < Counted(*previous, reading) / 1000;
     const double lead = Shown(last, reading) - Counted(last, reading);
     if (is_behind_) stood_until_.insert(reading.ticks);
-    // A chunk that was slow to close looks just like a step back.
-    is_behind_ =
-        lead < -kSmallestStep / 2 &&
-        (stands || (!reading.is_exact && lead < -kSmallestStep && !MayBeDrift(last, reading)));
+    // A chunk that was slow to close looks like a step back, unless flushes show that it is none.
+    const bool lags = !reading.is_exact && lead < -kSmallestStep && !MayBeDrift(last, reading);
+    if (lags && has_flushes && !stands && !is_behind_) return;
+    is_behind_ = lags || (stands && lead < -kSmallestStep / 2);
     is_frequency_right_ |= Counted(last, reading) > 10 * kSmallestStep &&
                            std::abs(lead) <= kSmallestRateError * Counted(last, reading);
     const bool drifts = nominal_ != 1 && std::abs(lead) > kClockTolerance &&

@@ -8,7 +8,7 @@ import zoneinfo
 import pytest
 
 from support.chunks import DURATION, MS, NOON, SECOND, START, THREAD, Chunk, thread
-from support.clocks import Machine, recording_of
+from support.clocks import HotSpotWriter, Machine, recording_of
 from support.tools import answer, jdk_tool, jfrview, output_of, saved, values
 
 HOUR = 3600 * SECOND
@@ -138,6 +138,14 @@ def test_a_step_back_of_unknown_length_keeps_time_running(tmp_path):
     assert numbers_in(path, "maxage=2s") == [58, 59]
     (note,) = ticks_in(path)["notes"]
     assert "fell behind after 12:00:10" in note["message"]
+
+
+def test_a_chunk_that_is_slow_to_close_is_no_step(tmp_path):
+    writer = HotSpotWriter(Machine(NOON), True)
+    writer.event(0, SECOND, MS)
+    writer.flush(2 * SECOND)
+    writer.rotate(2500 * MS, 1500 * MS)
+    assert ticks_in(saved(tmp_path, writer.done))["notes"] == []
 
 
 def test_without_flushes_the_note_says_which_events_are_in_doubt(tmp_path):
