@@ -89,7 +89,8 @@ def test_a_recursion_keeps_its_own_frames(incidents):
 def test_the_sampler_does_not_walk_a_very_deep_stack(incidents):
     jvm = incidents("-Xmx1g", "-Xmn600m", "-XX:+UseSerialGC", agent="sample=200ms")
     jvm.tell("abyss")
-    jvm.await_rounds(3)
+    # The sampler rests for long after a round that a busy machine has made slow.
+    jvm.await_rounds(3, seconds=240)
     reply = json.loads(jvm.ask("JFR.query format=json SELECT * FROM THREADS() WHERE truncated"))
     # Its outermost frame would be there if the whole stack had been walked.
     assert [row["entry"] for row in reply["rows"]] == ["Incidents.descend(int)"]

@@ -33,7 +33,7 @@ def test_from_a_finding_and_a_thread_to_their_stacks(jdk, launch):
     jvm.tell("monitor")
     jvm.await_rounds(10)
     with watch(str(jvm.pid)) as screen:
-        screen.shows(r"overview.*^(CRITICAL|WARNING) .*auditWhileLocked.*Threads.*^ +6 lock ")
+        screen.shows(r"overview.*^\w+ +Threads are stuck .*auditWhileLocked.*Threads.*^ +6 lock ")
         marks(screen, "^(CRITICAL|WARNING)")
         screen.press("\r")
         screen.shows(

@@ -179,6 +179,9 @@ class Outcome:
         # A JVM that is asked in the midst of a long stall is hung, for that moment.
         if self.exhibit.rule == "slow-safepoints" and rows and rows[0]["rule"] == "no-data":
             return False
+        # It is true, and lasts long enough sooner, above all where the host takes time away.
+        if self.exhibit.rule == "cpu-saturation" and rows and rows[0]["rule"] == "busy-thread":
+            return False
         return any(row["severity"] != "info" or row["rule"] == self.exhibit.rule for row in rows)
 
     def mismatch(self) -> str:

@@ -190,10 +190,12 @@ class Jvm:
         rows: list[dict[str, Any]] = json.loads(self.ask(f"JFR.view {request} format=json"))["rows"]
         return rows
 
-    def await_rounds(self, count: int) -> None:
+    def await_rounds(self, count: int, seconds: float = 60) -> None:
         """Until the sampler has made so many more."""
         goal = self.status()["sampleRounds"] + count
-        wait_until(lambda: self.status()["sampleRounds"] >= goal, f"{count} rounds are made")
+        wait_until(
+            lambda: self.status()["sampleRounds"] >= goal, f"{count} rounds are made", seconds
+        )
 
     def allocated_during(self, work: Callable[[], object], *threads: str) -> int:
         """The bytes of Java heap that these threads of Puppet take."""
